@@ -1,0 +1,10 @@
+version: v2
+modules:
+  - path: proto
+    lint:
+      use: [STANDARD]
+    breaking:
+      use: [FILE]
+  - path: third_party/protovalidate
+    lint:
+      ignore: [third_party/protovalidate]

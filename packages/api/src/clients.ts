@@ -1,0 +1,54 @@
+import { type Client, createClient, type Interceptor, type Transport } from "@connectrpc/connect";
+import {
+  AgentService,
+  AuditService,
+  EntitlementService,
+  GroupService,
+  InstanceService,
+  MCPServerService,
+  MemberService,
+  OrgService,
+  ResolverService,
+  ToolPolicyService,
+} from "./schemas.ts";
+
+/** Every service of the control plane, under the name that its client has. */
+export const services = {
+  orgs: OrgService,
+  members: MemberService,
+  agents: AgentService,
+  servers: MCPServerService,
+  policies: ToolPolicyService,
+  groups: GroupService,
+  entitlements: EntitlementService,
+  audit: AuditService,
+  instance: InstanceService,
+  resolver: ResolverService,
+} as const;
+
+export type Clients = { readonly [Name in keyof typeof services]: Client<(typeof services)[Name]> };
+
+export function createClients(transport: Transport): Clients {
+  const clients = Object.entries(services).map(([name, service]) => [name, createClient(service, transport)]);
+  return Object.fromEntries(clients) as Clients;
+}
+
+/** Sends the token with every call of a transport. */
+export function bearerAuth(token: string): Interceptor {
+  return (next) => (request) => {
+    request.header.set("authorization", `Bearer ${token}`);
+    return next(request);
+  };
+}
+
+/** Yields each page of a list RPC. A page may be empty and still have a next one. */
+export async function* pages<Page extends { nextPageToken: string }>(
+  fetchPage: (pageToken: string) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let pageToken = "";
+  do {
+    const page = await fetchPage(pageToken);
+    yield page;
+    pageToken = page.nextPageToken;
+  } while (pageToken !== "");
+}

@@ -1,0 +1,55 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+import { ErrorInfoSchema } from "./schemas.ts";
+
+/** Every reason that the control plane gives, with its code and meaning. Reasons are stable; messages are not. */
+export const errorReasons = {
+  token_missing: [Code.Unauthenticated, "The request has no bearer token."],
+  token_invalid: [Code.Unauthenticated, "The token is unknown, revoked, expired or of the wrong kind."],
+  too_many_failures: [Code.ResourceExhausted, "This address sent too many bad tokens."],
+  role_required: [Code.PermissionDenied, "The caller's roles do not allow this."],
+  self_approval: [Code.PermissionDenied, "The caller requested this binding, so someone else must approve it."],
+  rpc_undeclared: [Code.PermissionDenied, "The RPC does not declare who may call it."],
+  invalid_request: [Code.InvalidArgument, "The request cannot be decoded, or breaks a rule of the schema."],
+  invalid_page_token: [Code.InvalidArgument, "The page token is not one that this RPC gave out."],
+  invalid_url: [Code.InvalidArgument, "The URL is malformed, or is not HTTP or HTTPS."],
+  secret_in_url: [Code.InvalidArgument, "The URL has user info, or a query parameter that looks like a secret."],
+  invalid_auth_settings: [Code.InvalidArgument, "The OAuth settings or the header do not fit the auth mode."],
+  invalid_credential_mode: [Code.InvalidArgument, "`require_per_agent` needs the mode `per_agent`."],
+  invalid_secret: [Code.InvalidArgument, "The secret cannot be sent in a header, or does not fit the auth mode."],
+  not_found: [Code.NotFound, "The org has nothing with that id."],
+  name_taken: [Code.AlreadyExists, "Something of the same kind already has that name."],
+  binding_exists: [Code.AlreadyExists, "The unit already has a binding of that server."],
+  confirmation_required: [Code.FailedPrecondition, "The write loses something, and the request did not confirm that."],
+  wrong_status: [Code.FailedPrecondition, "Only something pending can be rejected, and something approved revoked."],
+  server_not_approved: [Code.FailedPrecondition, "Nothing is sent to a server before an admin approves it."],
+  transport_unsupported: [Code.FailedPrecondition, "The server's transport is not Streamable HTTP."],
+  outside_server_limit: [Code.FailedPrecondition, "The server's approval is limited to other subtrees."],
+  not_bound: [Code.FailedPrecondition, "No binding gives that server to the unit or agent."],
+  nothing_to_backfill: [Code.FailedPrecondition, "There is no org fallback, or no binding would get a copy."],
+  unit_cycle: [Code.FailedPrecondition, "A unit cannot move below itself."],
+  unit_too_deep: [Code.FailedPrecondition, "The tree of units would be deeper than its limit."],
+  unit_not_empty: [Code.FailedPrecondition, "The unit still has child units, agents or bindings."],
+  not_in_unit: [Code.FailedPrecondition, "The agent is not directly in that unit."],
+  last_unit: [Code.FailedPrecondition, "An agent is always in at least one unit."],
+  agent_offboarded: [Code.FailedPrecondition, "The agent was offboarded, which is final."],
+  last_admin: [Code.FailedPrecondition, "An org always keeps one admin."],
+  last_operator: [Code.FailedPrecondition, "An instance always keeps one operator."],
+  operator_not_admin: [Code.FailedPrecondition, "An operator is always an admin."],
+  root_key_missing: [Code.FailedPrecondition, "A running control plane does not have the new root key."],
+  root_key_reused: [Code.FailedPrecondition, "That key was the root key before."],
+  lease_released: [Code.FailedPrecondition, "That edge id gave up its lease, or belongs to another token."],
+  unavailable: [Code.Unavailable, "The database cannot be reached, or the control plane is stopping."],
+  internal: [Code.Internal, "A fault in the control plane. Its log has the details."],
+} as const satisfies Record<string, readonly [Code, string]>;
+
+export type ErrorReason = keyof typeof errorReasons;
+
+/** An error for the caller. The message says what to do, and never holds a secret. */
+export function refusal(reason: ErrorReason, message: string): ConnectError {
+  return new ConnectError(message, errorReasons[reason][0], undefined, [{ desc: ErrorInfoSchema, value: { reason } }]);
+}
+
+/** The stable reason of an error from the control plane, if that is what it is. */
+export function reasonOf(error: unknown): string | undefined {
+  return error instanceof ConnectError ? error.findDetails(ErrorInfoSchema)[0]?.reason : undefined;
+}

@@ -1,0 +1,4 @@
+export * from "./clients.ts";
+export * from "./errors.ts";
+export * from "./route-path.ts";
+export * from "./schemas.ts";

@@ -1,0 +1,22 @@
+packages:
+  - apps/*
+  - packages/*
+  - tests
+
+allowBuilds:
+  "@bufbuild/buf": false
+
+catalog:
+  "@bufbuild/protobuf": 2.17.0
+  "@connectrpc/connect": 2.4.1
+  "@connectrpc/connect-node": 2.4.1
+  "@modelcontextprotocol/client": 2.6.0
+  "@modelcontextprotocol/node": 2.1.2
+  "@modelcontextprotocol/sdk": 1.32.3
+  "@modelcontextprotocol/server": 2.6.0
+  ioredis: 6.2.0
+  lru-cache: ^11.6.8
+  pino: ^10.4.0
+  postgres: 4.4.0
+  undici: 8.14.1
+  zod: ^4.6.7
