@@ -1,0 +1,87 @@
+import type { Agent, Binding, BindingSettings, Server } from "./facts.ts";
+import type { Model } from "./model.ts";
+
+export type Source = "own" | "inherited" | "shared";
+
+export type ServerObstacle = "server_not_approved" | "transport_unsupported";
+
+export type Obstacle = ServerObstacle | "not_visible" | "binding_not_approved" | "outside_server_limit";
+
+/** A binding of the unit, an ancestor or a sibling, and what keeps it from supplying the unit, if anything. */
+export interface Candidate {
+  readonly binding: Binding;
+  readonly source: Source;
+  readonly obstacle: Obstacle | undefined;
+}
+
+/** Why no route serves this server, if none does. */
+export function serverObstacle(server: Server): ServerObstacle | undefined {
+  if (server.transport !== "streamable_http") return "transport_unsupported";
+  return server.status === "approved" ? undefined : "server_not_approved";
+}
+
+export function withinLimit(model: Model, server: Server, unitId: string): boolean {
+  const limit = server.limitUnitIds;
+  return limit === null || model.lineage(unitId).some((id) => limit.includes(id));
+}
+
+/** The bindings that could supply a unit, in winning order: its own, the nearest ancestor's, the oldest sibling's. */
+export function candidates(model: Model, server: Server, unitId: string): Candidate[] {
+  const lineage = model.lineage(unitId);
+  const { parentId } = model.unit(unitId);
+  const distance = (binding: Binding): number => {
+    const index = lineage.indexOf(binding.unitId);
+    return index === -1 ? lineage.length : index;
+  };
+  return model
+    .bindings(server)
+    .filter((binding) => lineage.includes(binding.unitId) || model.unit(binding.unitId).parentId === parentId)
+    .sort((a, b) => distance(a) - distance(b) || a.sequence - b.sequence)
+    .map((binding) => {
+      const source = binding.unitId === unitId ? "own" : lineage.includes(binding.unitId) ? "inherited" : "shared";
+      return { binding, source, obstacle: obstacleOf(model, server, binding, source, unitId) };
+    });
+}
+
+function obstacleOf(
+  model: Model,
+  server: Server,
+  binding: Binding,
+  source: Source,
+  unitId: string,
+): Obstacle | undefined {
+  if (source === "inherited" && binding.visibility !== "inherit_down") return "not_visible";
+  if (source === "shared" && binding.visibility !== "shared_siblings") return "not_visible";
+  const blocked = serverObstacle(server);
+  if (blocked) return blocked;
+  if (binding.status !== "approved") return "binding_not_approved";
+  // Both ends count, or sharing with a sibling would carry a server out of its subtree.
+  if (!withinLimit(model, server, binding.unitId) || !withinLimit(model, server, unitId)) return "outside_server_limit";
+  return undefined;
+}
+
+/** Present exactly when the server is in the unit's effective set. */
+export function winningBinding(model: Model, server: Server, unitId: string): Candidate | undefined {
+  return candidates(model, server, unitId).find((candidate) => candidate.obstacle === undefined);
+}
+
+/** The unit that acts for an agent on the group and server routes. */
+export function actingUnit(model: Model, server: Server, agent: Agent): string | undefined {
+  return agent.unitIds.find((unitId) => winningBinding(model, server, unitId));
+}
+
+/** Whether a binding extends to the agent, approved or not: a credential may be set before approval. */
+export function reachesAgent(model: Model, server: Server, agent: Agent): boolean {
+  return agent.unitIds.some((unitId) => candidates(model, server, unitId).some((it) => it.obstacle !== "not_visible"));
+}
+
+/** Whether a change reaches a unit that was not reached before, or accepts a credential that was not accepted. */
+export function loosens(before: BindingSettings, after: BindingSettings): boolean {
+  const wider = after.visibility !== before.visibility && after.visibility !== "private";
+  return wider || strength(after) < strength(before);
+}
+
+function strength(settings: BindingSettings): number {
+  if (settings.credentialMode === "team_shared") return 0;
+  return settings.requirePerAgent ? 2 : 1;
+}

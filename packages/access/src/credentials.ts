@@ -1,0 +1,33 @@
+import type { Binding, Server } from "./facts.ts";
+import type { Model } from "./model.ts";
+
+export type Rung = "none" | "org" | "team" | "agent";
+
+/** Who a call is, as far as the upstream can tell. */
+export interface Identity {
+  readonly rung: Rung;
+  readonly credentialId: string | null;
+}
+
+/** The scopes that a binding accepts a credential from, in order. */
+export function acceptedRungs(binding: Binding): Exclude<Rung, "none">[] {
+  if (binding.credentialMode === "per_agent") return binding.requirePerAgent ? ["agent"] : ["agent", "team"];
+  return binding.approvedByAdmin ? ["team", "org"] : ["team"];
+}
+
+/** The identity under a winning binding, or undefined when no accepted scope has a credential. */
+export function chooseIdentity(
+  model: Model,
+  server: Server,
+  binding: Binding,
+  agentId: string | undefined,
+): Identity | undefined {
+  if (server.authMode === "none") return { rung: "none", credentialId: null };
+  const owners = { agent: agentId, team: binding.id, org: null };
+  for (const rung of acceptedRungs(binding)) {
+    const ownerId = owners[rung];
+    const credential = ownerId === undefined ? undefined : model.credential(server, ownerId);
+    if (credential) return { rung, credentialId: credential.id };
+  }
+  return undefined;
+}

@@ -1,0 +1,80 @@
+import { type Candidate, winningBinding } from "./bindings.ts";
+import { chooseIdentity, type Identity } from "./credentials.ts";
+import type { Action, Agent, Rule, Server } from "./facts.ts";
+import { closingRule, decidingRule, guardrailLevels, type Level } from "./guardrails.ts";
+import type { Model } from "./model.ts";
+
+export type Reason =
+  "not_bound" | "not_in_allowlist" | "denied_by_policy" | "credential_missing" | "unknown_tool" | "approval_required";
+
+export interface Decision {
+  readonly verdict: Action;
+  /** Absent when allowed. */
+  readonly reason?: Reason;
+  readonly rule?: Rule;
+}
+
+/** Where a caller stands with one server, in one acting unit: all of a decision that does not depend on the tool. */
+export interface Standing<S extends Server = Server> {
+  readonly server: S;
+  readonly unitId: string;
+  /** The winning binding. */
+  readonly grant: Candidate | undefined;
+  readonly allowlist: "whole_server" | ReadonlySet<string>;
+  readonly levels: readonly Level[];
+  readonly identity: Identity | undefined;
+  /** The tools that this identity's own discovery found. */
+  readonly discovered: ReadonlySet<string>;
+}
+
+/** Without an agent, it is the standing of one that has no allowlist, rule or credential of its own. */
+export function standingOf<S extends Server>(model: Model, server: S, unitId: string, agent?: Agent): Standing<S> {
+  const grant = winningBinding(model, server, unitId);
+  const identity = grant && chooseIdentity(model, server, grant.binding, agent?.id);
+  return {
+    server,
+    unitId,
+    grant,
+    allowlist: allowlistFor(server, agent),
+    levels: guardrailLevels(model, server, unitId, grant, agent?.id),
+    identity,
+    discovered: new Set(identity && model.catalog(server, identity.credentialId)?.tools),
+  };
+}
+
+function allowlistFor(server: Server, agent: Agent | undefined): Standing["allowlist"] {
+  if (!agent?.allowlist) return "whole_server";
+  const tools = new Set<string>();
+  for (const entry of agent.allowlist) {
+    if (entry.serverId !== server.id) continue;
+    if (entry.tool === null) return "whole_server";
+    tools.add(entry.tool);
+  }
+  return tools;
+}
+
+export function inAllowlist(standing: Standing, tool: string): boolean {
+  return standing.allowlist === "whole_server" || standing.allowlist.has(tool);
+}
+
+/** The verdict for one tool. The first step that fails gives the reason. */
+export function decideTool(standing: Standing, tool: string): Decision {
+  if (!standing.grant) return { verdict: "deny", reason: "not_bound" };
+  if (!inAllowlist(standing, tool)) return { verdict: "deny", reason: "not_in_allowlist" };
+  const rule = decidingRule(standing.levels, tool);
+  if (rule?.action === "deny") return { verdict: "deny", reason: "denied_by_policy", rule };
+  if (!standing.identity) return { verdict: "deny", reason: "credential_missing" };
+  // Only another credential was shown this tool.
+  if (!standing.discovered.has(tool)) return { verdict: "deny", reason: "unknown_tool" };
+  if (rule?.action === "require_approval") return { verdict: "require_approval", reason: "approval_required", rule };
+  return { verdict: "allow", rule };
+}
+
+/** The verdict for a server's prompts and resources. */
+export function decideContent(standing: Standing): Decision {
+  if (!standing.grant) return { verdict: "deny", reason: "not_bound" };
+  if (standing.allowlist !== "whole_server") return { verdict: "deny", reason: "not_in_allowlist" };
+  const rule = closingRule(standing.levels);
+  if (rule) return { verdict: "deny", reason: "denied_by_policy", rule };
+  return standing.identity ? { verdict: "allow" } : { verdict: "deny", reason: "credential_missing" };
+}

@@ -1,0 +1,88 @@
+export type Status = "pending" | "approved" | "rejected" | "revoked";
+export type Transport = "streamable_http" | "sse" | "stdio";
+export type AuthMode = "none" | "bearer" | "oauth2" | "xaa";
+export type Visibility = "private" | "inherit_down" | "shared_siblings";
+export type CredentialMode = "team_shared" | "per_agent";
+export type Action = "allow" | "require_approval" | "deny";
+
+export interface Unit {
+  readonly id: string;
+  readonly parentId: string | null;
+}
+
+export interface Server {
+  readonly id: string;
+  readonly name: string;
+  readonly status: Status;
+  readonly transport: Transport;
+  readonly authMode: AuthMode;
+  /** The subtrees that its approval is limited to, or null for no limit. */
+  readonly limitUnitIds: readonly string[] | null;
+  /** The union of its catalogs. */
+  readonly tools: readonly string[];
+}
+
+export interface BindingSettings {
+  readonly visibility: Visibility;
+  readonly credentialMode: CredentialMode;
+  readonly requirePerAgent: boolean;
+}
+
+export interface Binding extends BindingSettings {
+  readonly id: string;
+  readonly serverId: string;
+  readonly unitId: string;
+  readonly status: Status;
+  readonly approvedByAdmin: boolean;
+  /** Lower is older. */
+  readonly sequence: number;
+}
+
+export interface AllowlistEntry {
+  readonly serverId: string;
+  /** Null for the whole server. */
+  readonly tool: string | null;
+}
+
+export interface Agent {
+  readonly id: string;
+  readonly unitIds: readonly string[];
+  /** Null inherits everything; an empty list allows nothing. */
+  readonly allowlist: readonly AllowlistEntry[] | null;
+}
+
+/** A guardrail. With neither a unit nor an agent, it is the org's. */
+export interface Rule {
+  readonly id: string;
+  readonly serverId: string;
+  readonly unitId: string | null;
+  readonly agentId: string | null;
+  readonly pattern: string;
+  readonly except: readonly string[];
+  readonly action: Action;
+}
+
+/** That a secret exists. With neither a binding nor an agent, it is the org fallback. */
+export interface Credential {
+  readonly id: string;
+  readonly serverId: string;
+  readonly bindingId: string | null;
+  readonly agentId: string | null;
+}
+
+/** What one credential discovered. A server that needs no credential has one catalog, under null. */
+export interface Catalog {
+  readonly serverId: string;
+  readonly credentialId: string | null;
+  readonly tools: readonly string[];
+}
+
+/** One org, or any part of it that holds everything bearing on the units, servers and agents asked about. */
+export interface Facts {
+  readonly units: readonly Unit[];
+  readonly servers: readonly Server[];
+  readonly bindings: readonly Binding[];
+  readonly rules: readonly Rule[];
+  readonly credentials: readonly Credential[];
+  readonly catalogs: readonly Catalog[];
+}
