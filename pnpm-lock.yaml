@@ -455,6 +455,9 @@ importers:
 
   packages/egress:
     dependencies:
+      '@teamgate/secret':
+        specifier: workspace:*
+        version: link:../secret
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0

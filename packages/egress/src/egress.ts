@@ -1,0 +1,66 @@
+import { Agent, type Dispatcher } from "undici";
+import { type Network, parseNetwork } from "./address.ts";
+import { createConnector } from "./connector.ts";
+import { readProxySettings } from "./proxy-settings.ts";
+import { resolveHost, resolveListener } from "./resolve.ts";
+import { checkPlainProxy, chooseRoute, type Route, type Target } from "./route.ts";
+import { loadTrust } from "./trust.ts";
+
+export interface EgressOptions {
+  /** CIDRs that may be reached although they are private, and over plain HTTP. */
+  allowNetworks: string[];
+  /** PEM certificates to trust in addition to the default roots. */
+  caFile?: string;
+  /** Where the proxy variables are read from. The default is `process.env`. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface Egress {
+  /**
+   * For URLs that an admin approved. It follows no redirect and never resends. Once connected it sets no deadline,
+   * since a stream may be silent for hours: each caller brings its own. A refusal is an `EgressRefusedError`.
+   */
+  dispatcher: Dispatcher;
+  /** Makes one of Teamgate's own listeners unreachable. `host` is as given to `listen`. */
+  forbidListener(host: string, port: number): void;
+  /** Ends all connections, open streams included. */
+  close(): Promise<void>;
+}
+
+/** @throws an Error fit to print when a network, the CA file or a proxy variable is not usable. */
+export function createEgress(options: EgressOptions): Egress {
+  const allowNetworks = options.allowNetworks.map(parseAllowedNetwork);
+  const proxies = readProxySettings(options.env ?? process.env);
+  const listeners: { host: string; port: number }[] = [];
+
+  async function findRoute(target: Target): Promise<Route> {
+    const addresses = await resolveHost(target.hostname);
+    const onSamePort = listeners.filter(({ port }) => port === target.port);
+    const ownListeners = (await Promise.all(onSamePort.map(({ host }) => resolveListener(host)))).flat();
+    const route = chooseRoute(target, addresses, { allowNetworks, ownListeners, proxies });
+    if (!target.secure && route.proxy?.url.protocol === "http:") {
+      checkPlainProxy(route.proxy, await resolveHost(route.proxy.url.hostname), allowNetworks);
+    }
+    return route;
+  }
+
+  // HTTP/1.1 with no cap on connections: a long-lived stream holds its own, and no call queues behind it.
+  const dispatcher = new Agent({
+    connect: createConnector(findRoute, loadTrust(options.caFile)),
+    allowH2: false,
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+
+  return {
+    dispatcher,
+    forbidListener: (host, port) => void listeners.push({ host, port }),
+    close: () => dispatcher.destroy(),
+  };
+}
+
+function parseAllowedNetwork(text: string): Network {
+  const network = parseNetwork(text);
+  if (network) return network;
+  throw new Error(`--allow-network takes a CIDR such as 10.0.0.0/8 or fd00::/8, not ${JSON.stringify(text)}.`);
+}

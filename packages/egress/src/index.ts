@@ -1,0 +1,3 @@
+export { isLoopbackHost, loopbackNetworks } from "./address.ts";
+export { createEgress, type Egress, type EgressOptions } from "./egress.ts";
+export { type EgressRefusal, EgressRefusedError } from "./route.ts";

@@ -1,0 +1,107 @@
+import { type Address, type AddressKind, classify, isWithin, type Network, networkOf } from "./address.ts";
+import { type HttpProxy, isExempt, type ProxySettings } from "./proxy-settings.ts";
+
+export type EgressRefusal = "forbidden_address" | "own_listener" | "network_not_allowed" | "plain_http";
+
+/** The guard did not let a connection out, so nothing was sent. The message tells an operator what to do. */
+export class EgressRefusedError extends Error {
+  override readonly name = "EgressRefusedError";
+  readonly reason: EgressRefusal;
+
+  constructor(reason: EgressRefusal, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+export interface Target {
+  /** A name, or an address without brackets. */
+  hostname: string;
+  port: number;
+  secure: boolean;
+}
+
+export interface Rules {
+  allowNetworks: Network[];
+  /** Where Teamgate itself listens on the target's port. */
+  ownListeners: Network[];
+  proxies: ProxySettings;
+}
+
+export interface Route {
+  /** Each has passed the check. Never empty. */
+  addresses: Address[];
+  proxy?: HttpProxy;
+}
+
+const forbiddenKinds: Partial<Record<AddressKind, string>> = {
+  "link-local": "a link-local address",
+  metadata: "a cloud metadata address",
+  unroutable: "not the address of a server",
+};
+
+/**
+ * Decides how to reach a target whose name resolved to these addresses, of which there is at least one.
+ * @throws EgressRefusedError
+ */
+export function chooseRoute(target: Target, addresses: Address[], rules: Rules): Route {
+  for (const address of addresses) {
+    const forbidden = forbiddenKinds[classify(address)];
+    if (forbidden) {
+      const advice = "Teamgate never connects there. Use the server's own address.";
+      throw new EgressRefusedError("forbidden_address", `${describe(target, address)} is ${forbidden}, and ${advice}`);
+    }
+    if (isWithin(address, rules.ownListeners)) {
+      const message = `Port ${target.port} of ${describe(target, address)} is Teamgate itself. Use the server's own URL.`;
+      throw new EgressRefusedError("own_listener", message);
+    }
+  }
+
+  const isDirect =
+    addresses.some((address) => classify(address) === "loopback") ||
+    isExempt(rules.proxies, target.hostname, target.port, addresses);
+  const proxy = isDirect ? undefined : rules.proxies[target.secure ? "https" : "http"];
+
+  const refusals = addresses.map((address) => checkNetwork(target, address, rules.allowNetworks));
+  const passed = addresses.filter((_, index) => !refusals[index]);
+  const refusal = refusals.find(Boolean);
+  // On our own we can keep to the addresses that passed. A proxy may pick any of them.
+  if (refusal && (proxy || passed.length === 0)) throw refusal;
+  return { addresses: passed, proxy };
+}
+
+/** Plain HTTP is as readable on its way to a proxy as on its way to the server. */
+export function checkPlainProxy(proxy: HttpProxy, addresses: Address[], allowNetworks: Network[]): void {
+  const outside = addresses.find((address) => classify(address) !== "loopback" && !isWithin(address, allowNetworks));
+  if (!outside) return;
+  throw new EgressRefusedError(
+    "plain_http",
+    `Plain HTTP would go through the proxy ${proxy.url.host}, which is outside the allowed networks. ` +
+      `Use an https:// URL, add the server to NO_PROXY, or start Teamgate with ${flagFor(outside)}.`,
+  );
+}
+
+function checkNetwork(target: Target, address: Address, allowNetworks: Network[]): EgressRefusedError | undefined {
+  if (isWithin(address, allowNetworks)) return undefined;
+  const kind = classify(address);
+  if (kind !== "public") {
+    return new EgressRefusedError(
+      "network_not_allowed",
+      `${describe(target, address)} is a ${kind} address. To allow it, start Teamgate with ${flagFor(address)}.`,
+    );
+  }
+  if (target.secure) return undefined;
+  return new EgressRefusedError(
+    "plain_http",
+    `Plain HTTP to ${describe(target, address)} would be readable on the way. ` +
+      `Use an https:// URL or, if you trust that network, start Teamgate with ${flagFor(address)}.`,
+  );
+}
+
+function describe({ hostname }: Target, address: Address): string {
+  return hostname === address.toString() ? hostname : `${hostname} (${address})`;
+}
+
+function flagFor(address: Address): string {
+  return `--allow-network ${networkOf(address).join("/")}`;
+}
