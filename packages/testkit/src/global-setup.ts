@@ -1,0 +1,1 @@
+export { openRun as setup } from "./run.ts";

@@ -1,0 +1,53 @@
+import { execFile, execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { chown, mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { findProgram } from "./programs.ts";
+import { startOnFreePort } from "./service.ts";
+
+export interface PostgresServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+const settings = [
+  "listen_addresses=127.0.0.1",
+  "unix_socket_directories=",
+  "max_connections=500",
+  "fsync=off",
+  "full_page_writes=off",
+  "shared_buffers=64MB",
+  "dynamic_shared_memory_type=mmap",
+];
+
+/** Creates a throwaway cluster in `dir`, which must not exist yet, and serves it on loopback. */
+export async function startPostgresServer(dir: string): Promise<PostgresServer> {
+  const initdb = findProgram("initdb");
+  const password = randomUUID();
+  await mkdir(dir, { mode: 0o700 });
+  await writeFile(join(dir, "password"), password);
+
+  // Postgres refuses to run as root.
+  const user = process.getuid?.() === 0 ? { uid: idOfNobody("-u"), gid: idOfNobody("-g") } : undefined;
+  if (user) for (const path of [dir, join(dir, "password")]) await chown(path, user.uid, user.gid);
+  const options = { ...user, cwd: dir, env: { PATH: process.env.PATH, LC_ALL: "C" } };
+
+  const args = ["-D", "data", "-U", "postgres", "-E", "UTF8", "-A", "scram-sha-256", "--pwfile=password", "--no-sync"];
+  await promisify(execFile)(initdb, args, options).catch((error: NodeJS.ErrnoException) => {
+    if (!user || error.code !== "EACCES") throw error;
+    throw new Error(`Under root, Postgres runs as "nobody", who must be able to reach ${initdb} and ${dir}.`);
+  });
+  const { port, stop } = await startOnFreePort((port) => ({
+    ...options,
+    command: findProgram("postgres"),
+    args: ["-D", "data", "-p", String(port), ...settings.flatMap((setting) => ["-c", setting])],
+    ready: /ready to accept connections/,
+    stopSignal: "QUIT",
+  }));
+  return { url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`, stop };
+}
+
+function idOfNobody(flag: string): number {
+  return Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
+}

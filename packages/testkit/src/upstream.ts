@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+
+export type Era = "legacy" | "modern" | "dual";
+
+export interface UpstreamOptions {
+  era: Era;
+  /** Tool names, read afresh for each request. A call answers `{"tool": …, "arguments": …}` as text. */
+  tools: string[] | ((secret?: string) => string[]);
+  /** With this, a request without a secret, or with one that it turns down, gets a 401. */
+  accepts?: (secret: string) => boolean;
+  /** The header whose whole value is the secret. By default the secret is the bearer token. */
+  header?: string;
+  /** Answer with JSON rather than an event stream. */
+  json?: boolean;
+}
+
+export interface UpstreamCall {
+  tool: string;
+  secret: string | undefined;
+  arguments: Record<string, unknown> | undefined;
+}
+
+export interface Upstream {
+  url: string;
+  /** The tool calls that ran. */
+  calls: UpstreamCall[];
+  /** Every HTTP request, refused ones included. `method` is the HTTP method, `rpcMethod` that of the message. */
+  requests: { method: string; rpcMethod: string | undefined; headers: Record<string, string> }[];
+  close(): Promise<void>;
+}
+
+/** An MCP server on the official SDK that records what reaches it. Its legacy era uses sessions. */
+export async function startUpstream(options: UpstreamOptions): Promise<Upstream> {
+  const calls: Upstream["calls"] = [];
+  const requests: Upstream["requests"] = [];
+  const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
+  const modern = createMcpHandler(() => createToolServer(options, calls), {
+    legacy: "reject",
+    responseMode: options.json ? "json" : "sse",
+    logger: { ...console, warn: () => {} },
+  });
+
+  async function serveLegacy(request: Request): Promise<Response> {
+    const id = request.headers.get("mcp-session-id");
+    if (id !== null) return sessions.get(id)?.handleRequest(request) ?? new Response(null, { status: 404 });
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      enableJsonResponse: options.json,
+      onsessioninitialized: (opened): void => void sessions.set(opened, transport),
+      onsessionclosed: (closed) => void sessions.delete(closed),
+    });
+    await createToolServer(options, calls).connect(transport);
+    return transport.handleRequest(request);
+  }
+
+  async function serve(request: Request): Promise<Response> {
+    const message = (await request
+      .clone()
+      .json()
+      .catch(() => null)) as { method?: string } | null;
+    requests.push({ method: request.method, rpcMethod: message?.method, headers: Object.fromEntries(request.headers) });
+    const secret = secretOf(request, options);
+    if (options.accepts && (secret === undefined || !options.accepts(secret))) {
+      return new Response(null, { status: 401, headers: { "www-authenticate": 'Bearer realm="upstream"' } });
+    }
+    const legacy = options.era === "dual" ? await isLegacyRequest(request) : options.era === "legacy";
+    return legacy ? serveLegacy(request) : modern.fetch(request);
+  }
+
+  const http = createServer(toNodeHandler({ fetch: serve })).listen(0, "127.0.0.1");
+  await once(http, "listening");
+  return {
+    url: `http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`,
+    calls,
+    requests,
+    async close() {
+      const closed = new Promise((resolve) => http.close(resolve));
+      http.closeAllConnections();
+      await Promise.all([closed, modern.close(), ...[...sessions.values()].map((session) => session.close())]);
+    },
+  };
+}
+
+function createToolServer(options: UpstreamOptions, calls: UpstreamCall[]): Server {
+  const toolsFor = (secret?: string): string[] =>
+    typeof options.tools === "function" ? options.tools(secret) : options.tools;
+  const server = new Server({ name: "testkit-upstream", version: "1.0.0" }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", (_request, context) => ({
+    tools: toolsFor(secretOf(context.http?.req, options)).map((name) => ({
+      name,
+      description: `The ${name} tool`,
+      inputSchema: { type: "object" as const },
+    })),
+  }));
+  server.setRequestHandler("tools/call", ({ params }, context) => {
+    const secret = secretOf(context.http?.req, options);
+    if (!toolsFor(secret).includes(params.name)) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name}`);
+    }
+    calls.push({ tool: params.name, secret, arguments: params.arguments });
+    return { content: [{ type: "text", text: JSON.stringify({ tool: params.name, arguments: params.arguments }) }] };
+  });
+  return server;
+}
+
+function secretOf(request: Request | undefined, { header }: UpstreamOptions): string | undefined {
+  if (header) return request?.headers.get(header) ?? undefined;
+  return request?.headers.get("authorization")?.match(/^Bearer (.+)$/i)?.[1];
+}
