@@ -1,0 +1,120 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { hostname } from "node:os";
+import { createEgress } from "@teamgate/egress";
+import type { Logger } from "pino";
+import type { Admission } from "./admit.ts";
+import { openCommand } from "./command-peer.ts";
+import { createHandler, endpointPath } from "./handler.ts";
+import { type BridgeLimits, defaultBridgeLimits } from "./limits.ts";
+import type { BridgeTarget, Peer } from "./peer.ts";
+import { Refusal } from "./refusal.ts";
+import { Session } from "./session.ts";
+import { openSse } from "./sse-peer.ts";
+
+export interface BridgeOptions extends Admission {
+  target: BridgeTarget;
+  port: number;
+  logger: Logger;
+  limits?: Partial<BridgeLimits>;
+}
+
+export interface Bridge {
+  /** The MCP endpoint, to register as it is. */
+  url: string;
+  /** Resolves once every process that the bridge started has gone. */
+  close(): Promise<void>;
+}
+
+interface Source {
+  /** Fit to print: arguments and queries may hold secrets. */
+  name: string;
+  hint: string;
+  open(): Peer;
+  close?(): Promise<void>;
+}
+
+/** Resolves once the server has proved that it answers `initialize`. It rejects with an Error fit to print. */
+export async function startBridge(options: BridgeOptions): Promise<Bridge> {
+  const { host, port, logger } = options;
+  if (!/^[!-~]+$/.test(options.token.reveal())) {
+    throw new Error("The bridge's token must be printable ASCII without spaces, and not empty.");
+  }
+  const limits = { ...defaultBridgeLimits, ...options.limits };
+  const source = sourceOf(options.target, limits, logger);
+  const sessions = new Map<string, Session>();
+  const server = createServer(createHandler({ admission: options, sessions, openSession, limits, logger }));
+  let isClosing = false;
+
+  // A session keeps its place until its process has gone, so the cap is one on processes.
+  function openSession(): Session {
+    if (isClosing) throw new Refusal(503, "The bridge is shutting down.");
+    if (sessions.size >= limits.maxSessions) {
+      throw new Refusal(503, `The bridge is at its limit of ${limits.maxSessions} sessions. Try again later.`);
+    }
+    const session = new Session(source.open(), limits, logger);
+    sessions.set(session.id, session);
+    void session.closed.then(() => sessions.delete(session.id));
+    return session;
+  }
+
+  async function close(): Promise<void> {
+    isClosing = true;
+    server.close();
+    await Promise.all([...sessions.values()].map((session) => session.end("The bridge is shutting down.")));
+    server.closeAllConnections();
+    await source.close?.();
+  }
+
+  try {
+    await tryHandshake(openSession).catch((cause: Error) => {
+      throw new Error(`Cannot bridge ${source.name}. ${cause.message} ${source.hint}`, { cause });
+    });
+    await once(server.listen(port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
+      throw new Error(`Cannot listen on ${host} port ${port} (${cause.code}). Choose another --host or --port.`);
+    });
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const bound = server.address() as AddressInfo;
+  const name = ["0.0.0.0", "::"].includes(bound.address) ? hostname() : host;
+  return { url: `http://${isIPv6(name) ? `[${name}]` : name}:${bound.port}${endpointPath}`, close };
+}
+
+function sourceOf(target: BridgeTarget, { maxMessageBytes }: BridgeLimits, logger: Logger): Source {
+  if ("command" in target) {
+    return {
+      name: JSON.stringify(target.command),
+      hint: "Check that the command runs an MCP server on stdio; what it wrote is in the log.",
+      open: () => openCommand(target.command, target.args, maxMessageBytes, logger),
+    };
+  }
+  const url = URL.parse(target.sseUrl);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new Error("The server's URL must start with http:// or https:// and hold no user name or password.");
+  }
+  // The operator names this one server on their own host, so every network is open to it.
+  const egress = createEgress({ allowNetworks: ["0.0.0.0/0", "::/0"] });
+  return {
+    name: url.origin + url.pathname,
+    hint: "Check that this is the URL of its event stream. A Streamable HTTP server needs no bridge.",
+    open: () => openSse(url, egress.dispatcher, maxMessageBytes),
+    close: egress.close,
+  };
+}
+
+async function tryHandshake(openSession: () => Session): Promise<void> {
+  const clientInfo = { name: "teamgate-bridge", version: "1" };
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
+  const method = "initialize";
+  const session = openSession();
+  const reply = await session.initialize({
+    method,
+    id: "0",
+    text: JSON.stringify({ jsonrpc: "2.0", id: 0, method, params }),
+  });
+  if (reply.error !== undefined) throw new Error(`The server refused initialize: ${JSON.stringify(reply.error)}.`);
+  await session.end("The trial is over.");
+}

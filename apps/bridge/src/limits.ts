@@ -1,0 +1,19 @@
+export interface BridgeLimits {
+  maxRequestBytes: number;
+  /** One message from the server. A longer one ends its session. */
+  maxMessageBytes: number;
+  /** Each session is a process or a connection of its own. */
+  maxSessions: number;
+  /** How long a session may go with no request and no open stream. */
+  sessionIdleMs: number;
+  /** How long the server may take to start and answer `initialize`. `npx` may have to download it first. */
+  startTimeoutMs: number;
+}
+
+export const defaultBridgeLimits: BridgeLimits = {
+  maxRequestBytes: 16 * 2 ** 20,
+  maxMessageBytes: 64 * 2 ** 20,
+  maxSessions: 64,
+  sessionIdleMs: 30 * 60_000,
+  startTimeoutMs: 120_000,
+};
