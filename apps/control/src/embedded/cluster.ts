@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { DurableFS } from "./durable-fs.ts";
+
+const settings = [
+  "fsync=on",
+  // The default, fdatasync, does nothing in PGlite and cannot be patched.
+  "wal_sync_method=fsync",
+  // How much spent WAL a checkpoint keeps for reuse.
+  "min_wal_size=32MB",
+  "max_wal_size=64MB",
+  // Deep recursion must meet Postgres's limit, an ordinary error, before it meets the JavaScript engine's, a crash.
+  "max_stack_depth=100kB",
+];
+
+/** Opens the database files in `dir`, creating them on the first start. The caller holds the data directory's lock. */
+export async function openCluster(dir: string, parameters: Record<string, unknown> = {}): Promise<PGlite> {
+  if (!existsSync(dir)) await createCluster(dir);
+  // PGlite would write a new database over whatever is left.
+  if (!existsSync(join(dir, "PG_VERSION"))) throw damaged(dir, "PG_VERSION is missing");
+  // A crash can leave this half written, and Postgres then refuses to start.
+  await rm(join(dir, "postmaster.pid"), { force: true });
+
+  const asked = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  const startParams = [
+    ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
+    ...[...asked, ...settings].flatMap((setting) => ["-c", setting]),
+  ];
+  let complaint: string | undefined;
+  const onStderr = (line: string): boolean => {
+    complaint ??= /(?:FATAL|PANIC): +(.*)/.exec(line)?.[1];
+    return false;
+  };
+  return PGlite.create({ fs: new DurableFS(dir), startParams, onStderr }).catch((cause: Error) => {
+    throw damaged(dir, complaint ?? cause.message, cause);
+  });
+}
+
+/** Builds the files beside `dir` and moves them in whole, so a crash leaves a complete database or none. */
+async function createCluster(dir: string): Promise<void> {
+  const draft = `${dir}.new`;
+  await rm(draft, { recursive: true, force: true });
+  await mkdir(draft, { recursive: true, mode: 0o700 });
+  await (await PGlite.create({ fs: new DurableFS(draft) })).close();
+  for (const entry of [...(await readdir(draft, { recursive: true })), "."]) await syncPath(join(draft, entry));
+  await rename(draft, dir);
+  await syncPath(dirname(dir));
+}
+
+async function syncPath(path: string): Promise<void> {
+  const file = await open(path);
+  await file.sync().finally(() => file.close());
+}
+
+function damaged(dir: string, reason: string, cause?: Error): Error {
+  const advice = "Check the disk's free space and the files' owner, or restore the data directory from a backup.";
+  return new Error(`Cannot open the embedded database in ${dir}: ${reason}. ${advice}`, { cause });
+}
