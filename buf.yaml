@@ -8,3 +8,6 @@ modules:
   - path: third_party/protovalidate
     lint:
       ignore: [third_party/protovalidate]
+  - path: third_party/grpc
+    lint:
+      ignore: [third_party/grpc]

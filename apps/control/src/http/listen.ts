@@ -1,0 +1,129 @@
+import { once } from "node:events";
+import http from "node:http";
+import http2 from "node:http2";
+import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import type { connectNodeAdapter } from "@connectrpc/connect-node";
+import type { Logger } from "pino";
+
+export interface ListenOptions {
+  host: string;
+  port: number;
+  handler: ReturnType<typeof connectNodeAdapter>;
+  logger: Logger;
+  /** How long a new connection may take to show which protocol it speaks. */
+  firstBytesTimeoutMs?: number;
+  /** How long `close` lets running requests finish. */
+  drainMs?: number;
+}
+
+export interface Listener {
+  /** Reaches the listener from this machine, even when it listens on every interface. */
+  url: string;
+  port: number;
+  close(): Promise<void>;
+}
+
+/** RFC 9113, section 3.4. */
+const HTTP2_PREFACE = Buffer.from("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
+
+/** Longer than the 60 s for which load balancers commonly keep an idle connection, so that they hang up first. */
+const IDLE_MS = 75_000;
+
+const loopbackFor: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
+
+/** Serves HTTP/1.1 and cleartext HTTP/2 on one port, which is what Connect, gRPC-Web and gRPC need between them. */
+export async function listen(options: ListenOptions): Promise<Listener> {
+  const { handler, logger, firstBytesTimeoutMs = 10_000, drainMs = 2_000 } = options;
+  const host = options.host.replace(/^\[(.*)\]$/, "$1");
+  // To Node an empty host means every interface, which an unset variable must not bring about.
+  if (host === "") throw new Error("The host to listen on is empty. Give an address such as 127.0.0.1.");
+
+  const sockets = new Set<Socket>();
+  const undecided = new Set<Socket>();
+  const sessions = new Set<http2.ServerHttp2Session>();
+
+  const h2 = http2.createServer({ settings: { maxConcurrentStreams: 1000 } }, handler);
+  h2.on("sessionError", (err) => logger.debug({ err }, "HTTP/2 connection failed"));
+  h2.on("session", (session) => {
+    sessions.add(session);
+    session.once("close", () => sessions.delete(session));
+  });
+  h2.setTimeout(IDLE_MS).on("timeout", (session?: http2.ServerHttp2Session) => session?.close());
+
+  // The HTTP/1.1 server owns the port, because it enforces its header and request timeouts only while it listens.
+  const server = http.createServer({ keepAliveTimeout: IDLE_MS }, handler);
+  const [serveHttp1] = server.listeners("connection") as [(socket: Socket) => void];
+  server.removeAllListeners("connection").on("connection", (socket: Socket) => {
+    sockets.add(socket);
+    undecided.add(socket);
+    socket.once("close", () => [sockets, undecided].map((set) => set.delete(socket)));
+    detectProtocol(socket, firstBytesTimeoutMs, (isHttp2) => {
+      undecided.delete(socket);
+      if (isHttp2) {
+        socket.allowHalfOpen = false;
+        h2.emit("connection", socket);
+      } else {
+        serveHttp1.call(server, socket);
+        socket.resume();
+      }
+    });
+  });
+
+  await once(server.listen(options.port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
+    throw new Error(`Cannot listen on ${authority(host, options.port)}: ${explain(cause)}`, { cause });
+  });
+  server.on("error", (err) => logger.error({ err }, "Cannot accept a connection"));
+
+  async function close(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    for (const socket of undecided) socket.destroy();
+    for (const session of sessions) session.close();
+    const sweep = setInterval(() => server.closeIdleConnections(), 20);
+    const deadline = setTimeout(() => {
+      for (const connection of [...sessions, ...sockets]) connection.destroy();
+    }, drainMs);
+    await closed;
+    clearInterval(sweep);
+    clearTimeout(deadline);
+  }
+
+  const { address, port } = server.address() as AddressInfo;
+  let closing: Promise<void> | undefined;
+  return { url: `http://${authority(loopbackFor[address] ?? host, port)}`, port, close: () => (closing ??= close()) };
+}
+
+/** Reads until the first bytes either are the HTTP/2 preface or cannot be, and then puts them back. */
+function detectProtocol(socket: Socket, timeoutMs: number, detected: (isHttp2: boolean) => void): void {
+  const drop = (): void => void socket.destroy();
+  const timer = setTimeout(drop, timeoutMs);
+  let head = Buffer.alloc(0);
+  const onData = (chunk: Buffer): void => {
+    head = Buffer.concat([head, chunk]);
+    const length = Math.min(head.length, HTTP2_PREFACE.length);
+    const matches = head.subarray(0, length).equals(HTTP2_PREFACE.subarray(0, length));
+    if (matches && length < HTTP2_PREFACE.length) return;
+    clearTimeout(timer);
+    socket.off("data", onData).off("end", drop).off("error", drop).pause().unshift(head);
+    detected(matches);
+  };
+  socket.on("data", onData).on("end", drop).on("error", drop);
+  socket.once("close", () => clearTimeout(timer));
+}
+
+function authority(host: string, port: number): string {
+  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+function explain(error: NodeJS.ErrnoException): string {
+  switch (error.code) {
+    case "EADDRINUSE":
+      return "the port is already in use. Stop the program that uses it, or choose another port.";
+    case "EACCES":
+      return "this user may not use that port. Choose one above 1023.";
+    case "EADDRNOTAVAIL":
+    case "ENOTFOUND":
+      return "this machine has no such address. Choose one that it has, such as 127.0.0.1.";
+    default:
+      return error.message;
+  }
+}
