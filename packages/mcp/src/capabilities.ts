@@ -1,0 +1,55 @@
+import { type Json, jsonObject } from "./json.ts";
+import { appsExtension, type Era, tasksExtension } from "./revisions.ts";
+
+/** What lies between a client and one upstream. */
+export interface Passage {
+  readonly client: Era;
+  readonly upstream: Era;
+  /** A team or group route. Apps need the boundary of one server, and task ids belong to one. */
+  readonly aggregated: boolean;
+}
+
+/** The tasks of the two eras have different messages, and are not translated. */
+export function relaysTasks({ client, upstream, aggregated }: Passage): boolean {
+  return !aggregated && client === upstream;
+}
+
+/** The `extensions` of either side's capabilities that the gateway can relay, if there are any. */
+export function relayedExtensions(capabilities: Json, passage: Passage): string | undefined {
+  if (passage.aggregated) return undefined;
+  const declared = capabilities.get("extensions");
+  const tasks = relaysTasks(passage) && passage.client === "modern" ? declared?.get(tasksExtension) : undefined;
+  const apps = declared?.get(appsExtension);
+  return (apps ?? tasks) && jsonObject({ [appsExtension]: apps?.text, [tasksExtension]: tasks?.text });
+}
+
+/** What an upstream is told that a client can do. */
+export function relayedClientCapabilities(capabilities: Json, passage: Passage): string {
+  const roots = capabilities.get("roots");
+  return jsonObject({
+    // Only between legacy peers is there a notice that roots changed.
+    roots: roots && (passage.client === "legacy" && passage.upstream === "legacy" ? roots.text : "{}"),
+    sampling: capabilities.get("sampling")?.text,
+    elicitation: capabilities.get("elicitation")?.text,
+    extensions: relayedExtensions(capabilities, passage),
+  });
+}
+
+/** Everything that some client could be relayed. Servers list some tools only to clients that can use them. */
+export const everyRelayedCapability = JSON.stringify({
+  roots: { listChanged: true },
+  sampling: { context: {}, tools: {} },
+  elicitation: { form: {}, url: {} },
+  extensions: { [appsExtension]: { mimeTypes: ["text/html;profile=mcp-app"] }, [tasksExtension]: {} },
+});
+
+const capabilityByRequest = new Map([
+  ["elicitation/create", "elicitation"],
+  ["sampling/createMessage", "sampling"],
+  ["roots/list", "roots"],
+]);
+
+/** The capability that a client needs to be asked this. Nothing for a request that the gateway does not relay. */
+export function capabilityFor(method: string): string | undefined {
+  return capabilityByRequest.get(method);
+}

@@ -1,0 +1,157 @@
+// The requests that the gateway makes for itself, as promises. All reject with `UpstreamError`.
+import type { Exchange, Outgoing, Receiver } from "./exchange.ts";
+import { legacyHeaders } from "./headers.ts";
+import { type Json, jsonObject } from "./json.ts";
+import {
+  errorText,
+  notificationText,
+  type RpcRequest,
+  type RpcResponse,
+  requestText,
+  resultText,
+  uniqueId,
+} from "./message.ts";
+import { errorCodes, legacyVersions } from "./revisions.ts";
+import type { Upstream } from "./upstream.ts";
+import { timeoutError, UpstreamError } from "./upstream-error.ts";
+
+/** An upstream, and the headers that each message to it carries. */
+export interface Channel {
+  readonly upstream: Upstream;
+  readonly headers: readonly string[];
+}
+
+/** What a legacy client says of itself. Capabilities and info are JSON text. */
+export interface Introduction {
+  readonly version: string;
+  readonly capabilities: string;
+  readonly clientInfo: string;
+}
+
+export interface Handshake {
+  readonly version: string;
+  readonly sessionId: string | undefined;
+  readonly result: Json;
+}
+
+const courtesyMs = 5000;
+// Some servers agree to 2024-11-05 over Streamable HTTP. Its messages are a subset of the next revision's.
+const upstreamVersions = [...legacyVersions, "2024-11-05"];
+
+function exchange(
+  upstream: Upstream,
+  outgoing: Outgoing,
+  signal: AbortSignal,
+  hooks: Pick<Receiver, "onOpen" | "onMessage"> = {},
+): Promise<RpcResponse | undefined> {
+  const { promise, resolve, reject } = Promise.withResolvers<RpcResponse | undefined>();
+  const sent = signal.aborted ? undefined : upstream.send(outgoing, { ...hooks, onDone: resolve, onFail: reject });
+  const giveUp = (): void => {
+    sent?.abort();
+    reject(timeoutError("the time allowed"));
+  };
+  if (signal.aborted) giveUp();
+  signal.addEventListener("abort", giveUp);
+  return promise.finally(() => signal.removeEventListener("abort", giveUp));
+}
+
+/** Posts a notification or a response, and resolves to whether the upstream took it. Never rejects. */
+export function tell({ upstream, headers }: Channel, body: string): Promise<boolean> {
+  return exchange(upstream, { method: "POST", headers, body }, AbortSignal.timeout(courtesyMs)).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Ends a legacy session. Never rejects: a server need not allow this. */
+export async function endSession({ upstream, headers }: Channel): Promise<void> {
+  await exchange(upstream, { method: "DELETE", headers }, AbortSignal.timeout(courtesyMs)).catch(() => undefined);
+}
+
+/** The answer to an upstream's request when there is no client to put it to. */
+export function answerAlone({ id, method }: RpcRequest): string {
+  if (method === "ping") return resultText(id.text, "{}");
+  return errorText(id.text, errorCodes.methodNotFound, "No client that can answer this request is connected.");
+}
+
+interface AskOptions {
+  readonly signal: AbortSignal;
+  readonly answer?: (request: RpcRequest) => string;
+  readonly onOpen?: Receiver["onOpen"];
+}
+
+/** Makes a request and returns its result. */
+export async function ask(channel: Channel, method: string, params: string, options: AskOptions): Promise<Json> {
+  const { signal, answer = answerAlone, onOpen } = options;
+  const id = uniqueId();
+  const body = requestText(id, method, params);
+  let answered = Promise.resolve(true);
+  const response = await exchange(
+    channel.upstream,
+    { method: "POST", headers: channel.headers, body, id, resumable: true },
+    signal,
+    {
+      onOpen,
+      onMessage: (message) => {
+        if (message.kind !== "request") return;
+        // In turn, so that a flood of requests does not become a flood of connections.
+        answered = answered.then(() => !signal.aborted && tell(channel, answer(message)));
+      },
+    },
+  );
+  if (response?.result) return response.result;
+  throw new UpstreamError("upstream_error", `answered ${method} with an error`, { response });
+}
+
+/** Opens a legacy session. */
+export async function shakeHands(upstream: Upstream, client: Introduction, signal: AbortSignal): Promise<Handshake> {
+  const { capabilities, clientInfo } = client;
+  const params = jsonObject({ protocolVersion: JSON.stringify(client.version), capabilities, clientInfo });
+  const headers: string[] = [];
+  let sessionId: string | undefined;
+  const onOpen = (id: string | undefined): void => {
+    if (!id || sessionId) return;
+    sessionId = id;
+    // The server may ping before it answers.
+    headers.push("mcp-session-id", id);
+  };
+  try {
+    const result = await ask({ upstream, headers }, "initialize", params, { signal, onOpen });
+    const version = result.get("protocolVersion")?.string ?? "";
+    if (!upstreamVersions.includes(version)) {
+      throw new UpstreamError("upstream_bad_reply", "speaks no revision of MCP that Teamgate knows", {
+        detail: version,
+      });
+    }
+    const body = notificationText("notifications/initialized");
+    await exchange(upstream, { method: "POST", headers: legacyHeaders(version, sessionId), body }, signal);
+    return { version, sessionId, result };
+  } catch (error) {
+    if (sessionId) void endSession({ upstream, headers });
+    throw error;
+  }
+}
+
+/**
+ * Opens a legacy session's standing stream. A server drops what it would send there before the stream is open, so
+ * `ready` waits for that, though briefly: some servers send no headers until they have an event.
+ */
+export function openStream(
+  channel: Channel,
+  receiver: Omit<Receiver, "onOpen">,
+): { stream: Exchange; ready: Promise<void> } {
+  const { promise: ready, resolve } = Promise.withResolvers<void>();
+  setTimeout(resolve, 500).unref();
+  const stream = channel.upstream.send(
+    { method: "GET", headers: channel.headers },
+    {
+      ...receiver,
+      onOpen: () => resolve(),
+      onFail: (error) => {
+        resolve();
+        receiver.onFail(error);
+      },
+    },
+  );
+  return { stream, ready };
+}

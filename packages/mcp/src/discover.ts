@@ -1,0 +1,157 @@
+import { hash } from "node:crypto";
+import { createDefinitionCheck, type DefinitionKind } from "./definitions.ts";
+import { type Greeting, greet } from "./greeting.ts";
+import { Json } from "./json.ts";
+import { eraOf, errorCodes } from "./revisions.ts";
+import { Upstream, type UpstreamOptions } from "./upstream.ts";
+import { UpstreamError } from "./upstream-error.ts";
+
+export interface DiscoverOptions extends Omit<UpstreamOptions, "limits"> {
+  readonly signal: AbortSignal;
+  /** For tools and for prompts, each. */
+  readonly maxTools: number;
+  readonly maxPages: number;
+}
+
+export interface DiscoveredDefinition {
+  name: string;
+  /** Exactly as the server sent it. */
+  json: string;
+}
+
+export interface DiscoveredCatalog {
+  protocolVersion: string;
+  capabilitiesJson: string;
+  serverInfoJson: string;
+  instructions: string;
+  tools: DiscoveredDefinition[];
+  prompts: DiscoveredDefinition[];
+  warnings: string[];
+}
+
+const maxCatalogBytes = 32 * 1024 * 1024;
+const maxWarnings = 50;
+
+function tooLarge(what: string): UpstreamError {
+  return new UpstreamError("upstream_reply_too_large", `has more than the limit of ${what}`);
+}
+
+class Discovery {
+  readonly #upstream: Upstream;
+  readonly #greeting: Greeting;
+  readonly #options: DiscoverOptions;
+  readonly #warnings: string[] = [];
+  #bytes = 0;
+
+  constructor(upstream: Upstream, greeting: Greeting, options: DiscoverOptions) {
+    this.#upstream = upstream;
+    this.#greeting = greeting;
+    this.#options = options;
+  }
+
+  async run(): Promise<DiscoveredCatalog> {
+    const { version, result, serverInfo } = this.#greeting;
+    const capabilities = result.get("capabilities");
+    const objectText = (json: Json | undefined): string => (json?.isObject ? this.#upstream.redact(json.text) : "{}");
+    const instructions = Json.parse(this.#upstream.redact(result.get("instructions")?.text ?? '""')).string ?? "";
+    this.#count(result);
+    return {
+      protocolVersion: version,
+      capabilitiesJson: objectText(capabilities),
+      serverInfoJson: objectText(serverInfo),
+      instructions: instructions.toWellFormed().replaceAll("\0", ""),
+      // Asked for even when not declared, since servers forget to.
+      tools: await this.#list("tools"),
+      prompts: capabilities?.get("prompts") ? await this.#list("prompts") : [],
+      warnings: this.#warnings,
+    };
+  }
+
+  #count(result: Json): void {
+    this.#bytes += Buffer.byteLength(result.text);
+    if (this.#bytes > maxCatalogBytes) throw tooLarge(`${maxCatalogBytes} bytes of definitions`);
+  }
+
+  #warn(warning: string): void {
+    if (this.#warnings.length < maxWarnings) this.#warnings.push(warning);
+    else this.#warnings[maxWarnings] = "There are more warnings than these.";
+  }
+
+  async #list(kind: DefinitionKind): Promise<DiscoveredDefinition[]> {
+    const findProblem = await createDefinitionCheck(kind, eraOf(this.#greeting.version));
+    const found = new Map<string, string>();
+    let entries = 0;
+    for await (const page of this.#pages(kind)) {
+      for (const item of page.items()) {
+        const json = this.#upstream.redact(item.text);
+        const name = item.get("name")?.string ?? "";
+        if (found.get(name) === json) continue;
+        if (++entries > this.#options.maxTools) throw tooLarge(`${this.#options.maxTools} ${kind}`);
+        let problem = found.has(name) ? "an earlier one has the same name" : findProblem(item);
+        if (!problem && Json.parse(json).get("name")?.string !== name) problem = "its name holds the credential";
+        if (problem) this.#warn(`Left out of ${kind}/list: ${this.#upstream.quote(`"${name}", because ${problem}`)}.`);
+        else found.set(name, json);
+      }
+    }
+    return Array.from(found, ([name, json]) => ({ name, json }));
+  }
+
+  async *#pages(kind: DefinitionKind): AsyncGenerator<Json> {
+    const seen = new Set<string>();
+    let cursor: Json | undefined;
+    for (let count = 0; count < this.#options.maxPages; count++) {
+      const result = await this.#page(kind, cursor);
+      if (!result) return;
+      this.#count(result);
+      const page = result.get(kind);
+      if (page?.isArray) yield page;
+      // Go writes an empty list as null.
+      else if (page?.text !== "null")
+        throw new UpstreamError("upstream_bad_reply", `answered ${kind}/list with no list`);
+      cursor = result.get("nextCursor");
+      if (cursor?.string === undefined) return;
+      const digest = hash("sha256", cursor.string);
+      if (seen.has(digest)) {
+        if (cursor.string !== "")
+          this.#warn(`The cursors of ${kind}/list go round in a loop. Each page was read once.`);
+        return;
+      }
+      seen.add(digest);
+    }
+    throw tooLarge(`${this.#options.maxPages} pages of ${kind}`);
+  }
+
+  /** Nothing where the server's refusal only means that there is no more. */
+  async #page(kind: DefinitionKind, cursor: Json | undefined): Promise<Json | undefined> {
+    try {
+      return await this.#greeting.ask(`${kind}/list`, { cursor: cursor?.text });
+    } catch (error) {
+      const code = error instanceof UpstreamError ? error.response?.error?.get("code")?.number : undefined;
+      // An empty cursor is a valid one, but some servers mean "the end" by it.
+      if (cursor?.string === "" && code === errorCodes.invalidParams) return undefined;
+      if (cursor || code === undefined) throw error;
+      if (!this.#greeting.result.get("capabilities")?.get(kind)) return undefined;
+      if (code !== errorCodes.methodNotFound) throw error;
+      this.#warn(`The server declares ${kind}, but does not know ${kind}/list.`);
+      return undefined;
+    }
+  }
+}
+
+/**
+ * Reads all that a server offers to one credential. Rejects with one printable line for an operator. Where the server
+ * echoes the secret, it is redacted from both.
+ */
+export async function discoverCatalog(options: DiscoverOptions): Promise<DiscoveredCatalog> {
+  const upstream = new Upstream({ ...options, limits: { maxJsonDepth: 128, maxBufferedReplyBytes: maxCatalogBytes } });
+  let greeting: Greeting | undefined;
+  try {
+    greeting = await greet(upstream, options.signal);
+    return await new Discovery(upstream, greeting, options).run();
+  } catch (error) {
+    // Without a cause, which would carry the upstream's text into a log.
+    throw error instanceof UpstreamError ? new Error(upstream.explain(error)) : error;
+  } finally {
+    await greeting?.close();
+  }
+}

@@ -1,0 +1,270 @@
+import type { Writable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
+import { createParser } from "eventsource-parser";
+import type { Dispatcher } from "undici";
+import { Json } from "./json.ts";
+import { JsonError } from "./json-scanner.ts";
+import {
+  idKey,
+  type RpcMessage,
+  type RpcNotification,
+  type RpcRequest,
+  type RpcResponse,
+  readMessage,
+} from "./message.ts";
+import { statusError, UpstreamError } from "./upstream-error.ts";
+
+export interface ReplyLimits {
+  readonly maxJsonDepth: number;
+  readonly maxBufferedReplyBytes: number;
+}
+
+export interface Outgoing {
+  readonly method: "POST" | "GET" | "DELETE";
+  /** Names and values in turn. */
+  readonly headers: readonly string[];
+  readonly body?: string;
+  /** The `idKey` of the request in the body. The exchange is done when that is answered. */
+  readonly id?: string;
+  /** A legacy server may close the stream early, and expect to be asked for the rest. */
+  readonly resumable?: boolean;
+}
+
+/** Gets exactly one of `onDone` and `onFail`, unless the exchange is aborted first. */
+export interface Receiver {
+  onOpen?(sessionId: string | undefined): void;
+  onMessage?(message: RpcRequest | RpcNotification): void;
+  /** Offers the start of a long JSON reply. If a stream is returned, all of the reply is written to it unparsed. */
+  onLongReply?(start: Buffer): Writable | undefined;
+  /** Without an answer if none was awaited, or if the reply went to a stream. */
+  onDone(answer?: RpcResponse): void;
+  onFail(error: UpstreamError): void;
+}
+
+export type Send = (outgoing: Outgoing, handler: Dispatcher.DispatchHandler) => void;
+
+// Up to here a reply is read whole, which costs no more than passing it on in pieces.
+const longReplyBytes = 64 * 1024;
+const lingerMs = 1000;
+const minRetryMs = 100;
+const maxRetryMs = 30_000;
+const abandoned = new Error("The exchange was abandoned.");
+const utf8 = new TextDecoder();
+
+/** One HTTP request to an upstream, and its reply as messages. The request is sent once, whatever happens. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  readonly #send: Send;
+  readonly #outgoing: Outgoing;
+  readonly #receiver: Receiver;
+  readonly #limits: ReplyLimits;
+  #controller: Dispatcher.DispatchController | undefined;
+  #settled = false;
+  #resuming = false;
+  #status = 0;
+  #chunks: Buffer[] = [];
+  #size = 0;
+  #feedEvents: ((chunk: Buffer) => void) | undefined;
+  #sink: Writable | undefined;
+  #lastEventId = "";
+  #retryMs = 1000;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(send: Send, outgoing: Outgoing, receiver: Receiver, limits: ReplyLimits) {
+    this.#send = send;
+    this.#outgoing = outgoing;
+    this.#receiver = receiver;
+    this.#limits = limits;
+  }
+
+  /** Where an event stream can be picked up again. Empty if it cannot. */
+  get lastEventId(): string {
+    return this.#lastEventId;
+  }
+
+  /** A request that is still waiting for a connection is not sent. */
+  abort(): void {
+    this.#settled = true;
+    this.#chunks = [];
+    clearTimeout(this.#timer);
+    this.#controller?.abort(abandoned);
+  }
+
+  pause(): void {
+    this.#controller?.pause();
+  }
+
+  resume(): void {
+    this.#controller?.resume();
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.#controller = controller;
+    if (this.#settled) controller.abort(abandoned);
+  }
+
+  onResponseStart(
+    controller: Dispatcher.DispatchController,
+    status: number,
+    headers: Record<string, string | string[] | undefined>,
+  ): void {
+    if (status < 200) return;
+    this.#controller = controller;
+    this.#status = status;
+    const type = String(headers["content-type"]).toLowerCase();
+    const isJson = type.startsWith("application/json");
+    const isStream = type.startsWith("text/event-stream");
+    if (this.#resuming && (status >= 300 || !isStream)) {
+      // This status says nothing of the request itself, which may have run.
+      this.#fail(this.#unanswered());
+    } else if (status >= 300) {
+      if (!isJson) this.#fail(statusError(status));
+    } else if (isStream || isJson || this.#outgoing.id === undefined) {
+      if (isStream) this.#readEvents();
+      const sessionId = headers["mcp-session-id"];
+      this.#receiver.onOpen?.(typeof sessionId === "string" ? sessionId : undefined);
+    } else {
+      const what = type.startsWith("text/html") ? "an HTML page" : "neither JSON nor an event stream";
+      this.#fail(new UpstreamError("upstream_bad_reply", `answered HTTP ${status} with ${what}`));
+    }
+  }
+
+  onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (this.#settled) return;
+    if (this.#feedEvents) this.#feedEvents(chunk);
+    else if (!this.#sink) this.#collect(chunk);
+    else if (!this.#sink.write(chunk)) this.pause();
+  }
+
+  onResponseEnd(): void {
+    this.#controller = undefined;
+    clearTimeout(this.#timer);
+    if (this.#settled) return;
+    if (this.#status >= 300) {
+      const message = this.#parse(this.#body());
+      this.#fail(statusError(this.#status, message?.kind === "response" && message.error ? message : undefined));
+    } else if (this.#sink || this.#outgoing.id === undefined) {
+      this.#done();
+    } else if (this.#feedEvents) {
+      this.#resumeOrFail();
+    } else {
+      this.#receive(this.#body());
+      if (!this.#settled)
+        this.#fail(new UpstreamError("upstream_bad_reply", "sent JSON that does not answer the request"));
+    }
+  }
+
+  onResponseError(_controller: Dispatcher.DispatchController | null, error: Error): void {
+    const wasSent = this.#controller !== undefined;
+    this.#controller = undefined;
+    clearTimeout(this.#timer);
+    if (this.#settled) return;
+    // An AggregateError, from trying several addresses, has only a code.
+    const detail = error.message || (error as NodeJS.ErrnoException).code;
+    if (this.#feedEvents) this.#resumeOrFail(detail);
+    else if (wasSent || this.#resuming) this.#fail(this.#unanswered(detail));
+    else this.#fail(new UpstreamError("upstream_unreachable", "could not be reached", { detail }));
+  }
+
+  #collect(chunk: Buffer): void {
+    const wasShort = this.#size <= longReplyBytes;
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size > longReplyBytes && this.#status >= 300) {
+      this.#fail(statusError(this.#status));
+    } else if (this.#size > longReplyBytes && wasShort) {
+      const start = Buffer.concat(this.#chunks);
+      this.#sink = this.#receiver.onLongReply?.(start);
+      if (this.#sink) {
+        this.#chunks = [];
+        this.#sink.on("drain", () => this.resume());
+        if (!this.#sink.write(start)) this.pause();
+        return;
+      }
+    }
+    if (this.#size > this.#limits.maxBufferedReplyBytes) this.#failTooLarge();
+  }
+
+  #body(): string {
+    const chunks = this.#chunks;
+    this.#chunks = [];
+    return utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+  }
+
+  #readEvents(): void {
+    const decoder = new StringDecoder();
+    const parser = createParser({
+      maxBufferSize: this.#limits.maxBufferedReplyBytes,
+      onId: (id) => {
+        this.#lastEventId = /^[ -~]{1,1024}$/.test(id) ? id : "";
+      },
+      onRetry: (ms) => {
+        this.#retryMs = Math.min(Math.max(ms, minRetryMs), maxRetryMs);
+      },
+      onEvent: ({ event, data }) => {
+        if (data.length > this.#limits.maxBufferedReplyBytes) this.#failTooLarge();
+        else if (data !== "" && (event ?? "message") === "message") this.#receive(data);
+      },
+      onError: (error) => {
+        if (error.type === "max-buffer-size-exceeded") this.#failTooLarge();
+      },
+    });
+    this.#feedEvents = (chunk) => parser.feed(decoder.write(chunk));
+  }
+
+  #parse(text: string): RpcMessage | undefined {
+    try {
+      return readMessage(Json.parse(text, this.#limits.maxJsonDepth));
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      if (error.tooDeep) {
+        const message = `sent JSON nested deeper than the limit of ${this.#limits.maxJsonDepth} levels`;
+        this.#fail(new UpstreamError("upstream_bad_reply", message));
+      }
+      return undefined;
+    }
+  }
+
+  #receive(text: string): void {
+    const message = this.#parse(text);
+    if (!message || this.#settled) return;
+    if (message.kind !== "response") {
+      this.#receiver.onMessage?.(message);
+    } else if (message.id ? idKey(message.id) === this.#outgoing.id : message.error) {
+      // A stream that ends by itself leaves a connection that can be used again.
+      if (this.#controller) this.#timer = setTimeout(() => this.abort(), lingerMs).unref();
+      this.#done(message);
+    }
+  }
+
+  #resumeOrFail(detail?: string): void {
+    if (!this.#outgoing.resumable || this.#lastEventId === "") {
+      this.#fail(this.#unanswered(detail));
+      return;
+    }
+    this.#resuming = true;
+    this.#feedEvents = undefined;
+    const headers = [...this.#outgoing.headers, "last-event-id", this.#lastEventId];
+    this.#timer = setTimeout(() => this.#send({ method: "GET", headers }, this), this.#retryMs);
+  }
+
+  #unanswered(detail?: string): UpstreamError {
+    const message = "closed the connection before it had answered, so the request may or may not have run";
+    return new UpstreamError("upstream_disconnected", message, { detail });
+  }
+
+  #failTooLarge(): void {
+    const message = `sent a reply larger than the limit of ${this.#limits.maxBufferedReplyBytes} bytes`;
+    this.#fail(new UpstreamError("upstream_reply_too_large", message));
+  }
+
+  #done(answer?: RpcResponse): void {
+    this.#settled = true;
+    this.#receiver.onDone(answer);
+  }
+
+  #fail(error: UpstreamError): void {
+    if (this.#settled) return;
+    this.abort();
+    this.#receiver.onFail(error);
+  }
+}

@@ -1,0 +1,12 @@
+export * from "./ambiguity.ts";
+export * from "./capabilities.ts";
+export * from "./conversation.ts";
+export * from "./discover.ts";
+export type { Exchange, Outgoing, Receiver, ReplyLimits } from "./exchange.ts";
+export * from "./headers.ts";
+export * from "./json.ts";
+export { JsonError } from "./json-scanner.ts";
+export * from "./message.ts";
+export * from "./revisions.ts";
+export * from "./upstream.ts";
+export * from "./upstream-error.ts";

@@ -1,0 +1,81 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { Json } from "./json.ts";
+import { JsonError } from "./json-scanner.ts";
+
+const settings = { seed: 20260728, numRuns: 4000 };
+
+function rebuild(json: Json): unknown {
+  if (json.isObject) return Object.fromEntries(json.members.map(({ key }) => [key, rebuild(json.get(key) as Json)]));
+  if (json.isArray) return Array.from(json.items(), rebuild);
+  return json.string ?? json.number ?? JSON.parse(json.text);
+}
+
+function expectAgreement(text: string) {
+  let expected: unknown;
+  try {
+    expected = JSON.parse(text);
+  } catch {
+    expect(() => Json.parse(text), text).toThrow(JsonError);
+    return;
+  }
+  const json = Json.parse(text);
+  expect(json.text).toBe(text.trim());
+  expect(JSON.stringify(rebuild(json))).toBe(JSON.stringify(expected));
+}
+
+const pieces = fc.constantFrom(
+  ...'{ } [ ] , : " \\ "a" "\\u0061" "a": {"a": \\u \\n \\x 0 1 - + . e E 1e5 -0 true false null tru é'.split(" "),
+  ...[" ", "\n", "\r", "\t", "\0", "\u001f", "\u00a0", "\ufeff", "\ud800"],
+);
+const documents = fc
+  .tuple(fc.jsonValue({ stringUnit: "binary" }), fc.constantFrom("", " ", "\t\r"))
+  .map(([value, indent]) => JSON.stringify(value, null, indent));
+
+test("reads valid documents as JSON.parse does", () => {
+  fc.assert(fc.property(documents, expectAgreement), settings);
+});
+
+test("agrees with JSON.parse on damaged documents", () => {
+  fc.assert(
+    fc.property(documents, fc.nat(), fc.nat(2), fc.option(pieces, { nil: "" }), (text, position, cut, piece) => {
+      const at = position % (text.length + 1);
+      expectAgreement(text.slice(0, at) + piece + text.slice(at + cut));
+    }),
+    settings,
+  );
+});
+
+test("agrees with JSON.parse on runs of tokens, at every level of nesting", () => {
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 6 }), fc.nat(3), (run, depth) => {
+      expectAgreement('{"k":'.repeat(depth) + run.join("") + "}".repeat(depth));
+    }),
+    { ...settings, numRuns: 20_000 },
+  );
+});
+
+test.each([
+  ["[", "]"],
+  ['{"a":', "}"],
+])("counts the depth of %s exactly, and survives any", (open, close) => {
+  const nested = (depth: number) => `${open.repeat(depth)}1${close.repeat(depth)}`;
+  for (const limit of [1, 2, 3, 128]) {
+    expect(Json.parse(nested(limit), limit).text).toBe(nested(limit));
+    expect(() => Json.parse(nested(limit + 1), limit)).toThrow(expect.objectContaining({ tooDeep: true }));
+  }
+  expect(Json.parse(nested(200_000)).text).toHaveLength(nested(200_000).length);
+});
+
+test("an edit leaves every other value as it was written", () => {
+  const json = Json.parse(
+    '{"n\\u0061me":"a", "big": 9007199254740993, "gone":1, "deep":{ "x":1.50e+3, "x":"\\u00e9" }}',
+  );
+  expect(json.with({ name: '"b"', gone: undefined, absent: undefined, added: "[]" })).toBe(
+    '{"n\\u0061me":"b","big":9007199254740993,"deep":{ "x":1.50e+3, "x":"\\u00e9" },"added":[]}',
+  );
+});
+
+test("keys that objects inherit are ordinary keys", () => {
+  expect(Json.parse('{"constructor":1,"__proto__":2}').with({ a: "3" })).toBe('{"constructor":1,"__proto__":2,"a":3}');
+});

@@ -1,0 +1,69 @@
+import type { RpcResponse } from "./message.ts";
+
+export type UpstreamReason =
+  | "upstream_unreachable"
+  | "upstream_unauthorized"
+  | "upstream_forbidden"
+  | "upstream_redirected"
+  | "upstream_http_error"
+  | "upstream_bad_reply"
+  | "upstream_reply_too_large"
+  | "upstream_disconnected"
+  | "upstream_timeout"
+  | "upstream_error";
+
+interface Particulars {
+  readonly status?: number;
+  readonly response?: RpcResponse;
+  readonly detail?: string;
+}
+
+/** The message continues "The server …". It holds none of the upstream's words or addresses, so an agent may see it. */
+export class UpstreamError extends Error {
+  override readonly name = "UpstreamError";
+  readonly reason: UpstreamReason;
+  /** The HTTP status with which the request itself was refused. */
+  readonly status: number | undefined;
+  /** The JSON-RPC error that came with it. */
+  readonly response: RpcResponse | undefined;
+  /** For operators. It may be the upstream's text: pass it through `Upstream.explain`. */
+  readonly detail: string | undefined;
+
+  constructor(reason: UpstreamReason, message: string, { status, response, detail }: Particulars = {}) {
+    super(message);
+    this.reason = reason;
+    this.status = status;
+    this.response = response;
+    this.detail = detail ?? response?.error?.get("message")?.string;
+  }
+}
+
+export function statusError(status: number, response?: RpcResponse): UpstreamError {
+  if (status === 401) {
+    const message = "did not accept the gateway's credential, or needs one (HTTP 401)";
+    return new UpstreamError("upstream_unauthorized", message, { status });
+  }
+  if (status === 403) {
+    return new UpstreamError("upstream_forbidden", "does not allow this with the gateway's credential (HTTP 403)", {
+      status,
+    });
+  }
+  if (status < 400) {
+    const message = `answered with a redirect (HTTP ${status}), which is never followed; its final URL must be registered`;
+    return new UpstreamError("upstream_redirected", message, { status });
+  }
+  return new UpstreamError("upstream_http_error", `answered HTTP ${status}`, { status, response });
+}
+
+export function timeoutError(limit: string): UpstreamError {
+  return new UpstreamError("upstream_timeout", `did not answer within ${limit}`);
+}
+
+/** Text from elsewhere as one short line that is safe to print. */
+export function printable(text: string, maxLength = 200): string {
+  const line = text
+    .slice(0, maxLength)
+    .toWellFormed()
+    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]+/gu, " ");
+  return text.length > maxLength ? `${line}…` : line;
+}
