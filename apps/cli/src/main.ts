@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { runProcess } from "./command/program.ts";
+import { teamgate } from "./commands.ts";
+
+await runProcess(teamgate);

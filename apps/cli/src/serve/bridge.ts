@@ -1,0 +1,59 @@
+import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { mintToken } from "@teamgate/secret";
+import { dataDirFlag, hostCommand } from "../command/definition.ts";
+import { atLeastOne, optional, withDefault, withVariables } from "../command/parameters.ts";
+import { anyText, path, port } from "../command/values.ts";
+import { defaultDataDir, writePrivateFile } from "../session/data-dir.ts";
+import { UsageError } from "../terminal/errors.ts";
+import { readToken } from "../terminal/input.ts";
+import { shellWord } from "../terminal/printable.ts";
+import { processFlags } from "./flags.ts";
+import { serve } from "./lifecycle.ts";
+
+const flags = {
+  port: withDefault(port, "The port, or 0 for a free one", "7422"),
+  tokenFile: optional(
+    path("file"),
+    "The file of the bridge's token, made if missing",
+    "one for each target in the data directory",
+  ),
+  ...processFlags,
+  ...dataDirFlag,
+};
+
+export const bridge = hostCommand({
+  summary: "Serve a stdio or HTTP+SSE server as token-protected Streamable HTTP",
+  details:
+    "Put the command after --, as in: teamgate bridge -- npx -y @modelcontextprotocol/server-filesystem /srv/docs",
+  args: { target: atLeastOne(anyText, "A command with its arguments, or the URL of an HTTP+SSE server") },
+  // Its own prefix, so that the gateway's port and the user's token file are never taken for the bridge's.
+  flags: withVariables(flags, "TEAMGATE_BRIDGE_"),
+  async run({ target: words, host, port, logLevel, ...input }, session) {
+    const { io, out } = session;
+    const [first = "", ...args] = words;
+    const isUrl = /^https?:\/\//i.test(first);
+    if (first === "" || (isUrl && args.length > 0)) throw new UsageError("Give one URL, or a command after --.");
+
+    const { dataDir = defaultDataDir(io.env) } = input;
+    const ownFile = `${hash("sha256", JSON.stringify(words)).slice(0, 16)}.token`;
+    const { tokenFile = join(dataDir, "bridges", ownFile) } = input;
+    if (!existsSync(tokenFile)) await writePrivateFile(tokenFile, mintToken("bridge").reveal());
+    const token = await readToken(io, "bridge", tokenFile);
+
+    await serve(session, logLevel, async ({ logger, onStop }) => {
+      const { startBridge } = await import("@teamgate/bridge");
+      const target = isUrl ? { sseUrl: first } : { command: first, args };
+      const started = await startBridge({ target, token, host, port, logger });
+      onStop(() => started.close());
+      const { url } = started;
+      if (out.format === "json") return out.line(JSON.stringify({ url, tokenFile }));
+      out.line(`The bridge is running at ${url}. To give it to a team:`);
+      out.line(`  teamgate server register NAME ${shellWord(url)} --auth bearer --unit UNIT`);
+      out.line(`  teamgate credential set NAME --unit UNIT --secret-file ${shellWord(tokenFile)}`);
+      out.line("  teamgate server approve NAME");
+      out.line("  teamgate binding approve NAME UNIT");
+    });
+  },
+});

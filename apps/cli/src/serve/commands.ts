@@ -1,0 +1,64 @@
+import { hostCommand } from "../command/definition.ts";
+import { findControl } from "../session/control-access.ts";
+import { defaultDataDir, findRunning } from "../session/data-dir.ts";
+import type { Output } from "../terminal/output.ts";
+import { controlFlags, edgeFlags, upFlags } from "./flags.ts";
+import { serve } from "./lifecycle.ts";
+import { openBoth, openControl, openEdge, openEgress, type UpReady } from "./parts.ts";
+
+const readyLabels: Readonly<Record<keyof UpReady, string>> = {
+  edgeUrl: "Edge",
+  controlUrl: "Control plane",
+  adminTokenFile: "Admin token",
+  edgeTokenFile: "Edge token",
+};
+
+export function announce(out: Output, ready: Partial<UpReady>): void {
+  if (out.format === "json") {
+    out.line(JSON.stringify(ready));
+    return;
+  }
+  out.line("Teamgate is running. Ctrl-C stops it.");
+  for (const [field, value] of Object.entries(ready)) {
+    out.line(`  ${readyLabels[field as keyof UpReady].padEnd(13)}  ${value}`);
+  }
+}
+
+export const up = hostCommand({
+  summary: "Run the control plane and an edge in one process",
+  details: "While it listens on loopback, upstream servers on loopback are allowed without --allow-network.",
+  flags: upFlags,
+  run: (input, session) =>
+    serve(session, input.logLevel, async (runtime) => {
+      const { dataDir = defaultDataDir(session.io.env) } = input;
+      announce(session.out, await openBoth(runtime, { ...input, dataDir }));
+    }),
+});
+
+export const control = hostCommand({
+  summary: "Run the control plane alone",
+  flags: controlFlags,
+  run: (input, session) =>
+    serve(session, input.logLevel, async (runtime) => {
+      const { dataDir = defaultDataDir(session.io.env) } = input;
+      const egress = await openEgress(runtime, input);
+      const { ready, record } = await openControl(runtime, { ...input, dataDir }, egress, false);
+      await record();
+      announce(session.out, ready);
+    }),
+});
+
+export const edge = hostCommand({
+  summary: "Run an edge alone",
+  flags: edgeFlags,
+  run: (input, session) =>
+    serve(session, input.logLevel, async (runtime) => {
+      const { dataDir = defaultDataDir(session.io.env), controlUrl, edgeTokenFile: tokenFile } = input;
+      const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, async () => ({
+        dataDir,
+        running: await findRunning(dataDir),
+      }));
+      const egress = await openEgress(runtime, input);
+      announce(session.out, { edgeUrl: await openEdge(runtime, input, egress, { controlUrl: url, edgeToken: token }) });
+    }),
+});

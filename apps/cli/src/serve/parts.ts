@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import type { Egress } from "@teamgate/egress";
+import { Secret } from "@teamgate/secret";
+import type { Values } from "../command/parameters.ts";
+import { recordRunning } from "../session/data-dir.ts";
+import { UsageError } from "../terminal/errors.ts";
+import { readToken } from "../terminal/input.ts";
+import { type controlFlags, type edgeFlags, edgeLimitFlags, type sharedFlags, type upFlags } from "./flags.ts";
+import type { Runtime } from "./lifecycle.ts";
+
+// Each part is imported only where it starts, so that an edge never loads a database driver or the vault.
+
+type In<Flags> = Values<Flags> & { dataDir: string };
+
+export interface ControlReady {
+  readonly controlUrl: string;
+  readonly adminTokenFile: string;
+  readonly edgeTokenFile: string;
+}
+
+export interface UpReady extends ControlReady {
+  readonly edgeUrl: string;
+}
+
+export async function openEgress(runtime: Runtime, settings: Values<typeof sharedFlags>): Promise<Egress> {
+  const { createEgress } = await import("@teamgate/egress");
+  const { allowNetwork: allowNetworks, caFile } = settings;
+  const egress = createEgress({ allowNetworks, caFile, env: runtime.session.io.env });
+  runtime.onStop(() => egress.close());
+  return egress;
+}
+
+export async function openControl(
+  runtime: Runtime,
+  settings: In<typeof controlFlags>,
+  egress: Egress,
+  withEdge: boolean,
+): Promise<{ ready: ControlReady; edgeId?: string; record(edgeUrl?: string): Promise<void> }> {
+  const { dataDir, databaseUrl, host, port, publicUrl, rootKeyFile } = settings;
+  const { leaseMs, discoveryIntervalMs, maxUnitDepth, maxTools, maxPages } = settings;
+  const inVariable = runtime.session.io.env.TEAMGATE_ROOT_KEY;
+  // Empty is not unset: a key that failed to arrive must not be replaced by a new one on disk.
+  if (inVariable?.trim() === "") throw new UsageError("TEAMGATE_ROOT_KEY is empty. Give it the key, or unset it.");
+  if (inVariable !== undefined && rootKeyFile !== undefined) {
+    throw new UsageError("Give only one of --root-key-file and TEAMGATE_ROOT_KEY.");
+  }
+  const rootKeys = inVariable === undefined ? undefined : new Secret(inVariable);
+
+  const { startControl } = await import("@teamgate/control");
+  const control = await startControl({
+    ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, egress, withEdge },
+    ...withoutUnset({ leaseMs, discoveryIntervalMs, maxUnitDepth, maxTools, maxPages }),
+    logger: runtime.logger.child({ part: "control" }),
+  });
+  runtime.onStop(() => control.close());
+  const { url: controlUrl, adminTokenFile, edgeTokenFile, edgeId } = control;
+  const keyFile = rootKeys === undefined ? (rootKeyFile ?? join(dataDir, "root.key")) : undefined;
+  return {
+    ready: { controlUrl, adminTokenFile, edgeTokenFile },
+    edgeId,
+    record: async (edgeUrl) =>
+      runtime.onStop(await recordRunning(dataDir, { controlUrl, edgeUrl, rootKeyFile: keyFile })),
+  };
+}
+
+export async function openEdge(
+  runtime: Runtime,
+  settings: Omit<Values<typeof edgeFlags>, "controlUrl" | "edgeTokenFile">,
+  egress: Egress,
+  control: { controlUrl: string; edgeToken: Secret; edgeId?: string },
+): Promise<string> {
+  const { host, port, publicUrl, redisUrl, allowOrigin: allowedOrigins, allowHost: allowedHosts } = settings;
+  const limits = Object.fromEntries(Object.entries(settings).filter(([key]) => key in edgeLimitFlags));
+  const { startEdge } = await import("@teamgate/edge");
+  const edge = await startEdge({
+    ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, egress },
+    limits: withoutUnset(limits),
+    logger: runtime.logger.child({ part: "edge" }),
+  });
+  runtime.onStop(() => edge.close());
+  return edge.url;
+}
+
+/** The control plane and an edge in one process. */
+export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): Promise<UpReady> {
+  const { isLoopbackHost, loopbackNetworks } = await import("@teamgate/egress");
+  // A gateway that only this host can reach is there for this host's servers.
+  const allowNetwork = [...settings.allowNetwork, ...(isLoopbackHost(settings.host) ? loopbackNetworks : [])];
+  const egress = await openEgress(runtime, { ...settings, allowNetwork });
+
+  const controlSettings = { ...settings, port: settings.controlPort, publicUrl: settings.controlPublicUrl };
+  const { ready, edgeId, record } = await openControl(runtime, controlSettings, egress, true);
+
+  const edgeToken = await readToken(runtime.session.io, "edge", ready.edgeTokenFile);
+  const edgeSettings = { ...settings, port: settings.edgePort, publicUrl: settings.edgePublicUrl };
+  const edgeUrl = await openEdge(runtime, edgeSettings, egress, { controlUrl: ready.controlUrl, edgeToken, edgeId });
+  await record(edgeUrl);
+  return { edgeUrl, ...ready };
+}
+
+function withoutUnset<Options extends object>(options: Options): Partial<Options> {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Partial<Options>;
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { messageOf, systemCode } from "../terminal/errors.ts";
+
+export function defaultDataDir(env: NodeJS.ProcessEnv): string {
+  if (env.XDG_DATA_HOME) return resolve(env.XDG_DATA_HOME, "teamgate");
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support", "teamgate");
+  if (process.platform === "win32") return join(env.LOCALAPPDATA ?? homedir(), "teamgate");
+  return join(homedir(), ".local", "share", "teamgate");
+}
+
+/** Where `./dev start` keeps its data: in the checkout, apart from any real gateway's. */
+export function sampleDataDir(env: NodeJS.ProcessEnv): string {
+  return resolve(env.TEAMGATE_SAMPLE_DIR || join(import.meta.dirname, "../../../../.data/sample"));
+}
+
+/** What a running control plane leaves in its data directory, so that commands on its host find it. */
+export interface Running {
+  readonly pid: number;
+  readonly controlUrl: string;
+  readonly edgeUrl?: string;
+  /** Absent when the root key comes from a variable. */
+  readonly rootKeyFile?: string;
+}
+
+const runningFile = "running.json";
+
+/** Resolves to a function that takes the record back. */
+export async function recordRunning(dataDir: string, running: Omit<Running, "pid">): Promise<() => Promise<void>> {
+  const file = join(dataDir, runningFile);
+  await writePrivateFile(file, JSON.stringify({ pid: process.pid, ...running }));
+  return async () => {
+    if ((await readJsonFile<Running>(file))?.pid === process.pid) await rm(file);
+  };
+}
+
+/** A record that a crash left behind does not count: another program may have that port by now. */
+export async function findRunning(dataDir: string): Promise<Running | undefined> {
+  const running = await readJsonFile<Running>(join(dataDir, runningFile));
+  try {
+    return running !== undefined && process.kill(running.pid, 0) ? running : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads one of the files that this program writes, if it is there. */
+export async function readJsonFile<Content>(file: string): Promise<Content | undefined> {
+  try {
+    return JSON.parse(await readFile(file, "utf8")) as Content;
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return undefined;
+    throw new Error(`Cannot read ${file}: ${error instanceof SyntaxError ? "it is damaged" : messageOf(error)}.`);
+  }
+}
+
+/** Replaces a file in one step, readable by its owner alone. */
+export async function writePrivateFile(file: string, line: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomUUID()}`;
+  await writeFile(draft, `${line}\n`, { mode: 0o600, flush: true });
+  await rename(draft, file);
+}

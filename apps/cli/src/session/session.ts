@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { type Clients, createClients, pages } from "@teamgate/api";
+import { askToContinue } from "../terminal/input.ts";
+import type { Io } from "../terminal/io.ts";
+import { Output } from "../terminal/output.ts";
+import { controlTransport, findControl, type Host } from "./control-access.ts";
+import { defaultDataDir, findRunning, sampleDataDir } from "./data-dir.ts";
+
+interface Settings {
+  readonly dataDir?: string;
+  readonly controlUrl?: string;
+  readonly tokenFile?: string;
+  readonly json?: boolean;
+  readonly csv?: boolean;
+  readonly yes?: boolean;
+}
+
+const settingKeys: readonly string[] = ["dataDir", "controlUrl", "tokenFile", "json", "csv", "yes"];
+
+/** One run of one command. It looks for a control plane and a token only when the first RPC needs them. */
+export class Session {
+  readonly io: Io;
+  readonly api: Clients;
+  exitCode = 0;
+  readonly #settings: Settings;
+
+  /** Whether the session depends on the flag with this key. */
+  static reads(key: string): boolean {
+    return settingKeys.includes(key);
+  }
+
+  constructor(io: Io, settings: Settings) {
+    this.io = io;
+    this.#settings = settings;
+    const transport = once(async () => controlTransport(await findControl(io, "member", settings, this.host)));
+    this.api = createClients({
+      unary: async (...call) => (await transport()).unary(...call),
+      stream: async (...call) => (await transport()).stream(...call),
+    });
+  }
+
+  get out(): Output {
+    if (this.#settings.json) return new Output(this.io, "json");
+    return new Output(this.io, this.#settings.csv ? "csv" : "table");
+  }
+
+  readonly confirm = async (consequence: string): Promise<void> => {
+    if (!this.#settings.yes) await askToContinue(this.io, consequence);
+  };
+
+  /** The data directory that was named, else the sample's while it runs, else the usual one. */
+  readonly host = once(async (): Promise<Host> => {
+    const { dataDir = defaultDataDir(this.io.env) } = this.#settings;
+    if (this.#settings.dataDir === undefined) {
+      const sample = sampleDataDir(this.io.env);
+      const running = await findRunning(sample);
+      if (running !== undefined && (this.#settings.controlUrl ?? running.controlUrl) === running.controlUrl) {
+        if (existsSync(dataDir)) this.out.note(`Using the sample gateway. For your own, add --data-dir ${dataDir}`);
+        return { dataDir: sample, running };
+      }
+    }
+    return { dataDir, running: await findRunning(dataDir) };
+  });
+
+  /** The host's record, if it is of the control plane that this session talks to. */
+  readonly local = async (): Promise<Host["running"]> => {
+    const { running } = await this.host();
+    return (this.#settings.controlUrl ?? running?.controlUrl) === running?.controlUrl ? running : undefined;
+  };
+
+  /** The base URL of an edge, or empty when none runs. */
+  readonly edgeUrl = once(async () => (await this.local())?.edgeUrl ?? (await this.api.members.whoAmI({})).edgeUrl);
+
+  readonly unitPaths = namer(async () => {
+    const units = await all(this.api.orgs.listUnits, {}, "units");
+    return units.map((unit) => [unit.id, unit.path]);
+  });
+
+  readonly serverNames = namer(async () => {
+    const servers = await all(this.api.servers.listMCPServers, {}, "servers");
+    return servers.map((server) => [server.id, server.name]);
+  });
+}
+
+type Paged = { nextPageToken: string };
+type ItemOf<List> = List extends readonly (infer Item)[] ? Item : never;
+
+/** The items on every page of a list RPC, or the first `limit` of them. */
+export async function all<Request, Page extends Paged, Field extends keyof Page>(
+  rpc: (request: Request) => Promise<Page>,
+  request: NoInfer<Request>,
+  field: Field,
+  limit = Number.POSITIVE_INFINITY,
+): Promise<ItemOf<Page[Field]>[]> {
+  const items: ItemOf<Page[Field]>[] = [];
+  for await (const page of pages((pageToken) => rpc({ ...request, pageToken, pageSize: Math.min(limit, 1000) }))) {
+    items.push(...(page[field] as ItemOf<Page[Field]>[]));
+    if (items.length >= limit) break;
+  }
+  return items.slice(0, limit);
+}
+
+function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
+  let made: Promise<Value> | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
+/** Turns ids into names with one listing. What the caller may not see keeps its id. */
+function namer(list: () => Promise<[string, string][]>): (ids: readonly string[]) => Promise<string[]> {
+  const names = once(async () => new Map(await list()));
+  return (ids) => Promise.all(ids.map(async (id) => (await names()).get(id) ?? id));
+}

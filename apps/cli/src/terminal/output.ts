@@ -1,0 +1,84 @@
+import { createRegistry, type Message, toJson } from "@bufbuild/protobuf";
+import { services } from "@teamgate/api";
+import type { Io } from "./io.ts";
+import { printableLine, printableText } from "./printable.ts";
+import { alignedTable, csvTable } from "./tables.ts";
+
+export type Format = "table" | "json" | "csv";
+type Cell = string | number | bigint | boolean | undefined | readonly string[];
+export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell | Promise<Cell>>>;
+
+const registry = createRegistry(...Object.values(services).map((service) => service.file));
+
+/** Everything that a command prints. Results go to stdout and advice to stderr, and neither can drive the terminal. */
+export class Output {
+  readonly format: Format;
+  readonly #io: Io;
+
+  constructor(io: Io, format: Format) {
+    this.#io = io;
+    this.format = format;
+  }
+
+  line(text: string): void {
+    this.#io.stdout.write(`${printableLine(text)}\n`);
+  }
+
+  text(text: string): void {
+    this.#io.stdout.write(`${printableText(text)}\n`);
+  }
+
+  note(text: string): void {
+    this.#io.stderr.write(`${printableLine(text)}\n`);
+  }
+
+  json(value: unknown): void {
+    this.text(JSON.stringify(value, undefined, 2));
+  }
+
+  /** The API's reply as JSON, or else a sentence. */
+  done(reply: Message, sentence: string): void {
+    if (this.format === "json") this.json(apiJson(reply));
+    else this.line(sentence);
+  }
+
+  /** The API's reply as JSON, or else a line for each field of its subject. */
+  async item<Row>(reply: Message, row: Row | undefined, fields: Columns<Row>): Promise<void> {
+    if (this.format === "json") return this.json(apiJson(reply));
+    const cells = await cellsOf(present(row), fields);
+    this.#io.stdout.write(alignedTable(Object.keys(fields).map((label, index) => [label, cells[index] ?? ""])));
+  }
+
+  async list<Row extends Message>(rows: readonly Row[], columns: Columns<Row>, ifEmpty = "None."): Promise<void> {
+    if (this.format === "json") this.json(rows.map(apiJson));
+    else await this.table(rows, columns, ifEmpty);
+  }
+
+  async table<Row>(rows: readonly Row[], columns: Columns<Row>, ifEmpty: string): Promise<void> {
+    const labels = Object.keys(columns);
+    const body: string[][] = [];
+    for (const row of rows) body.push(await cellsOf(row, columns));
+    if (this.format === "csv") this.#io.stdout.write(csvTable([labels, ...body]));
+    else if (rows.length === 0) this.note(ifEmpty);
+    else this.#io.stdout.write(alignedTable([labels.map((label) => label.toUpperCase()), ...body]));
+  }
+}
+
+/** A field that the schema cannot require, but that every reply has. */
+export function present<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw new Error("The control plane's reply is incomplete. Check that its version matches.");
+  return value;
+}
+
+/** A message spelt as the API spells it, with empty fields included so that scripts find every key. */
+export function apiJson(message: Message): unknown {
+  return toJson(present(registry.getMessage(message.$typeName)), message, { alwaysEmitImplicit: true });
+}
+
+async function cellsOf<Row>(row: Row, columns: Columns<Row>): Promise<string[]> {
+  const cells = await Promise.all(Object.values(columns).map((column) => column(row)));
+  return cells.map((cell) => {
+    if (typeof cell === "boolean") return cell ? "yes" : "no";
+    return typeof cell === "object" ? cell.join(", ") : String(cell ?? "");
+  });
+}

@@ -1,0 +1,188 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { createConnectTransport } from "@connectrpc/connect-node";
+import { bearerAuth, type Clients, createClients } from "@teamgate/api";
+import { createDatabase } from "./database.ts";
+import { tempDir } from "./run.ts";
+
+/** The command line that runs the CLI from its source. */
+export const teamgate: readonly string[] = [
+  process.execPath,
+  join(import.meta.dirname, "../../../apps/cli/src/main.ts"),
+];
+
+type Variables = Readonly<Record<string, string | undefined>>;
+
+export interface CliOptions {
+  stdin?: string | Uint8Array;
+  env?: Variables;
+}
+
+export interface CliResult {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Served<Ready> {
+  /** The line that `--json` printed. */
+  ready: Ready;
+  pid: number;
+  stdout(): string;
+  logs(): string;
+  /** Ends the process with SIGKILL. */
+  kill(): Promise<void>;
+  /** Asks the process to stop, and resolves to its exit status. */
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
+}
+
+export interface UpReady {
+  edgeUrl: string;
+  controlUrl: string;
+  adminTokenFile: string;
+  edgeTokenFile: string;
+}
+
+export interface SystemOptions {
+  database?: "postgres" | "embedded";
+  /** More flags for `teamgate up`. */
+  args?: string[];
+  env?: Variables;
+}
+
+export interface System extends UpReady {
+  dataDir: string;
+  databaseUrl: string | undefined;
+  adminToken: string;
+  edgeToken: string;
+  admin: Clients;
+  as(token: string): Clients;
+  /** Runs a command as on the system's host, so as its admin. */
+  cli(args: string[], options?: CliOptions): Promise<CliResult>;
+  /** What all of its starts have logged. */
+  logs(): string;
+  /** Ends the process with SIGKILL, and keeps the data. */
+  kill(): Promise<void>;
+  /** Stops the process if it runs, and starts it again on the same data and ports. */
+  restart(): Promise<void>;
+  /** Stops the process and drops its database. */
+  stop(): Promise<void>;
+}
+
+/** The developer's own settings and gateways must not reach a test. */
+function isolated(env: Variables = {}): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TEAMGATE_"));
+  const run = process.env.TESTKIT_RUN_DIR;
+  const own = run && {
+    XDG_DATA_HOME: join(run, "t", "data"),
+    TEAMGATE_SAMPLE_DIR: join(run, "t", "sample"),
+    NODE_COMPILE_CACHE: join(run, "t", "compiled"),
+  };
+  return { ...Object.fromEntries(inherited), ...own, ...env };
+}
+
+/** Runs a command line to its end. */
+export async function runToEnd(
+  [program = "", ...args]: readonly string[],
+  options: CliOptions = {},
+): Promise<CliResult> {
+  const child = spawn(program, args, { env: isolated(options.env), timeout: 100_000, killSignal: "SIGKILL" });
+  // A command may well end without reading its input.
+  child.stdin.on("error", () => undefined).end(options.stdin);
+  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
+  return { code: child.exitCode, stdout, stderr };
+}
+
+// A watcher ends the process group when our end of its stdin closes, so nothing outlives a test run that is killed.
+const tether = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
+
+/** Starts a long-running command with `--json` among its arguments, and waits for its line. */
+export async function startServing<Ready>(commandLine: readonly string[], env?: Variables): Promise<Served<Ready>> {
+  const child = spawn("/bin/sh", ["-c", tether, "sh", ...commandLine], { env: isolated(env), detached: true });
+  const closed = once(child, "close");
+  let [stdout, logs] = ["", ""];
+  child.stderr.setEncoding("utf8").on("data", (chunk: string) => (logs += chunk));
+  const lines = createInterface(child.stdout).on("line", (line) => (stdout += `${line}\n`));
+  await Promise.race([once(lines, "line"), closed]);
+  if (stdout === "") throw new Error(`It exited with status ${child.exitCode} before it was ready:\n${logs}`);
+
+  async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {
+    child.kill(signal);
+    await closed;
+    return child.exitCode;
+  }
+  return {
+    ready: JSON.parse(stdout) as Ready,
+    pid: child.pid as number,
+    stdout: () => stdout,
+    logs: () => logs,
+    kill: async () => void (await stop("SIGKILL")),
+    stop,
+  };
+}
+
+export function clientsFor(controlUrl: string, token: string): Clients {
+  const interceptors = [bearerAuth(token)];
+  return createClients(createConnectTransport({ baseUrl: controlUrl, httpVersion: "1.1", interceptors }));
+}
+
+/** A real `teamgate up` process with a data directory and a database of its own. */
+export async function startSystem(options: SystemOptions = {}): Promise<System> {
+  const dataDir = join(await tempDir(), "data");
+  const database = options.database === "embedded" ? undefined : await createDatabase();
+  // As variables, so that `options.args` can override them.
+  const start = (edgePort: string, controlPort: string): Promise<Served<UpReady>> =>
+    startServing([...teamgate, "up", "--json", ...(options.args ?? [])], {
+      TEAMGATE_DATA_DIR: dataDir,
+      TEAMGATE_DATABASE_URL: database?.url,
+      TEAMGATE_EDGE_PORT: edgePort,
+      TEAMGATE_CONTROL_PORT: controlPort,
+      ...options.env,
+    });
+
+  let served = await start("0", "0");
+  let earlierLogs = "";
+  const { ready } = served;
+  const adminToken = (await readFile(ready.adminTokenFile, "utf8")).trim();
+  return {
+    ...ready,
+    dataDir,
+    databaseUrl: database?.url,
+    adminToken,
+    edgeToken: (await readFile(ready.edgeTokenFile, "utf8")).trim(),
+    admin: clientsFor(ready.controlUrl, adminToken),
+    as: (token) => clientsFor(ready.controlUrl, token),
+    cli: (args, { stdin, env } = {}) =>
+      runToEnd([...teamgate, ...args], { stdin, env: { TEAMGATE_DATA_DIR: dataDir, ...env } }),
+    logs: () => earlierLogs + served.logs(),
+    kill: () => served.kill(),
+    async restart() {
+      await served.stop();
+      const next = await start(new URL(ready.edgeUrl).port, new URL(ready.controlUrl).port);
+      earlierLogs += served.logs();
+      served = next;
+    },
+    async stop() {
+      await served.stop();
+      await database?.drop();
+    },
+  };
+}
+
+/** One more `teamgate edge` for a control plane, allowed to reach upstreams on loopback. */
+export async function startEdgeProcess(
+  system: Pick<UpReady, "controlUrl" | "edgeTokenFile">,
+  args: string[] = [],
+): Promise<Served<{ edgeUrl: string }> & { edgeUrl: string }> {
+  const served = await startServing<{ edgeUrl: string }>([...teamgate, "edge", "--json", ...args], {
+    TEAMGATE_CONTROL_URL: system.controlUrl,
+    TEAMGATE_EDGE_TOKEN_FILE: system.edgeTokenFile,
+    TEAMGATE_PORT: "0",
+    TEAMGATE_ALLOW_NETWORK: "127.0.0.0/8",
+  });
+  return { ...served, ...served.ready };
+}
