@@ -3,6 +3,9 @@ packages:
   - packages/*
   - tests
 
+# ./dev does the installing, one at a time.
+verifyDepsBeforeRun: false
+
 allowBuilds:
   "@bufbuild/buf": false
 

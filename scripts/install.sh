@@ -1,0 +1,89 @@
+# Sourced by ./dev, which sets $root. Each need_* returns at once when there is nothing to install.
+# shellcheck shell=sh disable=SC2154
+tools=$root/.tools
+
+need_node() {
+  PATH=$tools/node/bin:$PATH
+  need node has_node from_conda node nodejs=24 "Node.js 24 (or 22.19 and later)"
+}
+need_packages() { need_node; need packages has_packages from_pnpm; }
+need_postgres() { need postgres has_postgres from_conda postgres postgresql "the PostgreSQL server, 15 or later"; }
+need_redis() { need valkey has_redis from_conda valkey valkey-server "Valkey or Redis"; }
+need_grpcurl() { need grpcurl has_grpcurl from_conda grpcurl grpcurl grpcurl; }
+
+has_node() {
+  case $(node --version 2>/dev/null) in
+  v22.19.* | v22.[2-9][0-9].* | v2[4-9].* | v[3-9][0-9].*) ;;
+  *) return 1 ;;
+  esac
+}
+has_packages() {
+  # pnpm keeps a copy of what it installed: the lockfile without its first document, which pins pnpm itself.
+  copy=$root/node_modules/.pnpm/lock.yaml
+  [ -s "$copy" ] && tail -c "$(($(wc -c <"$copy")))" "$root/pnpm-lock.yaml" | cmp -s - "$copy"
+}
+has_postgres() { "$root/scripts/find-program" initdb >/dev/null; }
+has_redis() { "$root/scripts/find-program" redis-server >/dev/null; }
+has_grpcurl() { "$root/scripts/find-program" grpcurl >/dev/null; }
+
+# need NAME CHECK INSTALL...: runs INSTALL unless CHECK passes. A marker file outlives an interrupted install.
+need() {
+  marker=$tools/$1.unfinished check=$2
+  shift 2
+  if [ ! -e "$marker" ] && "$check"; then return; fi
+  # The caller's stdin and stdout are for the command that they asked for.
+  (
+    take_lock
+    hash -r
+    if [ ! -e "$marker" ] && "$check"; then exit; fi
+    : >"$marker"
+    "$@"
+    rm "$marker"
+  ) </dev/null >&2
+  hash -r
+}
+
+# One install at a time. The lock is a link that names its holder, so that a dead holder's lock can be cleared.
+take_lock() {
+  mkdir -p "$tools"
+  [ -w "$tools" ] || fail "cannot write to $tools"
+  told=
+  until ln -s "$$" "$tools/lock" 2>/dev/null; do
+    holder=$(readlink "$tools/lock") || holder=
+    if [ -n "$holder" ] && { [ "$holder" = $$ ] || ! kill -0 "$holder" 2>/dev/null; }; then
+      [ "$(readlink "$tools/lock")" != "$holder" ] || rm -f "$tools/lock"
+    else
+      [ -n "$told" ] || echo "dev: waiting for the install in process $holder (if there is none, remove $tools/lock)"
+      told=yes
+      sleep 1
+    fi
+  done
+  trap 'rm -f "$tools/lock"' EXIT
+  trap 'exit 130' HUP INT TERM
+}
+
+# from_conda FOLDER PACKAGE DESCRIPTION
+from_conda() {
+  rm -rf "${tools:?}/$1"
+  if ! command -v micromamba >/dev/null; then
+    rm "$marker"
+    fail "this needs $3. Install it, or install micromamba and ./dev will fetch it into .tools."
+  fi
+  echo "dev: installing $2 from conda-forge into .tools/$1"
+  micromamba create --quiet --yes --prefix "$tools/$1" --override-channels --channel conda-forge "$2" && return
+  # So that a copy installed some other way is accepted next time.
+  rm -rf "${tools:?}/$1" "$marker"
+  fail "micromamba could not install $2. Try again, or install $3 yourself."
+}
+
+from_pnpm() {
+  echo "dev: installing packages"
+  cd "$root" && npx -y "$(pinned_pnpm)" install --frozen-lockfile --config.confirm-modules-purge=false
+}
+
+pinned_pnpm() { sed -n 's/.*"packageManager": "\(.*\)".*/\1/p' "$root/package.json"; }
+
+fail() {
+  echo "dev: $1" >&2
+  exit 1
+}
