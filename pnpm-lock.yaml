@@ -330,6 +330,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      eventsource-parser:
+        specifier: ^4.1.4
+        version: 4.1.4
       pino:
         specifier: 'catalog:'
         version: 10.4.0

@@ -1,8 +1,31 @@
+import { agent } from "./admin/agent.ts";
+import { audit } from "./admin/audit.ts";
+import { binding } from "./admin/binding.ts";
+import { credential } from "./admin/credential.ts";
+import { edges, edgeToken } from "./admin/edges.ts";
+import { doctor, explain, matrix, whoCan } from "./admin/entitlements.ts";
+import { group } from "./admin/group.ts";
+import { member, whoami } from "./admin/member.ts";
+import { org } from "./admin/org.ts";
+import { policy } from "./admin/policy.ts";
+import { recoverAdmin } from "./admin/recover-admin.ts";
+import { route } from "./admin/route.ts";
+import { server } from "./admin/server.ts";
+import { token } from "./admin/token.ts";
+import { unit } from "./admin/unit.ts";
+import { vault } from "./admin/vault.ts";
+import { call, tools } from "./agent/commands.ts";
 import type { CommandGroup } from "./command/definition.ts";
 import { bridge } from "./serve/bridge.ts";
 import { control, edge, up } from "./serve/commands.ts";
 
 export const teamgate: CommandGroup = {
   summary: "A governed gateway for the Model Context Protocol",
-  commands: { up, control, edge, bridge },
+  commands: {
+    ...{ up, control, edge, bridge },
+    ...{ org, unit, member, token, agent, server, binding, credential, policy, group },
+    ...{ tools, call },
+    ...{ matrix, explain, "who-can": whoCan, route, doctor, audit, whoami },
+    ...{ edges, "edge-token": edgeToken, vault, "recover-admin": recoverAdmin },
+  },
 };

@@ -25,3 +25,9 @@ export function shellWord(text: string): string {
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
+
+/** The start of a description, short enough for a table. */
+export function headline(text: string): string {
+  const [start = ""] = /^.{0,100}/u.exec(text.trim()) ?? [];
+  return start.length < text.trim().length ? `${start}…` : start;
+}

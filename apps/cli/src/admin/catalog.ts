@@ -1,0 +1,58 @@
+import { IdentityRung, type MCPServerCatalog } from "@teamgate/api";
+import { command, listCommand } from "../command/definition.ts";
+import { required } from "../command/parameters.ts";
+import { all } from "../session/session.ts";
+import { count, headline } from "../terminal/printable.ts";
+import { label, time } from "./cells.ts";
+import { adviseOnServer } from "./next-steps.ts";
+import { serverRef } from "./references.ts";
+
+const args = { server: required(serverRef) };
+
+function credentialOf(catalog: MCPServerCatalog): string {
+  return `${label(IdentityRung, catalog.scope)} ${catalog.ownerName}`.trim();
+}
+
+/** The `server` commands about discovered tools. */
+export const catalogCommands = {
+  refresh: command({
+    summary: "Discover a server's tools now, and fail if any discovery does",
+    args,
+    async run({ server }, session) {
+      const reply = await session.api.servers.refreshMCPServerTools({ serverId: server.id });
+      session.out.done(reply, `${server.name} has ${count(reply.toolCount, "tool")}.`);
+      for (const failure of reply.failures) {
+        session.out.note(`Discovery failed (credential: ${credentialOf(failure)}): ${failure.error}`);
+      }
+      if (reply.failures.length > 0) session.exitCode = 1;
+      if (reply.catalogCount === 0) await adviseOnServer(session, server.id);
+    },
+  }),
+  tools: listCommand({
+    summary: "List a server's discovered tools",
+    args,
+    run: async ({ server }, { api, out }) =>
+      out.list(
+        await all(api.servers.listMCPServerTools, { serverId: server.id }, "tools"),
+        {
+          tool: (tool) => tool.name,
+          "exposed as": (tool) => tool.exposedName,
+          description: (tool) => (out.format === "csv" ? tool.description : headline(tool.description)),
+        },
+        `No tools were discovered. To see why: teamgate server refresh ${server.name}`,
+      ),
+  }),
+  catalogs: listCommand({
+    summary: "List how discovery went with each credential",
+    args,
+    run: async ({ server }, { api, out }) =>
+      out.list(await all(api.servers.listMCPServerCatalogs, { serverId: server.id }, "catalogs"), {
+        credential: credentialOf,
+        tools: (catalog) => catalog.toolCount,
+        protocol: (catalog) => catalog.protocolVersion,
+        discovered: (catalog) => time(catalog.discoveredAt),
+        attempted: (catalog) => time(catalog.attemptedAt),
+        problems: (catalog) => [catalog.error, ...catalog.warnings].filter(Boolean),
+      }),
+  }),
+};

@@ -1,0 +1,27 @@
+import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
+import { type Approval, ApprovalStatus } from "@teamgate/api";
+
+/** An enum's value as the flags spell it. Unspecified is empty. */
+export function label(values: Readonly<Record<string, number>>, value: number | undefined): string {
+  if (!value) return "";
+  const name = Object.keys(values).find((key) => values[key] === value);
+  return name?.toLowerCase() ?? String(value);
+}
+
+export function time(at: Timestamp | undefined): string {
+  return at === undefined ? "" : `${timestampDate(at).toISOString().slice(0, 19)}Z`;
+}
+
+export const id = (thing: { id: string }): string => thing.id;
+export const name = (thing: { name: string }): string => thing.name;
+export const created = (thing: { createdAt?: Timestamp }): string => time(thing.createdAt);
+
+type Approvable = { approval?: Approval };
+
+export const status = (thing: Approvable): string => label(ApprovalStatus, thing.approval?.status);
+
+export const decisionFields = {
+  "decided by": (thing: Approvable): string | undefined => thing.approval?.decidedBy?.name,
+  "decided at": (thing: Approvable): string => time(thing.approval?.decidedAt),
+  note: (thing: Approvable): string | undefined => thing.approval?.note,
+};

@@ -1,0 +1,45 @@
+import { type CommandGroup, command, listCommand } from "../command/definition.ts";
+import { required } from "../command/parameters.ts";
+import { word } from "../command/values.ts";
+import { all } from "../session/session.ts";
+import { id, time } from "./cells.ts";
+import { issue, revokeCommand, saveTo, tokenColumns } from "./issued-tokens.ts";
+
+export const edges = listCommand({
+  summary: "List the edges that hold a lease (operator only)",
+  run: async (_, { api, out }) =>
+    out.list(await all(api.instance.listEdges, {}, "edges"), {
+      url: (edge) => edge.url,
+      revision: (edge) => edge.appliedRevision,
+      "lease ends": (edge) => time(edge.leaseExpiresAt),
+      "edge token": (edge) => edge.edgeTokenId,
+      id,
+    }),
+});
+
+export const edgeToken: CommandGroup = {
+  summary: "Tokens with which edges reach the control plane (operator only)",
+  commands: {
+    create: command({
+      summary: "Create an edge token, and print it",
+      args: { name: required(word("name")) },
+      flags: { saveTo },
+      async run({ name, saveTo }, session) {
+        const create = () => session.api.instance.createEdgeToken({ name });
+        await issue(
+          session,
+          saveTo,
+          "token",
+          create,
+          (reply) => `Created edge token ${name} (${reply.edgeToken?.id}).`,
+        );
+        session.out.note("Start an edge with it: teamgate edge --control-url URL --edge-token-file FILE");
+      },
+    }),
+    list: listCommand({
+      summary: "List the edge tokens",
+      run: async (_, { api, out }) => out.list(await all(api.instance.listEdgeTokens, {}, "edgeTokens"), tokenColumns),
+    }),
+    revoke: revokeCommand("edge token", (api, edgeTokenId) => api.instance.revokeEdgeToken({ edgeTokenId })),
+  },
+};

@@ -1,0 +1,136 @@
+import {
+  BindingSource,
+  type Entitlement,
+  type Explanation,
+  IdentityRung,
+  Severity,
+  StepOutcome,
+  Verdict,
+} from "@teamgate/api";
+import { command, listCommand } from "../command/definition.ts";
+import { optional, required } from "../command/parameters.ts";
+import { word } from "../command/values.ts";
+import { all } from "../session/session.ts";
+import { type Columns, present } from "../terminal/output.ts";
+import { shellWord } from "../terminal/printable.ts";
+import { label } from "./cells.ts";
+import { agentRef, serverRef, unitRef } from "./references.ts";
+
+const matrixColumns: Columns<Entitlement> = {
+  server: (entry) => entry.serverName,
+  tool: (entry) => entry.tool,
+  verdict: (entry) => label(Verdict, entry.verdict),
+  reason: (entry) => entry.reason,
+  identity: (entry) => label(IdentityRung, entry.identityRung),
+  binding: (entry) => entry.bindingUnitPath,
+  source: (entry) => label(BindingSource, entry.bindingSource),
+  rule: (entry) => entry.policySummary,
+};
+
+// A spreadsheet has room for what a reviewer needs to find the binding and the rule again.
+const matrixIds: Columns<Entitlement> = {
+  "exposed as": (entry) => entry.exposedName,
+  "binding id": (entry) => entry.bindingId,
+  "rule id": (entry) => entry.policyId,
+};
+
+export const matrix = listCommand({
+  summary: "Show the verdict for each tool that a team has",
+  args: { unit: required(unitRef) },
+  flags: {
+    agent: optional(agentRef, "For this agent of the unit", "an agent with nothing of its own"),
+    server: optional(serverRef, "Only this server"),
+  },
+  async run({ unit, agent, server }, { api, out }) {
+    const request = { unitId: unit.id, agentId: agent?.id, serverId: server?.id };
+    await out.list(
+      await all(api.entitlements.getTeamEntitlementMatrix, request, "entries"),
+      out.format === "csv" ? { ...matrixColumns, ...matrixIds } : matrixColumns,
+      `No tools. To see why: teamgate route --unit ${shellWord(unit.path)}`,
+    );
+  },
+});
+
+function explanationLines({ unitPath, actingUnit, entitlement, steps }: Explanation): string[] {
+  const { verdict, reason, serverName, tool } = present(entitlement);
+  const outcome = label(Verdict, verdict) + (reason === "" ? "" : ` (${reason})`);
+  const routes = actingUnit ? "team, group and server routes" : "team route";
+  return [
+    `${serverName} ${tool} through ${unitPath} (${routes}): ${outcome}`,
+    ...steps.flatMap((step) => [
+      `  ${step.step.padEnd(10)}  ${label(StepOutcome, step.outcome).padEnd(7)}  ${step.message}`,
+      ...step.notes.map((note) => `${" ".repeat(23)}${note}`),
+    ]),
+  ];
+}
+
+export const explain = command({
+  summary: "Walk through the decision for one agent and one tool",
+  args: {
+    agent: required(agentRef),
+    tool: required(word("tool"), "As agents see it, such as github__get_issue, or with --server as the upstream does"),
+  },
+  flags: { server: optional(serverRef, "The tool's server"), unit: optional(unitRef, "Only on this unit's route") },
+  async run({ agent, tool, server, unit }, { api, out }) {
+    const reply = await api.entitlements.explainAccess({
+      agentId: agent.id,
+      tool,
+      serverId: server?.id,
+      unitId: unit?.id,
+    });
+    if (out.format === "json") return out.done(reply, "");
+    for (const line of reply.explanations.flatMap(explanationLines)) out.line(line);
+  },
+});
+
+export const whoCan = listCommand({
+  summary: "List the agents that may call a server's tools",
+  args: { server: required(serverRef), tool: optional(word("tool"), "By the upstream's name, without the prefix") },
+  async run({ server, tool }, { api, out }) {
+    const callers = await all(api.entitlements.listToolCallers, { serverId: server.id, tool }, "callers");
+    // "Nobody" is a dangerous answer to a mistyped name.
+    if (callers.length === 0 && tool !== undefined) {
+      const tools = await all(api.servers.listMCPServerTools, { serverId: server.id }, "tools");
+      if (!tools.some(({ name }) => name === tool)) {
+        throw new Error(`${server.name} has no tool "${tool}". See \`teamgate server tools ${server.name}\`.`);
+      }
+    }
+    const brief = (tools: string[]): string[] =>
+      out.format === "table" && tools.length > 4 ? [...tools.slice(0, 3), `${tools.length - 3} more`] : tools;
+    await out.list(
+      callers,
+      {
+        agent: (caller) => caller.agentName,
+        unit: (caller) => caller.unitPath,
+        identity: (caller) => label(IdentityRung, caller.identityRung),
+        allowed: (caller) => brief(caller.allowedTools),
+        "with approval": (caller) => brief(caller.approvalTools),
+      },
+      "No agent may.",
+    );
+  },
+});
+
+export const doctor = listCommand({
+  summary: "List what needs attention, and fail if calls fail because of it",
+  async run(_, session) {
+    const { api, out } = session;
+    const findings = await all(api.entitlements.listFindings, {}, "findings");
+    findings.sort((a, b) => b.severity - a.severity);
+    if (findings.some((finding) => finding.severity === Severity.ERROR)) session.exitCode = 1;
+    if (out.format !== "table") {
+      return out.list(findings, {
+        severity: (finding) => label(Severity, finding.severity),
+        kind: (finding) => finding.kind,
+        message: (finding) => finding.message,
+        remedy: (finding) => finding.remedy,
+        subject: (finding) => finding.subjectId,
+      });
+    }
+    for (const { severity, kind, message, remedy } of findings) {
+      out.line(`${label(Severity, severity).padEnd(8)} ${message} (${kind})`);
+      if (remedy !== "") out.line(`${" ".repeat(8)} ${remedy}`);
+    }
+    if (findings.length === 0) out.line("Nothing needs attention.");
+  },
+});

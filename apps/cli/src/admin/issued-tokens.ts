@@ -1,0 +1,77 @@
+import { open, rm } from "node:fs/promises";
+import type { Message } from "@bufbuild/protobuf";
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { type Command, destructiveCommand } from "../command/definition.ts";
+import { optional, required } from "../command/parameters.ts";
+import { moment, path, uuid } from "../command/values.ts";
+import type { Session } from "../session/session.ts";
+import { messageOf, systemCode } from "../terminal/errors.ts";
+import { apiJson, type Columns } from "../terminal/output.ts";
+import { created, id, name, time } from "./cells.ts";
+
+// What member tokens, agent keys and edge tokens have in common.
+
+export const saveTo = optional(path("file"), "Write the secret to a new file of mode 0600, and do not print it");
+export const expiry = moment("ahead");
+
+interface Issued {
+  id: string;
+  name: string;
+  hint: string;
+  createdAt?: Timestamp;
+  expiresAt?: Timestamp;
+  revokedAt?: Timestamp;
+}
+
+export const tokenColumns: Columns<Issued> = {
+  name,
+  hint: (token) => token.hint,
+  created,
+  expires: (token) => time(token.expiresAt) || "never",
+  revoked: (token) => time(token.revokedAt),
+  id,
+};
+
+/** Hands over a secret that is shown once. The file is made first, so that a bad path cannot lose the secret. */
+export async function issue<Field extends string, Reply extends Message & Record<Field, string>>(
+  { out }: Session,
+  file: string | undefined,
+  field: Field,
+  create: () => Promise<Reply>,
+  sentence: (reply: Reply) => string,
+): Promise<Reply> {
+  if (file === undefined) {
+    const reply = await create();
+    out.done(reply, reply[field]);
+    out.note(`${sentence(reply)} The secret is shown only this once.`);
+    return reply;
+  }
+  const handle = await open(file, "wx", 0o600).catch((error: unknown) => {
+    const problem = systemCode(error) === "EEXIST" ? "it already exists. Name a new file" : messageOf(error);
+    throw new Error(`Cannot save to ${file}: ${problem}. Nothing was changed.`);
+  });
+  try {
+    const reply = await create().catch(async (error: unknown) => {
+      await rm(file);
+      throw error;
+    });
+    await handle.writeFile(`${reply[field]}\n`);
+    await handle.sync();
+    if (out.format === "json") out.json({ ...(apiJson(reply) as object), [field]: undefined, savedTo: file });
+    else out.line(`${sentence(reply)} The secret is in ${file}`);
+    return reply;
+  } finally {
+    await handle.close();
+  }
+}
+
+export function revokeCommand(noun: string, revoke: (api: Session["api"], id: string) => Promise<Message>): Command {
+  return destructiveCommand({
+    summary: `Revoke one ${noun}, for good`,
+    args: { id: required(uuid) },
+    async run({ id }, { api, out, confirm }) {
+      await confirm(`This ends ${noun} ${id} for good.`);
+      out.done(await revoke(api, id), `Revoked ${noun} ${id}.`);
+    },
+  });
+}

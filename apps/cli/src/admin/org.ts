@@ -1,0 +1,65 @@
+import type { Org } from "@teamgate/api";
+import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
+import { optional, required } from "../command/parameters.ts";
+import { integer, word, yesOrNo } from "../command/values.ts";
+import { all } from "../session/session.ts";
+import type { Columns } from "../terminal/output.ts";
+import { created, id, name } from "./cells.ts";
+import { issue, saveTo } from "./issued-tokens.ts";
+import { orgRef } from "./references.ts";
+
+const columns: Columns<Org> = {
+  name,
+  "forbid self-approval": (org) => org.forbidSelfApproval,
+  "max tool name length": (org) => org.maxToolNameLength,
+  created,
+  id,
+};
+
+export const org: CommandGroup = {
+  summary: "Tenants",
+  commands: {
+    create: command({
+      summary: "Create an org, and print its first admin's token (operator only)",
+      args: { name: required(word("name")) },
+      flags: { saveTo },
+      async run({ name, saveTo }, session) {
+        const create = () => session.api.orgs.createOrg({ name });
+        await issue(session, saveTo, "adminToken", create, (reply) => `Created org ${name} (${reply.org?.id}).`);
+        session.out.note("To work in that org, give its admin's token with --token-file or TEAMGATE_TOKEN.");
+      },
+    }),
+    get: command({
+      summary: "Show your org",
+      async run(_, { api, out }) {
+        const reply = await api.orgs.getOrg({});
+        await out.item(reply, reply.org, columns);
+      },
+    }),
+    list: listCommand({
+      summary: "List the orgs (operator only)",
+      run: async (_, { api, out }) => out.list(await all(api.orgs.listOrgs, {}, "orgs"), columns),
+    }),
+    update: command({
+      summary: "Change your org's name or settings",
+      flags: {
+        name: optional(word("name"), "The new name"),
+        forbidSelfApproval: optional(yesOrNo, "Whether admins too need someone else to approve their bindings"),
+        maxToolNameLength: optional(integer(40, 64), "The longest tool name that agents are shown, from 40 to 64"),
+      },
+      needsOneOf: ["name", "forbidSelfApproval", "maxToolNameLength"],
+      async run({ name, forbidSelfApproval, maxToolNameLength }, { api, out }) {
+        const reply = await api.orgs.updateOrg({ name, forbidSelfApproval, maxToolNameLength });
+        await out.item(reply, reply.org, columns);
+      },
+    }),
+    delete: destructiveCommand({
+      summary: "Delete an org with everything in it (operator only)",
+      args: { org: required(orgRef) },
+      async run({ org }, { api, out, confirm }) {
+        await confirm(`This deletes org ${org.name} with all its units, agents, secrets and audit log.`);
+        out.done(await api.orgs.deleteOrg({ orgId: org.id, confirmName: org.name }), `Deleted org ${org.name}.`);
+      },
+    }),
+  },
+};

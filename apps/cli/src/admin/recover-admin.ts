@@ -1,0 +1,27 @@
+import { dataDirFlag, hostCommand } from "../command/definition.ts";
+import { optional, toggle } from "../command/parameters.ts";
+import { uuid, word } from "../command/values.ts";
+import { databaseFlag } from "../serve/flags.ts";
+import { createLogger } from "../serve/lifecycle.ts";
+import { defaultDataDir } from "../session/data-dir.ts";
+
+export const recoverAdmin = hostCommand({
+  summary: "Write a new admin token, with access to the host in place of a token",
+  details: "With the embedded database, stop the gateway first.",
+  flags: {
+    orgId: optional(uuid, "The org", "the operator's"),
+    member: optional(word("name"), "The admin who gets the token"),
+    json: toggle("Print JSON"),
+    ...dataDirFlag,
+    ...databaseFlag,
+  },
+  async run({ orgId, member: memberName, databaseUrl, ...input }, { io, out }) {
+    const { dataDir = defaultDataDir(io.env) } = input;
+    const control = await import("@teamgate/control");
+    const logger = await createLogger("warn");
+    const recovered = await control.recoverAdmin({ dataDir, databaseUrl, orgId, memberName, logger });
+    if (out.format === "json") out.json(recovered);
+    else out.line(`A new token for ${recovered.memberName} of ${recovered.orgName} is in ${recovered.tokenFile}`);
+    out.note("If the old token may be in other hands, revoke it: teamgate token list, then teamgate token revoke ID");
+  },
+});

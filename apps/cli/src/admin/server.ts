@@ -1,0 +1,156 @@
+import { AuthMode, GrantType, type MCPServer, reasonOf, Transport } from "@teamgate/api";
+import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
+import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
+import { anyText, enumChoice, word } from "../command/values.ts";
+import { all, type Session } from "../session/session.ts";
+import type { Columns } from "../terminal/output.ts";
+import { count } from "../terminal/printable.ts";
+import { note, statusFilter } from "./approval.ts";
+import { catalogCommands } from "./catalog.ts";
+import { created, decisionFields, id, label, name, status } from "./cells.ts";
+import { adviseOnServer } from "./next-steps.ts";
+import { idsOf, serverRef, unitRef } from "./references.ts";
+
+const columns: Columns<MCPServer> = {
+  name,
+  status,
+  auth: (server) => label(AuthMode, server.authMode),
+  url: (server) => server.url,
+  id,
+};
+
+function fields({ unitPaths }: Session): Columns<MCPServer> {
+  return {
+    ...columns,
+    description: (server) => server.description,
+    transport: (server) => label(Transport, server.transport),
+    header: (server) => server.bearerHeader,
+    oauth: ({ oauth }) => oauth && [oauth.tokenUrl, label(GrantType, oauth.grantType), ...oauth.scopes],
+    "limited to": (server) => unitPaths(server.limit?.unitIds ?? []),
+    "registered by": (server) => server.registeredBy?.name,
+    created,
+    ...decisionFields,
+  };
+}
+
+const args = { server: required(serverRef) };
+const authMode = enumChoice("mode", AuthMode);
+const authHelp = "How the server authenticates callers";
+
+const settingFlags = {
+  header: optional(anyText, "For bearer: a header such as X-API-Key that carries the secret as it is"),
+  transport: optional(enumChoice("transport", Transport), "What the server speaks"),
+  description: optional(anyText, "What it is for"),
+  tokenUrl: optional(word("url"), "For oauth2 and xaa: the token endpoint"),
+  grantType: optional(enumChoice("grant", GrantType), "For oauth2 and xaa"),
+  scope: many(word("scope"), "For oauth2 and xaa: a scope to ask for"),
+};
+
+function settings(input: Values<typeof settingFlags>, current?: MCPServer) {
+  const { header, transport, description, tokenUrl, grantType, scope } = input;
+  const oauth = {
+    tokenUrl: tokenUrl ?? current?.oauth?.tokenUrl,
+    grantType: grantType ?? current?.oauth?.grantType,
+    scopes: scope.length > 0 ? scope : current?.oauth?.scopes,
+  };
+  const hasOauth = tokenUrl !== undefined || grantType !== undefined || scope.length > 0;
+  return { bearerHeader: header, transport, description, oauth: hasOauth ? oauth : undefined };
+}
+
+export const server: CommandGroup = {
+  summary: "The registry of MCP servers",
+  commands: {
+    register: command({
+      summary: "Register a server, which then waits for an admin's approval",
+      args: {
+        name: required(word("name"), "1 to 24 of a-z, 0-9 and -. It prefixes the server's tools"),
+        url: required(word("url"), "With no secret in it"),
+      },
+      flags: {
+        auth: required(authMode, authHelp),
+        unit: many(unitRef, "A unit to request a binding for"),
+        ...settingFlags,
+      },
+      async run({ name, url, auth, unit, ...input }, session) {
+        const request = { name, url, authMode: auth, unitIds: idsOf(unit), ...settings(input) };
+        const reply = await session.api.servers.registerMCPServer(request);
+        session.out.done(reply, `Registered server ${name} (${reply.server?.id}).`);
+        await adviseOnServer(session, reply.server?.id ?? "");
+      },
+    }),
+    get: command({
+      summary: "Show a server",
+      args,
+      run: async ({ server }, session) =>
+        session.out.item(await session.api.servers.getMCPServer({ serverId: server.id }), server, fields(session)),
+    }),
+    list: listCommand({
+      summary: "List the servers",
+      flags: { status: statusFilter },
+      run: async ({ status }, { api, out }) =>
+        out.list(await all(api.servers.listMCPServers, { status }, "servers"), columns),
+    }),
+    update: destructiveCommand({
+      summary: "Change a server",
+      details: "A new URL, auth mode or token endpoint returns it to pending and deletes its secrets.",
+      args,
+      flags: {
+        name: optional(word("name"), "The new name"),
+        url: optional(word("url"), "The new URL"),
+        auth: optional(authMode, authHelp),
+        ...settingFlags,
+      },
+      needsOneOf: ["name", "url", "auth", "header", "transport", "description", "tokenUrl", "grantType", "scope"],
+      async run({ server, name, url, auth, ...input }, session) {
+        const { api, out, confirm } = session;
+        const request = { serverId: server.id, name, url, authMode: auth, ...settings(input, server) };
+        const reply = await api.servers.updateMCPServer(request).catch(async (error: unknown) => {
+          if (reasonOf(error) !== "confirmation_required") throw error;
+          await confirm(`This change returns ${server.name} to pending and deletes its stored secrets.`);
+          return api.servers.updateMCPServer({ ...request, confirmReset: true });
+        });
+        await out.item(reply, reply.server, fields(session));
+        if (reply.deletedCredentials > 0) out.note(`Deleted ${count(reply.deletedCredentials, "credential")}.`);
+        await adviseOnServer(session, server.id);
+      },
+    }),
+    approve: command({
+      summary: "Approve a server: the first of the two approvals",
+      args,
+      flags: { note, limitTo: many(unitRef, "Allow it only in this subtree"), anyUnit: toggle("Remove such a limit") },
+      exclusive: ["limitTo", "anyUnit"],
+      async run({ server, note, limitTo, anyUnit }, session) {
+        const limit = anyUnit || limitTo.length > 0 ? { unitIds: idsOf(limitTo) } : undefined;
+        const reply = await session.api.servers.approveMCPServer({ serverId: server.id, note, limit });
+        session.out.done(reply, `Approved server ${server.name} at ${reply.server?.url}`);
+        await adviseOnServer(session, server.id);
+      },
+    }),
+    reject: command({
+      summary: "Turn down a pending server",
+      args,
+      flags: { note },
+      run: async ({ server, note }, { api, out }) =>
+        out.done(await api.servers.rejectMCPServer({ serverId: server.id, note }), `Rejected server ${server.name}.`),
+    }),
+    revoke: command({
+      summary: "Withdraw a server's approval, keeping its secrets",
+      args,
+      flags: { note },
+      async run({ server, note }, { api, out }) {
+        out.done(await api.servers.revokeMCPServer({ serverId: server.id, note }), `Revoked server ${server.name}.`);
+        out.note(`Its secrets are kept. To undo: teamgate server approve ${server.name}`);
+      },
+    }),
+    delete: destructiveCommand({
+      summary: "Delete a server with its bindings, secrets and rules",
+      args,
+      async run({ server }, { api, out, confirm }) {
+        await confirm(`This deletes server ${server.name} with its bindings, secrets and rules.`);
+        const reply = await api.servers.deleteMCPServer({ serverId: server.id, confirm: true });
+        out.done(reply, `Deleted server ${server.name}.`);
+      },
+    }),
+    ...catalogCommands,
+  },
+};

@@ -1,0 +1,123 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { routePath } from "@teamgate/api";
+import type { Secret } from "@teamgate/secret";
+import { routeFlags, routeKeys } from "../admin/route.ts";
+import { command, listCommand } from "../command/definition.ts";
+import { optional, required, type Values, withVariables } from "../command/parameters.ts";
+import { anyText, baseUrl, word } from "../command/values.ts";
+import type { Session } from "../session/session.ts";
+import { messageOf, UsageError } from "../terminal/errors.ts";
+import { parseToken, readText, readToken } from "../terminal/input.ts";
+import { type Output, present } from "../terminal/output.ts";
+import { headline } from "../terminal/printable.ts";
+
+const maxArgumentBytes = 256 * 2 ** 20;
+
+const flags = {
+  ...routeFlags,
+  url: optional(baseUrl, "A route's whole URL"),
+  ...withVariables({
+    edgeUrl: optional(baseUrl, "The edge", "the one that the control plane knows"),
+    keyFile: {
+      ...optional(word("file"), "A file with the agent's key, or - for stdin"),
+      variable: "TEAMGATE_AGENT_KEY_FILE",
+    },
+  }),
+};
+const routes = [...routeKeys, "url"] as const;
+
+const details =
+  "The key comes from --key-file, else TEAMGATE_AGENT_KEY, else a hidden prompt or stdin. " +
+  "Names need a member token. Without one, give --url, or an id and --edge-url.";
+
+async function findRoute(input: Values<typeof flags>, session: Session): Promise<{ url: string; key: Secret }> {
+  let { url } = input;
+  if (url === undefined) {
+    const { kind, id } = present(input.unit ?? input.group ?? input.server);
+    const edgeUrl = input.edgeUrl ?? (await session.edgeUrl());
+    if (edgeUrl === "") throw new Error("No edge is running. Start one with `teamgate edge`, or give --edge-url.");
+    url = edgeUrl + routePath(kind, id);
+  }
+  const inVariable = input.keyFile === undefined ? session.io.env.TEAMGATE_AGENT_KEY : undefined;
+  if (inVariable !== undefined) return { url, key: parseToken(inVariable, "agent", "TEAMGATE_AGENT_KEY") };
+  if (input.keyFile !== undefined) return { url, key: await readToken(session.io, "agent", input.keyFile) };
+  const key = await readToken(session.io, "agent").catch((error: unknown) => {
+    throw new Error(`${messageOf(error)} Give the key with --key-file or TEAMGATE_AGENT_KEY.`);
+  });
+  return { url, key };
+}
+
+export const tools = listCommand({
+  summary: "List an agent's tools, through the edge",
+  details,
+  flags,
+  exclusive: routes,
+  needsOneOf: routes,
+  async run(input, session) {
+    const { out } = session;
+    const { url, key } = await findRoute(input, session);
+    const { asAgent } = await import("./edge-client.ts");
+    const { tools } = await asAgent(url, key, (client) => client.listTools());
+    if (out.format === "json") return out.json(tools);
+    await out.table(
+      tools,
+      {
+        tool: (tool) => tool.name,
+        description: ({ description = "" }) => (out.format === "csv" ? description : headline(description)),
+      },
+      "This agent has no tools here. An admin can see why with: teamgate matrix UNIT --agent AGENT",
+    );
+  },
+});
+
+function checkArguments(json: string): void {
+  const advice = `Write them as in '{"path": "a.txt"}'.`;
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new UsageError(`The arguments are not JSON: ${messageOf(error)}. ${advice}`);
+  }
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    throw new UsageError(`The arguments must be a JSON object. ${advice}`);
+  }
+}
+
+function showResult(out: Output, { content = [], structuredContent }: CallToolResult): void {
+  for (const block of content) {
+    if (block.type === "text") out.text(block.text.replace(/\r?\n$/, ""));
+    else if (block.type === "resource_link") out.line(`[resource_link ${block.uri}]`);
+    else if (block.type === "resource" && "text" in block.resource) out.text(block.resource.text);
+    else out.line(`[${block.type}: --json shows it]`);
+  }
+  if (content.length === 0 && structuredContent !== undefined) out.json(structuredContent);
+}
+
+export const call = command({
+  summary: "Call a tool as an agent, through the edge",
+  details: `${details} The exit status is 1 when the call is refused or the tool reports an error.`,
+  args: {
+    tool: required(word("tool"), "As `teamgate tools` lists it"),
+    arguments: optional(anyText, "A JSON object, which is sent as it is written", "{}"),
+  },
+  flags: { argumentsFile: optional(word("file"), "A file with the arguments, or - for stdin"), ...flags },
+  exclusive: routes,
+  needsOneOf: routes,
+  async run({ tool, arguments: inline, argumentsFile: file, ...input }, session) {
+    const { io, out } = session;
+    if (inline !== undefined && file !== undefined)
+      throw new UsageError("Give the arguments or --arguments-file, not both.");
+    if (file === "-" && !io.stdin.isTTY && (input.keyFile ?? io.env.TEAMGATE_AGENT_KEY ?? "-") === "-") {
+      throw new UsageError("Stdin cannot hold both the key and the arguments. Put one of them in a file.");
+    }
+    const json = file === undefined ? (inline ?? "{}") : await readText(io, file, "the arguments", maxArgumentBytes);
+    checkArguments(json);
+
+    const route = await findRoute(input, session);
+    const { callExactly } = await import("./exact-call.ts");
+    const result = await callExactly(route, tool, json, (progress) => out.note(`Progress: ${progress}`));
+    if (out.format === "json") out.json(result);
+    else showResult(out, result);
+    if (result.isError) throw new Error(`${tool} reported an error.`);
+  },
+});

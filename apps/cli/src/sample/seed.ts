@@ -1,0 +1,55 @@
+import { AuthMode, type Clients, PolicyAction, type Unit } from "@teamgate/api";
+import { Secret } from "@teamgate/secret";
+import { all } from "../session/session.ts";
+import { present } from "../terminal/output.ts";
+import type { SampleServers } from "./servers.ts";
+
+export const sampleAgent = "sample-agent";
+
+/** Sets up the sample org. Each step finds what an interrupted run left, so that running it again completes it. */
+export async function seed(
+  api: Clients,
+  servers: SampleServers,
+  ticketsSecret: Secret,
+): Promise<{ unitId: string; agentKey: Secret }> {
+  const eng = await ensureUnit(api, "eng");
+  const platform = await ensureUnit(api, "platform", eng);
+  await ensureUnit(api, "sales");
+
+  const handbook = await ensureServer(api, "handbook", servers.handbookUrl, AuthMode.NONE, eng);
+  const tickets = await ensureServer(api, "tickets", servers.ticketsUrl, AuthMode.BEARER, platform);
+  await api.servers.setMCPServerCredential({
+    serverId: tickets,
+    scope: { case: "unitId", value: platform.id },
+    secret: { case: "bearerToken", value: ticketsSecret.reveal() },
+  });
+  await api.policies.setToolPolicy({ serverId: tickets, tool: "delete_*", action: PolicyAction.DENY });
+  for (const serverId of [handbook, tickets]) {
+    const [failure] = (await api.servers.refreshMCPServerTools({ serverId })).failures;
+    if (failure !== undefined) throw new Error(`Cannot discover a sample server's tools: ${failure.error}`);
+  }
+
+  const [agent] = await all(api.agents.listAgents, { name: sampleAgent }, "agents");
+  const { apiKey } = await (agent === undefined
+    ? api.agents.registerAgent({ name: sampleAgent, unitIds: [platform.id] })
+    : api.agents.createAgentKey({ agentId: agent.id }));
+  return { unitId: platform.id, agentKey: new Secret(apiKey) };
+}
+
+async function ensureUnit(api: Clients, name: string, parent?: Unit): Promise<Unit> {
+  const place = { name, parentId: parent?.id };
+  const [unit] = await all(api.orgs.listUnits, place, "units");
+  return unit ?? present((await api.orgs.createUnit(place)).unit);
+}
+
+/** Registers a server for a unit, and gives both approvals. */
+async function ensureServer(api: Clients, name: string, url: string, authMode: AuthMode, unit: Unit): Promise<string> {
+  const [known] = await all(api.servers.listMCPServers, { name }, "servers");
+  const server = known ?? (await api.servers.registerMCPServer({ name, url, authMode, unitIds: [unit.id] })).server;
+  const serverId = present(server).id;
+  await api.servers.approveMCPServer({ serverId });
+  for (const binding of await all(api.servers.listMCPServerBindings, { serverId, unitId: unit.id }, "bindings")) {
+    await api.servers.approveMCPServerBinding({ bindingId: binding.id });
+  }
+  return serverId;
+}

@@ -1,0 +1,39 @@
+import type { Secret } from "@teamgate/secret";
+import { asAgent, EdgeRefusal } from "../agent/edge-client.ts";
+import { headline, shellWord } from "../terminal/printable.ts";
+import { sampleAgent } from "./seed.ts";
+
+/** Makes one call that the sample org allows and one that it refuses, and says what really came of each. */
+export async function tryCalls(url: string, key: Secret): Promise<string[]> {
+  async function attempt(name: string, input: Record<string, unknown>): Promise<string> {
+    try {
+      const { content } = await asAgent(url, key, (client) => client.callTool({ name, arguments: input }));
+      return `  allowed  ${name}: ${headline(content.map((block) => (block.type === "text" ? block.text : "")).join(" "))}`;
+    } catch (error) {
+      if (error instanceof EdgeRefusal && error.reason !== undefined) return `  refused  ${name}: ${error.reason}`;
+      throw error;
+    }
+  }
+  return [
+    "",
+    `Set up a sample org, and made two calls through the edge as ${sampleAgent}:`,
+    await attempt("tickets__list_tickets", {}),
+    await attempt("tickets__delete_ticket", { id: 1 }),
+  ];
+}
+
+/** `reach` is what `./dev teamgate` needs to find a sample that is not in its usual place. */
+export function howToConnect(url: string, keyFile: string, reach: string): string[] {
+  const key = shellWord(keyFile);
+  return [
+    "",
+    "Connect an MCP client (Streamable HTTP) as an agent of the team eng/platform:",
+    `  Gateway URL  ${url}`,
+    `  Header       Authorization: Bearer $(cat ${key})`,
+    "",
+    "Or, in another terminal:",
+    `  ./dev teamgate tools --unit eng/platform --key-file ${key}${reach}`,
+    `  ./dev teamgate matrix eng/platform${reach}`,
+    `  ./dev teamgate explain ${sampleAgent} tickets__delete_ticket${reach}`,
+  ];
+}
