@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { connect, createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { type PostgresServer, startPostgresServer } from "./postgres-server.ts";
@@ -16,7 +15,8 @@ type PostgresAnswer = { url: string } | { error: string };
  * is called or this process ends, however it ends.
  */
 export function openRun(): () => Promise<void> {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), "teamgate-")));
+  // Not TMPDIR, which may be too long for a socket's path, or closed to the user that Postgres runs as.
+  const dir = realpathSync(mkdtempSync("/tmp/teamgate-"));
   // Postgres may run as another user, who needs a way through to its own folder and nothing else.
   chmodSync(dir, 0o711);
   mkdirSync(join(dir, "t"), { mode: 0o700 });
