@@ -566,18 +566,12 @@ importers:
       '@teamgate/api':
         specifier: workspace:*
         version: link:../packages/api
-      '@teamgate/bridge':
-        specifier: workspace:*
-        version: link:../apps/bridge
-      '@teamgate/secret':
-        specifier: workspace:*
-        version: link:../packages/secret
       '@teamgate/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
-      pino:
-        specifier: 'catalog:'
-        version: 10.4.0
+      eventsource-parser:
+        specifier: ^4.1.4
+        version: 4.1.4
       postgres:
         specifier: 'catalog:'
         version: 4.4.0

@@ -1,0 +1,29 @@
+import { AuthMode, RouteKind, routePath } from "@teamgate/api";
+import type { System } from "@teamgate/testkit/system";
+import type { Fixture } from "./fixture/start.ts";
+import { learnNaming } from "./naming.ts";
+import type { Pair } from "./pairs.ts";
+import type { Target } from "./relay.ts";
+
+/** Puts a fixture behind the gateway as an admin would, in a team and with an agent of the pair's own. */
+export async function expose({ admin, edgeUrl }: System, pair: Pair, fixture: Fixture): Promise<Target> {
+  const name = pair.name.replace("/", "-");
+  const unitId = (await admin.orgs.createUnit({ name })).unit.id;
+  const registration = { name, url: fixture.url, authMode: AuthMode.BEARER, unitIds: [unitId] };
+  const { server, bindings } = await admin.servers.registerMCPServer(registration);
+  const serverId = server.id;
+  await admin.servers.approveMCPServer({ serverId });
+  await admin.servers.approveMCPServerBinding({ bindingId: bindings[0].id });
+  await admin.servers.setMCPServerCredential({
+    serverId,
+    scope: { case: "unitId", value: unitId },
+    secret: { case: "bearerToken", value: fixture.token },
+  });
+  const { failures } = await admin.servers.refreshMCPServerTools({ serverId });
+  if (failures.length > 0) throw new Error(`Discovery failed: ${failures[0].error}`);
+  const { apiKey: token } = await admin.agents.registerAgent({ name, unitIds: [unitId] });
+
+  if (pair.route === "server") return { url: edgeUrl + routePath(RouteKind.SERVER, serverId), token };
+  const url = edgeUrl + routePath(RouteKind.TEAM, unitId);
+  return { url, token, naming: await learnNaming(url, token) };
+}
