@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import http2 from "node:http2";
 import { connect } from "node:net";
+import { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { createClient } from "@connectrpc/connect";
@@ -83,6 +84,22 @@ test("survives resets and bytes that are not HTTP", async () => {
   }
   expect(await text((await openSocket(port)).end("\x16\x03\x01 hello"))).toMatch(/^HTTP\/1.1 400/);
   expect((await fetch(url)).status).toBe(404);
+});
+
+test.each([
+  ["leaves", (socket) => socket.end()],
+  ["is reset", (socket) => socket.resetAndDestroy()],
+])("an HTTP/2 call is aborted when its client %s without a word", async (_how, hangUp) => {
+  const started = Promise.withResolvers();
+  const { url, port } = await start({}, (_request, { signal }) => new Promise(() => started.resolve(signal)));
+  const socket = await openSocket(port);
+  const session = http2.connect(url, { createConnection: () => Duplex.from({ readable: socket, writable: socket }) });
+  const path = "/teamgate.v1.OrgService/CreateUnit";
+  const call = session.request({ ":method": "POST", ":path": path, "content-type": "application/json" }).end("{}");
+  for (const emitter of [session, call]) emitter.on("error", () => {});
+  const signal = await started.promise;
+  hangUp(socket);
+  await expect.poll(() => signal.aborted, { timeout: 60_000 }).toBe(true);
 });
 
 test("a port in use and an empty host are refused with advice", async () => {
