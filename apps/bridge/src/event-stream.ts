@@ -41,7 +41,9 @@ export class EventStream {
     });
   }
 
+  /** Whoever waits for room goes on, so a client that stopped reading holds up nothing once its stream is over. */
   end(): void {
     this.#response.end();
+    this.#release?.();
   }
 }

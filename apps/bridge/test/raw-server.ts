@@ -15,6 +15,7 @@ const methods = {
     for (const id of held.splice(0)) say(`"id":${id},"result":{}`);
   },
   announce: () => say(`"method":"notifications/tools/list_changed"`),
+  bulky: (id) => say(`"id":${id},"result":{"text":"${"x".repeat(30_000_000)}"}`),
   flood: () => process.stdout.write("x".repeat(300_000)),
   die: () => process.exit(3),
   stubborn(id) {

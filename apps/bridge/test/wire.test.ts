@@ -48,6 +48,13 @@ test("progress and responses find their own stream, and a cancellation ends one"
   expect((await events(second)).map(JSON.parse)).toMatchObject([{ id: 6 }]);
 });
 
+test("a large response that is not being read holds up no other call", async () => {
+  const { post, ask } = await open(await start(raw));
+  const unread = await post(rpc("bulky", 5));
+  expect(await ask("echo")).toHaveProperty("result");
+  expect(JSON.parse(await events(unread)).result.text).toHaveLength(30_000_000);
+});
+
 test("a client without a GET stream still hears of changes", async () => {
   const { post } = await open(await start(raw));
   await post(rpc("announce"));
