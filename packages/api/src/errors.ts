@@ -20,7 +20,7 @@ export const errorReasons = {
   name_taken: [Code.AlreadyExists, "Something of the same kind already has that name."],
   binding_exists: [Code.AlreadyExists, "The unit already has a binding of that server."],
   confirmation_required: [Code.FailedPrecondition, "The write loses something, and the request did not confirm that."],
-  wrong_status: [Code.FailedPrecondition, "Only something pending can be rejected, and something approved revoked."],
+  wrong_status: [Code.FailedPrecondition, "What is approved cannot be rejected, only revoked."],
   server_not_approved: [Code.FailedPrecondition, "Nothing is sent to a server before an admin approves it."],
   transport_unsupported: [Code.FailedPrecondition, "The server's transport is not Streamable HTTP."],
   outside_server_limit: [Code.FailedPrecondition, "The server's approval is limited to other subtrees."],

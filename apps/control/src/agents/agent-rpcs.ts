@@ -1,0 +1,130 @@
+import { type Agent, type AgentService, refusal } from "@teamgate/api";
+import { deleteCredentials } from "../credentials/credentials.ts";
+import { all, only } from "../database/database.ts";
+import { anyMember, managersOf, readableAgents } from "../members/roles.ts";
+import { getUnit, getUnits } from "../org/units.ts";
+import { deleteRules } from "../policy/rules.ts";
+import { read, type SomeRpcs, write } from "../rpc/declare.ts";
+import { listPage } from "../rpc/paging.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import {
+  type AgentRow,
+  agentMessage,
+  getAgent,
+  managedActiveAgent,
+  managedAgent,
+  readableAgent,
+  requireActive,
+  selectAgents,
+  setAgentUnits,
+} from "./agents.ts";
+import { setAllowlist } from "./allowlist.ts";
+import { issueKey, revokeAllKeys } from "./keys.ts";
+
+export const agentRpcs: SomeRpcs<
+  typeof AgentService,
+  | `${"register" | "get" | "update" | "offboard"}Agent`
+  | `setAgent${"Units" | "Tools"}`
+  | "listAgents"
+  | "removeAgentFromUnit"
+> = {
+  registerAgent: write({
+    changesAccess: false,
+    allow: async (call, { unitIds }) => managersOf(call, ...(await getUnits(call.sql, unitIds))),
+    async run(call, { name, unitIds, allowlist }) {
+      const { sql } = call;
+      const { id } = only(await sql<{ id: string }[]>`insert into agents (name) values (${name}) returning id`);
+      await setAgentUnits(sql, id, unitIds);
+      if (allowlist) await setAllowlist(sql, await getAgent(sql, id), allowlist);
+      const { agent } = await recordAgent(call, id, undefined);
+      return { agent, ...(await issueKey(call, { agentId: id, name: "first key", expiresAt: null })) };
+    },
+  }),
+
+  getAgent: read({
+    allow: readableAgent,
+    run: (_call, _request, agent) => ({ agent: agentMessage(agent) }),
+  }),
+
+  listAgents: read({
+    allow: anyMember,
+    async run(call, request) {
+      const { sql } = call;
+      const unit = request.unitId ? await getUnit(sql, request.unitId) : undefined;
+      const readable = readableAgents(call);
+      const filter = all(
+        sql,
+        readable && sql`a.id in (${readable})`,
+        request.name && sql`a.name = ${request.name}`,
+        unit && sql`a.id in (select agent_id from agent_units where unit_id = ${unit.id})`,
+        !request.includeOffboarded && sql`a.offboarded_at is null`,
+      );
+      const page = await listPage<AgentRow>(sql, request, "name", sql`${selectAgents(sql)} where ${filter}`);
+      return { agents: page.rows.map(agentMessage), nextPageToken: page.nextPageToken };
+    },
+  }),
+
+  updateAgent: write({
+    changesAccess: false,
+    allow: managedActiveAgent,
+    async run(call, { name }, agent) {
+      await call.sql`update agents set name = ${name} where id = ${agent.id}`;
+      return recordAgent(call, agent.id, agent);
+    },
+  }),
+
+  setAgentUnits: write({
+    async allow(call, request) {
+      const agent = await managedActiveAgent(call, request);
+      managersOf(call, ...(await getUnits(call.sql, request.unitIds)));
+      return agent;
+    },
+    async run(call, { unitIds }, agent) {
+      await setAgentUnits(call.sql, agent.id, unitIds);
+      return recordAgent(call, agent.id, agent);
+    },
+  }),
+
+  removeAgentFromUnit: write({
+    async allow(call, { agentId, unitId }) {
+      const agent = await getAgent(call.sql, agentId);
+      managersOf(call, await getUnit(call.sql, unitId));
+      return requireActive(agent);
+    },
+    async run(call, { unitId }, agent) {
+      if (!agent.unitIds.includes(unitId)) throw refusal("not_in_unit", "The agent is not directly in that unit.");
+      if (agent.unitIds.length === 1) {
+        throw refusal("last_unit", `That is the only unit of ${agent.name}. Add another first, or offboard the agent.`);
+      }
+      await call.sql`delete from agent_units where agent_id = ${agent.id} and unit_id = ${unitId}`;
+      return recordAgent(call, agent.id, agent);
+    },
+  }),
+
+  setAgentTools: write({
+    allow: managedActiveAgent,
+    async run(call, { allowlist }, agent) {
+      await setAllowlist(call.sql, agent, allowlist);
+      return recordAgent(call, agent.id, agent);
+    },
+  }),
+
+  offboardAgent: write({
+    allow: managedAgent,
+    async run(call, _request, agent) {
+      const { sql } = call;
+      await sql`update agents set offboarded_at = coalesce(offboarded_at, now()) where id = ${agent.id}`;
+      const reply = await recordAgent(call, agent.id, agent);
+      await revokeAllKeys(call, agent.id);
+      await deleteCredentials(call, sql`c.agent_id = ${agent.id}`);
+      await deleteRules(call, sql`r.agent_id = ${agent.id}`);
+      return reply;
+    },
+  }),
+};
+
+async function recordAgent(call: WriteCall, id: string, before: AgentRow | undefined): Promise<{ agent: Agent }> {
+  const agent = agentMessage(await getAgent(call.sql, id));
+  call.record(before && agentMessage(before), agent);
+  return { agent };
+}

@@ -1,0 +1,84 @@
+// The two short transactions around one discovery. No connection is held while the server is asked.
+import { hash } from "node:crypto";
+import { create, toJsonString } from "@bufbuild/protobuf";
+import { CatalogSchema } from "@teamgate/api";
+import type { discoverCatalog } from "@teamgate/mcp";
+import type { SealedCredential } from "../credentials/secrets.ts";
+import { fromNow, type Sql } from "../database/database.ts";
+import { getServer, type ServerRow } from "../registry/servers.ts";
+import { bumpRevision } from "../resolver/revisions.ts";
+
+export type Discovered = Awaited<ReturnType<typeof discoverCatalog>>;
+
+export interface Attempt {
+  readonly catalogId: string;
+  readonly number: number;
+  readonly server: ServerRow;
+  readonly credential: SealedCredential | undefined;
+}
+
+/** Takes a catalog, so that other replicas leave it alone. If this one dies, it is due again after `holdMs`. */
+export async function beginAttempt(
+  sql: Sql,
+  catalogId: string,
+  { force, holdMs }: { force: boolean; holdMs: number },
+): Promise<Attempt | undefined> {
+  const [taken] = await sql<{ serverId: string; credentialId: string | null; startedAttempt: number }[]>`
+    update catalogs
+    set started_attempt = started_attempt + 1, started_at = now(), stale = false, due_at = ${fromNow(sql, holdMs)}
+    where id = ${catalogId} and ${force ? sql`due_at is not null` : sql`due_at <= now()`}
+    returning server_id, credential_id, started_attempt`;
+  if (!taken) return undefined;
+  const [credential] = await sql<SealedCredential[]>`select * from credentials where id = ${taken.credentialId}`;
+  return { catalogId, number: taken.startedAttempt, server: await getServer(sql, taken.serverId), credential };
+}
+
+/** Stores an outcome, unless a later attempt got there first. Returns whether edges must hear of it. */
+export async function endAttempt(
+  sql: Sql,
+  attempt: Attempt,
+  outcome: Discovered | Error,
+  intervalMs: number,
+): Promise<boolean> {
+  const [before] = await sql<{ digest: string | null; failures: number; awaited: boolean }[]>`
+    select digest, failures, awaited_until is not null as awaited from catalogs
+    where id = ${attempt.catalogId} and stored_attempt < ${attempt.number} and due_at is not null`;
+  if (!before) return false;
+
+  const failed = outcome instanceof Error;
+  // A failure keeps the last good catalog.
+  const digest = failed ? before.digest : await storeContent(sql, attempt.server.id, outcome);
+  const waitMs = failed ? Math.min(intervalMs, 1000 * 2 ** before.failures) : intervalMs;
+  const result = failed
+    ? sql`failures = failures + 1, error = ${outcome.message}`
+    : sql`failures = 0, error = '', warnings = ${outcome.warnings.slice(0, 100)}::text[], discovered_at = now()`;
+  // The spread keeps catalogs that began together from staying in step.
+  await sql`
+    update catalogs
+    set ${result}, digest = ${digest}, stored_attempt = ${attempt.number}, attempted_at = now(), awaited_until = null,
+      due_at = case when stale then due_at else ${fromNow(sql, waitMs * (0.9 + 0.1 * Math.random()))} end
+    where id = ${attempt.catalogId}`;
+
+  const changed = digest !== before.digest;
+  if (changed) {
+    await sql`
+      delete from catalog_contents content where server_id = ${attempt.server.id}
+        and not exists (select from catalogs where server_id = content.server_id and digest = content.digest)`;
+  }
+  if (changed || before.awaited) await bumpRevision(sql);
+  return changed || before.awaited;
+}
+
+async function storeContent(sql: Sql, serverId: string, { warnings: _, ...catalog }: Discovered): Promise<string> {
+  const content = toJsonString(CatalogSchema, create(CatalogSchema, catalog));
+  const digest = hash("sha256", content, "hex");
+  const [known] = await sql`select 1 from catalog_contents where server_id = ${serverId} and digest = ${digest}`;
+  if (known) return digest;
+  await sql`
+    insert into catalog_contents (server_id, digest, protocol_version, tools, prompts, content)
+    values (
+      ${serverId}, ${digest}, ${catalog.protocolVersion}, ${catalog.tools.map(({ name }) => name)}::text[],
+      ${catalog.prompts.map(({ name }) => name)}::text[], ${content}
+    )`;
+  return digest;
+}

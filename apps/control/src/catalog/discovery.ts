@@ -1,0 +1,120 @@
+import type { Egress } from "@teamgate/egress";
+import { discoverCatalog } from "@teamgate/mcp";
+import { upstreamHeader } from "../credentials/secrets.ts";
+import { type DueCatalog, dueCatalogs } from "../database/lookups.ts";
+import { Signal } from "../database/signals.ts";
+import type { Plane } from "../plane.ts";
+import type { Opener } from "../vault/vault.ts";
+import { type Attempt, beginAttempt, type Discovered, endAttempt } from "./attempts.ts";
+
+const timeoutMs = 30_000;
+const pollMs = 1000;
+const maxRunning = 64;
+/** So that a hung server with many credentials cannot take every slot. */
+const maxRunningPerServer = 4;
+
+type Parts = Pick<Plane, "database" | "vault" | "signals" | "settings" | "logger" | "stopping">;
+
+/** Discovers the catalogs that are due. What is due is in the database, so any replica may do it, also after a crash. */
+export class Discovery {
+  readonly #plane: Parts;
+  readonly #egress: Egress;
+  readonly #due = new Signal();
+  readonly #running = new Set<DueCatalog & { done: Promise<void> }>();
+
+  constructor(plane: Parts, egress: Egress) {
+    this.#plane = plane;
+    this.#egress = egress;
+  }
+
+  /** Says that a catalog is due now, or will be soon. */
+  wake(inMs = 0): void {
+    if (inMs <= 0) this.#due.wake();
+    else setTimeout(() => this.#due.wake(), inMs + 1).unref();
+  }
+
+  /** Resolves once the control plane is stopping and no discovery is left. */
+  async run(): Promise<void> {
+    const { stopping, logger } = this.#plane;
+    while (!stopping.aborted) {
+      const seen = this.#due.count;
+      await this.#startDue().catch((err: unknown) => logger.warn({ err }, "cannot look for due discoveries"));
+      await this.#due.wait(seen, pollMs, stopping);
+    }
+    await Promise.all([...this.#running].map(({ done }) => done));
+  }
+
+  /** Discovers these catalogs of one server now, whether due or not. */
+  async refresh(orgId: string, catalogIds: readonly string[], signal: AbortSignal): Promise<void> {
+    const queue = catalogIds.values();
+    const work = async (): Promise<void> => {
+      for (const id of queue) if (!signal.aborted) await this.#discover(orgId, id, true);
+    };
+    await Promise.all(Array.from({ length: maxRunningPerServer }, work));
+  }
+
+  async #startDue(): Promise<void> {
+    const running = [...this.#running];
+    if (running.length >= maxRunning) return;
+    const isBusy = (serverId: string): boolean =>
+      [...this.#running].filter((it) => it.serverId === serverId).length >= maxRunningPerServer;
+    const busyServerIds = running.map(({ serverId }) => serverId).filter(isBusy);
+    const due = await this.#plane.database.readInstance((sql) =>
+      dueCatalogs(sql, busyServerIds, maxRunning - running.length),
+    );
+    for (const catalog of due) {
+      // Others may be waiting behind this server's catalogs, and the next look leaves those out.
+      if (isBusy(catalog.serverId)) this.#due.wake();
+      else this.#start(catalog);
+    }
+  }
+
+  #start(catalog: DueCatalog): void {
+    const done = this.#discover(catalog.orgId, catalog.id, false)
+      .then(() => this.#due.wake())
+      .catch((err: unknown) => this.#plane.logger.warn({ err, catalogId: catalog.id }, "cannot store a discovery"))
+      .finally(() => this.#running.delete(entry));
+    const entry = { ...catalog, done };
+    this.#running.add(entry);
+  }
+
+  async #discover(orgId: string, catalogId: string, force: boolean): Promise<void> {
+    const { database, vault, signals, settings, logger, stopping } = this.#plane;
+    const begun = await database.write(orgId, async (sql) => {
+      const attempt = await beginAttempt(sql, catalogId, { force, holdMs: timeoutMs + 5000 });
+      return attempt && { attempt, open: await vault.opener(sql) };
+    });
+    if (!begun) return;
+    const { attempt, open } = begun;
+    const outcome = await this.#ask(attempt, open).catch((error: Error) => error);
+    if (outcome instanceof Error && stopping.aborted) {
+      // Not the server's fault: leave it to the next start, or another replica.
+      await database.write(
+        orgId,
+        (sql) => sql`update catalogs set due_at = now() where id = ${catalogId} and due_at is not null`,
+      );
+      return;
+    }
+    if (outcome instanceof Error) {
+      logger.warn({ orgId, server: attempt.server.name, catalogId, error: outcome.message }, "discovery failed");
+    }
+    if (await database.write(orgId, (sql) => endAttempt(sql, attempt, outcome, settings.discoveryIntervalMs))) {
+      signals.revision.fire();
+    }
+  }
+
+  async #ask({ server, credential }: Attempt, open: Opener): Promise<Discovered> {
+    const { settings, stopping } = this.#plane;
+    const timeout = AbortSignal.timeout(timeoutMs);
+    return discoverCatalog({
+      dispatcher: this.#egress.dispatcher,
+      url: server.url,
+      credential: credential && (await upstreamHeader(open, server, credential)),
+      signal: AbortSignal.any([timeout, stopping]),
+      maxTools: settings.maxTools,
+      maxPages: settings.maxPages,
+    }).catch((error: unknown) => {
+      throw timeout.aborted ? new Error(`The server did not finish answering within ${timeoutMs / 1000} s.`) : error;
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import { serverObstacle } from "@teamgate/access";
+import { fromNow, msUntil, only, type Sql } from "../database/database.ts";
+import type { Plane } from "../plane.ts";
+import type { ServerRow } from "../registry/servers.ts";
+
+/** How long a list may wait for a first discovery, counted from the write that asked for it. */
+const firstDiscoveryWaitMs = 3000;
+/** A server that reports changes without end is asked no more often than this. */
+const minimumGapMs = 500;
+
+/**
+ * Makes a server's catalogs due, or that of one credential, creating any that are missing. For a server that may not
+ * be contacted, it stops them instead.
+ */
+export async function scheduleDiscovery(sql: Sql, server: ServerRow, credentialId?: string): Promise<void> {
+  if (serverObstacle(server)) {
+    await sql`update catalogs set due_at = null, awaited_until = null where server_id = ${server.id}`;
+    return;
+  }
+  const owners =
+    server.authMode === "none"
+      ? sql`select null::uuid as id`
+      : sql`select id from credentials where server_id = ${server.id} ${credentialId ? sql`and id = ${credentialId}` : sql``}`;
+  // Attempts under way used the old secret or settings, so they are counted as stored, and their results dropped.
+  await sql`
+    insert into catalogs (server_id, credential_id, due_at, awaited_until)
+    select ${server.id}, id, now(), ${fromNow(sql, firstDiscoveryWaitMs)} from (${owners}) owners
+    on conflict on constraint catalog_owner do update set
+      due_at = excluded.due_at, awaited_until = excluded.awaited_until, failures = 0,
+      stored_attempt = catalogs.started_attempt`;
+}
+
+/** Returns in how many milliseconds the catalog is due, or undefined if it may not be discovered. */
+export async function markStale(sql: Sql, catalogId: string): Promise<number | undefined> {
+  const [row] = await sql<{ dueMs: number }[]>`
+    update catalogs
+    set stale = true, due_at = least(due_at, greatest(now(), started_at + ${minimumGapMs}::float8 * interval '1 millisecond'))
+    where id = ${catalogId} and due_at is not null returning ${msUntil(sql, sql`due_at`)} as due_ms`;
+  return row?.dueMs;
+}
+
+/** Waits, for a few seconds at most, until the org has no first discovery running. */
+export async function awaitFirstDiscoveries(plane: Plane, orgId: string, signal: AbortSignal): Promise<void> {
+  const deadline = performance.now() + firstDiscoveryWaitMs;
+  while (performance.now() < deadline && !signal.aborted) {
+    const seen = plane.signals.revision.count;
+    const { running } = only(
+      await plane.database.read(
+        orgId,
+        (sql) =>
+          sql<{ running: boolean }[]>`select exists (select from catalogs where awaited_until > now()) as running`,
+      ),
+    );
+    if (!running) return;
+    await plane.signals.revision.wait(seen, 250, signal);
+  }
+}

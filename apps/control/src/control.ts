@@ -1,0 +1,122 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { createContextValues } from "@connectrpc/connect";
+import { connectNodeAdapter } from "@connectrpc/connect-node";
+import { services } from "@teamgate/api";
+import type { Egress } from "@teamgate/egress";
+import type { Secret } from "@teamgate/secret";
+import type { Logger } from "pino";
+import { Discovery } from "./catalog/discovery.ts";
+import { Database } from "./database/database.ts";
+import { openDatabase } from "./database/open.ts";
+import { createSignals } from "./database/signals.ts";
+import { lockDataDir } from "./embedded/lock.ts";
+import { addHealth } from "./http/health.ts";
+import { listen } from "./http/listen.ts";
+import { addReflection } from "./http/reflection.ts";
+import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
+import { addRpcs, peerAddress } from "./rpc/router.ts";
+import { declaredServices } from "./services.ts";
+import { bootstrap, prepareOwnEdge } from "./setup/bootstrap.ts";
+import { Cleanup } from "./setup/cleanup.ts";
+import { prepareDataDir } from "./setup/data-dir.ts";
+import { Keyring } from "./vault/keyring.ts";
+import { reportRootKeys } from "./vault/replicas.ts";
+import { Vault } from "./vault/vault.ts";
+
+const maxRequestBytes = 4 * 1024 * 1024;
+
+export interface ControlOptions extends Partial<ControlSettings> {
+  readonly dataDir: string;
+  /** Without one, the embedded database in the data directory is used. */
+  readonly databaseUrl?: Secret;
+  readonly host: string;
+  readonly port: number;
+  readonly publicUrl?: string;
+  readonly rootKeyFile?: string;
+  /** The value of TEAMGATE_ROOT_KEY. */
+  readonly rootKeys?: Secret;
+  readonly egress: Egress;
+  readonly logger: Logger;
+  /** An edge will run in this process, under the `edgeId` that is returned. */
+  readonly withEdge?: boolean;
+}
+
+export interface Control {
+  readonly url: string;
+  readonly adminTokenFile: string;
+  readonly edgeTokenFile: string;
+  readonly firstStart: boolean;
+  readonly edgeId?: string;
+  close(): Promise<void>;
+}
+
+/** Starts a control plane. If that fails, nothing is left open, and the error's message is fit to print. */
+export async function startControl(options: ControlOptions): Promise<Control> {
+  const cleanup = new Cleanup();
+  try {
+    return { ...(await start(options, cleanup)), close: () => cleanup.run() };
+  } catch (error) {
+    await cleanup.run();
+    throw error;
+  }
+}
+
+async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Control, "close">> {
+  const { databaseUrl, logger, egress } = options;
+  const files = await prepareDataDir(options.dataDir, options.rootKeyFile);
+  if (!databaseUrl || options.withEdge) cleanup.add((await lockDataDir(files.dataDir)).release);
+  const connection = await openDatabase(files.dataDir, databaseUrl);
+  cleanup.add(connection.close);
+
+  const database = new Database(connection.pool);
+  const vault = new Vault(new Keyring(files.rootKeyFile, options.rootKeys));
+  const firstStart = await bootstrap(database, vault, files, logger);
+  const edgeId = options.withEdge ? await prepareOwnEdge(database, files) : undefined;
+  // Nobody else can have the embedded database open, so any replica on record has crashed.
+  if (!databaseUrl) await database.writeInstance((sql) => sql`delete from replicas`);
+
+  const replicaId = randomUUID();
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  const signals = await createSignals(databaseUrl && connection.pool, replicaId);
+  const parts = { database, vault, signals, logger, settings: settingsOf(options), stopping: stop.signal };
+  const publicUrl = (): string => options.publicUrl ?? listener.url;
+  const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), publicUrl };
+
+  const listener = await listen({ host: options.host, port: options.port, handler: createHandler(plane), logger });
+  egress.forbidListener(options.host, listener.port);
+  const background = [plane.discovery.run(), reportRootKeys(plane, replicaId, listener.url)];
+  cleanup.add(() => {
+    stop.abort();
+    return Promise.all([listener.close(), ...background]);
+  });
+  const { adminTokenFile, edgeTokenFile } = files;
+  return { url: listener.url, adminTokenFile, edgeTokenFile, firstStart, edgeId };
+}
+
+function settingsOf(options: Partial<ControlSettings>): ControlSettings {
+  const settings = { ...defaultControlSettings };
+  for (const name of Object.keys(settings) as (keyof ControlSettings)[])
+    settings[name] = options[name] ?? settings[name];
+  return settings;
+}
+
+function createHandler(plane: Plane): ReturnType<typeof connectNodeAdapter> {
+  const isServing = (): Promise<boolean> =>
+    plane.database.readInstance(async () => !plane.stopping.aborted).catch(() => false);
+  return connectNodeAdapter({
+    readMaxBytes: maxRequestBytes,
+    contextValues: (request) => createContextValues().set(peerAddress, request.socket.remoteAddress ?? ""),
+    routes(router) {
+      addRpcs(router, plane, declaredServices);
+      addHealth(router, isServing, Object.values(services));
+      addReflection(router, Object.values(services));
+    },
+    fallback(_request, response) {
+      const message = "This is a Teamgate control plane, and it has no such RPC. Agents connect to the edge's URL.";
+      response.writeHead(404, { "content-type": "application/json" });
+      response.end(JSON.stringify({ code: "unimplemented", message }));
+    },
+  });
+}

@@ -1,0 +1,50 @@
+import { refusal } from "@teamgate/api";
+import type { Sql } from "../database/database.ts";
+import { type BindingRow, selectBindings } from "../registry/bindings.ts";
+import type { ServerRow } from "../registry/servers.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import { UnreadableSecretError } from "../vault/vault.ts";
+import { deleteCredentials, inScope, storeCredential } from "./credentials.ts";
+import { placeOf, type SealedCredential } from "./secrets.ts";
+
+export interface Backfill {
+  readonly fallback: SealedCredential;
+  readonly bindings: readonly BindingRow[];
+}
+
+/** The bindings that depend on the org fallback. Revoked ones count, since a revocation can be undone. */
+export async function planBackfill(sql: Sql, server: ServerRow): Promise<Backfill> {
+  const [fallback] = await sql<SealedCredential[]>`
+    select * from credentials c where ${inScope(sql, server.id, { bindingId: null, agentId: null })}`;
+  if (!fallback) throw refusal("nothing_to_backfill", `${server.name} has no org fallback to retire.`);
+  const bindings = await sql<BindingRow[]>`
+    ${selectBindings(sql)}
+    where b.server_id = ${server.id} and b.credential_mode = 'team_shared' and b.approved_by_admin
+      and b.status in ('approved', 'revoked') and not exists (select from credentials where binding_id = b.id)
+    order by owner.path`;
+  if (bindings.length === 0) {
+    throw refusal(
+      "nothing_to_backfill",
+      `No binding of ${server.name} would get a copy, so the secret would be lost. If it is not needed, delete the org fallback.`,
+    );
+  }
+  return { fallback, bindings };
+}
+
+/** Each copy takes over the fallback's catalog too, so no tool disappears while it is discovered again. */
+export async function runBackfill(call: WriteCall, server: ServerRow, { fallback, bindings }: Backfill): Promise<void> {
+  const { sql, plane } = call;
+  const open = await plane.vault.opener(sql);
+  const secret = await open(placeOf(server, fallback), fallback.ciphertext).catch((error: unknown) => {
+    throw error instanceof UnreadableSecretError ? refusal("invalid_secret", error.message) : error;
+  });
+  for (const binding of bindings) {
+    const copy = await storeCredential(call, server, { bindingId: binding.id, agentId: null }, secret);
+    await sql`
+      update catalogs copy set digest = original.digest, discovered_at = original.discovered_at, awaited_until = null
+      from catalogs original
+      where copy.server_id = ${server.id} and copy.credential_id = ${copy.id}
+        and original.server_id = ${server.id} and original.credential_id = ${fallback.id} and original.digest is not null`;
+  }
+  await deleteCredentials(call, sql`c.id = ${fallback.id}`);
+}

@@ -1,0 +1,86 @@
+// The only file that sees the plain text of stored credentials.
+import type * as access from "@teamgate/access";
+import { refusal, type SetMCPServerCredentialRequest } from "@teamgate/api";
+import { cleanPastedToken, Secret } from "@teamgate/secret";
+import type { Sql } from "../database/database.ts";
+import { usesOAuth } from "../registry/server-settings.ts";
+import type { ServerRow } from "../registry/servers.ts";
+import type { Place } from "../vault/envelope.ts";
+import { type Opener, UnreadableSecretError, type Vault } from "../vault/vault.ts";
+
+export type Scope = Pick<access.Credential, "bindingId" | "agentId">;
+
+export interface SealedCredential extends access.Credential {
+  readonly version: number;
+  readonly ciphertext: Buffer;
+}
+
+export interface UpstreamHeader {
+  readonly name: string;
+  readonly value: Secret;
+}
+
+type Destination = Pick<ServerRow, "orgId" | "id" | "url" | "oauth">;
+
+/** The addresses count too, so even a write to the database cannot send a secret elsewhere. */
+export function placeOf(server: Destination, { bindingId, agentId }: Scope): Place {
+  const scope = bindingId ? ["binding", bindingId] : agentId ? ["agent", agentId] : ["org"];
+  return ["credential", server.orgId, server.id, server.url, server.oauth?.tokenUrl ?? "", ...scope];
+}
+
+/** What is sealed for a request's secret: the token itself, or an OAuth client as JSON. */
+export function secretToStore(server: ServerRow, secret: SetMCPServerCredentialRequest["secret"]): Secret {
+  if (server.authMode === "bearer" && secret.case === "bearerToken") {
+    // A named header carries the text as it is, and may well want a scheme in front.
+    const token = server.bearerHeader ? secret.value.trim() : cleanPastedToken(secret.value);
+    if (/^[\x20-\x7e]+$/.test(token) && !/^bearer$/i.test(token)) return new Secret(token);
+    throw refusal("invalid_secret", "The token must be one line of printable ASCII, and not empty. Copy it again.");
+  }
+  if (usesOAuth(server.authMode) && secret.case === "oauthClient") {
+    const { clientId, clientSecret } = secret.value;
+    return new Secret(JSON.stringify({ clientId: clientId.trim(), clientSecret: clientSecret.trim() }));
+  }
+  const wanted =
+    server.authMode === "none" ? "no credential" : server.authMode === "bearer" ? "a token" : "an OAuth client";
+  throw refusal("invalid_secret", `${server.name} has the auth mode ${server.authMode}, so it takes ${wanted}.`);
+}
+
+/** The header that presents a credential to its server. An OAuth client's secret is never such a header. */
+export async function upstreamHeader(
+  open: Opener,
+  server: ServerRow,
+  credential: SealedCredential,
+): Promise<UpstreamHeader> {
+  if (server.authMode !== "bearer") {
+    throw new UnreadableSecretError(
+      `This version of Teamgate cannot obtain tokens for the auth mode ${server.authMode}.`,
+    );
+  }
+  const token = await open(placeOf(server, credential), credential.ciphertext);
+  if (server.bearerHeader) return { name: server.bearerHeader.toLowerCase(), value: token };
+  return { name: "authorization", value: new Secret(`Bearer ${token.reveal()}`) };
+}
+
+/** Seals one batch of an org's older credentials under the active root key. Without `lastId`, none are left. */
+export async function resealCredentials(
+  sql: Sql,
+  vault: Vault,
+  version: number,
+  afterId: string | undefined,
+  limit: number,
+): Promise<{ resealed: number; lastId: string | undefined }> {
+  const rows = await sql<(SealedCredential & Destination)[]>`
+    select c.*, s.url, s.oauth from credentials c join servers s on s.id = c.server_id
+    where c.key_version < ${version} ${afterId ? sql`and c.id > ${afterId}` : sql``} order by c.id limit ${limit}`;
+  const open = await vault.opener(sql);
+  let resealed = 0;
+  for (const row of rows) {
+    const place = placeOf({ ...row, id: row.serverId }, row);
+    // Every replica has every unretired key, so a row that does not open was altered, and never will open.
+    const secret = await open(place, row.ciphertext).catch(() => undefined);
+    if (!secret) continue;
+    await sql`update credentials set ${sql({ ...(await vault.seal(sql, place, secret)) })} where id = ${row.id}`;
+    resealed++;
+  }
+  return { resealed, lastId: rows.length === limit ? rows.at(-1)?.id : undefined };
+}

@@ -1,0 +1,91 @@
+import type postgres from "postgres";
+
+/** A transaction that already runs under one of the two restricted roles. */
+export type Sql = postgres.TransactionSql;
+export type Fragment = postgres.Fragment;
+
+const snapshot = "isolation level repeatable read read only";
+// Named, since the server's default may be another level, and then a lock's holder would read old rows.
+const latest = "isolation level read committed";
+
+/**
+ * The only way to query. Even on a superuser's connection, each transaction first drops to a role that row-level
+ * security binds. The embedded database has one connection, so `work` never opens another transaction, and never
+ * waits for the network.
+ */
+export class Database {
+  readonly #pool: postgres.Sql;
+
+  constructor(pool: postgres.Sql) {
+    this.#pool = pool;
+  }
+
+  /** One snapshot of one org. */
+  read<T>(orgId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#begin(snapshot, orgId, work);
+  }
+
+  /** Writes to one org take turns, so whatever one checks still holds when it commits. */
+  write<T>(orgId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#begin(latest, orgId, async (sql) => {
+      await lockOrg(sql);
+      return work(sql);
+    });
+  }
+
+  /** One snapshot of the instance's own tables, and of the look-ups across orgs. */
+  readInstance<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#begin(snapshot, null, work);
+  }
+
+  writeInstance<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#begin(latest, null, work);
+  }
+
+  #begin<T>(mode: string, orgId: string | null, work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#pool.begin(mode, async (sql) => {
+      await enter(sql, orgId);
+      return work(sql);
+    }) as Promise<T>;
+  }
+}
+
+async function enter(sql: Sql, orgId: string | null): Promise<void> {
+  const role = orgId === null ? "teamgate_instance" : "teamgate_tenant";
+  await sql`select set_config('role', ${role}, true), set_config('app.org_id', ${orgId ?? ""}, true)`;
+}
+
+export async function lockOrg(sql: Sql): Promise<void> {
+  await sql`select from orgs for no key update`;
+}
+
+/** Runs part of a transaction in another org, or with null as the instance. Only the operator's work needs this. */
+export async function visit<T>(sql: Sql, orgId: string | null, work: () => Promise<T>): Promise<T> {
+  const home = only(await sql<{ id: string | null }[]>`select current_org() as id`);
+  await enter(sql, orgId);
+  const result = await work();
+  await enter(sql, home.id);
+  return result;
+}
+
+/** The row of a query that always has one. */
+export function only<Row>(rows: readonly Row[]): Row {
+  const [row] = rows;
+  if (row === undefined) throw new Error("a query that always has a row returned none");
+  return row;
+}
+
+/** The moment that many milliseconds from now, by the database's clock, which all replicas share. */
+export function fromNow(sql: Sql, ms: number): Fragment {
+  return sql`(clock_timestamp() + ${ms}::float8 * interval '1 millisecond')`;
+}
+
+/** The milliseconds until a moment. Negative once it has passed. */
+export function msUntil(sql: Sql, moment: Fragment): Fragment {
+  return sql`(extract(epoch from ${moment} - clock_timestamp()) * 1000)::float8`;
+}
+
+/** Joins the conditions that are present. */
+export function all(sql: Sql, ...conditions: (Fragment | false | "" | undefined)[]): Fragment {
+  return sql`and`.join([sql`true`, ...conditions.map((condition) => condition && sql`(${condition})`)].filter(Boolean));
+}

@@ -1,0 +1,50 @@
+// Every query that reads tenant tables across orgs. They run as `teamgate_instance`, which is granted the columns
+// used here and no others.
+import { RouteKind } from "@teamgate/api";
+import type { Fragment, Sql } from "./database.ts";
+
+/** For a row of `member_tokens` or `agent_keys`. */
+export function tokenIsLive(sql: Sql): Fragment {
+  return sql`(revoked_at is null and (expires_at is null or expires_at > clock_timestamp()))`;
+}
+
+export async function orgOfToken(
+  sql: Sql,
+  table: "member_tokens" | "agent_keys",
+  hash: string,
+): Promise<string | undefined> {
+  const [row] = await sql<{ orgId: string }[]>`
+    select org_id from ${sql(table)} where hash = ${hash} and ${tokenIsLive(sql)}`;
+  return row?.orgId;
+}
+
+export async function orgOfRoute(sql: Sql, kind: RouteKind, id: string): Promise<string | undefined> {
+  const table = kind === RouteKind.TEAM ? "units" : kind === RouteKind.GROUP ? "groups" : "servers";
+  const [row] = await sql<{ orgId: string }[]>`select org_id from ${sql(table)} where id = ${id}`;
+  return row?.orgId;
+}
+
+export async function orgsChangedSince(sql: Sql, revision: bigint, limit: number): Promise<string[]> {
+  const rows = await sql<{ orgId: string }[]>`
+    select org_id from org_revisions where revision > ${revision.toString()} limit ${limit}`;
+  return rows.map((row) => row.orgId);
+}
+
+/** For the operator. */
+export function everyOrg(sql: Sql): Fragment {
+  return sql`select id, name, forbid_self_approval, max_tool_name_length, created_at from orgs`;
+}
+
+export interface DueCatalog {
+  readonly orgId: string;
+  readonly id: string;
+  readonly serverId: string;
+}
+
+/** First discoveries come first, since someone is waiting for them. */
+export function dueCatalogs(sql: Sql, exceptServerIds: string[], limit: number): Promise<DueCatalog[]> {
+  return sql<DueCatalog[]>`
+    select org_id, id, server_id from catalogs
+    where due_at <= now() and server_id <> all(${exceptServerIds}::uuid[])
+    order by awaited_until is null, due_at limit ${limit}`;
+}

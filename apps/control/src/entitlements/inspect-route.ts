@@ -1,0 +1,70 @@
+import { create } from "@bufbuild/protobuf";
+import { candidates, serverObstacle, standingOf } from "@teamgate/access";
+import { type EntitlementService, RouteKind, type RouteMember, RouteMemberSchema, routePath } from "@teamgate/api";
+import { only } from "../database/database.ts";
+import { readersOf } from "../members/roles.ts";
+import { getUnit } from "../org/units.ts";
+import { routeStatuses, rungs, sources } from "../rpc/convert.ts";
+import { read, type SomeRpcs } from "../rpc/declare.ts";
+import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
+import { required } from "../rpc/request.ts";
+import type { ModelServer, StoredModel } from "./load-model.ts";
+import { loadRoute } from "./load-route.ts";
+import { describeNearMiss, problemMessage } from "./wording.ts";
+
+export const inspectRpcs: SomeRpcs<typeof EntitlementService, "inspectRoute"> = {
+  inspectRoute: read({
+    awaitsDiscovery: true,
+    async allow(call, request) {
+      const route = required(request.route);
+      // Any member may read the registry and the groups, which is all that the other routes show.
+      if (route.kind === RouteKind.TEAM) readersOf(call, await getUnit(call.sql, route.id));
+      return route;
+    },
+    async run({ sql }, request, named) {
+      const { route, model, gate } = await loadRoute(sql, named);
+      const [after = ""] = pagePosition(request, anyText);
+      const rest = model.facts.servers.filter(({ name }) => name > after).sort((a, b) => (a.name < b.name ? -1 : 1));
+      const { rows, nextPageToken } = cutPage(request, rest, pageSize(request), ({ name }) => [name]);
+      return {
+        path: routePath(named.kind, named.id),
+        status: routeStatuses.value(gate.status),
+        problems: gate.problems.map(problemMessage),
+        members: rows.map((server) =>
+          route.kind === "team" ? teamMember(model, server, route.unitId) : member(server),
+        ),
+        nextPageToken,
+      };
+    },
+  }),
+};
+
+function member(server: ModelServer): RouteMember {
+  const reason = serverObstacle(server);
+  return create(RouteMemberSchema, {
+    serverId: server.id,
+    serverName: server.name,
+    toolCount: server.tools.length,
+    leftOut: reason && problemMessage({ reason, server }),
+  });
+}
+
+function teamMember(model: StoredModel, server: ModelServer, unitId: string): RouteMember {
+  const { grant, identity } = standingOf(model, server, unitId);
+  const near = candidates(model, server, unitId);
+  const closest = grant ?? near.find(({ obstacle }) => obstacle !== "not_visible") ?? only(near);
+  return create(RouteMemberSchema, {
+    serverId: server.id,
+    serverName: server.name,
+    toolCount: server.tools.length,
+    leftOut: closest.obstacle && {
+      reason: closest.obstacle,
+      message: describeNearMiss(model, closest),
+      serverIds: [server.id],
+    },
+    bindingId: closest.binding.id,
+    bindingSource: sources.value(closest.source),
+    bindingUnitPath: model.unit(closest.binding.unitId).path,
+    identityRung: identity && rungs.value(identity.rung),
+  });
+}

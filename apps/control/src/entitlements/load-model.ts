@@ -1,0 +1,109 @@
+import { type Catalog, type Facts, Model } from "@teamgate/access";
+import { contentsOf, unionOfTools } from "../catalog/catalogs.ts";
+import type { SealedCredential } from "../credentials/secrets.ts";
+import { all, msUntil, type Sql } from "../database/database.ts";
+import type { UnitRow } from "../org/units.ts";
+import { type RuleRow, selectRules } from "../policy/rules.ts";
+import { type BindingRow, selectBindings } from "../registry/bindings.ts";
+import type { ServerRow } from "../registry/servers.ts";
+
+export interface ModelServer extends ServerRow {
+  readonly tools: readonly string[];
+}
+
+export interface ModelCatalog extends Catalog {
+  readonly id: string;
+  readonly digest: string | null;
+  readonly prompts: readonly string[];
+  /** Above zero while its first discovery is awaited. */
+  readonly awaitedMs: number | null;
+}
+
+export interface StoredFacts extends Facts {
+  readonly units: readonly UnitRow[];
+  readonly servers: readonly ModelServer[];
+  readonly bindings: readonly BindingRow[];
+  readonly rules: readonly RuleRow[];
+  readonly credentials: readonly SealedCredential[];
+  readonly catalogs: readonly ModelCatalog[];
+}
+
+export type StoredModel = Model<StoredFacts>;
+
+export interface Question {
+  /** The units that may act. */
+  readonly unitIds: readonly string[];
+  /** Without these, every server that a binding near the units names. */
+  readonly serverIds?: readonly string[];
+  readonly agentIds?: readonly string[];
+  /** Also the siblings' bindings that are not shared, which decide nothing but explain much. */
+  readonly nearMisses?: boolean;
+}
+
+/** Loads the part of the org that bears on a question, so the work does not grow with the rest of the org. */
+export async function loadModel(sql: Sql, question: Question): Promise<StoredModel> {
+  const unitIds = [...new Set(question.unitIds)];
+  const agentIds = [...(question.agentIds ?? [])];
+  const lineages = await sql<UnitRow[]>`
+    select * from units where id in (select unnest(lineage) from units where id = any(${unitIds}::uuid[]))`;
+  const bindings = await bindingsNear(sql, question, lineages);
+  const lineageIds = new Set(idsOf(lineages));
+  const siblingIds = bindings.map(({ unitId }) => unitId).filter((id) => !lineageIds.has(id));
+  const serverIds = [...new Set(question.serverIds ?? bindings.map(({ serverId }) => serverId))];
+
+  const [siblings, servers, contents, rules, credentials] = await Promise.all([
+    sql<UnitRow[]>`select * from units where id = any(${siblingIds}::uuid[])`,
+    sql<ServerRow[]>`select * from servers where id = any(${serverIds}::uuid[])`,
+    contentsOf(sql, serverIds),
+    sql<RuleRow[]>`
+      ${selectRules(sql)}
+      where r.server_id = any(${serverIds}::uuid[]) and (
+        (r.unit_id is null and r.agent_id is null)
+        or r.unit_id = any(${[...lineageIds, ...siblingIds]}::uuid[]) or r.agent_id = any(${agentIds}::uuid[])
+      )`,
+    sql<SealedCredential[]>`
+      select id, server_id, binding_id, agent_id, version, ciphertext from credentials
+      where server_id = any(${serverIds}::uuid[]) and (
+        (binding_id is null and agent_id is null)
+        or binding_id = any(${idsOf(bindings)}::uuid[]) or agent_id = any(${agentIds}::uuid[])
+      )`,
+  ]);
+  const catalogs = await sql<Omit<ModelCatalog, "tools" | "prompts">[]>`
+    select id, server_id, credential_id, digest, ${msUntil(sql, sql`awaited_until`)} as awaited_ms from catalogs
+    where server_id = any(${serverIds}::uuid[]) and (credential_id is null or credential_id = any(${idsOf(credentials)}::uuid[]))`;
+
+  const contentsByServer = Map.groupBy(contents, ({ serverId }) => serverId);
+  const contentByDigest = new Map(contents.map((content) => [content.digest, content]));
+  return new Model<StoredFacts>({
+    units: [...lineages, ...siblings],
+    servers: servers.map((server) => ({ ...server, tools: unionOfTools(contentsByServer.get(server.id) ?? []) })),
+    bindings,
+    rules,
+    credentials,
+    catalogs: catalogs.map((catalog) => {
+      const content = contentByDigest.get(catalog.digest ?? "");
+      return { ...catalog, tools: content?.tools ?? [], prompts: content?.prompts ?? [] };
+    }),
+  });
+}
+
+function bindingsNear(sql: Sql, question: Question, lineages: readonly UnitRow[]): Promise<BindingRow[]> {
+  const asked = new Set(question.unitIds);
+  const parentIds = lineages.filter(({ id }) => asked.has(id)).map(({ parentId }) => parentId);
+  const ofServers = question.serverIds && sql`b.server_id = any(${[...question.serverIds]}::uuid[])`;
+  const ofSiblings = all(
+    sql,
+    ofServers,
+    !question.nearMisses && sql`b.visibility = 'shared_siblings'`,
+    sql`owner.parent_id = any(${parentIds}::uuid[]) ${parentIds.includes(null) ? sql`or owner.parent_id is null` : sql``}`,
+    sql`b.unit_id <> all(${idsOf(lineages)}::uuid[])`,
+  );
+  return sql<BindingRow[]>`
+    ${selectBindings(sql)} where ${all(sql, ofServers, sql`b.unit_id = any(${idsOf(lineages)}::uuid[])`)}
+    union all
+    ${selectBindings(sql)} where ${ofSiblings}`;
+}
+
+function idsOf(rows: readonly { id: string }[]): string[] {
+  return rows.map(({ id }) => id);
+}

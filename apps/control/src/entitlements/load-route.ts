@@ -1,0 +1,31 @@
+import { type Agent, type Gate, gateRoute, type Route } from "@teamgate/access";
+import { RouteKind } from "@teamgate/api";
+import type { Sql } from "../database/database.ts";
+import { getGroup } from "../groups/groups.ts";
+import { getUnit } from "../org/units.ts";
+import { getServer } from "../registry/servers.ts";
+import { loadModel, type ModelServer, type StoredModel } from "./load-model.ts";
+
+export interface LoadedRoute {
+  readonly route: Route;
+  readonly model: StoredModel;
+  readonly gate: Gate<ModelServer>;
+}
+
+/** Turns any of the three routes into its members, with all that deciding for the agent takes. */
+export async function loadRoute(
+  sql: Sql,
+  { kind, id }: { kind: RouteKind; id: string },
+  agent?: Agent,
+): Promise<LoadedRoute> {
+  const route: Route =
+    kind === RouteKind.TEAM
+      ? { kind: "team", unitId: (await getUnit(sql, id)).id }
+      : kind === RouteKind.GROUP
+        ? { kind: "group", serverIds: (await getGroup(sql, id)).serverIds }
+        : { kind: "server", serverIds: [(await getServer(sql, id)).id] };
+  const question =
+    route.kind === "team" ? { unitIds: [route.unitId] } : { unitIds: agent?.unitIds ?? [], serverIds: route.serverIds };
+  const model = await loadModel(sql, { ...question, agentIds: agent && [agent.id] });
+  return { route, model, gate: gateRoute(model, route) };
+}

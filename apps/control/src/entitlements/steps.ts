@@ -1,0 +1,93 @@
+// Each step of a decision in words. The verdict itself comes from `decideTool`, like everywhere else.
+import { create } from "@bufbuild/protobuf";
+import {
+  acceptedRungs,
+  type Candidate,
+  candidates,
+  decidingRule,
+  inAllowlist,
+  type Rule,
+  ruleMatches,
+  type Standing,
+} from "@teamgate/access";
+import { type ExplanationStep, ExplanationStepSchema, StepOutcome } from "@teamgate/api";
+import type { StoredModel } from "./load-model.ts";
+import { describeBinding, describeNearMiss, describeRule } from "./wording.ts";
+
+const { PASSED, HELD, FAILED, SKIPPED } = StepOutcome;
+
+type Step = readonly [outcome: StepOutcome, message: string, notes?: readonly string[]];
+
+/** Later steps are shown after a failed one too, so that all that is missing can be mended at once. */
+export function explainSteps(model: StoredModel, standing: Standing, agentId: string, tool: string): ExplanationStep[] {
+  const { grant } = standing;
+  const steps: Record<string, Step> = {
+    bound: boundStep(model, standing),
+    allowlist: allowlistStep(standing, tool),
+    guardrails: guardrailStep(standing, tool),
+    credential: grant ? credentialStep(model, standing, grant, agentId) : [SKIPPED, "No binding says which to use."],
+    catalog: catalogStep(standing, tool),
+  };
+  return Object.entries(steps).map(([step, [outcome, message, notes = []]]) =>
+    create(ExplanationStepSchema, { step, outcome, message, notes: [...new Set(notes)] }),
+  );
+}
+
+function boundStep(model: StoredModel, { server, unitId, grant }: Standing): Step {
+  const others = candidates(model, server, unitId).filter(({ binding }) => binding !== grant?.binding);
+  const notes = others.map((candidate) => describeNearMiss(model, candidate));
+  if (grant) return [PASSED, `${server.name} comes from ${describeBinding(model, grant)}.`, notes];
+  return [FAILED, `No approved binding gives ${server.name} to ${model.unit(unitId).path}.`, notes];
+}
+
+function allowlistStep(standing: Standing, tool: string): Step {
+  if (standing.allowlist === "whole_server") return [PASSED, `No allowlist narrows ${standing.server.name}.`];
+  if (inAllowlist(standing, tool)) return [PASSED, "The agent's allowlist names this tool."];
+  return [FAILED, `The agent's allowlist names neither this tool nor all of ${standing.server.name}.`];
+}
+
+function guardrailStep({ levels }: Standing, tool: string): Step {
+  const rule = decidingRule(levels, tool);
+  if (!rule) return [PASSED, "No rule matches, so the binding is the grant."];
+  const overridden = (other: Rule): string => {
+    if (other.action === rule.action) return `Also matches: ${describeRule(other)}.`;
+    return `Overridden${rule.action === "deny" ? ", since a deny wins at any level" : ""}: ${describeRule(other)}.`;
+  };
+  const others = levels.flatMap(({ rules }) => rules).filter((other) => other !== rule && ruleMatches(other, tool));
+  const outcome = { allow: PASSED, require_approval: HELD, deny: FAILED }[rule.action];
+  return [outcome, `The deciding rule is ${describeRule(rule)}.`, others.map(overridden)];
+}
+
+function credentialStep(model: StoredModel, { server, identity }: Standing, grant: Candidate, agentId: string): Step {
+  const { binding } = grant;
+  const names = {
+    agent: "the agent's own credential",
+    team: `the team credential of ${model.unit(binding.unitId).path}`,
+    org: "the org fallback",
+  };
+  if (identity?.rung === "none") return [PASSED, `${server.name} needs no credential.`];
+  const accepted = acceptedRungs(binding);
+  const whyNot = {
+    agent: "the binding's mode is team_shared",
+    team: "the binding requires a credential for each agent",
+    org: binding.credentialMode === "per_agent" ? "the binding's mode is per_agent" : "no admin approved the binding",
+  };
+  const notes = (["agent", "team", "org"] as const)
+    .filter(
+      (rung) =>
+        !accepted.includes(rung) && model.credential(server, { agent: agentId, team: binding.id, org: null }[rung]),
+    )
+    .map((rung) => `There is ${names[rung]}, but it is ignored, since ${whyNot[rung]}.`);
+  if (identity) return [PASSED, `Calls present ${names[identity.rung]}.`, notes];
+  const settable = accepted.filter((rung) => rung !== "org").map((rung) => names[rung]);
+  return [FAILED, `There is no credential to present. Set ${settable.join(" or ")}.`, notes];
+}
+
+function catalogStep({ server, identity, discovered }: Standing, tool: string): Step {
+  if (discovered.has(tool)) return [PASSED, `${server.name} lists this tool for that identity.`];
+  if (!server.tools.includes(tool)) {
+    return [FAILED, `No discovery of ${server.name} has found this tool. Check its spelling, or refresh the server.`];
+  }
+  if (!identity) return [SKIPPED, "There is no identity to discover tools with."];
+  return [FAILED, `${server.name} lists this tool for other credentials only, or discovery with this one is failing.`];
+}

@@ -1,0 +1,4 @@
+export { type Control, type ControlOptions, startControl } from "./control.ts";
+export { type ControlSettings, defaultControlSettings } from "./plane.ts";
+export { type Recovery, type RecoveryOptions, recoverAdmin } from "./setup/recover.ts";
+export { addRootKey } from "./vault/keyring.ts";

@@ -1,0 +1,165 @@
+import { type Member, type MemberService, refusal, type UnitRole } from "@teamgate/api";
+import { all, visit } from "../database/database.ts";
+import { getOrg, orgMessage } from "../org/orgs.ts";
+import { getUnit, getUnits } from "../org/units.ts";
+import { runningEdgeUrl } from "../resolver/leases.ts";
+import { read, type SomeRpcs, write } from "../rpc/declare.ts";
+import { listPage } from "../rpc/paging.ts";
+import type { Call, WriteCall } from "../rpc/session.ts";
+import {
+  getMember,
+  insertMember,
+  type MemberRow,
+  memberKinds,
+  memberMessage,
+  orgRoles,
+  selectMembers,
+  unitRoles,
+} from "./members.ts";
+import { admins, adminsAndAuditors, anyMember, operators } from "./roles.ts";
+
+/** An admin could otherwise become an operator, by issuing themselves an operator's token. */
+export async function administeredMember(call: Call, { memberId }: { memberId: string }): Promise<MemberRow> {
+  const member = await getMember(call.sql, memberId);
+  if (member.operator) operators(call);
+  admins(call);
+  return member;
+}
+
+export async function readableMember(call: Call, { memberId }: { memberId: string }): Promise<MemberRow> {
+  const member = await getMember(call.sql, memberId);
+  if (member.id !== call.caller.id) adminsAndAuditors(call);
+  return member;
+}
+
+export const memberRpcs: SomeRpcs<
+  typeof MemberService,
+  | "whoAmI"
+  | `${"create" | "get" | "update" | "delete"}Member`
+  | "listMembers"
+  | "setMemberUnitRole"
+  | "removeMemberFromUnit"
+> = {
+  whoAmI: read({
+    allow: anyMember,
+    run: async ({ sql, caller }) => ({
+      member: memberMessage(caller),
+      org: orgMessage(await getOrg(sql)),
+      edgeUrl: await visit(sql, null, () => runningEdgeUrl(sql)),
+    }),
+  }),
+
+  createMember: write({
+    changesAccess: false,
+    allow: admins,
+    async run(call, request) {
+      const unitIds = request.units.map(({ unitId }) => unitId);
+      if (new Set(unitIds).size < unitIds.length) throw refusal("invalid_request", "units: name each unit once.");
+      await getUnits(call.sql, unitIds);
+      const { id } = await insertMember(call.sql, {
+        name: request.name,
+        kind: memberKinds.name(request.kind) ?? "person",
+        orgRole: orgRoles.name(request.orgRole) ?? "none",
+        operator: false,
+      });
+      for (const { unitId, role } of request.units) await setUnitRole(call, id, unitId, role);
+      return recordMember(call, id, undefined);
+    },
+  }),
+
+  getMember: read({
+    allow: readableMember,
+    run: (_call, _request, member) => ({ member: memberMessage(member) }),
+  }),
+
+  listMembers: read({
+    allow: adminsAndAuditors,
+    async run({ sql }, request) {
+      const unit = request.unitId ? await getUnit(sql, request.unitId) : undefined;
+      const filter = all(
+        sql,
+        request.name && sql`m.name = ${request.name}`,
+        unit && sql`m.id in (select member_id from member_units where unit_id = ${unit.id})`,
+      );
+      const page = await listPage<MemberRow>(sql, request, "name", sql`${selectMembers(sql)} where ${filter}`);
+      return { members: page.rows.map(memberMessage), nextPageToken: page.nextPageToken };
+    },
+  }),
+
+  updateMember: write({
+    changesAccess: false,
+    allow(call, request) {
+      if (request.operator !== undefined) operators(call);
+      return administeredMember(call, request);
+    },
+    async run(call, request, member) {
+      const orgRole = orgRoles.name(request.orgRole) ?? member.orgRole;
+      const operator = request.operator ?? member.operator;
+      await keepLastOnes(call, member, { orgRole, operator });
+      if (operator && orgRole !== "admin") {
+        throw refusal("operator_not_admin", "An operator must be an admin. Change both together.");
+      }
+      const changes = { name: request.name ?? member.name, orgRole, operator };
+      await call.sql`update members set ${call.sql(changes)} where id = ${member.id}`;
+      return recordMember(call, member.id, member);
+    },
+  }),
+
+  deleteMember: write({
+    changesAccess: false,
+    allow: administeredMember,
+    async run(call, _request, member) {
+      await keepLastOnes(call, member, { orgRole: "none", operator: false });
+      await call.sql`delete from members where id = ${member.id}`;
+      call.record(memberMessage(member), undefined);
+      return {};
+    },
+  }),
+
+  setMemberUnitRole: write({
+    changesAccess: false,
+    allow: administeredMember,
+    async run(call, { unitId, role }, member) {
+      await getUnit(call.sql, unitId);
+      await setUnitRole(call, member.id, unitId, role);
+      return recordMember(call, member.id, member);
+    },
+  }),
+
+  removeMemberFromUnit: write({
+    changesAccess: false,
+    allow: administeredMember,
+    async run(call, { unitId }, member) {
+      await getUnit(call.sql, unitId);
+      await call.sql`delete from member_units where member_id = ${member.id} and unit_id = ${unitId}`;
+      return recordMember(call, member.id, member);
+    },
+  }),
+};
+
+async function setUnitRole({ sql }: Call, memberId: string, unitId: string, role: UnitRole): Promise<void> {
+  await sql`
+    insert into member_units ${sql({ memberId, unitId, role: unitRoles.requiredName(role) })}
+    on conflict (member_id, unit_id) do update set role = excluded.role`;
+}
+
+async function keepLastOnes(
+  { sql }: Call,
+  member: MemberRow,
+  after: Pick<MemberRow, "orgRole" | "operator">,
+): Promise<void> {
+  const others = await sql<{ operator: boolean }[]>`
+    select distinct operator from members where org_role = 'admin' and id <> ${member.id}`;
+  if (after.orgRole !== "admin" && others.length === 0) {
+    throw refusal("last_admin", "This is the org's last admin. Make another member an admin first.");
+  }
+  if (member.operator && !after.operator && !others.some(({ operator }) => operator)) {
+    throw refusal("last_operator", "This is the instance's last operator. Make another admin an operator first.");
+  }
+}
+
+async function recordMember(call: WriteCall, id: string, before: MemberRow | undefined): Promise<{ member: Member }> {
+  const member = memberMessage(await getMember(call.sql, id));
+  call.record(before && memberMessage(before), member);
+  return { member };
+}

@@ -1,0 +1,50 @@
+import { create } from "@bufbuild/protobuf";
+import * as api from "@teamgate/api";
+import { type Fragment, only, type Sql } from "../database/database.ts";
+import { enumCodec, timestamp } from "../rpc/convert.ts";
+import { found } from "../rpc/failures.ts";
+
+export interface MemberRow {
+  readonly id: string;
+  readonly name: string;
+  readonly kind: "person" | "service";
+  readonly orgRole: "none" | "auditor" | "admin";
+  readonly operator: boolean;
+  readonly units: readonly { readonly unitId: string; readonly role: "member" | "manager" }[];
+  readonly createdAt: Date;
+}
+
+export const memberKinds = enumCodec<MemberRow["kind"], api.MemberKind>(api.MemberKindSchema);
+export const orgRoles = enumCodec<MemberRow["orgRole"], api.OrgRole>(api.OrgRoleSchema);
+export const unitRoles = enumCodec<"member" | "manager", api.UnitRole>(api.UnitRoleSchema);
+
+export function selectMembers(sql: Sql): Fragment {
+  return sql`
+    select m.*, array(
+      select json_build_object('unitId', unit_id, 'role', role) from member_units where member_id = m.id order by unit_id
+    ) as units
+    from members m`;
+}
+
+export async function getMember(sql: Sql, id: string): Promise<MemberRow> {
+  return found(await sql<MemberRow[]>`${selectMembers(sql)} where m.id = ${id}`, "member");
+}
+
+export async function insertMember(
+  sql: Sql,
+  member: Pick<MemberRow, "name" | "kind" | "orgRole" | "operator">,
+): Promise<MemberRow> {
+  return { ...only(await sql<MemberRow[]>`insert into members ${sql(member)} returning *`), units: [] };
+}
+
+export function memberMessage(row: MemberRow): api.Member {
+  return create(api.MemberSchema, {
+    id: row.id,
+    name: row.name,
+    kind: memberKinds.value(row.kind),
+    orgRole: orgRoles.value(row.orgRole),
+    operator: row.operator,
+    units: row.units.map(({ unitId, role }) => ({ unitId, role: unitRoles.value(role) })),
+    createdAt: timestamp(row.createdAt),
+  });
+}

@@ -1,0 +1,102 @@
+import { randomUUID } from "node:crypto";
+import { type OrgService, refusal, type Unit } from "@teamgate/api";
+import { all, only } from "../database/database.ts";
+import { admins, anyMember, managersOf } from "../members/roles.ts";
+import { deleteRules } from "../policy/rules.ts";
+import { read, type SomeRpcs, write } from "../rpc/declare.ts";
+import { listPage } from "../rpc/paging.ts";
+import type { Call, WriteCall } from "../rpc/session.ts";
+import { getUnit, retraceSubtree, type UnitRow, unitMessage } from "./units.ts";
+
+async function administeredUnit(call: Call, { unitId }: { unitId: string }): Promise<UnitRow> {
+  const unit = await getUnit(call.sql, unitId);
+  admins(call);
+  return unit;
+}
+
+export const unitRpcs: SomeRpcs<
+  typeof OrgService,
+  `${"create" | "get" | "update" | "move" | "delete"}Unit` | "listUnits"
+> = {
+  createUnit: write({
+    changesAccess: false,
+    async allow(call, { parentId }) {
+      if (parentId) managersOf(call, await getUnit(call.sql, parentId));
+      else admins(call);
+    },
+    async run(call, { name, parentId }) {
+      const id = randomUUID();
+      await call.sql`
+        insert into units (id, parent_id, name, lineage, path) values (${id}, ${parentId || null}, ${name}, '{}', '')`;
+      return placeUnit(call, id, undefined);
+    },
+  }),
+
+  getUnit: read({
+    allow: anyMember,
+    run: async ({ sql }, { unitId }) => ({ unit: unitMessage(await getUnit(sql, unitId)) }),
+  }),
+
+  listUnits: read({
+    allow: anyMember,
+    async run({ sql }, request) {
+      const parent = request.parentId ? await getUnit(sql, request.parentId) : undefined;
+      const filter = all(sql, request.name && sql`name = ${request.name}`, parent && sql`parent_id = ${parent.id}`);
+      const page = await listPage<UnitRow>(sql, request, "path", sql`select * from units where ${filter}`);
+      return { units: page.rows.map(unitMessage), nextPageToken: page.nextPageToken };
+    },
+  }),
+
+  updateUnit: write({
+    changesAccess: false,
+    allow: administeredUnit,
+    async run(call, { name }, unit) {
+      await call.sql`update units set name = ${name} where id = ${unit.id}`;
+      return placeUnit(call, unit.id, unit);
+    },
+  }),
+
+  moveUnit: write({
+    allow: administeredUnit,
+    async run(call, { destination }, unit) {
+      const parent = destination.case === "parentId" ? await getUnit(call.sql, destination.value) : undefined;
+      if (parent?.lineage.includes(unit.id)) {
+        throw refusal("unit_cycle", `${parent.path} is ${unit.path} or lies below it. Choose a parent outside it.`);
+      }
+      await call.sql`update units set parent_id = ${parent?.id ?? null} where id = ${unit.id}`;
+      return placeUnit(call, unit.id, unit);
+    },
+  }),
+
+  deleteUnit: write({
+    allow: administeredUnit,
+    async run(call, _request, unit) {
+      const { sql } = call;
+      const counts = await sql<Record<string, number>[]>`
+        select
+          (select count(*)::int from units where parent_id = ${unit.id}) as units,
+          (select count(*)::int from agent_units join agents on id = agent_id
+            where unit_id = ${unit.id} and offboarded_at is null) as agents,
+          (select count(*)::int from bindings where unit_id = ${unit.id}) as bindings`;
+      const left = Object.entries(only(counts)).filter(([, count]) => count > 0);
+      if (left.length > 0) {
+        const what = left.map(([kind, count]) => `${kind}: ${count}`).join(", ");
+        throw refusal("unit_not_empty", `${unit.path} is not empty (${what}). Move or delete those first.`);
+      }
+      call.record(unitMessage(unit), undefined);
+      await deleteRules(call, sql`r.unit_id = ${unit.id}`);
+      await sql`delete from units where id = ${unit.id}`;
+      return {};
+    },
+  }),
+};
+
+async function placeUnit(call: WriteCall, id: string, before: UnitRow | undefined): Promise<{ unit: Unit }> {
+  const { maxUnitDepth } = call.plane.settings;
+  if ((await retraceSubtree(call.sql, id)) > maxUnitDepth) {
+    throw refusal("unit_too_deep", `Units nest at most ${maxUnitDepth} deep. Choose a parent further up.`);
+  }
+  const unit = unitMessage(await getUnit(call.sql, id));
+  call.record(before && unitMessage(before), unit);
+  return { unit };
+}

@@ -1,0 +1,36 @@
+import type { Logger } from "pino";
+import type { Discovery } from "./catalog/discovery.ts";
+import type { Database } from "./database/database.ts";
+import type { Signals } from "./database/signals.ts";
+import type { Vault } from "./vault/vault.ts";
+
+export interface ControlSettings {
+  /** How long an edge may serve without hearing from a control plane. */
+  readonly leaseMs: number;
+  readonly discoveryIntervalMs: number;
+  readonly maxUnitDepth: number;
+  /** For one server. */
+  readonly maxTools: number;
+  readonly maxPages: number;
+}
+
+export const defaultControlSettings: ControlSettings = {
+  leaseMs: 30_000,
+  discoveryIntervalMs: 600_000,
+  maxUnitDepth: 32,
+  maxTools: 5000,
+  maxPages: 500,
+};
+
+/** The parts of a running control plane. */
+export interface Plane {
+  readonly database: Database;
+  readonly vault: Vault;
+  readonly signals: Signals;
+  readonly discovery: Discovery;
+  readonly settings: ControlSettings;
+  readonly logger: Logger;
+  /** Aborts when the control plane begins to stop. */
+  readonly stopping: AbortSignal;
+  publicUrl(): string;
+}

@@ -1,0 +1,52 @@
+import { create } from "@bufbuild/protobuf";
+import type * as access from "@teamgate/access";
+import { type PolicyAction, PolicyActionSchema, type ToolPolicy, ToolPolicySchema } from "@teamgate/api";
+import type { Fragment, Sql } from "../database/database.ts";
+import type { Actor } from "../members/caller.ts";
+import { enumCodec, timestamp } from "../rpc/convert.ts";
+import { found } from "../rpc/failures.ts";
+import type { WriteCall } from "../rpc/session.ts";
+
+export interface RuleRow extends access.Rule {
+  readonly setBy: Actor;
+  readonly setAt: Date;
+  readonly createdAt: Date;
+  readonly serverName: string;
+  readonly ownerName: string;
+}
+
+export const actions = enumCodec<access.Action, PolicyAction>(PolicyActionSchema);
+
+/** The rule is `r`. */
+export function selectRules(sql: Sql): Fragment {
+  return sql`
+    select r.id, r.server_id, r.unit_id, r.agent_id, r.pattern, r.exceptions as "except", r.action, r.set_by, r.set_at,
+      r.created_at, s.name as server_name, coalesce(u.path, a.name, '') as owner_name
+    from rules r join servers s on s.id = r.server_id
+    left join units u on u.id = r.unit_id
+    left join agents a on a.id = r.agent_id`;
+}
+
+export async function getRule(sql: Sql, id: string): Promise<RuleRow> {
+  return found(await sql<RuleRow[]>`${selectRules(sql)} where r.id = ${id}`, "policy");
+}
+
+/** Deletes and records the rules that meet a condition. */
+export async function deleteRules({ sql, record }: WriteCall, condition: Fragment): Promise<void> {
+  const rows = await sql<RuleRow[]>`${selectRules(sql)} where ${condition}`;
+  await sql`delete from rules where id = any(${rows.map(({ id }) => id)}::uuid[])`;
+  for (const row of rows) record(ruleMessage(row), undefined);
+}
+
+export function ruleMessage(row: RuleRow): ToolPolicy {
+  const { id, serverId, setBy, serverName, ownerName } = row;
+  return create(ToolPolicySchema, {
+    ...{ id, serverId, setBy, serverName, ownerName },
+    tool: row.pattern,
+    except: [...row.except],
+    action: actions.value(row.action),
+    unitId: row.unitId ?? "",
+    agentId: row.agentId ?? "",
+    setAt: timestamp(row.setAt),
+  });
+}

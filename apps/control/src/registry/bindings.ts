@@ -1,0 +1,83 @@
+import { create } from "@bufbuild/protobuf";
+import type * as access from "@teamgate/access";
+import * as api from "@teamgate/api";
+import { type Fragment, only, type Sql } from "../database/database.ts";
+import { type Actor, actorOf } from "../members/caller.ts";
+import { enumCodec, timestamp } from "../rpc/convert.ts";
+import { found } from "../rpc/failures.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import { type Approvable, approvalFields } from "./approval.ts";
+
+export interface BindingRow extends access.Binding, Approvable {
+  readonly everApprovedByAdmin: boolean;
+  readonly requestedBy: Actor;
+  readonly createdAt: Date;
+  readonly serverName: string;
+  readonly unitPath: string;
+}
+
+export const visibilities = enumCodec<access.Visibility, api.Visibility>(api.VisibilitySchema);
+export const credentialModes = enumCodec<access.CredentialMode, api.CredentialMode>(api.CredentialModeSchema);
+
+export const defaultBindingSettings: access.BindingSettings = {
+  visibility: "inherit_down",
+  credentialMode: "team_shared",
+  requirePerAgent: false,
+};
+
+/** The binding is `b`, its server `s` and its unit `owner`. */
+export function selectBindings(sql: Sql): Fragment {
+  return sql`
+    select b.id, b.sequence::float8, b.server_id, b.unit_id, b.visibility, b.credential_mode, b.require_per_agent,
+      b.status, b.decided_by, b.decided_at, b.decision_note, b.approved_by_admin, b.ever_approved_by_admin,
+      b.requested_by, b.created_at, s.name as server_name, owner.path as unit_path
+    from bindings b join servers s on s.id = b.server_id join units owner on owner.id = b.unit_id`;
+}
+
+export async function getBinding(sql: Sql, id: string): Promise<BindingRow> {
+  return found(await sql<BindingRow[]>`${selectBindings(sql)} where b.id = ${id}`, "binding");
+}
+
+/** The agents within sight of the bindings `b` that meet a condition. It narrows a search; the model decides. */
+export function agentsNear(sql: Sql, condition: Fragment): Fragment {
+  return sql`
+    select au.agent_id
+    from bindings b join units owner on owner.id = b.unit_id
+    join units u on u.id = owner.id
+      or (b.visibility = 'inherit_down' and owner.id = any(u.lineage))
+      or (b.visibility = 'shared_siblings' and owner.parent_id is not distinct from u.parent_id)
+    join agent_units au on au.unit_id = u.id
+    where ${condition}`;
+}
+
+export async function insertBinding(
+  { sql, caller, record }: WriteCall,
+  serverId: string,
+  unitId: string,
+  settings: access.BindingSettings,
+): Promise<api.MCPServerBinding> {
+  const columns = { ...settings, serverId, unitId, requestedBy: actorOf(caller) };
+  const { id } = only(await sql<{ id: string }[]>`insert into bindings ${sql(columns)} returning id`);
+  const binding = bindingMessage(await getBinding(sql, id));
+  record(undefined, binding);
+  return binding;
+}
+
+/** Deletes and records the bindings that meet a condition, and returns how many. */
+export async function deleteBindings({ sql, record }: WriteCall, condition: Fragment): Promise<number> {
+  const rows = await sql<BindingRow[]>`${selectBindings(sql)} where ${condition}`;
+  await sql`delete from bindings where id = any(${rows.map(({ id }) => id)}::uuid[])`;
+  for (const row of rows) record(bindingMessage(row), undefined);
+  return rows.length;
+}
+
+export function bindingMessage(row: BindingRow): api.MCPServerBinding {
+  const { id, serverId, unitId, requirePerAgent, approvedByAdmin, requestedBy, serverName, unitPath } = row;
+  return create(api.MCPServerBindingSchema, {
+    ...{ id, serverId, unitId, requirePerAgent, approvedByAdmin, requestedBy, serverName, unitPath },
+    visibility: visibilities.value(row.visibility),
+    credentialMode: credentialModes.value(row.credentialMode),
+    approval: approvalFields(row),
+    createdAt: timestamp(row.createdAt),
+  });
+}

@@ -1,0 +1,174 @@
+import { type MCPServer, type MCPServerService, refusal } from "@teamgate/api";
+import { scheduleDiscovery } from "../catalog/schedule.ts";
+import { deleteCredentials } from "../credentials/credentials.ts";
+import { all, only } from "../database/database.ts";
+import { leaveGroups } from "../groups/groups.ts";
+import { actorOf } from "../members/caller.ts";
+import { anyMember, membersOf, membersWhoWrite } from "../members/roles.ts";
+import { getUnits } from "../org/units.ts";
+import { deleteRules } from "../policy/rules.ts";
+import { statuses } from "../rpc/convert.ts";
+import { read, type SomeRpcs, write } from "../rpc/declare.ts";
+import { listPage } from "../rpc/paging.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import { decide } from "./approval.ts";
+import { defaultBindingSettings, deleteBindings, insertBinding } from "./bindings.ts";
+import { checkServerSettings, redirectsSecrets, usesOAuth } from "./server-settings.ts";
+import {
+  administeredServer,
+  authModes,
+  getServer,
+  oauthSettings,
+  type ServerRow,
+  serverMessage,
+  transports,
+} from "./servers.ts";
+
+export const serverRpcs: SomeRpcs<
+  typeof MCPServerService,
+  `${"register" | "get" | "update" | "delete" | "approve" | "reject" | "revoke"}MCPServer` | "listMCPServers"
+> = {
+  registerMCPServer: write({
+    changesAccess: false,
+    async allow(call, { unitIds }) {
+      membersWhoWrite(call);
+      for (const unit of await getUnits(call.sql, unitIds)) membersOf(call, unit);
+    },
+    async run(call, request) {
+      const { sql } = call;
+      const settings = checkServerSettings({
+        url: request.url,
+        transport: transports.name(request.transport) ?? "streamable_http",
+        authMode: authModes.requiredName(request.authMode),
+        bearerHeader: request.bearerHeader,
+        oauth: request.oauth ? oauthSettings(request.oauth) : null,
+      });
+      const { name, description } = request;
+      const columns = { ...settings, name, description, registeredBy: actorOf(call.caller) };
+      const server = serverMessage(only(await sql<ServerRow[]>`insert into servers ${sql(columns)} returning *`));
+      call.record(undefined, server);
+      const bindings = [];
+      for (const unitId of request.unitIds) {
+        bindings.push(await insertBinding(call, server.id, unitId, defaultBindingSettings));
+      }
+      return { server, bindings };
+    },
+  }),
+
+  getMCPServer: read({
+    allow: anyMember,
+    run: async ({ sql }, { serverId }) => ({ server: serverMessage(await getServer(sql, serverId)) }),
+  }),
+
+  listMCPServers: read({
+    allow: anyMember,
+    async run({ sql }, request) {
+      const status = statuses.name(request.status);
+      const filter = all(sql, request.name && sql`name = ${request.name}`, status && sql`status = ${status}`);
+      const page = await listPage<ServerRow>(sql, request, "name", sql`select * from servers where ${filter}`);
+      return { servers: page.rows.map(serverMessage), nextPageToken: page.nextPageToken };
+    },
+  }),
+
+  updateMCPServer: write({
+    allow: administeredServer,
+    async run(call, request, before) {
+      const { sql } = call;
+      const authMode = authModes.name(request.authMode) ?? before.authMode;
+      const settings = checkServerSettings({
+        url: request.url ?? before.url,
+        transport: transports.name(request.transport) ?? before.transport,
+        authMode,
+        bearerHeader: request.bearerHeader ?? (authMode === "bearer" ? before.bearerHeader : ""),
+        oauth: request.oauth ? oauthSettings(request.oauth) : usesOAuth(authMode) ? before.oauth : null,
+      });
+      const deletedCredentials = redirectsSecrets(before, settings)
+        ? await reset(call, before, request.confirmReset)
+        : 0;
+      const columns = {
+        ...settings,
+        name: request.name ?? before.name,
+        description: request.description ?? before.description,
+      };
+      await sql`update servers set ${sql(columns)} where id = ${before.id}`;
+      return { ...(await settleServer(call, before)), deletedCredentials };
+    },
+  }),
+
+  deleteMCPServer: write({
+    allow: administeredServer,
+    async run(call, { confirm }, server) {
+      const { sql } = call;
+      call.record(serverMessage(server), undefined);
+      const secrets = await deleteCredentials(call, sql`c.server_id = ${server.id}`);
+      const bindings = await deleteBindings(call, sql`b.server_id = ${server.id}`);
+      if (secrets + bindings > 0 && !confirm) {
+        throw refusal(
+          "confirmation_required",
+          `This also deletes the bindings (${bindings}) and stored secrets (${secrets}) of ${server.name}. Confirm that, or revoke the server, which can be undone.`,
+        );
+      }
+      await deleteRules(call, sql`r.server_id = ${server.id}`);
+      await leaveGroups(call, server.id);
+      await sql`delete from servers where id = ${server.id}`;
+      return {};
+    },
+  }),
+
+  approveMCPServer: write({
+    allow: administeredServer,
+    async run(call, { note, limit }, server) {
+      const { sql } = call;
+      await decide(call, "servers", server, "approved", note);
+      if (limit) {
+        await getUnits(sql, limit.unitIds);
+        await sql`update servers set limit_unit_ids = nullif(${limit.unitIds}::uuid[], '{}') where id = ${server.id}`;
+      }
+      return settleServer(call, server);
+    },
+  }),
+
+  rejectMCPServer: write({
+    allow: administeredServer,
+    async run(call, { note }, server) {
+      await decide(call, "servers", server, "rejected", note);
+      return settleServer(call, server);
+    },
+  }),
+
+  revokeMCPServer: write({
+    allow: administeredServer,
+    async run(call, { note }, server) {
+      await decide(call, "servers", server, "revoked", note);
+      return settleServer(call, server);
+    },
+  }),
+};
+
+/** What was approved, entrusted and discovered was for the old address. Returns how many secrets that costs. */
+async function reset(call: WriteCall, server: ServerRow, confirmed: boolean): Promise<number> {
+  const { sql } = call;
+  const secrets = await deleteCredentials(call, sql`c.server_id = ${server.id}`);
+  if (!confirmed) {
+    throw refusal(
+      "confirmation_required",
+      `A new URL, auth mode or token endpoint returns ${server.name} to pending and deletes its stored secrets (${secrets}). Confirm the reset to go ahead.`,
+    );
+  }
+  await sql`delete from catalogs where server_id = ${server.id}`;
+  await sql`delete from catalog_contents where server_id = ${server.id}`;
+  await sql`
+    update servers set status = 'pending', decided_by = null, decided_at = null, decision_note = ''
+    where id = ${server.id}`;
+  return secrets;
+}
+
+/** Records a change, and starts or stops discovery to match it. */
+async function settleServer(call: WriteCall, before: ServerRow): Promise<{ server: MCPServer }> {
+  const after = await getServer(call.sql, before.id);
+  const reachedAlike = (["status", "transport", "bearerHeader"] as const).every((key) => before[key] === after[key]);
+  if (!reachedAlike) await scheduleDiscovery(call.sql, after);
+  const server = serverMessage(after);
+  call.record(serverMessage(before), server);
+  return { server };
+}

@@ -1,0 +1,60 @@
+import { create } from "@bufbuild/protobuf";
+import type * as access from "@teamgate/access";
+import * as api from "@teamgate/api";
+import type { Sql } from "../database/database.ts";
+import type { Actor } from "../members/caller.ts";
+import { admins } from "../members/roles.ts";
+import { enumCodec, timestamp } from "../rpc/convert.ts";
+import { found, notFound } from "../rpc/failures.ts";
+import type { Call } from "../rpc/session.ts";
+import { type Approvable, approvalFields } from "./approval.ts";
+import type { OAuthSettings, ServerSettings } from "./server-settings.ts";
+
+export interface ServerRow extends Omit<access.Server, "tools">, ServerSettings, Approvable {
+  readonly orgId: string;
+  readonly description: string;
+  readonly registeredBy: Actor;
+  readonly createdAt: Date;
+}
+
+export const authModes = enumCodec<access.AuthMode, api.AuthMode>(api.AuthModeSchema);
+export const transports = enumCodec<access.Transport, api.Transport>(api.TransportSchema);
+const grantTypes = enumCodec<OAuthSettings["grantType"], api.GrantType>(api.GrantTypeSchema);
+
+export async function getServer(sql: Sql, id: string): Promise<ServerRow> {
+  return found(await sql<ServerRow[]>`select * from servers where id = ${id}`, "server");
+}
+
+/** The ids must be distinct. */
+export async function getServers(sql: Sql, ids: readonly string[]): Promise<ServerRow[]> {
+  const servers = await sql<ServerRow[]>`select * from servers where id = any(${[...ids]}::uuid[])`;
+  if (servers.length < ids.length) throw notFound("server");
+  return servers;
+}
+
+export async function administeredServer(call: Call, { serverId }: { serverId: string }): Promise<ServerRow> {
+  const server = await getServer(call.sql, serverId);
+  admins(call);
+  return server;
+}
+
+export function oauthSettings({ tokenUrl, grantType, scopes }: api.OAuthSettings): OAuthSettings {
+  return { tokenUrl, grantType: grantTypes.name(grantType) ?? "token_exchange", scopes };
+}
+
+export function serverMessage(row: ServerRow): api.MCPServer {
+  return create(api.MCPServerSchema, {
+    id: row.id,
+    name: row.name,
+    url: row.url,
+    authMode: authModes.value(row.authMode),
+    transport: transports.value(row.transport),
+    oauth: row.oauth ? { ...row.oauth, grantType: grantTypes.value(row.oauth.grantType) } : undefined,
+    bearerHeader: row.bearerHeader,
+    description: row.description,
+    approval: approvalFields(row),
+    limit: row.limitUnitIds ? { unitIds: [...row.limitUnitIds] } : undefined,
+    registeredBy: row.registeredBy,
+    createdAt: timestamp(row.createdAt),
+  });
+}

@@ -1,0 +1,80 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { refusal, type SyncRequest, type SyncResponseSchema } from "@teamgate/api";
+import { fromNow, type Sql } from "../database/database.ts";
+import { orgsChangedSince } from "../database/lookups.ts";
+import type { EdgeCall } from "../rpc/declare.ts";
+import { edgeStateKey, openInstanceSecret } from "../vault/instance-secrets.ts";
+import { readStamp } from "./revisions.ts";
+
+const maxChangedOrgs = 1000;
+/** For when a notification is lost. */
+const pollMs = 500;
+const keepExpiredMs = 3_600_000;
+
+type SyncReply = MessageInitShape<typeof SyncResponseSchema>;
+
+/** The lease is committed first and the revision read after. A writer that missed the lease is then in the reply. */
+export async function sync(call: EdgeCall, request: SyncRequest): Promise<SyncReply> {
+  const { database, signals, settings, vault } = call.plane;
+  if (await database.writeInstance((sql) => renewLease(sql, call, request))) signals.applied.fire();
+
+  const holdUntil = performance.now() + (request.hasLease ? settings.leaseMs / 6 : 0);
+  for (;;) {
+    const seen = signals.revision.count;
+    const reply = await database.readInstance(async (sql): Promise<SyncReply | undefined> => {
+      const stamp = await readStamp(sql);
+      const applied = request.applied?.epoch === stamp.epoch ? request.applied.revision : undefined;
+      if (applied === stamp.revision && performance.now() < holdUntil && !call.signal.aborted) return undefined;
+
+      const changed = applied === undefined ? undefined : await orgsChangedSince(sql, applied, maxChangedOrgs + 1);
+      const reset = changed === undefined || changed.length > maxChangedOrgs;
+      const reply = { stamp, changedOrgIds: reset ? [] : changed, reset, leaseMs: settings.leaseMs };
+      if (request.hasLease && !reset) return reply;
+      const stateKey = Buffer.from((await openInstanceSecret(sql, vault, edgeStateKey)).reveal(), "base64");
+      return { ...reply, settings: { authorizationServer: call.plane.publicUrl(), stateKey } };
+    });
+    if (reply) return reply;
+    await signals.revision.wait(seen, Math.min(pollMs, holdUntil - performance.now()), call.signal);
+  }
+}
+
+/** Returns whether the edge has moved on since its last poll. */
+async function renewLease(sql: Sql, { plane, edgeTokenId }: EdgeCall, request: SyncRequest): Promise<boolean> {
+  const stamp = await readStamp(sql);
+  let applied = request.applied?.epoch === stamp.epoch ? request.applied.revision : 0n;
+  if (applied > stamp.revision) {
+    // The edge has seen a future that this database lacks: it was restored, or failed over to a lagging standby.
+    plane.logger.warn("the database's revision went back, so all edges drop what they hold");
+    await sql`update instance set epoch = gen_random_uuid(), epoch_changed_at = now() where epoch = ${stamp.epoch}`;
+    await sql`update edge_leases set applied_revision = 0`;
+    applied = 0n;
+  }
+  if (!request.hasLease) await sql`delete from edge_leases where expires_at < ${fromNow(sql, -keepExpiredMs)}`;
+
+  const [lease] = await sql<{ advanced: boolean | null }[]>`
+    with former as (select applied_revision from edge_leases where id = ${request.edgeId})
+    insert into edge_leases as lease (id, edge_token_id, url, applied_revision, expires_at)
+    select ${request.edgeId}, id, ${request.url}, ${applied.toString()}, ${fromNow(sql, plane.settings.leaseMs)}
+    from edge_tokens where id = ${edgeTokenId} and revoked_at is null
+    on conflict (id) do update set
+      applied_revision = greatest(lease.applied_revision, excluded.applied_revision),
+      expires_at = greatest(lease.expires_at, excluded.expires_at)
+    where not lease.released and lease.edge_token_id = excluded.edge_token_id
+    returning applied_revision > (select applied_revision from former) as advanced`;
+  if (!lease) throw refusal("lease_released", "This edge id can hold no lease any more. Start the edge again.");
+  return lease.advanced === true;
+}
+
+export async function releaseLease({ plane, edgeTokenId }: EdgeCall, edgeId: string): Promise<void> {
+  await plane.database.writeInstance(
+    (sql) => sql`update edge_leases set released = true where id = ${edgeId} and edge_token_id = ${edgeTokenId}`,
+  );
+  plane.signals.applied.fire();
+}
+
+/** The base URL of an edge that is running, or empty. */
+export async function runningEdgeUrl(sql: Sql): Promise<string> {
+  const [lease] = await sql<{ url: string }[]>`
+    select url from edge_leases where not released and expires_at > now() order by expires_at desc limit 1`;
+  return lease?.url ?? "";
+}

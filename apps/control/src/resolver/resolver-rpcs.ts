@@ -1,0 +1,107 @@
+import { admitAgent } from "@teamgate/access";
+import { Admission, type ResolverService, type Route, RouteStatus, reasonOf } from "@teamgate/api";
+import { hashToken, Secret } from "@teamgate/secret";
+import { getAgent } from "../agents/agents.ts";
+import type { KeyRow } from "../agents/keys.ts";
+import { getDefinitions } from "../catalog/catalogs.ts";
+import { markStale } from "../catalog/schedule.ts";
+import type { Database, Sql } from "../database/database.ts";
+import { orgOfRoute, orgOfToken, tokenIsLive } from "../database/lookups.ts";
+import { loadRoute } from "../entitlements/load-route.ts";
+import { getOrg } from "../org/orgs.ts";
+import { routeStatuses, timestamp } from "../rpc/convert.ts";
+import { forEdges, type Rpcs } from "../rpc/declare.ts";
+import { required } from "../rpc/request.ts";
+import { releaseLease, sync } from "./leases.ts";
+import { readStamp, type Stamp } from "./revisions.ts";
+import { compileMember } from "./view.ts";
+
+export const resolverRpcs: Rpcs<typeof ResolverService> = {
+  sync: forEdges(sync),
+
+  releaseLease: forEdges(async (call, { edgeId }) => {
+    await releaseLease(call, edgeId);
+    return {};
+  }),
+
+  resolveRoute: forEdges(({ plane }, request) => {
+    const route = required(request.route);
+    return onRoute(plane.database, route, async (sql, orgId) => {
+      const { gate } = await loadRoute(sql, route);
+      return { orgId, status: routeStatuses.value(gate.status) };
+    });
+  }),
+
+  resolveAgent: forEdges(async ({ plane: { database } }, { agentToken }) => {
+    const hash = hashToken(new Secret(agentToken));
+    const { orgId, stamp } = await locate(database, (sql) => orgOfToken(sql, "agent_keys", hash));
+    if (!orgId) return { stamp };
+    return database.read(orgId, async (sql) => {
+      const key = await findKey(sql, hash);
+      const agent = key && { orgId, agentId: key.agentId, keyId: key.id, expiresAt: timestamp(key.expiresAt ?? null) };
+      return { stamp: await readStamp(sql), agent };
+    });
+  }),
+
+  resolveView: forEdges(({ plane }, request) => {
+    const named = required(request.route);
+    return onRoute(plane.database, named, async (sql) => {
+      // Looked for in the route's org, where another org's key does not exist.
+      const key = await findKey(sql, hashToken(new Secret(request.agentToken)));
+      const agent = key && (await getAgent(sql, key.agentId));
+      const { route, model, gate } = await loadRoute(sql, named, agent);
+      const status = routeStatuses.value(gate.status);
+      if (gate.status !== "open") return { status };
+      if (!agent) return { status, admission: Admission.UNAUTHENTICATED };
+      const standings = admitAgent(model, route, gate, agent);
+      if (standings.length === 0) return { status, admission: Admission.FORBIDDEN };
+
+      const maxNameLength = route.kind === "server" ? undefined : (await getOrg(sql)).maxToolNameLength;
+      const context = { model, maxNameLength, open: await plane.vault.opener(sql), logger: plane.logger };
+      const members = await Promise.all(standings.map((standing) => compileMember(context, standing)));
+      return { status, admission: Admission.ADMITTED, members };
+    });
+  }),
+
+  getCatalog: forEdges(async ({ plane }, { orgId, digest }) => ({
+    catalog: await plane.database.read(orgId, (sql) => getDefinitions(sql, digest)),
+  })),
+
+  reportCatalogChange: forEdges(async ({ plane }, { orgId, catalogId }) => {
+    const dueMs = await plane.database.write(orgId, (sql) => markStale(sql, catalogId));
+    if (dueMs !== undefined) plane.discovery.wake(dueMs);
+    return {};
+  }),
+};
+
+async function findKey(sql: Sql, hash: string): Promise<KeyRow | undefined> {
+  const [key] = await sql<KeyRow[]>`
+    select * from agent_keys
+    where hash = ${hash} and ${tokenIsLive(sql)} and agent_id in (select id from agents where offboarded_at is null)`;
+  return key;
+}
+
+function locate(
+  database: Database,
+  lookUp: (sql: Sql) => Promise<string | undefined>,
+): Promise<{ orgId: string | undefined; stamp: Stamp }> {
+  return database.readInstance(async (sql) => ({ orgId: await lookUp(sql), stamp: await readStamp(sql) }));
+}
+
+/** Answers from one snapshot of the route's org, stamped with that snapshot's revision. */
+async function onRoute<Reply>(
+  database: Database,
+  route: Route,
+  answer: (sql: Sql, orgId: string) => Promise<Reply>,
+): Promise<{ stamp: Stamp } & (Reply | { status: RouteStatus })> {
+  const { orgId, stamp } = await locate(database, (sql) => orgOfRoute(sql, route.kind, route.id));
+  const missing = { stamp, status: RouteStatus.NOT_FOUND };
+  if (!orgId) return missing;
+  return database
+    .read(orgId, async (sql) => ({ stamp: await readStamp(sql), ...(await answer(sql, orgId)) }))
+    .catch((error: unknown) => {
+      // Deleted between the two transactions.
+      if (reasonOf(error) === "not_found") return missing;
+      throw error;
+    });
+}

@@ -1,0 +1,72 @@
+import { refusal } from "@teamgate/api";
+import { fromNow, msUntil, only, type Sql } from "../database/database.ts";
+import type { Plane } from "../plane.ts";
+
+/** Covers clocks that run at slightly different rates. */
+const marginMs = 250;
+const pollMs = 100;
+
+export interface Stamp {
+  readonly epoch: string;
+  readonly revision: bigint;
+}
+
+/** The state that the transaction's snapshot shows. */
+export async function readStamp(sql: Sql): Promise<Stamp> {
+  const row = only(await sql<{ epoch: string; revision: string }[]>`select epoch, revision from instance`);
+  return { epoch: row.epoch, revision: BigInt(row.revision) };
+}
+
+/** Takes the next revision and stamps it on the org. The row stays locked, so revisions commit in order. */
+export async function bumpRevision(sql: Sql): Promise<bigint> {
+  const rows = await sql<{ revision: string }[]>`
+    with bumped as (update instance set revision = revision + 1 returning revision)
+    insert into org_revisions (revision) select revision from bumped
+    on conflict (org_id) do update set revision = excluded.revision returning revision`;
+  return BigInt(only(rows).revision);
+}
+
+export async function orgRevision(sql: Sql): Promise<bigint> {
+  const [row] = await sql<{ revision: string }[]>`select revision from org_revisions`;
+  return BigInt(row?.revision ?? 0);
+}
+
+/**
+ * Tells the edges of a committed revision, and returns once none of them can serve under an older one: each has
+ * reported it, or the lease that it had at the first look has run out. A lease renewed after that look was committed
+ * after the revision, so its reply carries the revision.
+ */
+export async function announceRevision(plane: Plane, revision: bigint): Promise<void> {
+  const { database, signals, settings, stopping } = plane;
+  signals.revision.fire();
+  const blindDeadline = performance.now() + settings.leaseMs + marginMs;
+  let deadlines: Map<string, number> | undefined;
+  for (;;) {
+    const seen = signals.applied.count;
+    // The write is committed, so a database that fails now only means waiting the leases out.
+    const behind = await database.readInstance((sql) => behindOf(sql, plane, revision)).catch(() => undefined);
+    if (behind) {
+      const now = performance.now();
+      deadlines ??= new Map(behind.map(({ id, remainingMs }) => [id, now + remainingMs + marginMs]));
+      const ids = new Set(behind.map(({ id }) => id));
+      for (const id of deadlines.keys()) if (!ids.has(id)) deadlines.delete(id);
+    }
+    const remaining = (deadlines ? Math.max(0, ...deadlines.values()) : blindDeadline) - performance.now();
+    if (remaining <= 0) return;
+    if (stopping.aborted) {
+      throw refusal("unavailable", "The change is saved, but not every edge has it yet. Send the request again.");
+    }
+    await signals.applied.wait(seen, Math.min(remaining, pollMs), stopping);
+  }
+}
+
+// After a change of epoch, edges that this database has never heard of may hold leases, so it counts as one itself.
+function behindOf(sql: Sql, { settings }: Plane, revision: bigint): Promise<{ id: string; remainingMs: number }[]> {
+  return sql<{ id: string; remainingMs: number }[]>`
+    select id, ${msUntil(sql, sql`expires_at`)} as remaining_ms from (
+      select id, expires_at from edge_leases where not released and applied_revision < ${revision.toString()}
+      union all
+      select epoch, epoch_changed_at + ${settings.leaseMs}::float8 * interval '1 millisecond' from instance
+    ) leases
+    where expires_at > ${fromNow(sql, -marginMs)}`;
+}

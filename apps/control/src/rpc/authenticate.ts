@@ -1,0 +1,73 @@
+import { refusal } from "@teamgate/api";
+import { bearerToken, hashToken, Secret, tokenKind } from "@teamgate/secret";
+import { LRUCache } from "lru-cache";
+import type { Database } from "../database/database.ts";
+import { orgOfToken } from "../database/lookups.ts";
+import { findEdgeToken } from "../instance/edge-tokens.ts";
+import { invalidToken } from "./failures.ts";
+
+export type Principal =
+  | { readonly audience: "member"; readonly orgId: string; readonly tokenHash: string }
+  | { readonly audience: "edge"; readonly edgeTokenId: string };
+
+const failuresPerWindow = 200;
+const windowMs = 10_000;
+
+const wanted = {
+  member: "a member's token (tgm_…), such as the one in admin.token",
+  edge: "an edge token (tge_…), such as the one in edge.token",
+} as const;
+
+/** Checks tokens before a request's body is read, and keeps bad ones from loading the database. */
+export class Authenticator {
+  readonly #database: Database;
+  // A token that is unknown, revoked or expired stays so, short of a restore.
+  readonly #bad = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
+  // Still checked on every request, but never throttled: a flood through one load balancer must not lock them out.
+  readonly #good = new LRUCache<string, true>({ max: 10_000 });
+  readonly #failures = new LRUCache<string, { count: number }>({ max: 10_000, ttl: windowMs });
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  async authenticate(audience: Principal["audience"], header: string | null, address: string): Promise<Principal> {
+    const token = bearerToken(header);
+    if (!token) throw refusal("token_missing", `Send the header "Authorization: Bearer" with ${wanted[audience]}.`);
+    if (tokenKind(token) !== audience) throw refusal("token_invalid", `This RPC takes ${wanted[audience]}.`);
+    const hash = hashToken(new Secret(token));
+    if (this.#bad.has(hash)) throw invalidToken();
+
+    const refund = this.#good.get(hash) ? undefined : this.#charge(address);
+    const principal = await this.#lookUp(audience, hash);
+    if (!principal) {
+      this.#good.delete(hash);
+      this.#bad.set(hash, true);
+      throw invalidToken();
+    }
+    this.#good.set(hash, true);
+    refund?.();
+    return principal;
+  }
+
+  // Charged before the look-up, so that failures sent all at once count too.
+  #charge(address: string): () => void {
+    const failures = this.#failures.get(address) ?? { count: 0 };
+    if (failures.count >= failuresPerWindow) {
+      throw refusal("too_many_failures", `Too many bad tokens from this address. Wait ${windowMs / 1000} seconds.`);
+    }
+    if (failures.count++ === 0) this.#failures.set(address, failures);
+    return () => failures.count--;
+  }
+
+  #lookUp(audience: Principal["audience"], hash: string): Promise<Principal | undefined> {
+    return this.#database.readInstance(async (sql) => {
+      if (audience === "edge") {
+        const edgeTokenId = await findEdgeToken(sql, hash);
+        return edgeTokenId === undefined ? undefined : { audience, edgeTokenId };
+      }
+      const orgId = await orgOfToken(sql, "member_tokens", hash);
+      return orgId === undefined ? undefined : { audience, orgId, tokenHash: hash };
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { Plane } from "../plane.ts";
+import type { Call, Session, WriteCall } from "./session.ts";
+
+type Awaitable<T> = T | Promise<T>;
+
+/** A request from an edge, whose token has been checked. */
+export interface EdgeCall {
+  readonly plane: Plane;
+  readonly edgeTokenId: string;
+  readonly signal: AbortSignal;
+}
+
+/** Who may call an RPC, and what it does. There is no other way to give an RPC a handler. */
+export type Rpc<In, Out> =
+  | { readonly audience: "edge"; handle(call: EdgeCall, request: In): Promise<Out> }
+  | {
+      readonly audience: "member";
+      readonly writes: boolean;
+      readonly changesAccess: boolean;
+      handle(session: Session, request: In): Promise<Out>;
+    };
+
+export type Rpcs<Service extends DescService> = {
+  readonly [Name in keyof Service["method"]]: RpcOf<Service["method"][Name]>;
+};
+
+type RpcOf<Method extends DescMethod> = Rpc<MessageShape<Method["input"]>, MessageInitShape<Method["output"]>>;
+
+/** Some of a service's RPCs, for a service that is spread over several files. */
+export type SomeRpcs<Service extends DescService, Name extends keyof Service["method"]> = Pick<Rpcs<Service>, Name>;
+
+export type AnyRpc = Rpc<MessageShape<DescMessage>, MessageInitShape<DescMessage>>;
+
+interface Declaration<In, Subject> {
+  /** Loads what the request is about and throws unless the caller may go on. It runs in `run`'s transaction. */
+  allow(call: Call, request: NoInfer<In>): Awaitable<Subject>;
+  /** The answer depends on catalogs, so it first gives any first discovery a moment to end. */
+  readonly awaitsDiscovery?: boolean;
+}
+
+/** Answers from one snapshot. */
+export function read<In, Out, Subject>(
+  rpc: Declaration<In, Subject> & { run(call: Call, request: In, subject: Subject): Awaitable<NoInfer<Out>> },
+): Rpc<In, Out> {
+  return {
+    audience: "member",
+    writes: false,
+    changesAccess: false,
+    async handle(session, request) {
+      if (rpc.awaitsDiscovery) await session.awaitDiscovery();
+      return session.read(async (call) => rpc.run(call, request, await rpc.allow(call, request)));
+    },
+  };
+}
+
+/** One transaction with its audit record. It returns once every edge has the change, unless edges have no stake. */
+export function write<In, Out, Subject>(
+  rpc: Declaration<In, Subject> & {
+    readonly changesAccess?: false;
+    run(call: WriteCall, request: In, subject: Subject): Awaitable<NoInfer<Out>>;
+  },
+): Rpc<In, Out> {
+  const changesAccess = rpc.changesAccess ?? true;
+  return {
+    audience: "member",
+    writes: true,
+    changesAccess,
+    async handle(session, request) {
+      if (rpc.awaitsDiscovery) await session.awaitDiscovery();
+      return session.write(changesAccess, async (call) => rpc.run(call, request, await rpc.allow(call, request)));
+    },
+  };
+}
+
+/** The transactions of a job. Each checks `allow` again. */
+export interface Job<Subject> {
+  readonly plane: Plane;
+  readonly orgId: string;
+  readonly signal: AbortSignal;
+  read<T>(work: (call: Call, subject: Subject) => Promise<T>): Promise<T>;
+  write<T>(changesAccess: boolean, work: (call: WriteCall, subject: Subject) => Promise<T>): Promise<T>;
+}
+
+/** A write that takes several transactions, or waits for something between them. */
+export function job<In, Out, Subject>(
+  rpc: Pick<Declaration<In, Subject>, "allow"> & { run(job: Job<Subject>, request: In): Promise<NoInfer<Out>> },
+): Rpc<In, Out> {
+  return {
+    audience: "member",
+    writes: true,
+    changesAccess: true,
+    async handle(session, request) {
+      await session.read(async (call) => rpc.allow(call, request));
+      const steps: Job<Subject> = {
+        plane: session.plane,
+        orgId: session.orgId,
+        signal: session.signal,
+        read: (work) => session.read(async (call) => work(call, await rpc.allow(call, request))),
+        write: (changesAccess, work) =>
+          session.write(changesAccess, async (call) => work(call, await rpc.allow(call, request))),
+      };
+      return rpc.run(steps, request);
+    },
+  };
+}
+
+/** For edge tokens only. */
+export function forEdges<In, Out>(handle: (call: EdgeCall, request: In) => Promise<NoInfer<Out>>): Rpc<In, Out> {
+  return { audience: "edge", handle };
+}

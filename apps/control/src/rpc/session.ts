@@ -1,0 +1,83 @@
+import type { ConnectError } from "@connectrpc/connect";
+import { appendAudit, type Change, type Changed, changeOf } from "../audit/log.ts";
+import { awaitFirstDiscoveries } from "../catalog/schedule.ts";
+import type { Sql } from "../database/database.ts";
+import { type Caller, loadCaller } from "../members/caller.ts";
+import type { Plane } from "../plane.ts";
+import { announceRevision, bumpRevision, orgRevision } from "../resolver/revisions.ts";
+
+/** A member's request, inside a transaction on their org. */
+export interface Call {
+  readonly sql: Sql;
+  readonly orgId: string;
+  readonly caller: Caller;
+  readonly plane: Plane;
+}
+
+export interface WriteCall extends Call {
+  /** Adds a thing to this write's audit record. A creation has no `before`, and a deletion no `after`. */
+  record(before: Changed | undefined, after: Changed | undefined): void;
+}
+
+export interface SessionStart {
+  readonly orgId: string;
+  readonly tokenHash: string;
+  /** The RPC's name. */
+  readonly action: string;
+  readonly subjectIds: readonly string[];
+  readonly signal: AbortSignal;
+}
+
+/** Runs the transactions of one member's request. Each loads the caller anew, so a revoked token gets no further. */
+export class Session {
+  readonly plane: Plane;
+  readonly orgId: string;
+  readonly signal: AbortSignal;
+  readonly #start: SessionStart;
+
+  constructor(plane: Plane, start: SessionStart) {
+    this.plane = plane;
+    this.orgId = start.orgId;
+    this.signal = start.signal;
+    this.#start = start;
+  }
+
+  read<T>(work: (call: Call) => Promise<T>): Promise<T> {
+    return this.plane.database.read(this.orgId, async (sql) => work(await this.#call(sql)));
+  }
+
+  async write<T>(changesAccess: boolean, work: (call: WriteCall) => Promise<T>): Promise<T> {
+    const { result, revision } = await this.plane.database.write(this.orgId, async (sql) => {
+      const call = await this.#call(sql);
+      const changes: Change[] = [];
+      const result = await work({ ...call, record: (before, after) => changes.push(changeOf(before, after)) });
+      await appendAudit(sql, { ...this.#start, actor: call.caller, changes });
+      // Last, since every org's writes queue for that row.
+      return { result, revision: changesAccess ? await bumpRevision(sql) : undefined };
+    });
+    if (revision !== undefined) {
+      this.plane.discovery.wake();
+      await announceRevision(this.plane, revision);
+    }
+    return result;
+  }
+
+  /** Records a refusal. Only ids are kept of the request, because a secret may have been put in any other field. */
+  async refuse(reason: string, error: ConnectError, changesAccess: boolean): Promise<void> {
+    const revision = await this.plane.database.write(this.orgId, async (sql) => {
+      const { caller } = await this.#call(sql);
+      await appendAudit(sql, { ...this.#start, actor: caller, refusal: { reason, message: error.rawMessage } });
+      return orgRevision(sql);
+    });
+    // This may be the retry of a deletion whose first reply was lost, and its caller will take it as done.
+    if (changesAccess && reason === "not_found") await announceRevision(this.plane, revision);
+  }
+
+  awaitDiscovery(): Promise<void> {
+    return awaitFirstDiscoveries(this.plane, this.orgId, this.signal);
+  }
+
+  async #call(sql: Sql): Promise<Call> {
+    return { sql, orgId: this.orgId, plane: this.plane, caller: await loadCaller(sql, this.#start.tokenHash) };
+  }
+}

@@ -1,0 +1,44 @@
+import { services } from "@teamgate/api";
+import { agentRpcs } from "./agents/agent-rpcs.ts";
+import { keyRpcs } from "./agents/key-rpcs.ts";
+import { auditRpcs } from "./audit/audit-rpcs.ts";
+import { catalogRpcs } from "./catalog/catalog-rpcs.ts";
+import { credentialRpcs } from "./credentials/credential-rpcs.ts";
+import { doctorRpcs } from "./doctor/doctor-rpcs.ts";
+import { callerRpcs } from "./entitlements/callers.ts";
+import { explainRpcs } from "./entitlements/explain.ts";
+import { inspectRpcs } from "./entitlements/inspect-route.ts";
+import { matrixRpcs } from "./entitlements/matrix.ts";
+import { groupRpcs } from "./groups/group-rpcs.ts";
+import { instanceRpcs } from "./instance/instance-rpcs.ts";
+import { memberRpcs } from "./members/member-rpcs.ts";
+import { memberTokenRpcs } from "./members/member-token-rpcs.ts";
+import { orgRpcs } from "./org/org-rpcs.ts";
+import { unitRpcs } from "./org/unit-rpcs.ts";
+import { policyRpcs } from "./policy/policy-rpcs.ts";
+import { bindingRpcs } from "./registry/binding-rpcs.ts";
+import { serverRpcs } from "./registry/server-rpcs.ts";
+import { resolverRpcs } from "./resolver/resolver-rpcs.ts";
+import type { Rpcs } from "./rpc/declare.ts";
+import type { Declared } from "./rpc/router.ts";
+
+type Name = keyof typeof services;
+
+const rpcs: { readonly [N in Name]: Rpcs<(typeof services)[N]> } = {
+  orgs: { ...orgRpcs, ...unitRpcs },
+  members: { ...memberRpcs, ...memberTokenRpcs },
+  agents: { ...agentRpcs, ...keyRpcs },
+  servers: { ...serverRpcs, ...bindingRpcs, ...credentialRpcs, ...catalogRpcs },
+  policies: policyRpcs,
+  groups: groupRpcs,
+  entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs },
+  audit: auditRpcs,
+  instance: instanceRpcs,
+  resolver: resolverRpcs,
+};
+
+/** Every service with its declarations. The compiler finds an RPC that has none. */
+export const declaredServices: readonly Declared[] = (Object.keys(services) as Name[]).map((name) => [
+  services[name],
+  rpcs[name],
+]);

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Secret } from "@teamgate/secret";
+import type { Logger } from "pino";
+import { appendAudit, changeOf } from "../audit/log.ts";
+import { all, Database, type Sql } from "../database/database.ts";
+import { everyOrg } from "../database/lookups.ts";
+import { openDatabase } from "../database/open.ts";
+import { lockDataDir } from "../embedded/lock.ts";
+import { issueMemberToken } from "../members/member-tokens.ts";
+import type { MemberRow } from "../members/members.ts";
+import type { OrgRow } from "../org/orgs.ts";
+import { host } from "./bootstrap.ts";
+import { Cleanup } from "./cleanup.ts";
+import { prepareDataDir } from "./data-dir.ts";
+import { writeTokenFile } from "./private-file.ts";
+
+export interface RecoveryOptions {
+  readonly dataDir: string;
+  readonly databaseUrl?: Secret;
+  /** An org's id or name. The operators' org by default. */
+  readonly orgId?: string;
+  /** One of its admins. By default an operator, or else the oldest admin. */
+  readonly memberName?: string;
+  readonly logger: Logger;
+}
+
+export interface Recovery {
+  readonly tokenFile: string;
+  readonly orgName: string;
+  readonly memberName: string;
+}
+
+/** Issues an admin a new token, for someone who has the database and no token. The audit log records it. */
+export async function recoverAdmin(options: RecoveryOptions): Promise<Recovery> {
+  const cleanup = new Cleanup();
+  try {
+    if (!options.databaseUrl && !existsSync(options.dataDir)) throw nothingToRecover();
+    const files = await prepareDataDir(options.dataDir);
+    if (!options.databaseUrl) cleanup.add((await lockDataDir(files.dataDir)).release);
+    const connection = await openDatabase(files.dataDir, options.databaseUrl);
+    cleanup.add(connection.close);
+    const database = new Database(connection.pool);
+
+    const org = await database.readInstance((sql) => findOrg(sql, options.orgId));
+    const tokenFile = org.isHome ? files.adminTokenFile : join(files.dataDir, `admin.${org.id}.token`);
+    const memberName = await database.write(org.id, async (sql) => {
+      const named = options.memberName && sql`name = ${options.memberName}`;
+      const [admin] = await sql<MemberRow[]>`
+        select * from members where ${all(sql, sql`org_role = 'admin'`, named)} order by operator desc, created_at limit 1`;
+      if (!admin)
+        throw new Error(`The org ${org.name} has no admin of that name. Leave the name out to get the first.`);
+      const { memberToken, token } = await issueMemberToken(sql, admin.id, "recovered", null);
+      await appendAudit(sql, { action: "RecoverAdmin", actor: host, changes: [changeOf(undefined, memberToken)] });
+      await writeTokenFile(tokenFile, token);
+      return admin.name;
+    });
+    options.logger.warn({ orgId: org.id, member: memberName }, "issued an admin token from the host");
+    return { tokenFile, orgName: org.name, memberName };
+  } finally {
+    await cleanup.run();
+  }
+}
+
+function nothingToRecover(): Error {
+  return new Error("Teamgate has never run on this database. Check --data-dir, or give --database-url.");
+}
+
+async function findOrg(sql: Sql, wanted: string | undefined): Promise<OrgRow & { isHome: boolean }> {
+  const orgs = await sql<(OrgRow & { isHome: boolean })[]>`
+    select org.*, org.id = home as is_home from (${everyOrg(sql)}) org, instance
+    where ${wanted ? sql`org.id::text = lower(${wanted}) or org.name = ${wanted}` : sql`org.id = home`}`;
+  const [org] = orgs;
+  if (!org) throw wanted ? new Error("No org has that id or name.") : nothingToRecover();
+  if (orgs.length > 1)
+    throw new Error(`Several orgs have that name. Give an id: ${orgs.map(({ id }) => id).join(", ")}.`);
+  return org;
+}

@@ -1,0 +1,44 @@
+import { refusal } from "@teamgate/api";
+import { resealCredentials } from "../credentials/secrets.ts";
+import { only, type Sql } from "../database/database.ts";
+import { everyOrg } from "../database/lookups.ts";
+import type { Plane } from "../plane.ts";
+import { openInstanceSecret, storeInstanceSecret } from "./instance-secrets.ts";
+import type { RootKeyRow } from "./vault.ts";
+
+const batchSize = 200;
+
+/** From this commit on, new secrets are sealed under the key. If it is active already, a rotation is being resumed. */
+export async function activateRootKey(sql: Sql, fingerprint: string): Promise<RootKeyRow> {
+  const [known] = await sql<RootKeyRow[]>`select * from root_keys where fingerprint = ${fingerprint}`;
+  if (known?.state === "active") return known;
+  if (known) throw refusal("root_key_reused", `That key was root key version ${known.version}. Make a new one.`);
+  await sql`update root_keys set state = 'retiring' where state = 'active'`;
+  return only(
+    await sql<RootKeyRow[]>`
+      insert into root_keys (version, fingerprint, state)
+      select coalesce(max(version), 0) + 1, ${fingerprint}, 'active' from root_keys returning *`,
+  );
+}
+
+/** Seals every older secret anew, in short transactions, and then retires the older keys. Returns how many. */
+export async function finishRotation({ database, vault }: Plane, version: number): Promise<number> {
+  let resealed = 0;
+  for (const org of await database.readInstance((sql) => sql<{ id: string }[]>`${everyOrg(sql)}`)) {
+    for (let after: string | undefined, more = true; more; ) {
+      const batch = await database.write(org.id, (sql) => resealCredentials(sql, vault, version, after, batchSize));
+      resealed += batch.resealed;
+      after = batch.lastId;
+      more = after !== undefined;
+    }
+  }
+  await database.writeInstance(async (sql) => {
+    const older = await sql<{ name: string }[]>`
+      select name from instance_secrets where key_version < ${version} for update`;
+    for (const { name } of older) {
+      await storeInstanceSecret(sql, vault, name, await openInstanceSecret(sql, vault, name));
+    }
+    await sql`update root_keys set state = 'retired' where version < ${version}`;
+  });
+  return resealed;
+}
