@@ -133,25 +133,23 @@ export async function shakeHands(upstream: Upstream, client: Introduction, signa
 }
 
 /**
- * Opens a legacy session's standing stream. A server drops what it would send there before the stream is open, so
- * `ready` waits for that, though briefly: some servers send no headers until they have an event.
+ * Opens a stream on which a server sends what belongs to no request. It drops such messages until the stream is open,
+ * so `ready` waits for that, though briefly: some servers send no headers until they have an event.
  */
 export function openStream(
-  channel: Channel,
+  upstream: Upstream,
+  outgoing: Outgoing,
   receiver: Omit<Receiver, "onOpen">,
 ): { stream: Exchange; ready: Promise<void> } {
   const { promise: ready, resolve } = Promise.withResolvers<void>();
   setTimeout(resolve, 500).unref();
-  const stream = channel.upstream.send(
-    { method: "GET", headers: channel.headers },
-    {
-      ...receiver,
-      onOpen: () => resolve(),
-      onFail: (error) => {
-        resolve();
-        receiver.onFail(error);
-      },
+  const stream = upstream.send(outgoing, {
+    ...receiver,
+    onOpen: () => resolve(),
+    onFail: (error) => {
+      resolve();
+      receiver.onFail(error);
     },
-  );
+  });
   return { stream, ready };
 }

@@ -65,13 +65,17 @@ async function greetLegacy(upstream: Upstream, signal: AbortSignal): Promise<Gre
   const standing =
     sessionId === undefined
       ? undefined
-      : openStream(channel, {
-          onMessage: (message) => {
-            if (message.kind === "request" && requests++ < maxStreamRequests) void tell(channel, answer(message));
+      : openStream(
+          upstream,
+          { method: "GET", headers: channel.headers },
+          {
+            onMessage: (message) => {
+              if (message.kind === "request" && requests++ < maxStreamRequests) void tell(channel, answer(message));
+            },
+            onDone: () => undefined,
+            onFail: () => undefined,
           },
-          onDone: () => undefined,
-          onFail: () => undefined,
-        });
+        );
   await standing?.ready;
   return {
     version,

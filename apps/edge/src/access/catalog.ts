@@ -1,0 +1,66 @@
+import type { Catalog as CatalogMessage } from "@teamgate/api";
+import { type Era, eraOf, type HeaderParam, Json, readHeaderParams } from "@teamgate/mcp";
+
+/** What a call has to know of a tool's definition. */
+export interface ToolTraits {
+  readonly headerParams: readonly HeaderParam[];
+  /** A legacy server runs it only as a task. */
+  readonly needsTask: boolean;
+  /** Its output is not always an object, which the legacy era demands. */
+  readonly wrapsOutput: boolean;
+}
+
+export function traitsOf(definition: Json): ToolTraits {
+  const outputSchema = definition.get("outputSchema");
+  return {
+    headerParams: readHeaderParams(definition.get("inputSchema")) ?? [],
+    needsTask: definition.get("execution")?.get("taskSupport")?.string === "required",
+    wrapsOutput: outputSchema !== undefined && outputSchema.get("type")?.string !== "object",
+  };
+}
+
+/** What one discovery found. It never changes, and every agent that sees it shares it. */
+export class Catalog {
+  readonly version: string;
+  readonly era: Era;
+  readonly capabilities: Json;
+  readonly serverInfo: Json;
+  readonly instructions: string;
+  readonly hasResources: boolean;
+  /** Definitions as JSON text, by the upstream's name. */
+  readonly tools: ReadonlyMap<string, string>;
+  readonly prompts: ReadonlyMap<string, string>;
+  /** Roughly, in bytes. */
+  readonly size: number;
+  readonly #traits = new Map<string, ToolTraits>();
+
+  constructor(message: CatalogMessage) {
+    this.version = message.protocolVersion;
+    this.era = eraOf(message.protocolVersion);
+    this.capabilities = Json.parse(message.capabilitiesJson || "{}");
+    this.serverInfo = Json.parse(message.serverInfoJson || "{}");
+    this.instructions = message.instructions;
+    this.hasResources = this.offers("resources");
+    this.tools = new Map(message.tools.map(({ name, json }) => [name, json]));
+    this.prompts = new Map(message.prompts.map(({ name, json }) => [name, json]));
+    this.size = [...message.tools, ...message.prompts].reduce(
+      (sum, { json }) => sum + json.length,
+      1000 + this.instructions.length,
+    );
+  }
+
+  /** Whether the server declares a capability, or one flag of it. */
+  offers(capability: string, flag?: string): boolean {
+    const declared = this.capabilities.get(capability);
+    return (flag === undefined ? declared?.isObject : declared?.get(flag)?.isTrue) ?? false;
+  }
+
+  traits(tool: string): ToolTraits {
+    let traits = this.#traits.get(tool);
+    if (!traits) {
+      traits = traitsOf(Json.parse(this.tools.get(tool) ?? "{}"));
+      this.#traits.set(tool, traits);
+    }
+    return traits;
+  }
+}

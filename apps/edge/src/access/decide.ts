@@ -1,0 +1,146 @@
+import { Verdict, type ViewTool } from "@teamgate/api";
+import type { Json, JsonEdits, RpcRequest } from "@teamgate/mcp";
+import { quoted, Refusal } from "../refusal.ts";
+import { resolveUri } from "./resource-uri.ts";
+import { isUsable, type Member, type UsableMember, type View } from "./view.ts";
+
+/** Where an allowed request goes. */
+export interface Decision {
+  readonly member: UsableMember;
+  /** The name, URI or task id as the upstream knows it. */
+  readonly name?: string;
+  /** What that changes in the params. */
+  readonly edits: JsonEdits;
+  readonly tool?: ViewTool;
+}
+
+/** What a request is about, where its params do not say. */
+export interface Subject {
+  /** For a list that is asked of each server. */
+  readonly serverId?: string;
+  /** For a request about a task: the exposed name of the tool that started it. */
+  readonly tool?: string;
+}
+
+const explanations = new Map([
+  ["approval_required", "needs a person's approval for each call, which this gateway cannot ask for"],
+  ["denied_by_policy", "is denied by a guardrail"],
+  ["not_in_allowlist", "is not in this agent's allowlist"],
+  ["credential_missing", "has no credential for this agent"],
+]);
+
+function denied(what: string, reason: string, member: Member, policyId = ""): Refusal {
+  const message = `${what} ${explanations.get(reason) ?? "is not available to this agent"}. Ask a manager of the team.`;
+  const { name: server, bindingId, actingUnitId } = member;
+  return new Refusal(reason, message, { log: { server, bindingId, actingUnitId, policyId: policyId || undefined } });
+}
+
+export function stringParam(params: Json | undefined, key: string): string {
+  const value = params?.get(key)?.string;
+  if (value === undefined) throw new Refusal("invalid_params", `The request needs "${key}", as a string.`);
+  return value;
+}
+
+function usable(member: Member | undefined): UsableMember {
+  if (isUsable(member)) return member;
+  const message = `The gateway has not yet been able to read what the server "${member?.name}" offers.`;
+  throw new Refusal("upstream_undiscovered", message, {
+    data: { server: member?.name },
+    log: { server: member?.name },
+  });
+}
+
+function openContent(what: string, member: Member | undefined): UsableMember {
+  if (member?.contentReason) throw denied(what, member.contentReason, member);
+  return usable(member);
+}
+
+function decideTool(view: View, exposedName: string): Decision {
+  const entry = view.menu.tools.get(exposedName);
+  const member = entry && view.members[entry.member];
+  if (!entry || !member || entry.item.reason === "unknown_tool") {
+    throw new Refusal("unknown_tool", `There is no tool named ${quoted(exposedName)}. See tools/list.`);
+  }
+  const { item: tool } = entry;
+  if (tool.verdict !== Verdict.ALLOW) {
+    const reason = tool.verdict === Verdict.REQUIRE_APPROVAL ? "approval_required" : tool.reason;
+    throw denied(`The tool ${quoted(exposedName)}`, reason, member, tool.policyId);
+  }
+  return { member: usable(member), name: tool.upstreamName, edits: { name: JSON.stringify(tool.upstreamName) }, tool };
+}
+
+function decidePrompt(view: View, exposedName: string): Decision {
+  const what = `The prompt ${quoted(exposedName)}`;
+  const entry = view.menu.prompts.get(exposedName);
+  if (entry) {
+    const name = entry.item.upstreamName;
+    return { member: openContent(what, view.members[entry.member]), name, edits: { name: JSON.stringify(name) } };
+  }
+  // The prefix only picks the reason. Nothing is routed by it.
+  const owner = view.members.find(({ name }) => !view.aggregated || exposedName.startsWith(`${name}__`));
+  if (owner?.contentReason) throw denied(what, owner.contentReason, owner);
+  throw new Refusal("unknown_prompt", `There is no prompt named ${quoted(exposedName)}. See prompts/list.`);
+}
+
+export function decideResource(view: View, exposedUri: string): Decision & { readonly name: string } {
+  const { member, uri } = resolveUri(view, exposedUri);
+  if (!member || (view.aggregated && !member.contentReason && member.catalog?.hasResources === false)) {
+    const message = `There is no resource ${quoted(exposedUri)}. See resources/list.`;
+    throw new Refusal("unknown_resource", message, { data: { uri: exposedUri } });
+  }
+  return {
+    member: openContent(`The resource ${quoted(exposedUri)}`, member),
+    name: uri,
+    edits: { uri: JSON.stringify(uri) },
+  };
+}
+
+function decideCompletion(view: View, ref: Json | undefined): Decision {
+  const type = stringParam(ref, "type");
+  if (type !== "ref/prompt" && type !== "ref/resource") {
+    throw new Refusal("invalid_params", 'The type of "ref" must be "ref/prompt" or "ref/resource".');
+  }
+  const { member, edits } =
+    type === "ref/prompt"
+      ? decidePrompt(view, stringParam(ref, "name"))
+      : decideResource(view, stringParam(ref, "uri"));
+  return { member, edits: { ref: ref?.with(edits) } };
+}
+
+/** The one place where a request is allowed or refused. It only looks up what the control plane compiled. */
+export function decide(view: View, { method, params }: RpcRequest, subject?: Subject): Decision {
+  switch (method) {
+    case "tools/call":
+      return decideTool(view, stringParam(params, "name"));
+    case "prompts/get":
+      return decidePrompt(view, stringParam(params, "name"));
+    case "resources/read":
+    case "resources/subscribe":
+    case "resources/unsubscribe":
+      return decideResource(view, stringParam(params, "uri"));
+    case "completion/complete":
+      return decideCompletion(view, params.get("ref"));
+    case "resources/list":
+    case "resources/templates/list":
+      return {
+        member: openContent(
+          "The list",
+          view.members.find(({ id }) => id === subject?.serverId),
+        ),
+        edits: {},
+      };
+    case "tasks/list":
+      return { member: usable(view.members[0]), edits: {} };
+    case "tasks/get":
+    case "tasks/result":
+    case "tasks/update":
+    case "tasks/cancel":
+      return { member: decideTool(view, subject?.tool ?? "").member, name: stringParam(params, "taskId"), edits: {} };
+    default:
+      throw unknownMethod(method);
+  }
+}
+
+export function unknownMethod(method: string, status?: number): Refusal {
+  return new Refusal("unknown_method", `This endpoint has no method ${quoted(method)}.`, { status });
+}

@@ -1,0 +1,175 @@
+import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Code, ConnectError } from "@connectrpc/connect";
+import type { Stamp, SyncResponse } from "@teamgate/api";
+import { Secret } from "@teamgate/secret";
+import type { Logger } from "pino";
+import type { Resolver } from "./resolver.ts";
+
+/** The state of an org that a cached answer was read from. */
+export interface Basis {
+  readonly orgId: string;
+  readonly revision: number;
+  readonly generation: number;
+}
+
+export interface Settings {
+  readonly authorizationServer: string;
+  readonly stateKey: Secret<Uint8Array>;
+}
+
+const startPatienceMs = 15_000;
+const minRetryMs = 50;
+const maxRetryMs = 1000;
+const maxTrackedOrgs = 100_000;
+
+function isRefusal({ code }: ConnectError): boolean {
+  return [Code.Unauthenticated, Code.PermissionDenied, Code.FailedPrecondition].includes(code);
+}
+
+/**
+ * The edge's right to serve from its caches. A write that changes access returns only once each edge has applied it,
+ * or has lost its lease. So whatever is current under a held lease may be served.
+ *
+ * Emits `change` with the orgs whose answers are outdated, or with nothing for all of them, also when the lease ends.
+ */
+export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>] }> {
+  readonly #resolver: Resolver;
+  readonly #edgeId: string;
+  readonly #logger: Logger;
+  readonly #stop = new AbortController();
+  readonly #changedAt = new Map<string, number>();
+  #url = "";
+  #applied: Stamp | undefined;
+  #settings: Settings | undefined;
+  #generation = 0;
+  #resetAt = 0;
+  #leaseMs = 30_000;
+  #untilMonotonic = 0;
+  #untilWall = 0;
+  #expiry: NodeJS.Timeout | undefined;
+
+  constructor(resolver: Resolver, edgeId: string, logger: Logger) {
+    super();
+    this.#resolver = resolver;
+    this.#edgeId = edgeId;
+    this.#logger = logger;
+  }
+
+  /** By both clocks: the monotonic one stands still while a machine sleeps, and the wall clock can be set back. */
+  get held(): boolean {
+    return performance.now() < this.#untilMonotonic && Date.now() < this.#untilWall;
+  }
+
+  get settings(): Settings {
+    if (!this.#settings) throw new Error("The control plane has sent no settings.");
+    return this.#settings;
+  }
+
+  /** Nothing for an answer from another epoch. */
+  basisOf(stamp: Stamp | undefined, orgId: string): Basis | undefined {
+    if (!stamp || stamp.epoch !== this.#applied?.epoch) return undefined;
+    return { orgId, revision: Number(stamp.revision), generation: this.#generation };
+  }
+
+  isCurrent({ orgId, revision, generation }: Basis): boolean {
+    return generation === this.#generation && revision >= (this.#changedAt.get(orgId) ?? this.#resetAt);
+  }
+
+  /** Resolves once the lease is held, and keeps renewing it. Rejects with a message fit to print. */
+  async acquire(url: string): Promise<void> {
+    this.#url = url;
+    const giveUpAt = performance.now() + startPatienceMs;
+    for (let attempt = 0; !this.held; attempt++) {
+      try {
+        await this.#sync();
+      } catch (cause) {
+        const error = ConnectError.from(cause);
+        if (isRefusal(error)) {
+          throw new Error(`The control plane refused this edge's token. Check --edge-token-file. ${error.rawMessage}`);
+        }
+        if (error.code === Code.Unimplemented || performance.now() > giveUpAt) {
+          throw new Error(`No control plane answered. Check --control-url. (${error.rawMessage || error.code})`);
+        }
+        if (attempt === 0) this.#logger.warn({ cause: error.message }, "waiting for the control plane");
+        await sleep(maxRetryMs / 4);
+      }
+    }
+    void this.#keep();
+  }
+
+  /** Stops serving, and then tells the control plane, so that no write waits for this edge. */
+  async release(): Promise<void> {
+    this.#stop.abort();
+    this.#lose();
+    if (!this.#applied) return;
+    await this.#resolver.releaseLease({ edgeId: this.#edgeId }, { timeoutMs: 3000 }).catch((error: Error) => {
+      this.#logger.warn({ cause: error.message }, "could not release the lease; writes wait until it expires");
+    });
+  }
+
+  async #keep(): Promise<void> {
+    let failures = 0;
+    while (!this.#stop.signal.aborted) {
+      try {
+        await this.#sync();
+        if (failures > 0) this.#logger.info("renewed the lease again");
+        failures = 0;
+      } catch (cause) {
+        if (this.#stop.signal.aborted) return;
+        const error = ConnectError.from(cause);
+        if (failures === 0) this.#logger.warn({ cause: error.message }, "could not renew the lease");
+        if (isRefusal(error) && this.held) this.#lose();
+        await sleep(Math.min(minRetryMs * 2 ** failures++, maxRetryMs, this.#leaseMs / 6), undefined, { ref: false });
+      }
+    }
+  }
+
+  async #sync(): Promise<void> {
+    // Noted before sending: the control plane counts the lease from a later moment, so the edge always stops first.
+    const sentMonotonic = performance.now();
+    const sentWall = Date.now();
+    const response = await this.#resolver.sync(
+      { edgeId: this.#edgeId, applied: this.#applied, hasLease: this.held, url: this.#url },
+      { signal: this.#stop.signal, timeoutMs: Math.ceil(Math.max(this.#leaseMs / 3, 2000)) },
+    );
+    if (this.#stop.signal.aborted) return;
+    const changed = this.#apply(response);
+    this.#leaseMs = response.leaseMs;
+    this.#untilMonotonic = sentMonotonic + response.leaseMs;
+    this.#untilWall = sentWall + response.leaseMs;
+    clearTimeout(this.#expiry);
+    this.#expiry = setTimeout(() => this.#lose(), this.#untilMonotonic - performance.now()).unref();
+    if (changed?.size !== 0) this.emit("change", changed);
+  }
+
+  #apply({ stamp, changedOrgIds, reset, settings }: SyncResponse): ReadonlySet<string> | undefined {
+    if (!stamp) throw new Error("The control plane sent no stamp.");
+    if (settings) {
+      this.#settings = { authorizationServer: settings.authorizationServer, stateKey: new Secret(settings.stateKey) };
+    }
+    const before = this.#applied;
+    const revision = Number(stamp.revision);
+    this.#applied = stamp;
+    if (
+      reset ||
+      stamp.epoch !== before?.epoch ||
+      stamp.revision < before.revision ||
+      this.#changedAt.size > maxTrackedOrgs
+    ) {
+      this.#generation++;
+      this.#resetAt = revision;
+      this.#changedAt.clear();
+      return undefined;
+    }
+    for (const orgId of changedOrgIds) this.#changedAt.set(orgId, revision);
+    return new Set(changedOrgIds);
+  }
+
+  #lose(): void {
+    clearTimeout(this.#expiry);
+    this.#untilMonotonic = 0;
+    if (!this.#stop.signal.aborted) this.#logger.error("lost the lease; answering 503 until it is renewed");
+    this.emit("change", undefined);
+  }
+}

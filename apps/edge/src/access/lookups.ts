@@ -1,0 +1,144 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { Admission, RouteStatus } from "@teamgate/api";
+import { Secret, tokenKind } from "@teamgate/secret";
+import { LRUCache } from "lru-cache";
+import type { EdgeLimits } from "../limits.ts";
+import { SingleFlight } from "../waiting.ts";
+import type { Basis, Lease } from "./lease.ts";
+import type { Resolver } from "./resolver.ts";
+import type { Route } from "./route.ts";
+import { Throttle } from "./throttle.ts";
+import { maxCachedEntries, type View, type ViewBuilder } from "./view.ts";
+
+/** Whose token a caller showed. */
+export interface Agent {
+  readonly basis: Basis;
+  readonly id: string;
+  readonly keyId: string;
+  readonly token: Secret;
+  /** On the wall clock. */
+  readonly expiresAt: number;
+}
+
+export interface RouteAnswer {
+  /** Its org is empty for an id that no org has. */
+  readonly basis: Basis;
+  readonly status: RouteStatus;
+}
+
+export interface ViewAnswer extends RouteAnswer {
+  readonly admission: Admission;
+  /** Only if admitted. */
+  readonly view: View | undefined;
+}
+
+/** An answer came from an epoch that the edge is not in. */
+export class OtherEpochError extends Error {}
+
+const unknownRouteMs = 10_000;
+
+/**
+ * The control plane's answers, cached. An answer may be outdated by the time it is returned: check it with the lease.
+ * Outdated routes and agents stay in the cache, as proof that asking about them again is no stranger's guess.
+ */
+export class Lookups {
+  readonly #resolver: Resolver;
+  readonly #lease: Lease;
+  readonly #builder: ViewBuilder;
+  readonly #throttle: Throttle;
+  // What strangers can fill has caches of its own, so that it evicts nothing good.
+  readonly #unknownRoutes = new LRUCache<string, RouteAnswer>({ max: 10_000, ttl: unknownRouteMs });
+  readonly #badTokens = new LRUCache<string, true>({ max: 10_000 });
+  readonly #routes = new LRUCache<string, RouteAnswer>({ maxSize: 100_000, sizeCalculation: () => 1 });
+  readonly #agents = new LRUCache<string, Agent>({ maxSize: 200_000, sizeCalculation: () => 1 });
+  readonly #views: LRUCache<string, ViewAnswer>;
+  readonly #routeFlights = new SingleFlight<RouteAnswer>();
+  readonly #agentFlights = new SingleFlight<Agent | undefined>();
+  readonly #viewFlights = new SingleFlight<ViewAnswer>();
+
+  constructor(resolver: Resolver, lease: Lease, builder: ViewBuilder, limits: EdgeLimits) {
+    this.#resolver = resolver;
+    this.#lease = lease;
+    this.#builder = builder;
+    this.#throttle = new Throttle(limits.maxFailedLookupsPerSecond);
+    const sizeCalculation = ({ view }: ViewAnswer): number => Math.min(view?.weight ?? 1, maxCachedEntries);
+    this.#views = new LRUCache({ max: limits.maxCachedViews, maxSize: maxCachedEntries, sizeCalculation });
+    // Views hold secrets, so they do not wait to be evicted.
+    lease.on("change", (orgIds) => {
+      if (!orgIds) this.#badTokens.clear();
+      for (const [key, { basis }] of [...this.#views]) if (!lease.isCurrent(basis)) this.#views.delete(key);
+    });
+  }
+
+  knownAgent(token: string): Agent | undefined {
+    return this.#agents.get(token);
+  }
+
+  knownView(route: Route, agent: Agent): ViewAnswer | undefined {
+    return this.#views.get(agent.id + route.path);
+  }
+
+  /** `source` is who pays if the id turns out to be unknown. */
+  async route(route: Route, source: string): Promise<RouteAnswer> {
+    const known = this.#routes.get(route.path);
+    const cached = known ?? this.#unknownRoutes.get(route.path);
+    if (cached && this.#lease.isCurrent(cached.basis)) return cached;
+    const lookUp = (): Promise<RouteAnswer> =>
+      this.#routeFlights.run(route.path, async () => {
+        const { stamp, orgId, status } = await this.#resolver.resolveRoute({
+          route: { kind: route.kind, id: route.id },
+        });
+        const answer = { basis: this.#basis(stamp, orgId), status };
+        this.#routes.delete(route.path);
+        (orgId ? this.#routes : this.#unknownRoutes).set(route.path, answer);
+        return answer;
+      });
+    return known ? lookUp() : this.#throttle.run(source, lookUp, ({ basis }) => basis.orgId === "");
+  }
+
+  /** Nothing for a bad token. */
+  async agent(token: string, source: string): Promise<Agent | undefined> {
+    const known = this.#agents.get(token);
+    if (known && this.#lease.isCurrent(known.basis)) return known;
+    if (tokenKind(token) !== "agent" || this.#badTokens.has(token)) return undefined;
+    const lookUp = (): Promise<Agent | undefined> =>
+      this.#agentFlights.run(token, async () => {
+        const { stamp, agent } = await this.#resolver.resolveAgent({ agentToken: token });
+        const basis = this.#basis(stamp, agent?.orgId ?? "");
+        if (!agent) {
+          this.#agents.delete(token);
+          this.#badTokens.set(token, true);
+          return undefined;
+        }
+        const expiresAt = agent.expiresAt ? timestampMs(agent.expiresAt) : Number.POSITIVE_INFINITY;
+        const found = { basis, id: agent.agentId, keyId: agent.keyId, token: new Secret(token), expiresAt };
+        this.#agents.set(token, found);
+        return found;
+      });
+    return known ? lookUp() : this.#throttle.run(source, lookUp, (agent) => !agent);
+  }
+
+  async view(route: Route, agent: Agent): Promise<ViewAnswer> {
+    const known = this.knownView(route, agent);
+    if (known && this.#lease.isCurrent(known.basis)) return known;
+    // By key, since one token's refusal says nothing of the agent's others.
+    return this.#viewFlights.run(agent.keyId + route.path, async () => {
+      const request = { route: { kind: route.kind, id: route.id }, agentToken: agent.token.reveal() };
+      const { stamp, status, admission, members } = await this.#resolver.resolveView(request);
+      const basis = this.#basis(stamp, agent.basis.orgId);
+      const admitted = status === RouteStatus.OPEN && admission === Admission.ADMITTED;
+      const view = admitted ? await this.#builder.build(route, basis, members) : undefined;
+      const answer = { basis, status, admission, view };
+      if (admission !== Admission.UNAUTHENTICATED && this.#lease.isCurrent(basis)) {
+        this.#views.set(agent.id + route.path, answer);
+      }
+      return answer;
+    });
+  }
+
+  #basis(...[stamp, orgId]: Parameters<Lease["basisOf"]>): Basis {
+    const basis = this.#lease.basisOf(stamp, orgId);
+    if (!basis) throw new OtherEpochError();
+    return basis;
+  }
+}

@@ -1,0 +1,78 @@
+import { hash } from "node:crypto";
+import { Verdict, type ViewPrompt, type ViewTool } from "@teamgate/api";
+import { type Era, jsonArray } from "@teamgate/mcp";
+import type { LRUCache } from "lru-cache";
+import type { Catalog } from "./catalog.ts";
+import { presentPrompt, presentTool } from "./present.ts";
+
+/** What an agent may see of one server. Agents with the same rights share it. */
+export interface Surface {
+  readonly catalog: Catalog | undefined;
+  readonly tools: readonly ViewTool[];
+  readonly prompts: readonly ViewPrompt[];
+  /** Why prompts and resources are closed, or empty. */
+  readonly contentReason: string;
+}
+
+export interface MenuEntry<Item> {
+  /** The position of its server among the view's members. */
+  readonly member: number;
+  readonly item: Item;
+}
+
+export type ListKind = "tools" | "prompts";
+
+export function isListed({ verdict }: ViewTool): boolean {
+  return verdict === Verdict.ALLOW || verdict === Verdict.REQUIRE_APPROVAL;
+}
+
+/** The name table and the lists of a whole route. Agents whose surfaces are all the same share it. */
+export class Menu {
+  readonly tools = new Map<string, MenuEntry<ViewTool>>();
+  readonly prompts = new Map<string, MenuEntry<ViewPrompt>>();
+  readonly surfaces: readonly Surface[];
+  readonly #key: string;
+  readonly #aggregated: boolean;
+  readonly #lists: LRUCache<string, string>;
+  readonly #digests = new Map<string, string>();
+
+  /** Lists are large, so they are kept in a cache that all menus share, under `key`. */
+  constructor(key: string, aggregated: boolean, surfaces: readonly Surface[], lists: LRUCache<string, string>) {
+    this.#key = key;
+    this.#aggregated = aggregated;
+    this.surfaces = surfaces;
+    this.#lists = lists;
+    for (const [member, surface] of surfaces.entries()) {
+      for (const item of surface.tools) this.tools.set(item.exposedName, { member, item });
+      for (const item of surface.prompts) this.prompts.set(item.exposedName, { member, item });
+    }
+  }
+
+  /** The JSON array that a client of this era gets. */
+  list(kind: ListKind, era: Era): string {
+    const key = `${this.#key} ${kind} ${era}`;
+    let text = this.#lists.get(key);
+    if (text === undefined) {
+      text = jsonArray(this.surfaces.flatMap((surface) => this.#present(surface, kind, era)));
+      this.#lists.set(key, text);
+    }
+    return text;
+  }
+
+  /** Changes exactly when the list does. */
+  digest(kind: ListKind, era: Era): string {
+    const digest = this.#digests.get(kind + era) ?? hash("sha256", this.list(kind, era), "base64url");
+    this.#digests.set(kind + era, digest);
+    return digest;
+  }
+
+  #present({ catalog, tools, prompts }: Surface, kind: ListKind, client: Era): (string | undefined)[] {
+    if (!catalog) return [];
+    const passage = { client, upstream: catalog.era, aggregated: this.#aggregated };
+    const present = kind === "tools" ? presentTool : presentPrompt;
+    return (kind === "tools" ? tools.filter(isListed) : prompts).map(({ exposedName, upstreamName }) => {
+      const definition = catalog[kind].get(upstreamName);
+      return definition && present(definition, exposedName, passage);
+    });
+  }
+}

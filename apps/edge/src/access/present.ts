@@ -1,0 +1,60 @@
+import { emptyObject, Json, jsonObject, type Passage, relaysTasks } from "@teamgate/mcp";
+import { traitsOf } from "./catalog.ts";
+
+// The 1.x SDK refuses a whole list for one property whose schema is a boolean.
+function withoutBooleanProperties(schema: Json): string {
+  const properties = schema.get("properties");
+  const booleans = properties?.members.filter(({ value }) => !value.isObject) ?? [];
+  if (!properties || booleans.length === 0) return schema.text;
+  const edits = booleans.map(({ key, value }) => [key, value.isTrue ? "{}" : '{"not":{}}']);
+  return schema.with({ properties: properties.with(Object.fromEntries(edits)) });
+}
+
+function rebaseRefs(schema: Json): string {
+  if (schema.isArray) return schema.map(rebaseRefs);
+  // Below an `$id`, references start from there.
+  if (!schema.isObject || schema.get("$id")?.string?.match(/^[^#]/)) return schema.text;
+  const members = schema.members.map(({ key, keyText, value }) => {
+    const pointer = key === "$ref" ? value.string?.match(/^#(\/.*)?$/s) : undefined;
+    return `${keyText}:${pointer ? JSON.stringify(`#/properties/result${pointer[1] ?? ""}`) : rebaseRefs(value)}`;
+  });
+  return `{${members.join(",")}}`;
+}
+
+// The same wrapping as the official server SDK's.
+function wrapOutputSchema(schema: Json): string {
+  const properties = jsonObject({ result: rebaseRefs(schema) });
+  return jsonObject({ $schema: schema.get("$schema")?.text, type: '"object"', properties, required: '["result"]' });
+}
+
+// A host would try to load the app. `visibility` stays, so that it still hides what only an app should call.
+function withoutApp(meta: Json): string {
+  const ui = meta.get("ui");
+  if (!ui?.get("resourceUri") && !meta.get("ui/resourceUri")) return meta.text;
+  return meta.with({ "ui/resourceUri": undefined, ui: ui?.with({ resourceUri: undefined }) });
+}
+
+/** A tool's definition as a client gets it: under its exposed name, and promising nothing that the route cannot do. */
+export function presentTool(text: string, exposedName: string, passage: Passage): string {
+  const definition = Json.parse(text);
+  const edits: Record<string, string | undefined> = { name: JSON.stringify(exposedName) };
+  const meta = definition.get("_meta");
+  if (meta && passage.aggregated) edits._meta = withoutApp(meta);
+  const execution = definition.get("execution");
+  if (!relaysTasks(passage) && (execution?.get("taskSupport")?.string ?? "forbidden") !== "forbidden") {
+    edits.execution = execution?.with({ taskSupport: undefined });
+  }
+  if (passage.client === "legacy") {
+    edits.inputSchema = withoutBooleanProperties(definition.get("inputSchema") ?? emptyObject);
+    const output = definition.get("outputSchema");
+    if (output)
+      edits.outputSchema = traitsOf(definition).wrapsOutput
+        ? wrapOutputSchema(output)
+        : withoutBooleanProperties(output);
+  }
+  return definition.with(edits);
+}
+
+export function presentPrompt(text: string, exposedName: string): string {
+  return Json.parse(text).with({ name: JSON.stringify(exposedName) });
+}

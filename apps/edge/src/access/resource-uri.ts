@@ -1,0 +1,16 @@
+// On a team or group route, `file:///a` of the server `docs` is `docs+file:///a`. A server's name is a valid start of
+// a scheme and has no `+`, so the result is a URI or template whenever the original is, and it splits one way only.
+import type { Member, UsableMember, View } from "./view.ts";
+
+/** What goes before a member's URIs. A server without resources can only link to elsewhere, so it gets nothing. */
+export function uriPrefix(view: View, member: UsableMember): string {
+  return view.aggregated && member.catalog.hasResources ? `${member.name}+` : "";
+}
+
+/** The member that a client's URI belongs to, and the URI as that member knows it. */
+export function resolveUri(view: View, exposed: string): { member: Member | undefined; uri: string } {
+  if (!view.aggregated) return { member: view.members[0], uri: exposed };
+  const plus = exposed.indexOf("+");
+  const name = plus < 0 ? undefined : exposed.slice(0, plus);
+  return { member: view.members.find((member) => member.name === name), uri: exposed.slice(plus + 1) };
+}

@@ -1,0 +1,19 @@
+import { RouteKind, routePath } from "@teamgate/api";
+
+export interface Route {
+  readonly kind: RouteKind;
+  readonly id: string;
+  /** The one spelling of the route. */
+  readonly path: string;
+}
+
+const pattern = /^\/mcp\/(?:(team|group)\/)?([0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})\/?(?:\?|$)/;
+
+/** The route that a request's target names, if it is well-formed. */
+export function parseRoute(target: string): Route | undefined {
+  const [, prefix, spelledId] = pattern.exec(target) ?? [];
+  if (!spelledId) return undefined;
+  const kind = prefix === "team" ? RouteKind.TEAM : prefix === "group" ? RouteKind.GROUP : RouteKind.SERVER;
+  const id = spelledId.toLowerCase();
+  return { kind, id, path: routePath(kind, id) };
+}

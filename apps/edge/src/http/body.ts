@@ -1,0 +1,58 @@
+import type { IncomingMessage } from "node:http";
+import { findAmbiguousKey, Json, JsonError, type RpcMessage, readMessage } from "@teamgate/mcp";
+import type { EdgeLimits } from "../limits.ts";
+import { quoted, Refusal } from "../refusal.ts";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+function readBytes(request: IncomingMessage, limit: number): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => {
+    const tooLarge = (): void => {
+      // The rest is read and dropped, so that the client gets to see the refusal.
+      request.removeAllListeners("data").resume();
+      chunks.length = 0;
+      reject(new Refusal("request_too_large", `The request is larger than the limit of ${limit} bytes.`));
+    };
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > limit) tooLarge();
+      else chunks.push(chunk);
+    });
+    request.on("end", () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+    request.on("error", () => resolve(undefined));
+    if (request.destroyed) resolve(undefined);
+    if (Number(request.headers["content-length"]) > limit) tooLarge();
+  });
+}
+
+/** Nothing if the client left before it had sent all. */
+export async function readBody(request: IncomingMessage, limits: EdgeLimits): Promise<Json | undefined> {
+  const { "content-type": type = "", "content-encoding": encoding = "identity" } = request.headers;
+  if (!/^application\/json\s*(;|$)/i.test(type) || encoding !== "identity") {
+    throw new Refusal("unsupported_media_type", "Send the request uncompressed, with Content-Type: application/json.");
+  }
+  const bytes = await readBytes(request, limits.maxRequestBytes);
+  try {
+    return bytes && Json.parse(utf8.decode(bytes), limits.maxJsonDepth);
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw new Refusal("invalid_json", "The request is not valid UTF-8.");
+    if (!error.tooDeep) throw new Refusal("invalid_json", `The request is not valid JSON: ${error.message}.`);
+    throw new Refusal("json_too_deep", `The request is nested deeper than the limit of ${limits.maxJsonDepth} levels.`);
+  }
+}
+
+/** The message, if the edge and any upstream must read it alike. */
+export function strictMessage(json: Json): RpcMessage {
+  const key = findAmbiguousKey(json);
+  if (key !== undefined) {
+    throw new Refusal(
+      "ambiguous_key",
+      `The key ${quoted(key)} is repeated, or differs from another only in letter case.`,
+    );
+  }
+  const message = readMessage(json);
+  if (!message) throw new Refusal("invalid_message", "This is not a JSON-RPC 2.0 request, notification or response.");
+  return message;
+}

@@ -1,0 +1,131 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isRequestId } from "@teamgate/mcp";
+import { bearerToken } from "@teamgate/secret";
+import { type Grant, routeNotFound } from "../access/gate.ts";
+import type { Lease } from "../access/lease.ts";
+import { parseRoute } from "../access/route.ts";
+import { type Edge, occasionOf } from "../incoming.ts";
+import { serveRequest, takeMessage } from "../methods/serve.ts";
+import { openSessionStream } from "../methods/subscriptions.ts";
+import { Refusal, refuse } from "../refusal.ts";
+import type { Session } from "../sessions/session.ts";
+import { serveBatch } from "./batch.ts";
+import { readBody, strictMessage } from "./body.ts";
+import { isModern, legacyCaller, modernCaller } from "./dialect.ts";
+import { HttpReply } from "./http-reply.ts";
+import { metadataPath, type Site } from "./site.ts";
+
+/** Takes HTTP requests as far as a message from an admitted caller. */
+export class Handler {
+  /** The replies that have not ended. */
+  readonly open = new Set<HttpReply>();
+  readonly #edge: Edge;
+  readonly #site: Site;
+  readonly #lease: Lease;
+
+  constructor(edge: Edge, site: Site, lease: Lease) {
+    this.#edge = edge;
+    this.#site = site;
+    this.#lease = lease;
+  }
+
+  /** Never rejects. */
+  async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const edge = this.#edge;
+    const { headers, url = "" } = request;
+    const reply = new HttpReply(response, this.open);
+    const route = parseRoute(url);
+    let grant: Grant | undefined;
+    let id: string | undefined;
+    try {
+      this.#site.check(headers);
+      if (headers.origin !== undefined && this.#allowOrigin(request, reply)) return;
+      if (!route) return await this.#serveMetadata(request, reply);
+      const token = bearerToken(headers.authorization);
+      reply.challenge = () => this.#site.challenge(headers, route);
+      grant = (token && edge.gate.warm(route, token)) || (await edge.gate.admit(route, token, addressOf(request)));
+      if (request.method !== "POST") return await this.#serveSession(request, grant, reply);
+
+      const json = await readBody(request, edge.limits);
+      if (!json) return;
+      if (json.isArray)
+        return serveBatch(edge, legacyCaller(grant, headers, await this.#session(request, grant)), json, reply);
+      // An error about a response must not look like the answer to a request with that id.
+      const idJson = json.get("method") && json.get("id");
+      id = isRequestId(idJson) ? idJson.text : undefined;
+      const message = strictMessage(json);
+      if (message.kind !== "request") {
+        if (!isModern(headers, message))
+          await takeMessage(edge, legacyCaller(grant, headers, await this.#session(request, grant)), message);
+        return reply.finish(undefined, 202);
+      }
+      const caller = isModern(headers, message)
+        ? modernCaller(grant, headers, message)
+        : message.method === "initialize"
+          ? legacyCaller(grant, {}, undefined)
+          : legacyCaller(grant, headers, await this.#session(request, grant));
+      void serveRequest({ edge, caller, request: message, reply });
+    } catch (error) {
+      refuse(
+        edge.logger,
+        reply,
+        id,
+        error,
+        grant ? occasionOf(grant) : { route: route?.path, address: addressOf(request) },
+      );
+    }
+  }
+
+  /** Returns whether the request was a preflight, which is now answered. */
+  #allowOrigin({ headers, method }: IncomingMessage, reply: HttpReply): boolean {
+    reply.setHeader("access-control-allow-origin", headers.origin ?? "");
+    reply.setHeader("access-control-expose-headers", "mcp-session-id, www-authenticate, retry-after");
+    reply.setHeader("vary", "origin");
+    if (method !== "OPTIONS") return false;
+    reply.setHeader("access-control-allow-methods", "GET, POST, DELETE");
+    reply.setHeader("access-control-allow-headers", headers["access-control-request-headers"] ?? "");
+    reply.finish(undefined, 204);
+    return true;
+  }
+
+  async #serveMetadata(request: IncomingMessage, reply: HttpReply): Promise<void> {
+    const { url = "", method, headers } = request;
+    const route = url.startsWith(metadataPath) ? parseRoute(url.slice(metadataPath.length)) : undefined;
+    if (!route) throw routeNotFound();
+    await this.#edge.gate.find(route, addressOf(request));
+    if (method !== "GET" && method !== "HEAD") throw notAllowed(reply, "GET, HEAD", "The metadata can only be read.");
+    reply.finish(this.#site.metadata(headers, route, this.#lease.settings.authorizationServer));
+  }
+
+  #session({ headers }: IncomingMessage, grant: Grant): Session | Promise<Session> | undefined {
+    const id = headers["mcp-session-id"];
+    const { sessions } = this.#edge;
+    return typeof id === "string" ? (sessions.warm(grant, id) ?? sessions.find(grant, id)) : undefined;
+  }
+
+  async #serveSession(request: IncomingMessage, grant: Grant, reply: HttpReply): Promise<void> {
+    const { method, headers } = request;
+    const session = method === "GET" || method === "DELETE" ? await this.#session(request, grant) : undefined;
+    if (!session) throw notAllowed(reply, "POST", "Send MCP messages with POST. GET and DELETE need a session.");
+    const caller = legacyCaller(grant, headers, session);
+    if (method === "DELETE") {
+      await this.#edge.sessions.end(grant, session);
+      reply.finish(undefined, 204);
+    } else if (reply.streams) {
+      const listener = await openSessionStream(this.#edge, caller, session, reply);
+      reply.startStream();
+      listener.open();
+    } else {
+      throw new Refusal("not_acceptable", "A GET must accept text/event-stream.");
+    }
+  }
+}
+
+function addressOf({ socket }: IncomingMessage): string {
+  return socket.remoteAddress ?? "";
+}
+
+function notAllowed(reply: HttpReply, allowed: string, message: string): Refusal {
+  reply.setHeader("allow", allowed);
+  return new Refusal("http_method_not_allowed", message);
+}

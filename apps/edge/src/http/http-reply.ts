@@ -1,0 +1,103 @@
+import type { ServerResponse } from "node:http";
+import type { Writable } from "node:stream";
+import type { Reply } from "../incoming.ts";
+
+const streamHeaders = {
+  "content-type": "text/event-stream",
+  "cache-control": "no-store, no-transform",
+  "x-accel-buffering": "no",
+};
+const lineBreak = /\r\n?|\n/g;
+
+/** Answers with plain JSON when the answer is all there is, and with an event stream once anything precedes it. */
+export class HttpReply implements Reply {
+  readonly streams: boolean;
+  closed = false;
+  onDrain?: () => void;
+  onClose?: () => void;
+  /** For a 401. */
+  challenge?: () => string;
+  readonly #response: ServerResponse;
+  readonly #takesJson: boolean;
+  #mode: "undecided" | "stream" | "pipe" | "ended" = "undecided";
+  #quiet = false;
+
+  /** It is in `open` for as long as it is. */
+  constructor(response: ServerResponse, open: Set<HttpReply>) {
+    const accept = response.req.headers.accept ?? "*/*";
+    const takesAny = accept.includes("*/*");
+    this.streams = takesAny || accept.includes("text/event-stream");
+    this.#takesJson = takesAny || !this.streams || accept.includes("application/json");
+    this.#response = response;
+    open.add(this);
+    response.on("close", () => {
+      open.delete(this);
+      if (this.#mode === "ended") return;
+      this.#mode = "ended";
+      this.closed = true;
+      this.onClose?.();
+    });
+  }
+
+  get congested(): boolean {
+    return this.#mode === "stream" && this.#response.writableNeedDrain;
+  }
+
+  setHeader(name: string, value: string): void {
+    if (this.#mode === "undecided") this.#response.setHeader(name, value);
+  }
+
+  /** Returns whether the reply is an event stream now. */
+  startStream(): boolean {
+    if (this.#mode === "undecided" && this.streams) {
+      this.#mode = "stream";
+      this.#response.on("drain", () => this.onDrain?.());
+      this.#response.writeHead(200, streamHeaders).flushHeaders();
+    }
+    return this.#mode === "stream";
+  }
+
+  send(text: string): void {
+    this.#quiet = false;
+    // In JSON a line break can only be white space.
+    if (this.startStream()) this.#response.write(`event: message\ndata: ${text.replace(lineBreak, "\ndata: ")}\n\n`);
+  }
+
+  /** Called at intervals. A reply that has been silent for a whole one gets a comment. */
+  keepAlive(): void {
+    // Until the request has been read and taken on, an HTTP status may still be needed.
+    if (this.#quiet && this.onClose && !this.congested && this.startStream()) this.#response.write(":\n\n");
+    this.#quiet = true;
+  }
+
+  pipe(): Writable | undefined {
+    if (this.#mode !== "undecided" || !this.#takesJson) return undefined;
+    this.#mode = "pipe";
+    return this.#response.writeHead(200, { "content-type": "application/json" });
+  }
+
+  finish(text: string | undefined, status = 200): void {
+    const response = this.#response;
+    if (status === 200 && (text === undefined || !this.#takesJson)) this.startStream();
+    if (this.#mode === "stream" && text !== undefined) this.send(text);
+    const mode = this.#mode;
+    this.#mode = "ended";
+    if (mode === "undecided") this.#writeWhole(text, status);
+    // Half an answer has gone out, and only a broken connection tells the client so.
+    else if (mode === "pipe" && text !== undefined) response.destroy();
+    else if (mode !== "ended") response.end();
+  }
+
+  #writeWhole(text: string | undefined, status: number): void {
+    const response = this.#response;
+    if (text === undefined) {
+      response.writeHead(status === 200 ? 204 : status).end();
+      return;
+    }
+    if (status === 401 && this.challenge) response.setHeader("www-authenticate", this.challenge());
+    if (status === 429 || status === 503) response.setHeader("retry-after", "1");
+    response
+      .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(text) })
+      .end(text);
+  }
+}

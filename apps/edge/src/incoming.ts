@@ -1,0 +1,95 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Writable } from "node:stream";
+import { type Era, type Json, mirroredName, type RpcRequest } from "@teamgate/mcp";
+import type { Grant, Pass } from "./access/gate.ts";
+import { type Occasion, refuse } from "./refusal.ts";
+import type { Holds } from "./relay/holds.ts";
+import type { Questions } from "./relay/questions.ts";
+import type { Sealer } from "./sealer.ts";
+import type { Session, SessionServices } from "./sessions/session.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+import type { Listener } from "./streams/listener.ts";
+import type { Listens } from "./streams/listens.ts";
+
+/** The parts of a running edge. */
+export interface Edge extends SessionServices {
+  readonly sealer: Sealer;
+  readonly sessions: Sessions;
+  readonly questions: Questions;
+  readonly holds: Holds;
+  readonly listens: Listens;
+  readonly listeners: Set<Listener>;
+}
+
+/** Who is asking, and in which dialect. */
+export interface Caller {
+  /** The newest one known. */
+  grant: Grant;
+  readonly era: Era;
+  readonly version: string;
+  readonly capabilities: Json;
+  /** JSON text. */
+  readonly clientInfo: string;
+  /** The session that a legacy client named. */
+  readonly session?: Session;
+  /** What a modern request asked for. */
+  readonly logLevel?: string;
+  readonly headers: IncomingHttpHeaders;
+}
+
+/** The way back to whoever made one request. Texts are JSON-RPC messages. Once it is closed, all is dropped. */
+export interface Reply {
+  /** Whether messages can be sent ahead of the answer. */
+  readonly streams: boolean;
+  /** The reader has fallen behind. `onDrain` says when it has caught up. */
+  readonly congested: boolean;
+  /** The reader left before the answer. */
+  readonly closed: boolean;
+  onDrain?: () => void;
+  onClose?: () => void;
+  send(text: string): void;
+  /** Without a text, the request stays unanswered, as a cancelled one does. */
+  finish(text: string | undefined, status?: number): void;
+  /** A stream for an answer that is passed on unparsed, if that is still possible. End it with `finish`. */
+  pipe?(): Writable | undefined;
+  setHeader?(name: string, value: string): void;
+}
+
+/** One request being served. */
+export interface Incoming {
+  readonly edge: Edge;
+  readonly caller: Caller;
+  readonly request: RpcRequest;
+  readonly reply: Reply;
+}
+
+export function logLevelOf({ session, logLevel }: Caller): string | undefined {
+  return session ? session.fields.level : logLevel;
+}
+
+export function occasionOf({ route, agent }: Pass): Occasion {
+  return { route: route.path, orgId: agent.basis.orgId, agentId: agent.id, keyId: agent.keyId };
+}
+
+export function refuseRequest({ edge, caller, request, reply }: Incoming, error: unknown): void {
+  const { id, method, params } = request;
+  refuse(edge.logger, reply, id.text, error, {
+    ...occasionOf(caller.grant),
+    method,
+    name: mirroredName(method, params),
+  });
+}
+
+/** The session that holds the links of a caller who has none of its own. */
+export function implicitSession(
+  { sessions }: Edge,
+  { grant, era, version, capabilities, clientInfo }: Caller,
+): Promise<Session> {
+  return sessions.implicit(grant, {
+    route: grant.route.path,
+    era,
+    version,
+    capabilities: capabilities.text,
+    clientInfo,
+  });
+}

@@ -1,0 +1,63 @@
+export interface EdgeLimits {
+  maxRequestBytes: number;
+  maxJsonDepth: number;
+  /** For a reply, or one event of it, that the edge has to read whole. */
+  maxBufferedReplyBytes: number;
+  maxBatchSize: number;
+  /** How long a call may go without progress. */
+  callTimeoutMs: number;
+  /** How long a client has to answer an elicitation, sampling or roots request. */
+  inputTimeoutMs: number;
+  /** How long a team's or group's list of resources waits for one server. */
+  listTimeoutMs: number;
+  sessionIdleMs: number;
+  /** Past it, the agent's least recently used session ends. */
+  maxSessionsPerAgent: number;
+  /** Calls to legacy servers that one edge keeps open while it waits for a modern client's input. */
+  maxHeldCallsPerAgent: number;
+  /** Resource subscriptions of one session or stream. */
+  maxSubscriptions: number;
+  maxCachedViews: number;
+  /** Unknown ids and tokens from one address, with a burst of ten seconds' worth. */
+  maxFailedLookupsPerSecond: number;
+  /** How often a silent reply gets a comment, so that proxies keep it open. */
+  keepAliveMs: number;
+  /** How long a shutdown waits for running calls. */
+  drainMs: number;
+}
+
+const mebibyte = 1024 * 1024;
+const minute = 60_000;
+
+export const defaultEdgeLimits: EdgeLimits = {
+  maxRequestBytes: 16 * mebibyte,
+  maxJsonDepth: 128,
+  maxBufferedReplyBytes: 64 * mebibyte,
+  maxBatchSize: 100,
+  callTimeoutMs: 5 * minute,
+  inputTimeoutMs: 10 * minute,
+  listTimeoutMs: 5000,
+  sessionIdleMs: 24 * 60 * minute,
+  maxSessionsPerAgent: 1000,
+  maxHeldCallsPerAgent: 256,
+  maxSubscriptions: 1000,
+  maxCachedViews: 20_000,
+  maxFailedLookupsPerSecond: 20,
+  keepAliveMs: 15_000,
+  drainMs: 10_000,
+};
+
+/** A timer that is set for longer fires at once. */
+export const maxTimerMs = 2 ** 31 - 1;
+
+export function completeLimits(given: Partial<EdgeLimits> = {}): EdgeLimits {
+  const limits = { ...defaultEdgeLimits };
+  for (const name of Object.keys(limits) as (keyof EdgeLimits)[]) {
+    const value = given[name] ?? limits[name];
+    if (!Number.isInteger(value) || value < 1 || value > maxTimerMs) {
+      throw new Error(`The limit ${name} must be a whole number from 1 to ${maxTimerMs}, not ${value}.`);
+    }
+    limits[name] = value;
+  }
+  return limits;
+}

@@ -1,0 +1,56 @@
+import { gatewayInfo, latestLegacyVersion, legacyVersions, logLevels, supportedVersions } from "@teamgate/mcp";
+import { stringParam } from "../access/decide.ts";
+import type { Incoming } from "../incoming.ts";
+import { Refusal } from "../refusal.ts";
+import type { Session } from "../sessions/session.ts";
+import { listDigest, listNames } from "../streams/listener.ts";
+import { answer, answerPrivately } from "./answer.ts";
+import { capabilitiesOf, describe, serverInfoOf } from "./describe.ts";
+
+export async function initialize(incoming: Incoming): Promise<void> {
+  const { edge, caller, request, reply } = incoming;
+  const { route, view } = caller.grant;
+  const asked = stringParam(request.params, "protocolVersion");
+  const version = legacyVersions.includes(asked) ? asked : latestLegacyVersion;
+  const [capabilities, clientInfo] = ["capabilities", "clientInfo"].map((key) => {
+    const value = request.params.get(key);
+    if (value && !value.isObject) throw new Refusal("invalid_params", `"${key}" must be an object.`);
+    return value?.text;
+  });
+  const offered = capabilitiesOf(view, "legacy");
+  const seen = listNames.filter((name) => offered[name]).map((name) => [name, listDigest(view, name, "legacy")]);
+  const session = await edge.sessions.create(
+    caller.grant,
+    {
+      route: route.path,
+      era: "legacy",
+      version,
+      capabilities: capabilities ?? "{}",
+      clientInfo: clientInfo ?? gatewayInfo,
+    },
+    { seen: JSON.stringify(Object.fromEntries(seen)) },
+  );
+  reply.setHeader?.("mcp-session-id", session.id);
+  answer(incoming, { protocolVersion: `"${version}"`, serverInfo: serverInfoOf(view), ...describe(view, "legacy") });
+}
+
+export function discover(incoming: Incoming): void {
+  const about = describe(incoming.caller.grant.view, "modern");
+  answerPrivately(incoming, { supportedVersions: JSON.stringify(supportedVersions), ...about });
+}
+
+/** Upstreams are told when they are next used or listened to. */
+export async function setLevel(incoming: Incoming): Promise<void> {
+  const level = stringParam(incoming.request.params, "level");
+  if (!logLevels.includes(level))
+    throw new Refusal("invalid_params", `The level must be one of ${logLevels.join(", ")}.`);
+  const session = sessionOf(incoming);
+  await session.update("level", () => level);
+  void session.syncStreams();
+  answer(incoming);
+}
+
+export function sessionOf({ caller: { session }, request }: Incoming): Session {
+  if (session) return session;
+  throw new Refusal("session_required", `${request.method} needs a session. Send initialize first.`, { status: 400 });
+}

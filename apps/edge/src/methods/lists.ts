@@ -1,0 +1,76 @@
+import { hash } from "node:crypto";
+import { type Json, jsonArray, jsonObject } from "@teamgate/mcp";
+import type { ListKind } from "../access/menu.ts";
+import { opensResources } from "../access/view.ts";
+import type { Incoming } from "../incoming.ts";
+import { Refusal } from "../refusal.ts";
+import { Call } from "../relay/call.ts";
+import { collect } from "../relay/collect.ts";
+import { answerPrivately } from "./answer.ts";
+
+/** How far the listing of one server has come. */
+interface Position {
+  readonly serverId: string;
+  /** JSON text. */
+  readonly cursor?: string;
+  /** Short digests of its cursors so far, to notice a loop. */
+  readonly trail: readonly string[];
+}
+
+const maxPages = 500;
+const cursorLifeMs = 3_600_000;
+
+function invalidCursor(): Refusal {
+  return new Refusal("invalid_cursor", "This cursor has expired, or is not from this list. Start from the first page.");
+}
+
+/** Tools and prompts come from the stored catalog, all in one page. */
+export function listStored(incoming: Incoming, kind: ListKind): void {
+  const { caller, request } = incoming;
+  if (request.params.get("cursor")?.string) throw invalidCursor();
+  answerPrivately(incoming, { [kind]: caller.grant.view.menu.list(kind, caller.era) });
+}
+
+function nextPosition({ serverId, trail }: Position, cursor: Json | undefined): Position[] {
+  if (cursor?.string === undefined) return [];
+  const digest = hash("sha256", cursor.string, "base64url").slice(0, 8);
+  return trail.includes(digest) || trail.length + 1 >= maxPages
+    ? []
+    : [{ serverId, cursor: cursor.text, trail: [...trail, digest] }];
+}
+
+function isWellFormed(item: Json, key: string): boolean {
+  return [key === "resources" ? "uri" : "uriTemplate", "name"].every((field) => item.get(field)?.string !== undefined);
+}
+
+/**
+ * Resources and templates are listed live. Each page of a team or group has the next page of every member that has
+ * one. A member that fails or is slow is left out, and logged.
+ */
+export async function listLive(incoming: Incoming, key: "resources" | "resourceTemplates"): Promise<void> {
+  const { edge, caller, request } = incoming;
+  const { agent, route, view } = caller.grant;
+  const open = view.members.filter(opensResources).map(({ id }) => id);
+  if (!view.aggregated && open.length > 0) return Call.start(incoming, { serverId: open[0] });
+  const context = ["cursor", agent.id, route.path, key];
+  const sealed = request.params.get("cursor")?.string;
+  const positions = sealed
+    ? edge.sealer.open<Position[]>(sealed, context)
+    : open.map((serverId) => ({ serverId, trail: [] }));
+  if (!positions) throw invalidCursor();
+  const pages = await Promise.all(
+    positions
+      .filter(({ serverId }) => open.includes(serverId))
+      .map(async (position: Position) => {
+        const options = { serverId: position.serverId, timeoutMs: edge.limits.listTimeoutMs };
+        const response = await collect(incoming, request.method, jsonObject({ cursor: position.cursor }), options);
+        const items = [...(response?.result?.get(key)?.items() ?? [])].filter((item) => isWellFormed(item, key));
+        return { items, next: nextPosition(position, response?.result?.get("nextCursor")) };
+      }),
+  );
+  const next = pages.flatMap((page) => page.next);
+  answerPrivately(incoming, {
+    [key]: jsonArray(pages.flatMap(({ items }) => items.map(({ text }) => text))),
+    nextCursor: next.length > 0 ? `"${edge.sealer.seal(next, context, cursorLifeMs)}"` : undefined,
+  });
+}

@@ -1,0 +1,52 @@
+import { Verdict } from "@teamgate/api";
+import { type Json, jsonArray, relaysTasks, resultText, tasksExtension } from "@teamgate/mcp";
+import { stringParam, unknownMethod } from "../access/decide.ts";
+import type { Incoming } from "../incoming.ts";
+import { quoted, Refusal } from "../refusal.ts";
+import { Call } from "../relay/call.ts";
+import { collect, passOn } from "../relay/collect.ts";
+import { toolOfTask } from "../relay/task-owners.ts";
+
+export function checkTasks({ caller, request }: Incoming): void {
+  const { aggregated, members } = caller.grant.view;
+  const upstream = members[0]?.catalog?.era;
+  const modern = caller.era === "modern";
+  if (!upstream || !relaysTasks({ client: caller.era, upstream, aggregated })) {
+    throw unknownMethod(request.method, modern ? 404 : undefined);
+  }
+  if (modern && !caller.capabilities.get("extensions")?.get(tasksExtension)) {
+    const data = { requiredCapabilities: { extensions: { [tasksExtension]: {} } } };
+    throw new Refusal("missing_capability", `This needs the client to declare the extension ${tasksExtension}.`, {
+      data,
+    });
+  }
+}
+
+/** Whether the caller started this task, with a tool that it may still call. */
+export async function mayFollowTask({ edge, caller: { grant } }: Incoming, taskId: Json | undefined): Promise<boolean> {
+  const tool = await toolOfTask(edge.store, grant, taskId?.string ?? "");
+  return tool !== undefined && grant.view.menu.tools.get(tool)?.item.verdict === Verdict.ALLOW;
+}
+
+/** A request about one task is decided like a call of the tool that started it. */
+export async function forwardTask(incoming: Incoming): Promise<void> {
+  const { edge, caller, request } = incoming;
+  checkTasks(incoming);
+  const taskId = stringParam(request.params, "taskId");
+  const tool = await toolOfTask(edge.store, caller.grant, taskId);
+  if (tool === undefined) throw new Refusal("unknown_task", `This agent has no task ${quoted(taskId)}.`);
+  Call.start(incoming, { tool });
+}
+
+export async function listTasks(incoming: Incoming): Promise<void> {
+  const { request, reply } = incoming;
+  checkTasks(incoming);
+  const response = await collect(incoming, request.method, request.params.text);
+  if (!response?.result) return passOn(incoming, response);
+  const own = await Promise.all(
+    Array.from(response.result.get("tasks")?.items() ?? [], async (task) =>
+      (await mayFollowTask(incoming, task.get("taskId"))) ? task.text : undefined,
+    ),
+  );
+  reply.finish(resultText(request.id.text, response.result.with({ tasks: jsonArray(own) })));
+}

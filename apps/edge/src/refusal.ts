@@ -1,0 +1,112 @@
+import { randomUUID } from "node:crypto";
+import { errorCodes, errorText, printable } from "@teamgate/mcp";
+import type { Logger } from "pino";
+
+// The HTTP status and JSON-RPC code of each reason. Any other is about what the request names: 200 and -32602.
+const shapes = new Map<string, readonly [status: number, code: number]>([
+  ["host_not_allowed", [403, errorCodes.invalidRequest]],
+  ["origin_not_allowed", [403, errorCodes.invalidRequest]],
+  ["route_not_found", [404, errorCodes.invalidRequest]],
+  ["route_forbidden", [403, errorCodes.invalidRequest]],
+  ["route_conflict", [409, errorCodes.invalidRequest]],
+  ["token_missing", [401, errorCodes.invalidRequest]],
+  ["token_invalid", [401, errorCodes.invalidRequest]],
+  ["agent_forbidden", [403, errorCodes.invalidRequest]],
+  ["too_many_failures", [429, errorCodes.invalidRequest]],
+  ["http_method_not_allowed", [405, errorCodes.invalidRequest]],
+  ["not_acceptable", [406, errorCodes.invalidRequest]],
+  ["request_too_large", [413, errorCodes.invalidRequest]],
+  ["unsupported_media_type", [415, errorCodes.invalidRequest]],
+  ["session_not_found", [404, errorCodes.invalidRequest]],
+  ["invalid_json", [400, errorCodes.parseError]],
+  ["json_too_deep", [400, errorCodes.invalidRequest]],
+  ["invalid_message", [400, errorCodes.invalidRequest]],
+  ["ambiguous_key", [400, errorCodes.invalidRequest]],
+  ["invalid_batch", [400, errorCodes.invalidRequest]],
+  ["invalid_meta", [400, errorCodes.invalidParams]],
+  ["header_mismatch", [400, errorCodes.headerMismatch]],
+  ["missing_capability", [400, errorCodes.missingCapability]],
+  ["unsupported_version", [400, errorCodes.unsupportedVersion]],
+  ["unknown_method", [200, errorCodes.methodNotFound]],
+  ["input_failed", [200, errorCodes.internalError]],
+  ["unavailable", [503, errorCodes.internalError]],
+  ["internal", [500, errorCodes.internalError]],
+]);
+
+interface RefusalOptions {
+  /** More fields for the error's `data`. */
+  readonly data?: object;
+  /** More fields for the log line, which the caller does not see. */
+  readonly log?: object;
+  readonly status?: number;
+}
+
+/** Why a request gets an error from the edge. The message is for the caller, and says what to do. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+  readonly reason: string;
+  readonly status: number;
+  readonly code: number;
+  readonly options: RefusalOptions;
+
+  constructor(reason: string, message: string, options: RefusalOptions = {}) {
+    super(message);
+    const otherCode = reason.startsWith("upstream_") ? errorCodes.internalError : errorCodes.invalidParams;
+    const [status, code] = shapes.get(reason) ?? [200, otherCode];
+    this.reason = reason;
+    this.status = options.status ?? status;
+    this.code = code;
+    this.options = options;
+  }
+}
+
+/** What is known of a request when it is refused. */
+export interface Occasion {
+  readonly route?: string;
+  readonly address?: string;
+  readonly orgId?: string;
+  readonly agentId?: string;
+  readonly keyId?: string;
+  readonly method?: string;
+  /** The tool, prompt or resource. */
+  readonly name?: string;
+}
+
+export interface Refuser {
+  finish(text: string, status: number): void;
+}
+
+/** Answers a request with an error, and writes the one log line that its `requestId` leads to. */
+export function refuse(
+  logger: Logger,
+  reply: Refuser,
+  id: string | undefined,
+  error: unknown,
+  occasion: Occasion,
+): void {
+  const refusal =
+    error instanceof Refusal
+      ? error
+      : new Refusal("internal", "The gateway failed. Its log has the details.", { log: { err: error } });
+  const { reason, status, code, message, options } = refusal;
+  const requestId = randomUUID();
+  const { method, name, ...known } = occasion;
+  const line = {
+    requestId,
+    reason,
+    status,
+    ...known,
+    method: method && printable(method),
+    subject: name && printable(name),
+    ...options.log,
+  };
+  if (reason === "internal") logger.error(line, "request failed");
+  else if (reason.startsWith("upstream_")) logger.warn(line, "upstream failed");
+  else logger.info(line, "request refused");
+  reply.finish(errorText(id, code, message, { ...options.data, reason, requestId }), status);
+}
+
+/** A caller's own text, to be shown in a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(printable(text));
+}

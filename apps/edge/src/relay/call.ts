@@ -1,0 +1,351 @@
+import type { Writable } from "node:stream";
+import {
+  answerAlone,
+  type Exchange,
+  errorCodes,
+  idKey,
+  type Json,
+  notificationText,
+  type Receiver,
+  type RpcNotification,
+  type RpcRequest,
+  type RpcResponse,
+  relaysTasks,
+  requestText,
+  resultText,
+  timeoutError,
+  UpstreamError,
+  uniqueId,
+} from "@teamgate/mcp";
+import { decide, type Subject } from "../access/decide.ts";
+import type { UsableMember } from "../access/view.ts";
+import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
+import { Refusal } from "../refusal.ts";
+import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
+import type { Audience, Session } from "../sessions/session.ts";
+import { canAnswer, takeFromUpstream } from "../sessions/unsolicited.ts";
+import { Hold } from "./hold.ts";
+import { gatherInput, visitRequired } from "./input.ts";
+import { noticeParams } from "./notices.ts";
+import { type FollowUp, outgoingFor, type Plan, planFor, type Sent } from "./outgoing.ts";
+import { type Question, relayQuestion } from "./questions.ts";
+import { methodsWithInput, sealState } from "./request-state.ts";
+import { passesUnread, translateError, translateResult } from "./results.ts";
+import { rememberTask } from "./task-owners.ts";
+
+export interface CallOptions extends Subject {
+  readonly followUp?: FollowUp;
+  readonly timeoutMs?: number;
+}
+
+/** One request to the upstream. A call makes several when the upstream needs input, or its session had expired. */
+interface Attempt {
+  readonly plan: Plan;
+  readonly link: Link | undefined;
+  readonly followUp: FollowUp;
+  readonly sent: Sent;
+  exchange?: Exchange;
+  piped?: boolean;
+}
+
+const maxPreparations = 20;
+const maxInputRounds = 100;
+
+function upstreamRefusal(member: UsableMember, error: UpstreamError): Refusal {
+  const { name: server, upstream, identityRung } = member;
+  const log = { server, identityRung, cause: upstream.explain(error) };
+  return new Refusal(error.reason, `The server "${server}" ${error.message}.`, { data: { server }, log });
+}
+
+/** Takes one client request to its upstream and brings the answer back, between any two eras. */
+export class Call implements Receiver, Audience {
+  #incoming: Incoming;
+  readonly #options: CallOptions;
+  readonly #deadline: NodeJS.Timeout;
+  #session: Session | undefined;
+  #key = "";
+  #ownsId = true;
+  #member: UsableMember | undefined;
+  #attempt: Attempt | undefined;
+  #questions: Set<Question> | undefined;
+  #rounds = 0;
+  #resent = false;
+  #finished = false;
+
+  private constructor(incoming: Incoming, options: CallOptions) {
+    const timeoutMs = options.timeoutMs ?? incoming.edge.limits.callTimeoutMs;
+    this.#incoming = incoming;
+    this.#options = options;
+    this.#deadline = setTimeout(() => {
+      // The time that a person takes to answer has a limit of its own.
+      if (this.#questions?.size) this.#deadline.refresh();
+      else this.#fail(timeoutError(`the limit of ${timeoutMs} ms`));
+    }, timeoutMs);
+  }
+
+  static start(incoming: Incoming, options: CallOptions = {}): void {
+    const { caller, request, reply } = incoming;
+    if (reply.closed) return;
+    const call = new Call(incoming, options);
+    reply.onDrain = () => call.#attempt?.exchange?.resume();
+    // In the legacy era a lost connection is not a cancellation.
+    reply.onClose = () => (caller.era === "modern" || call.#attempt?.piped ? call.cancel() : reply.onDrain?.());
+    if (caller.session) call.#join(caller.session, idKey(request.id));
+    call.#run(call.#prepare(options.followUp ?? {}));
+  }
+
+  cancel(): void {
+    if (!this.#finished) this.#abandon(() => this.#incoming.reply.finish(undefined));
+  }
+
+  /** Decides, and decides again after every wait, until the request can go out in the same step as its decision. */
+  async #prepare(followUp: FollowUp): Promise<void> {
+    const { edge, caller, request } = this.#incoming;
+    for (let step = 0; !this.#finished; step++) {
+      if (step > maxPreparations) throw new Refusal("unavailable", "Access kept changing during this call. Try again.");
+      if (!edge.gate.holds(caller.grant)) {
+        caller.grant = await edge.gate.renew(caller.grant);
+        continue;
+      }
+      const plan = planFor(this.#incoming, decide(caller.grant.view, request, this.#options));
+      const { member } = plan;
+      this.#member = member;
+      if (plan.passage.upstream === "modern") return this.#dispatch(plan, undefined, followUp);
+      if (!this.#session) {
+        const session = await implicitSession(edge, caller);
+        if (!this.#finished) this.#join(session, uniqueId());
+        continue;
+      }
+      // Callers that share a session each have their own level, so the server sends all and the edge filters.
+      const level = this.#session.implicit ? caller.logLevel && "debug" : logLevelOf(caller);
+      const link = this.#session.links.ready(member, level);
+      if (link) return this.#dispatch(plan, link, followUp);
+      await this.#session.links.open(caller.grant, member, level);
+    }
+  }
+
+  /** The one place where a client's request leaves the edge. */
+  #dispatch(plan: Plan, link: Link | undefined, followUp: FollowUp): void {
+    // Callers who share an upstream session could pick the same id.
+    const mayKeepId = this.#ownsId && this.#rounds === 0 && !(link?.sessionId && this.#session?.implicit);
+    const attempt: Attempt = {
+      plan,
+      link,
+      followUp,
+      sent: outgoingFor(this.#incoming, plan, link, followUp, mayKeepId),
+    };
+    this.#attempt = attempt;
+    attempt.exchange = plan.member.upstream.send(attempt.sent, this);
+  }
+
+  onMessage(message: RpcRequest | RpcNotification): void {
+    const { edge, caller, reply } = this.#incoming;
+    const { link, plan, exchange } = this.#current;
+    if (message.kind === "request") {
+      // A modern upstream has no way to be answered.
+      if (link && this.canAsk(link) && canAnswer(caller.capabilities, message.method)) this.ask(link, message);
+      else if (link && this.#session?.streams.size) takeFromUpstream(edge, this.#session, caller.grant, link, message);
+      else if (link) void tellIfAllowed(edge.gate, caller.grant, link, answerAlone(message));
+    } else if (message.method === "notifications/progress" || message.method === "notifications/message") {
+      this.#pass(message);
+      if (reply.congested) exchange?.pause();
+    } else if (link && this.#session) {
+      takeFromUpstream(edge, this.#session, caller.grant, link, message);
+    } else {
+      edge.reporter.take(caller.grant.view, plan.member, message.method);
+    }
+  }
+
+  onLongReply(start: Buffer): Writable | undefined {
+    const attempt = this.#current;
+    if (!attempt.sent.keepsId || !passesUnread(this.#incoming, attempt.plan, start)) return undefined;
+    const sink = this.#incoming.reply.pipe?.();
+    attempt.piped = sink !== undefined;
+    return sink?.on("drain", () => this.#deadline.refresh());
+  }
+
+  onDone(answer?: RpcResponse): void {
+    const attempt = this.#current;
+    attempt.exchange = undefined;
+    if (answer?.error) this.#run(this.#takeError(attempt, answer.error, answer));
+    else if (answer?.result) this.#run(this.#takeResult(attempt, answer.result));
+    else this.#finish(undefined);
+  }
+
+  onFail(error: UpstreamError): void {
+    this.#run(this.#takeFailure(this.#current, error));
+  }
+
+  notify(link: Link, notification: RpcNotification): boolean {
+    return isSameLink(this.#attempt?.link, link) && !this.#incoming.reply.congested && this.#pass(notification);
+  }
+
+  canAsk(link: Link): boolean {
+    const { caller, request, reply } = this.#incoming;
+    if (reply.closed || this.#attempt?.link?.serverId !== link.serverId) return false;
+    return caller.era === "modern" ? methodsWithInput.has(request.method) : reply.streams;
+  }
+
+  ask(link: Link, upstreamRequest: RpcRequest): void {
+    const { edge, caller, request } = this.#incoming;
+    if (!this.#session) return;
+    const relay = { pass: caller.grant, session: this.#session, link, ask: this.#ask.bind(this) };
+    this.#run(
+      relayQuestion(edge, { ...relay, authorize: (view) => decide(view, request, this.#options) }, upstreamRequest),
+    );
+  }
+
+  get #current(): Attempt {
+    if (!this.#attempt) throw new Error("An upstream answered a call that was never dispatched.");
+    return this.#attempt;
+  }
+
+  #join(session: Session, key: string): void {
+    this.#session = session;
+    this.#ownsId = !session.calls.has(key);
+    this.#key = this.#ownsId ? key : uniqueId();
+    session.calls.set(this.#key, this);
+  }
+
+  #run(work: Promise<void>): void {
+    work.catch((error: unknown) => this.#fail(error));
+  }
+
+  #pass(notification: RpcNotification): boolean {
+    const { caller, request, reply } = this.#incoming;
+    const { sent, plan } = this.#current;
+    const { method } = notification;
+    let params: string | undefined;
+    if (method === "notifications/progress") {
+      const token = notification.params.get("progressToken");
+      const own = request.params.get("_meta")?.get("progressToken");
+      if (!token || !own || (!this.#current.followUp.taskId && idKey(token) !== (sent.keepsId ? idKey(own) : sent.id)))
+        return false;
+      this.#deadline.refresh();
+      params = notification.params.with({ progressToken: own.text });
+    } else if (caller.era === "legacy" || method === "notifications/message") {
+      params = noticeParams(caller, caller.grant.view, plan.member, notification);
+    }
+    if (params !== undefined) reply.send(notificationText(method, params));
+    return params !== undefined;
+  }
+
+  #ask(method: string, params: Json): Question {
+    const { edge, caller, reply } = this.#incoming;
+    let question: Question;
+    if (caller.session) {
+      question = edge.questions.ask(caller.session, reply, method, params);
+    } else {
+      const hold = reply instanceof Hold ? reply : new Hold(this.#incoming);
+      this.#incoming = { ...this.#incoming, reply: hold };
+      question = hold.ask(method, params);
+    }
+    this.#questions = (this.#questions ?? new Set()).add(question);
+    void question.answer.then(() => {
+      this.#questions?.delete(question);
+      if (!this.#finished) this.#deadline.refresh();
+    });
+    return question;
+  }
+
+  async #takeResult({ plan, followUp }: Attempt, result: Json): Promise<void> {
+    const { edge, caller, request, reply } = this.#incoming;
+    const modern = plan.passage.upstream === "modern";
+    const type = (modern && result.get("resultType")?.string) || "complete";
+    if (type === "input_required" && caller.era === "modern") {
+      const upstream = result.get("requestState")?.text;
+      const requestState = upstream && sealState(this.#incoming, { upstream });
+      return this.#finish(resultText(request.id.text, result.with({ requestState })));
+    }
+    if (type === "input_required") {
+      if (++this.#rounds > maxInputRounds) {
+        throw new Refusal("input_failed", `The server asked for input more than the limit of ${maxInputRounds} times.`);
+      }
+      const ask = reply.streams && !reply.closed ? this.#ask.bind(this) : undefined;
+      return this.#prepare(await gatherInput(this.#incoming, result, ask));
+    }
+    if (type !== "complete" && (type !== "task" || !relaysTasks(plan.passage))) {
+      throw new UpstreamError("upstream_bad_reply", "sent a kind of result that it was not offered", { detail: type });
+    }
+    const taskId = plan.tool && (type === "task" ? result : modern ? undefined : result.get("task"))?.get("taskId");
+    if (taskId && plan.runsTask && !followUp.taskId) {
+      this.#rounds++;
+      return this.#prepare({ taskId: taskId.text });
+    }
+    if (taskId?.string && plan.tool && relaysTasks(plan.passage)) {
+      await rememberTask(edge.store, caller.grant, taskId.string, plan.tool.exposedName);
+    }
+    this.#finish(translateResult(this.#incoming, plan, result));
+  }
+
+  async #takeError({ plan }: Attempt, error: Json, response: RpcResponse): Promise<void> {
+    const { edge, caller, request } = this.#incoming;
+    const code = error.get("code")?.number;
+    if (
+      plan.passage.upstream === "modern" &&
+      (code === errorCodes.headerMismatch || code === errorCodes.unsupportedVersion)
+    ) {
+      // The edge made those headers from the catalog, so the catalog is behind.
+      edge.reporter.report(caller.grant.view, plan.member);
+      throw new UpstreamError("upstream_error", "refused the request's headers or revision; try again shortly", {
+        response,
+      });
+    }
+    const visit = visitRequired(this.#incoming, error);
+    if (visit) return this.#finish(resultText(request.id.text, visit));
+    const { text, status } = translateError(this.#incoming, plan, error);
+    this.#finish(text, status);
+  }
+
+  async #takeFailure(attempt: Attempt, error: UpstreamError): Promise<void> {
+    const { plan, link, sent, followUp } = attempt;
+    if (error.status !== undefined) attempt.exchange = undefined;
+    // A server that does not know the session has not run the request, so it is safe to send once more.
+    if (link && (await this.#session?.links.dropIfExpired(plan.member, link, error)) && !this.#resent) {
+      this.#resent = true;
+      return this.#prepare(followUp);
+    }
+    const { response } = error;
+    if (!response?.error || !response.id || idKey(response.id) !== sent.id) throw error;
+    return this.#takeError(attempt, response.error, response);
+  }
+
+  #fail(error: unknown): void {
+    if (this.#finished) return;
+    const { edge, caller } = this.#incoming;
+    const member = this.#member;
+    const upstreamFailed = member && error instanceof UpstreamError;
+    // So answers a server that has moved to another era since its discovery.
+    if (upstreamFailed && [400, 404, 405].includes(error.status ?? 0)) edge.reporter.report(caller.grant.view, member);
+    this.#abandon(() => refuseRequest(this.#incoming, upstreamFailed ? upstreamRefusal(member, error) : error));
+  }
+
+  /** Ends the call without its answer, and lets the upstream know that nobody is waiting. */
+  #abandon(endReply: () => void): void {
+    const { edge, caller } = this.#incoming;
+    const { exchange, link, sent, followUp } = this.#attempt ?? {};
+    this.#release();
+    for (const question of this.#questions ?? []) question.withdraw();
+    endReply();
+    // Without a session, a client's own id could be taken for another caller's.
+    if (exchange && link && sent && (link.sessionId || !sent.keepsId)) {
+      const body = followUp?.taskId
+        ? requestText(uniqueId(), "tasks/cancel", `{"taskId":${followUp.taskId}}`)
+        : notificationText("notifications/cancelled", `{"requestId":${sent.id}}`);
+      void tellIfAllowed(edge.gate, caller.grant, link, body);
+    }
+    exchange?.abort();
+  }
+
+  #finish(text: string | undefined, status?: number): void {
+    if (this.#finished) return;
+    this.#release();
+    this.#incoming.reply.finish(text, status);
+  }
+
+  #release(): void {
+    this.#finished = true;
+    clearTimeout(this.#deadline);
+    this.#session?.calls.delete(this.#key);
+  }
+}

@@ -1,0 +1,36 @@
+import { logLevels, type RpcNotification, relaysTasks } from "@teamgate/mcp";
+import { uriPrefix } from "../access/resource-uri.ts";
+import { opensResources, type UsableMember, type View } from "../access/view.ts";
+import { type Caller, logLevelOf } from "../incoming.ts";
+import { withPrefix } from "./results.ts";
+
+function wantsLog(caller: Caller, level: string | undefined): boolean {
+  const threshold = logLevelOf(caller);
+  // A legacy client gets what the server sees fit to send. A modern one has to ask.
+  if (threshold === undefined) return caller.era === "legacy";
+  return logLevels.indexOf(level ?? "") >= logLevels.indexOf(threshold);
+}
+
+/** The params with which a client gets an upstream's notification. Nothing for one that it should not get. */
+export function noticeParams(
+  caller: Caller,
+  view: View,
+  member: UsableMember,
+  { method, params }: RpcNotification,
+): string | undefined {
+  const passage = { client: caller.era, upstream: member.catalog.era, aggregated: view.aggregated };
+  switch (method) {
+    case "notifications/message":
+      return wantsLog(caller, params.get("level")?.string) ? member.upstream.redact(params.text) : undefined;
+    case "notifications/resources/updated":
+    case "notifications/resources/list_changed":
+      return opensResources(member) ? withPrefix(params, "uri", uriPrefix(view, member)) : undefined;
+    case "notifications/elicitation/complete":
+      return caller.era === "legacy" ? params.text : undefined;
+    case "notifications/tasks":
+    case "notifications/tasks/status":
+      return relaysTasks(passage) ? params.text : undefined;
+    default:
+      return undefined;
+  }
+}

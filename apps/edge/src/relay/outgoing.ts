@@ -1,0 +1,140 @@
+import {
+  emptyObject,
+  findParamMismatch,
+  idKey,
+  type Json,
+  type JsonEdits,
+  legacyHeaders,
+  metaKeys,
+  modernHeaders,
+  modernVersion,
+  type Outgoing,
+  type Passage,
+  paramHeaders,
+  relayedClientCapabilities,
+  relaysTasks,
+  requestText,
+  uniqueId,
+} from "@teamgate/mcp";
+import type { ToolTraits } from "../access/catalog.ts";
+import type { Decision } from "../access/decide.ts";
+import { type Caller, type Incoming, logLevelOf } from "../incoming.ts";
+import { Refusal } from "../refusal.ts";
+import type { Link } from "../sessions/link.ts";
+
+/** An allowed request, and what lies on its way. */
+export interface Plan extends Decision {
+  readonly passage: Passage;
+  readonly traits: ToolTraits | undefined;
+  /** The edge runs the call as a task and waits for it, since the client cannot. */
+  readonly runsTask: boolean;
+}
+
+/** What the edge adds to a request, or sends in its place. All are JSON text. */
+export interface FollowUp {
+  readonly requestState?: string;
+  readonly inputResponses?: string;
+  /** Fetch this task's result instead. */
+  readonly taskId?: string;
+}
+
+export interface Sent extends Outgoing {
+  readonly id: string;
+  /** The id and progress token are the client's own. */
+  readonly keepsId: boolean;
+}
+
+const withoutModernMeta: JsonEdits = {
+  [metaKeys.protocolVersion]: undefined,
+  [metaKeys.clientCapabilities]: undefined,
+  [metaKeys.clientInfo]: undefined,
+  [metaKeys.logLevel]: undefined,
+};
+
+export function planFor({ caller, request }: Incoming, decision: Decision): Plan {
+  const { member, tool } = decision;
+  const passage = { client: caller.era, upstream: member.catalog.era, aggregated: caller.grant.view.aggregated };
+  const traits = tool && member.catalog.traits(tool.upstreamName);
+  if (caller.era === "modern" && traits?.headerParams.length) {
+    const header = findParamMismatch(traits.headerParams, request.params.get("arguments"), caller.headers);
+    if (header) throw new Refusal("header_mismatch", `The header ${header} is missing, or differs from its argument.`);
+  }
+  const runsTask = traits?.needsTask === true && passage.upstream === "legacy" && !relaysTasks(passage);
+  return { ...decision, passage, traits, runsTask };
+}
+
+// A server may round a larger number before it echoes it.
+function echoesExactly(id: Json | undefined): boolean {
+  return id?.number === undefined || Number.isSafeInteger(id.number);
+}
+
+function upstreamMeta(
+  caller: Caller,
+  { passage }: Plan,
+  meta: Json | undefined,
+  progressToken?: string,
+): string | undefined {
+  const edits = progressToken === undefined ? {} : { progressToken };
+  if (passage.upstream === "legacy") {
+    return progressToken || meta?.get(metaKeys.protocolVersion)
+      ? meta?.with({ ...withoutModernMeta, ...edits })
+      : meta?.text;
+  }
+  const level = logLevelOf(caller);
+  return (meta ?? emptyObject).with({
+    ...edits,
+    [metaKeys.protocolVersion]: `"${modernVersion}"`,
+    [metaKeys.clientCapabilities]: relayedClientCapabilities(caller.capabilities, passage),
+    [metaKeys.clientInfo]: caller.clientInfo,
+    [metaKeys.logLevel]: level && `"${level}"`,
+  });
+}
+
+// Nothing else of the caller's headers goes upstream.
+function upstreamHeaders({ caller, request }: Incoming, { name, traits }: Plan): string[] {
+  const headers = modernHeaders(request.method, name);
+  if (caller.era === "legacy") {
+    return traits ? headers.concat(paramHeaders(traits.headerParams, request.params.get("arguments"))) : headers;
+  }
+  for (const header in caller.headers) {
+    if (header.startsWith("mcp-param-")) headers.push(header, String(caller.headers[header]));
+  }
+  return headers;
+}
+
+/** The request as the upstream gets it. `mayKeepId` says that no other request there can have the client's id. */
+export function outgoingFor(
+  incoming: Incoming,
+  plan: Plan,
+  link: Link | undefined,
+  followUp: FollowUp,
+  mayKeepId: boolean,
+): Sent {
+  const { caller, request } = incoming;
+  const { params } = request;
+  const { passage } = plan;
+  const meta = params.get("_meta");
+  const progressToken = meta?.get("progressToken");
+  const keepsId = mayKeepId && echoesExactly(request.id) && echoesExactly(progressToken);
+  const id = keepsId ? request.id.text : uniqueId();
+  const bothModern = passage.client === "modern" && passage.upstream === "modern";
+  const ownTask = relaysTasks(passage) && !bothModern ? params.get("task")?.text : undefined;
+  const edits = {
+    ...plan.edits,
+    _meta: upstreamMeta(caller, plan, meta, progressToken && !keepsId ? id : undefined),
+    // State reaches an upstream only out of the edge's seal, or out of the edge's own hands.
+    requestState: passage.upstream === "modern" ? followUp.requestState : undefined,
+    inputResponses: bothModern ? params.get("inputResponses")?.text : followUp.inputResponses,
+    task: plan.runsTask ? "{}" : ownTask,
+  };
+  return {
+    method: "POST",
+    headers: link ? legacyHeaders(link.version, link.sessionId) : upstreamHeaders(incoming, plan),
+    body: followUp.taskId
+      ? requestText(id, "tasks/result", `{"taskId":${followUp.taskId}}`)
+      : requestText(id, request.method, params.with(edits)),
+    id: keepsId ? idKey(request.id) : id,
+    resumable: link !== undefined,
+    keepsId,
+  };
+}

@@ -1,0 +1,153 @@
+import type { Secret } from "@teamgate/secret";
+import { Redis } from "ioredis";
+import type { Logger } from "pino";
+import type { Fields, SessionRef, SessionStore, StoreLimits } from "./store.ts";
+
+const prefix = "teamgate:";
+
+// Each script gets the session's hash and the agent's index as keys, and starts with the id and the idle time.
+const touch = `
+  local time = redis.call('TIME')
+  local now = time[1] * 1000 + time[2] / 1000
+  redis.call('ZADD', KEYS[2], string.format('%.3f', now), ARGV[1])
+  redis.call('PEXPIRE', KEYS[1], ARGV[2])
+  redis.call('PEXPIRE', KEYS[2], ARGV[2])`;
+const scripts = {
+  create: `
+    for i = 4, #ARGV, 2 do redis.call('HSETNX', KEYS[1], ARGV[i], ARGV[i + 1]) end
+    ${touch}
+    redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, string.format('%.3f', now - ARGV[2]))
+    return redis.call('ZRANGE', KEYS[2], 0, -1 - ARGV[3])`,
+  read: `
+    local fields = redis.call('HGETALL', KEYS[1])
+    if #fields > 0 and ARGV[3] == 'true' then ${touch} end
+    return fields`,
+  // A value has "=" in front, and no value is the empty string.
+  swap: `
+    local before = redis.call('HGET', KEYS[1], ARGV[3])
+    if (before and '=' .. before or '') ~= ARGV[4] or redis.call('EXISTS', KEYS[1]) == 0 then return before end
+    if ARGV[5] == '' then redis.call('HDEL', KEYS[1], ARGV[3]) else redis.call('HSET', KEYS[1], ARGV[3], ARGV[5]:sub(2)) end
+    return before`,
+  remove: `
+    local fields = redis.call('HGETALL', KEYS[1])
+    redis.call('DEL', KEYS[1])
+    redis.call('ZREM', KEYS[2], ARGV[1])
+    return fields`,
+};
+
+function toFields(flat: string[]): Fields | undefined {
+  const pairs = Array.from({ length: flat.length / 2 }, (_, index) => flat.slice(2 * index, 2 * index + 2));
+  return flat.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
+async function connect(url: Secret, logger: Logger): Promise<Redis> {
+  // While Redis is away, commands fail at once instead of piling up.
+  const redis = new Redis(url.reveal(), {
+    lazyConnect: true,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    commandTimeout: 2000,
+  });
+  let failure: string | undefined;
+  // Only the message: the error may carry the command that failed, and so the password.
+  redis.on("error", ({ message, code }: NodeJS.ErrnoException) => {
+    if (failure === undefined) logger.warn({ cause: message || code }, "cannot reach Redis");
+    failure ??= message || code;
+  });
+  redis.on("ready", () => {
+    failure = undefined;
+  });
+  try {
+    await redis.connect();
+    return redis;
+  } catch {
+    redis.disconnect();
+    throw new Error(`Cannot connect to Redis. Check --redis-url. (${failure ?? "the connection closed"})`);
+  }
+}
+
+export class RedisStore implements SessionStore {
+  readonly #redis: Redis;
+  readonly #subscriber: Redis;
+  readonly #limits: StoreLimits;
+
+  private constructor(redis: Redis, subscriber: Redis, limits: StoreLimits) {
+    this.#redis = redis;
+    this.#subscriber = subscriber;
+    this.#limits = limits;
+  }
+
+  /** Rejects with a message fit to print. */
+  static async connect(url: Secret, limits: StoreLimits, logger: Logger): Promise<RedisStore> {
+    if (!/^rediss?:$/.test(URL.parse(url.reveal())?.protocol ?? "")) {
+      throw new Error("--redis-url must be a URL that starts with redis:// or rediss://.");
+    }
+    const redis = await connect(url, logger);
+    try {
+      return new RedisStore(redis, await connect(url, logger), limits);
+    } catch (error) {
+      redis.disconnect();
+      throw error;
+    }
+  }
+
+  create(session: SessionRef, fields: Fields): Promise<string[]> {
+    return this.#run("create", session, this.#limits.maxSessionsPerAgent, ...Object.entries(fields).flat());
+  }
+
+  async read(session: SessionRef, touch: boolean): Promise<Fields | undefined> {
+    return toFields(await this.#run("read", session, String(touch)));
+  }
+
+  async swap(
+    session: SessionRef,
+    field: string,
+    expected: string | undefined,
+    next: string | undefined,
+  ): Promise<string | undefined> {
+    const values = [expected, next].map((value) => (value === undefined ? "" : `=${value}`));
+    return (await this.#run<string | null>("swap", session, field, ...values)) ?? undefined;
+  }
+
+  async remove(session: SessionRef): Promise<Fields | undefined> {
+    return toFields(await this.#run("remove", session));
+  }
+
+  async claim(key: string, value: string, lifeMs: number): Promise<boolean> {
+    return (await this.#redis.set(prefix + key, value, "PX", lifeMs, "NX")) !== null;
+  }
+
+  async recall(key: string): Promise<string | undefined> {
+    return (await this.#redis.get(prefix + key)) ?? undefined;
+  }
+
+  async publish(channel: string, message: string): Promise<boolean> {
+    return (await this.#redis.publish(prefix + channel, message)) > 0;
+  }
+
+  async subscribe(channel: string, listener: (message: string) => void): Promise<void> {
+    this.#subscriber.on("message", (from: string, message: string) => {
+      if (from === prefix + channel) listener(message);
+    });
+    await this.#subscriber.subscribe(prefix + channel);
+  }
+
+  async close(): Promise<void> {
+    this.#subscriber.disconnect();
+    await this.#redis.quit().catch(() => this.#redis.disconnect());
+  }
+
+  #run<Reply>(script: keyof typeof scripts, { agentId, id }: SessionRef, ...rest: (string | number)[]): Promise<Reply> {
+    // The braces keep an agent's keys in one slot of a cluster.
+    const index = `${prefix}{${agentId}}:sessions`;
+    return this.#redis.eval(
+      scripts[script],
+      2,
+      `${index}:${id}`,
+      index,
+      id,
+      this.#limits.sessionIdleMs,
+      ...rest,
+    ) as Promise<Reply>;
+  }
+}

@@ -1,0 +1,172 @@
+import { hash, randomBytes } from "node:crypto";
+import { endSession } from "@teamgate/mcp";
+import { LRUCache } from "lru-cache";
+import type { Pass } from "../access/gate.ts";
+import { parseRoute } from "../access/route.ts";
+import { Refusal } from "../refusal.ts";
+import { SingleFlight } from "../waiting.ts";
+import { allowedChannel, linksIn } from "./link.ts";
+import { Session, type SessionClient, type SessionServices } from "./session.ts";
+import type { Fields, SessionRef } from "./store.ts";
+import { takeFromPeer } from "./unsolicited.ts";
+
+// An implicit session's id has another shape, so no client can name it.
+const clientSessionId = /^[A-Za-z0-9_-]{32}$/;
+const maxClientLength = 64 * 1024;
+const maxCopies = 100_000;
+const feedIdleMs = 30_000;
+
+function notFound(): Refusal {
+  return new Refusal("session_not_found", "This session has ended, or is not this agent's. Send initialize again.");
+}
+
+/** The sessions that this edge has served. A warm request finds its own here, without asking the store. */
+export class Sessions {
+  readonly #services: SessionServices;
+  readonly #copies = new LRUCache<string, Session>({
+    maxSize: maxCopies,
+    sizeCalculation: () => 1,
+    disposeAfter: (session) => session.close(),
+  });
+  readonly #loads = new SingleFlight<Session>();
+  readonly #freshMs: number;
+  readonly #sweeper: NodeJS.Timeout;
+
+  constructor(services: SessionServices) {
+    const { peers, limits } = services;
+    this.#services = services;
+    this.#freshMs = Math.min(5000, limits.sessionIdleMs / 4);
+    this.#sweeper = setInterval(() => void this.#sweep(), Math.min(feedIdleMs, limits.sessionIdleMs / 4)).unref();
+    const copy = (id: string): Session | undefined => this.#copies.peek(id);
+    peers.on("sessionEnded", ({ session }) => void this.#copies.delete(session));
+    peers.on("cancel", ({ session, requestKey }) => copy(session)?.calls.get(requestKey)?.cancel());
+    peers.on("unsolicited", (message) => takeFromPeer(services, copy(message.session), message));
+    peers.on("streamMoved", ({ session }) => {
+      for (const stream of copy(session)?.streams ?? []) stream.cancel();
+    });
+    peers.on("sessionChanged", async ({ session: id }) => {
+      const session = copy(id);
+      if (session?.busy && (await session.reload(false))) await session.syncStreams();
+      else if (session) session.loadedAt = Number.NEGATIVE_INFINITY;
+    });
+  }
+
+  create(pass: Pass, client: SessionClient, fields: Fields): Promise<Session> {
+    return this.#create(randomBytes(24).toString("base64url"), false, pass, client, fields);
+  }
+
+  /** The session, if this edge has a fresh copy and it is the caller's. */
+  warm(pass: Pass, id: string): Session | undefined {
+    const session = this.#own(pass, id);
+    if (!session || session.implicit || performance.now() - session.loadedAt > this.#freshMs) return undefined;
+    return this.#use(session, pass);
+  }
+
+  async find(pass: Pass, id: string): Promise<Session> {
+    if (!clientSessionId.test(id)) throw notFound();
+    const session = await this.#loads.run(`${pass.agent.id} ${id}`, () => this.#load(pass, id));
+    if (session.client.route !== pass.route.path) throw notFound();
+    return this.#use(session, pass);
+  }
+
+  /** A legacy upstream fixes a session's capabilities at its start, so each set of them has its own. */
+  async implicit(pass: Pass, client: SessionClient): Promise<Session> {
+    const id = hash("sha256", `${pass.agent.id} ${client.route} ${client.era} ${client.capabilities}`, "base64url");
+    const copy = this.#copies.get(id);
+    if (copy && performance.now() - copy.loadedAt <= this.#freshMs) return this.#use(copy, pass);
+    const session = await this.#loads.run(id, async () =>
+      copy && (await copy.reload()) ? copy : this.#create(id, true, pass, client, {}),
+    );
+    return this.#use(session, pass);
+  }
+
+  /** Ends a session on every edge, and its upstream sessions as far as the caller may still reach them. */
+  async end(pass: Pass, session: SessionRef): Promise<void> {
+    const { store, peers } = this.#services;
+    const fields = await store.remove(session).catch(() => this.#copies.peek(session.id)?.fields);
+    this.#copies.delete(session.id);
+    await peers.broadcast("sessionEnded", { session: session.id });
+    if (fields) await this.#endLinks(pass, fields);
+  }
+
+  /** With `lost`, no other edge can take the sessions over, so their upstream sessions are ended too. */
+  async close(lost: boolean): Promise<void> {
+    clearInterval(this.#sweeper);
+    const sessions = [...this.#copies.values()];
+    this.#copies.clear();
+    if (lost) await Promise.all(sessions.map(({ pass, fields }) => this.#endLinks(pass, fields)));
+  }
+
+  #own({ agent, route }: Pass, id: string): Session | undefined {
+    const session = this.#copies.get(id);
+    return session?.agentId === agent.id && session.client.route === route.path ? session : undefined;
+  }
+
+  #use(session: Session, { route, agent }: Pass): Session {
+    session.usedAt = performance.now();
+    if (session.pass.agent !== agent) session.pass = { route, agent };
+    return session;
+  }
+
+  async #load(pass: Pass, id: string): Promise<Session> {
+    const copy = this.#copies.get(id);
+    if (copy?.agentId === pass.agent.id) {
+      if (await copy.reload()) return copy;
+      this.#expire(copy);
+      throw notFound();
+    }
+    const fields = await this.#services.store.read({ agentId: pass.agent.id, id }, true).catch((error: Error) => {
+      const log = { cause: error.message };
+      throw new Refusal("unavailable", "The gateway cannot reach its sessions just now. Try again shortly.", { log });
+    });
+    if (!fields) throw notFound();
+    const session = new Session(this.#services, id, false, pass, fields);
+    this.#copies.set(id, session);
+    return session;
+  }
+
+  async #create(id: string, implicit: boolean, pass: Pass, client: SessionClient, more: Fields): Promise<Session> {
+    const fields = { ...more, client: JSON.stringify(client) };
+    if (fields.client.length > maxClientLength) {
+      throw new Refusal(
+        "invalid_params",
+        `The client's capabilities and info exceed the limit of ${maxClientLength} characters.`,
+      );
+    }
+    // A copy whose record was lost keeps its calls and links.
+    const session = this.#copies.get(id) ?? new Session(this.#services, id, implicit, pass, fields);
+    const evicted = await this.#services.store.create(session, session.fields).catch(() => []);
+    session.loadedAt = performance.now();
+    this.#copies.set(id, session);
+    for (const other of evicted) void this.end(pass, { agentId: pass.agent.id, id: other });
+    return session;
+  }
+
+  async #endLinks({ agent }: Pass, fields: Fields): Promise<void> {
+    const route = parseRoute((JSON.parse(fields.client ?? "{}") as Partial<SessionClient>).route ?? "");
+    const ends = linksIn(fields).map(async (link) => {
+      const channel = route && link.sessionId && (await allowedChannel(this.#services.gate, { route, agent }, link));
+      if (channel) await endSession(channel);
+    });
+    await Promise.all(ends);
+  }
+
+  #expire(session: Session): void {
+    if (this.#copies.delete(session.id)) void this.#endLinks(session.pass, session.fields);
+  }
+
+  async #sweep(): Promise<void> {
+    const { sessionIdleMs } = this.#services.limits;
+    for (const session of [...this.#copies.values()]) {
+      const now = performance.now();
+      const { busy } = session;
+      if (busy) session.usedAt = now;
+      if (now - session.usedAt > feedIdleMs) session.links.close();
+      const due = busy ? now - session.loadedAt > sessionIdleMs / 4 : now - session.usedAt > sessionIdleMs;
+      if (!due) continue;
+      if (!(await session.reload(busy))) this.#expire(session);
+      // Another edge keeps it alive.
+      else if (!session.busy && session.usedAt < now) this.#copies.delete(session.id);
+    }
+  }
+}

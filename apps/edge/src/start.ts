@@ -1,0 +1,133 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Egress } from "@teamgate/egress";
+import type { Secret } from "@teamgate/secret";
+import type { Logger } from "pino";
+import { ChangeReporter } from "./access/change-reporter.ts";
+import { Gate } from "./access/gate.ts";
+import { Lease } from "./access/lease.ts";
+import { Lookups } from "./access/lookups.ts";
+import { connectResolver, type Resolver } from "./access/resolver.ts";
+import { ViewBuilder } from "./access/view.ts";
+import { Handler } from "./http/handler.ts";
+import { Site, type SiteOptions } from "./http/site.ts";
+import type { Edge } from "./incoming.ts";
+import { completeLimits, type EdgeLimits } from "./limits.ts";
+import { Holds } from "./relay/holds.ts";
+import { Questions } from "./relay/questions.ts";
+import { Sealer } from "./sealer.ts";
+import { MemoryStore } from "./sessions/memory-store.ts";
+import { Peers } from "./sessions/peers.ts";
+import { RedisStore } from "./sessions/redis-store.ts";
+import { Sessions } from "./sessions/sessions.ts";
+import type { SessionStore } from "./sessions/store.ts";
+import { Listens } from "./streams/listens.ts";
+import { atMost } from "./waiting.ts";
+
+export interface EdgeOptions extends SiteOptions {
+  readonly controlUrl: string;
+  readonly edgeToken: Secret;
+  /** New for each process. Random unless given. */
+  readonly edgeId?: string;
+  readonly port: number;
+  /** Without it, sessions live in this process. */
+  readonly redisUrl?: Secret;
+  /** The caller closes it, after the edge. */
+  readonly egress: Egress;
+  readonly logger: Logger;
+  readonly limits?: Partial<EdgeLimits>;
+}
+
+export interface RunningEdge {
+  /** Where it listens. */
+  readonly url: string;
+  /** Lets running calls finish, and then gives the lease up. */
+  close(): Promise<void>;
+}
+
+// Longer than the idle time of common load balancers, so that they are the ones to close a connection.
+const keepAliveTimeout = 65_000;
+const farewellMs = 2000;
+
+function assemble(
+  { egress, logger }: EdgeOptions,
+  limits: EdgeLimits,
+  resolver: Resolver,
+  lease: Lease,
+  store: SessionStore,
+): Edge {
+  const lookups = new Lookups(resolver, lease, new ViewBuilder(resolver, egress.dispatcher, limits), limits);
+  const sealer = new Sealer(() => lease.settings.stateKey);
+  const peers = new Peers(store, sealer, logger);
+  const reporter = new ChangeReporter(resolver, logger);
+  const services = { gate: new Gate(lease, lookups), store, peers, reporter, limits, logger };
+  return {
+    ...services,
+    sealer,
+    sessions: new Sessions(services),
+    questions: new Questions(peers, limits.inputTimeoutMs),
+    holds: new Holds(services),
+    listens: new Listens(),
+    listeners: new Set(),
+  };
+}
+
+async function listen(server: Server, { host, port, egress }: EdgeOptions): Promise<string> {
+  await once(server.listen(port, host), "listening").catch(({ code, message }: NodeJS.ErrnoException) => {
+    const cause = code === "EADDRINUSE" ? "another program is using it. Choose another port" : message;
+    throw new Error(`The edge cannot listen on ${host} port ${port}: ${cause}.`);
+  });
+  const bound = (server.address() as AddressInfo).port;
+  egress.forbidListener(host, bound);
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${bound}`;
+}
+
+/** Resolves once the edge holds a lease. Rejects with a message fit to print. */
+export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
+  const { logger, redisUrl } = options;
+  const limits = completeLimits(options.limits);
+  const site = new Site(options);
+  const control = connectResolver(options.controlUrl, options.edgeToken);
+  const lease = new Lease(control.resolver, options.edgeId ?? randomUUID(), logger);
+  const store = redisUrl ? await RedisStore.connect(redisUrl, limits, logger) : new MemoryStore(limits);
+  const edge = assemble(options, limits, control.resolver, lease, store);
+  const handler = new Handler(edge, site, lease);
+  const server = createServer({ keepAliveTimeout }, (request, response) => {
+    if (!server.listening) response.setHeader("connection", "close");
+    void handler.handle(request, response);
+  });
+  const keepAlive = setInterval(() => {
+    for (const reply of handler.open) reply.keepAlive();
+  }, limits.keepAliveMs);
+
+  async function shutDown(): Promise<void> {
+    server.close();
+    const giveUpAt = performance.now() + limits.drainMs;
+    while (handler.open.size > 0 && performance.now() < giveUpAt) {
+      for (const listener of edge.listeners) listener.cancel();
+      await sleep(20);
+    }
+    clearInterval(keepAlive);
+    server.closeAllConnections();
+    edge.holds.close();
+    await atMost(farewellMs, edge.sessions.close(!redisUrl));
+    await lease.release();
+    await store.close();
+    control.close();
+  }
+
+  try {
+    const url = await listen(server, options);
+    await lease.acquire(site.publicUrl ?? url);
+    await edge.peers.join();
+    let closing: Promise<void> | undefined;
+    return { url, close: () => (closing ??= shutDown()) };
+  } catch (error) {
+    await shutDown();
+    throw error;
+  }
+}
