@@ -1,6 +1,6 @@
 import { dataDirFlag, hostCommand } from "../command/definition.ts";
 import { optional, toggle } from "../command/parameters.ts";
-import { uuid, word } from "../command/values.ts";
+import { word } from "../command/values.ts";
 import { databaseFlag } from "../serve/flags.ts";
 import { createLogger } from "../serve/lifecycle.ts";
 import { defaultDataDir } from "../session/data-dir.ts";
@@ -9,13 +9,13 @@ export const recoverAdmin = hostCommand({
   summary: "Write a new admin token, with access to the host in place of a token",
   details: "With the embedded database, stop the gateway first.",
   flags: {
-    orgId: optional(uuid, "The org", "the operator's"),
-    member: optional(word("name"), "The admin who gets the token"),
+    org: optional(word("org"), "The org's name or id", "the operator's"),
+    member: optional(word("name"), "The admin who gets the token", "an operator, else the oldest admin"),
     json: toggle("Print JSON"),
     ...dataDirFlag,
     ...databaseFlag,
   },
-  async run({ orgId, member: memberName, databaseUrl, ...input }, { io, out }) {
+  async run({ org: orgId, member: memberName, databaseUrl, ...input }, { io, out }) {
     const { dataDir = defaultDataDir(io.env) } = input;
     const control = await import("@teamgate/control");
     const logger = await createLogger("warn");

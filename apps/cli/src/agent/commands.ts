@@ -34,7 +34,7 @@ async function findRoute(input: Values<typeof flags>, session: Session): Promise
   let { url } = input;
   if (url === undefined) {
     const { kind, id } = present(input.unit ?? input.group ?? input.server);
-    const edgeUrl = input.edgeUrl ?? (await session.edgeUrl());
+    const edgeUrl = input.edgeUrl ?? (await session.local())?.edgeUrl ?? (await session.edgeUrl());
     if (edgeUrl === "") throw new Error("No edge is running. Start one with `teamgate edge`, or give --edge-url.");
     url = edgeUrl + routePath(kind, id);
   }

@@ -8,7 +8,6 @@ import {
 import type { Secret } from "@teamgate/secret";
 import manifest from "../../../../package.json" with { type: "json" };
 import { messageOf, systemCode } from "../terminal/errors.ts";
-import { headline } from "../terminal/printable.ts";
 
 /** A refusal by the edge, with the stable reason that it gave. */
 export class EdgeRefusal extends Error {
@@ -22,13 +21,17 @@ export class EdgeRefusal extends Error {
 
 const inspect = "An admin can see why with `teamgate route`.";
 
-const statusAdvice: Readonly<Record<number, string>> = {
-  401: "The key is unknown, revoked, expired or of another org. Make a new one with `teamgate agent key create AGENT`.",
-  403: `The agent is not directly in this unit, or the route has no approved server for it. ${inspect}`,
-  404: "There is no such route. Check the id, and that the URL is the edge's. `teamgate unit get UNIT` shows a team's URL.",
-  409: `Two servers of this group have a tool of the same name. ${inspect}`,
-  503: "The edge has lost its control plane, or is stopping. Try again shortly.",
-};
+// The edge tells a caller little, on purpose. These add the likely causes and the next step.
+const advice = new Map([
+  [
+    "token_invalid",
+    "The key is unknown, revoked, expired or of another org. Make one with `teamgate agent key create`.",
+  ],
+  ["agent_forbidden", `The agent is not directly in this unit, or no server of this route is bound for it. ${inspect}`],
+  ["route_forbidden", `The route has no server with both approvals, or has one that cannot be served. ${inspect}`],
+  ["route_not_found", "There is no such route. Check the id. `teamgate unit get UNIT` shows a team's URL."],
+  ["route_conflict", `Two servers of this group have a tool of the same name. ${inspect}`],
+]);
 
 /** Opens a session through the edge as any agent would, does some work in it, and ends it. */
 export async function asAgent<Result>(
@@ -54,8 +57,7 @@ export async function asAgent<Result>(
 
 function explain(error: unknown, url: string): Error {
   if (error instanceof SdkHttpError) {
-    const advice = statusAdvice[error.status] ?? headline(edgeMessage(error.data.text));
-    return new EdgeRefusal(`${url} answered HTTP ${error.status}. ${advice}`);
+    return new EdgeRefusal(`${url} answered HTTP ${error.status}. ${explainBody(String(error.data.text))}`);
   }
   if (error instanceof ProtocolError) {
     const { reason, requestId } = (error.data ?? {}) as { reason?: unknown; requestId?: unknown };
@@ -71,10 +73,11 @@ function explain(error: unknown, url: string): Error {
   return new Error(`No MCP answer came from ${url} (${cause}). Check that an edge is running there.`);
 }
 
-function edgeMessage(body: unknown): string {
+function explainBody(body: string): string {
   try {
-    return String(JSON.parse(String(body)).error.message);
+    const { message, data } = JSON.parse(body).error as { message: string; data: { reason: string } };
+    return `${advice.get(data.reason) ?? message} (${data.reason})`;
   } catch {
-    return String(body ?? "");
+    return "That is not the answer of a Teamgate edge. Check the URL, and any proxy in between.";
   }
 }

@@ -35,7 +35,6 @@ const flags = {
 };
 
 async function loadState(dataDir: string, stateFile: string): Promise<SampleState> {
-  if (await findRunning(dataDir)) throw new Error(`A gateway is already running on ${dataDir}. Stop it first.`);
   const state = await readJsonFile<SampleState>(stateFile);
   if (state !== undefined) return state;
   if (existsSync(join(dataDir, "admin.token"))) {
@@ -53,8 +52,9 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
   const state = await loadState(dataDir, stateFile);
   const secret = new Secret(state.secret);
 
-  const servers = await startSampleServers(state.port, secret).catch((error: unknown) => {
+  const servers = await startSampleServers(state.port, secret).catch(async (error: unknown) => {
     if (systemCode(error) !== "EADDRINUSE") throw error;
+    if (await findRunning(dataDir)) throw new Error(`The sample is already running on ${dataDir}. Stop it first.`);
     throw new Error(`The sample servers' port ${state.port} is in use. Free it, or delete ${dataDir} to start afresh.`);
   });
   runtime.onStop(() => servers.close());
@@ -63,7 +63,7 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
   await save(state.unitId);
 
   const ready = await openBoth(runtime, { ...input, dataDir, allowNetwork: [...input.allowNetwork, "127.0.0.1/32"] });
-  const teamUrl = (unitId: string): string => ready.edgeUrl + routePath(RouteKind.TEAM, unitId);
+  const teamUrl = (unitId: string, base = ready.edgeUrl): string => base + routePath(RouteKind.TEAM, unitId);
   let { unitId } = state;
   let calls: string[] = [];
   if (unitId === undefined) {
@@ -77,7 +77,7 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
   }
 
   const reach = dataDir === sampleDataDir(io.env) ? "" : ` --data-dir ${shellWord(dataDir)}`;
-  const tour = [...calls, ...howToConnect(teamUrl(unitId), keyFile, reach)];
+  const tour = [...calls, ...howToConnect(teamUrl(unitId, input.edgePublicUrl), keyFile, reach)];
   if (out.format === "json") for (const line of tour) out.note(line);
   announce(out, ready);
   if (out.format !== "json") for (const line of tour) out.line(line);

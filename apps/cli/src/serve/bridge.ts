@@ -1,16 +1,25 @@
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { BridgeLimits } from "@teamgate/bridge";
 import { mintToken } from "@teamgate/secret";
 import { dataDirFlag, hostCommand } from "../command/definition.ts";
-import { atLeastOne, optional, withDefault, withVariables } from "../command/parameters.ts";
-import { anyText, path, port } from "../command/values.ts";
+import { atLeastOne, many, optional, withDefault, withVariables } from "../command/parameters.ts";
+import { anyText, path, port, word } from "../command/values.ts";
 import { defaultDataDir, writePrivateFile } from "../session/data-dir.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { readToken } from "../terminal/input.ts";
 import { shellWord } from "../terminal/printable.ts";
-import { processFlags } from "./flags.ts";
+import { givenLimits, limit, processFlags } from "./flags.ts";
 import { serve } from "./lifecycle.ts";
+
+export const bridgeLimitFlags = {
+  maxRequestBytes: limit("The largest request", 16 * 2 ** 20),
+  maxMessageBytes: limit("The largest message from the server", 64 * 2 ** 20),
+  maxSessions: limit("The most sessions, each of which is a process or a connection", 64),
+  sessionIdleMs: limit("How long an unused session is kept", 1_800_000),
+  startTimeoutMs: limit("How long the server may take to start", 120_000),
+} satisfies Record<keyof BridgeLimits, unknown>;
 
 const flags = {
   port: withDefault(port, "The port, or 0 for a free one", "7422"),
@@ -21,6 +30,8 @@ const flags = {
   ),
   ...processFlags,
   ...dataDirFlag,
+  allowHost: many(word("name"), "A host name under which the bridge is reached"),
+  ...bridgeLimitFlags,
 };
 
 export const bridge = hostCommand({
@@ -45,7 +56,8 @@ export const bridge = hostCommand({
     await serve(session, logLevel, async ({ logger, onStop }) => {
       const { startBridge } = await import("@teamgate/bridge");
       const target = isUrl ? { sseUrl: first } : { command: first, args };
-      const started = await startBridge({ target, token, host, port, logger });
+      const limits = givenLimits(bridgeLimitFlags, input);
+      const started = await startBridge({ target, token, host, port, allowedHosts: input.allowHost, limits, logger });
       onStop(() => started.close());
       const { url } = started;
       if (out.format === "json") return out.line(JSON.stringify({ url, tokenFile }));

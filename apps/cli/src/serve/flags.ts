@@ -1,3 +1,4 @@
+import type { ControlSettings } from "@teamgate/control";
 import type { EdgeLimits } from "@teamgate/edge";
 import { dataDirFlag } from "../command/definition.ts";
 import { many, optional, type Parameter, toggle, withDefault, withVariables } from "../command/parameters.ts";
@@ -20,8 +21,17 @@ export const sharedFlags = withVariables({
 });
 
 /** The part that owns a limit also owns its default, which is only shown here. */
-function limit(help: string, fallback: number): Parameter<number | undefined> {
+export function limit(help: string, fallback: number): Parameter<number | undefined> {
   return optional(integer(1), help, String(fallback));
+}
+
+/** The limits that were given, out of all settings. */
+export function givenLimits<Key extends string>(
+  flags: Record<Key, unknown>,
+  settings: Record<NoInfer<Key>, number | undefined>,
+): Partial<Record<Key, number>> {
+  const given = Object.entries(settings).filter(([key, value]) => key in flags && value !== undefined);
+  return Object.fromEntries(given) as Partial<Record<Key, number>>;
 }
 
 export const databaseFlag = withVariables({
@@ -32,24 +42,33 @@ export const rootKeyFlag = withVariables({
   rootKeyFile: optional(path("file"), "The file of the vault's root keys", "root.key in the data directory"),
 });
 
-export const controlSettings = withVariables({
-  ...databaseFlag,
-  ...rootKeyFlag,
+export const controlLimitFlags = {
   leaseMs: limit("How long an edge may serve without hearing from the control plane", 30_000),
-  discoveryIntervalMs: limit("How often each server's tools are discovered again", 900_000),
+  discoveryIntervalMs: limit("How often each server's tools are discovered again", 600_000),
   maxUnitDepth: limit("How deep units may nest", 32),
   maxTools: limit("The most tools of one server", 5000),
   maxPages: limit("The most pages of one server's list of tools", 500),
-});
+} satisfies Record<keyof ControlSettings, unknown>;
+
+export const controlSettings = withVariables({ ...databaseFlag, ...rootKeyFlag, ...controlLimitFlags });
 
 export const edgeLimitFlags = {
   maxRequestBytes: limit("The largest request from an agent", 16 * 2 ** 20),
   maxJsonDepth: limit("How deep a message's JSON may nest", 128),
   maxBufferedReplyBytes: limit("The largest upstream message that the edge holds in memory", 64 * 2 ** 20),
   callTimeoutMs: limit("How long a call may go without progress", 300_000),
-  sessionIdleMs: limit("How long an unused session is kept", 1_800_000),
-  maxSessionsPerAgent: limit("The most open sessions of one agent", 100),
-} satisfies Record<keyof EdgeLimits, Parameter<number | undefined>>;
+  inputTimeoutMs: limit("How long a client has to answer an elicitation, sampling or roots request", 600_000),
+  listTimeoutMs: limit("How long a team's or group's list of resources waits for one server", 5000),
+  maxBatchSize: limit("The most messages in one batch", 100),
+  sessionIdleMs: limit("How long an unused session is kept", 86_400_000),
+  maxSessionsPerAgent: limit("The most sessions of one agent, past which its least recently used one ends", 1000),
+  maxHeldCallsPerAgent: limit("The most calls of one agent that an edge keeps open while they wait for input", 256),
+  maxSubscriptions: limit("The most resource subscriptions of one session or stream", 1000),
+  maxCachedViews: limit("The most views, one for each route and agent, in an edge's cache", 20_000),
+  maxFailedLookupsPerSecond: limit("The rate of unknown ids and tokens that one address may send", 20),
+  keepAliveMs: limit("How often a silent reply gets a comment, so that proxies keep it open", 15_000),
+  drainMs: limit("How long a shutdown waits for running calls", 10_000),
+} satisfies Record<keyof EdgeLimits, unknown>;
 
 export const edgeSettings = withVariables({
   redisUrl: optional(

@@ -5,7 +5,15 @@ import type { Values } from "../command/parameters.ts";
 import { recordRunning } from "../session/data-dir.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { readToken } from "../terminal/input.ts";
-import { type controlFlags, type edgeFlags, edgeLimitFlags, type sharedFlags, type upFlags } from "./flags.ts";
+import {
+  type controlFlags,
+  controlLimitFlags,
+  type edgeFlags,
+  edgeLimitFlags,
+  givenLimits,
+  type sharedFlags,
+  type upFlags,
+} from "./flags.ts";
 import type { Runtime } from "./lifecycle.ts";
 
 // Each part is imported only where it starts, so that an edge never loads a database driver or the vault.
@@ -37,7 +45,6 @@ export async function openControl(
   withEdge: boolean,
 ): Promise<{ ready: ControlReady; edgeId?: string; record(edgeUrl?: string): Promise<void> }> {
   const { dataDir, databaseUrl, host, port, publicUrl, rootKeyFile } = settings;
-  const { leaseMs, discoveryIntervalMs, maxUnitDepth, maxTools, maxPages } = settings;
   const inVariable = runtime.session.io.env.TEAMGATE_ROOT_KEY;
   // Empty is not unset: a key that failed to arrive must not be replaced by a new one on disk.
   if (inVariable?.trim() === "") throw new UsageError("TEAMGATE_ROOT_KEY is empty. Give it the key, or unset it.");
@@ -49,7 +56,7 @@ export async function openControl(
   const { startControl } = await import("@teamgate/control");
   const control = await startControl({
     ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, egress, withEdge },
-    ...withoutUnset({ leaseMs, discoveryIntervalMs, maxUnitDepth, maxTools, maxPages }),
+    ...givenLimits(controlLimitFlags, settings),
     logger: runtime.logger.child({ part: "control" }),
   });
   runtime.onStop(() => control.close());
@@ -70,11 +77,10 @@ export async function openEdge(
   control: { controlUrl: string; edgeToken: Secret; edgeId?: string },
 ): Promise<string> {
   const { host, port, publicUrl, redisUrl, allowOrigin: allowedOrigins, allowHost: allowedHosts } = settings;
-  const limits = Object.fromEntries(Object.entries(settings).filter(([key]) => key in edgeLimitFlags));
   const { startEdge } = await import("@teamgate/edge");
   const edge = await startEdge({
     ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, egress },
-    limits: withoutUnset(limits),
+    limits: givenLimits(edgeLimitFlags, settings),
     logger: runtime.logger.child({ part: "edge" }),
   });
   runtime.onStop(() => edge.close());
@@ -96,8 +102,4 @@ export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): 
   const edgeUrl = await openEdge(runtime, edgeSettings, egress, { controlUrl: ready.controlUrl, edgeToken, edgeId });
   await record(edgeUrl);
   return { edgeUrl, ...ready };
-}
-
-function withoutUnset<Options extends object>(options: Options): Partial<Options> {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Partial<Options>;
 }

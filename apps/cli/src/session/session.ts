@@ -68,8 +68,8 @@ export class Session {
     return (this.#settings.controlUrl ?? running?.controlUrl) === running?.controlUrl ? running : undefined;
   };
 
-  /** The base URL of an edge, or empty when none runs. */
-  readonly edgeUrl = once(async () => (await this.local())?.edgeUrl ?? (await this.api.members.whoAmI({})).edgeUrl);
+  /** The public base URL of an edge, or empty when none runs. */
+  readonly edgeUrl = once(async () => (await this.api.members.whoAmI({})).edgeUrl);
 
   readonly unitPaths = namer(async () => {
     const units = await all(this.api.orgs.listUnits, {}, "units");

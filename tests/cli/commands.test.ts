@@ -1,0 +1,235 @@
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { services } from "@teamgate/api";
+import { startUpstream, tempDir, type Upstream } from "@teamgate/testkit";
+import { type System, startSystem } from "@teamgate/testkit/system";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { createShell, type Shell } from "./shell.ts";
+
+// The tests build one org in order, and the last checks that together they reached every RPC.
+
+let system: System;
+let upstream: Upstream;
+let shell: Shell;
+let key: string;
+
+beforeAll(async () => {
+  system = await startSystem();
+  upstream = await startUpstream({ era: "dual", tools: ["get_issue", "delete_repo", "=SUM(A1)"], accepts: () => true });
+  shell = createShell(system.dataDir);
+});
+
+afterAll(async () => {
+  await system?.stop();
+  await upstream?.close();
+});
+
+async function secretOfNextCall() {
+  await shell.ok("call github__get_issue --unit eng/platform", { stdin: key });
+  return upstream.calls.at(-1).secret;
+}
+
+test("org", async () => {
+  expect(await shell.out("org update --name Acme --forbid-self-approval false")).toMatch(/name +Acme/);
+  expect((await shell.json("org get")).org.name).toBe("Acme");
+  const env = { TEAMGATE_TOKEN: await shell.out("org create Other") };
+  expect(await shell.out("whoami", { env })).toMatch(/org +Other/);
+  await shell.ok("org delete Other --yes");
+  expect((await shell.json("org list")).map((org) => org.name)).toEqual(["Acme"]);
+});
+
+test("unit", async () => {
+  for (const path of ["eng", "eng/platform", "sales", "old --parent sales"]) await shell.ok(`unit create ${path}`);
+  expect(await shell.out("unit rename old platform")).toContain("sales/platform");
+  expect(await shell.fails("unit get platform")).toMatch(/Several units.*\n(.*(eng|sales)\/platform\n){2}$/);
+  await shell.ok("unit move sales/platform --top-level");
+  expect(await shell.fails("unit get platform")).toContain("  /platform\n");
+  await shell.ok("unit delete /platform --yes");
+
+  const { unit } = await shell.json("unit get platform");
+  expect(await shell.out(`unit get ${unit.id.toUpperCase()}`)).toContain(`${system.edgeUrl}/mcp/team/${unit.id}`);
+  expect(await shell.fails("unit move eng --parent eng/platform")).toContain("unit_cycle");
+  expect((await shell.json("unit list")).map((unit) => unit.path)).toEqual(["eng", "eng/platform", "sales"]);
+});
+
+test("member and token", async () => {
+  expect((await shell.ok("member create 'Ada L' --manager-of eng")).stderr).toContain("token create 'Ada L'");
+  await shell.ok("member set-role 'Ada L' sales member");
+  expect(await shell.out("member list --unit sales")).toMatch(/Ada L.*sales \(member\)/);
+  await shell.ok("member remove-role 'Ada L' sales");
+  expect(await shell.out("member update 'Ada L' --name ada --org-role auditor")).toMatch(/org role +auditor/);
+  expect(await shell.out("member get ada")).toMatch(/units +eng \(manager\)\n/);
+
+  const file = join(await tempDir(), "ada.token");
+  const created = await shell.json(`token create ada --expires 2d --save-to ${file}`);
+  expect(JSON.stringify(created)).not.toContain((await readFile(file, "utf8")).trim());
+  expect((await stat(file)).mode & 0o777).toBe(0o600);
+  expect(await shell.fails(`token create ada --save-to ${file}`)).toContain("already exists");
+  expect(await shell.json(`token list --token-file ${file}`)).toHaveLength(1);
+  expect(await shell.fails(`unit create top --token-file ${file}`)).toContain("role_required");
+
+  await shell.ok(`token revoke ${created.memberToken.id} --yes`);
+  expect(await shell.fails(`whoami --token-file ${file}`)).toContain(`refused the token from ${file}`);
+  await shell.ok("member delete ada --yes");
+  expect(await shell.fails("member get ada")).toContain("teamgate member list");
+});
+
+test("each write says what a server still needs", async () => {
+  const needs = async (line: string, stdin?: string) => (await shell.ok(line, { stdin })).stderr.match(/teamgate .*/g);
+  expect(await needs(`server register github ${upstream.url} --auth bearer --unit eng`)).toEqual([
+    "teamgate server approve github",
+    "teamgate binding approve github eng",
+    "teamgate credential set github --unit eng",
+  ]);
+  expect(await needs("server approve github --note reviewed")).toHaveLength(2);
+  expect(await needs("binding approve github eng")).toEqual(["teamgate credential set github --unit eng"]);
+  expect(await shell.attempt("doctor")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("no_usable_credential"),
+  });
+  expect(await needs("credential set github --org-fallback", "org-secret")).toBeNull();
+
+  expect(await shell.out("server refresh github")).toBe("github has 3 tools.\n");
+  expect(await shell.out("server tools github")).toContain("github__get_issue");
+  expect(await shell.out("server catalogs github")).toMatch(/org +3/);
+  expect(await shell.out("server get github")).toMatch(/note +reviewed/);
+  expect(await shell.out("doctor --csv")).toContain("org_fallback_in_use");
+});
+
+test("agent", async () => {
+  key = await shell.out("agent register robot --unit eng/platform --allow github:get_issue");
+  await shell.ok("agent rename robot bot");
+  expect(await shell.out("agent get bot")).toMatch(/allowlist +github:get_issue/);
+  const tools = async () => (await shell.json("tools --unit eng/platform", { stdin: key })).length;
+  expect(await tools()).toBe(1);
+  await shell.ok("agent set-allowlist bot --nothing");
+  expect(await tools()).toBe(0);
+  await shell.ok("agent set-allowlist bot --inherit");
+  expect(await tools()).toBe(3);
+
+  expect(await shell.out("agent set-units bot sales eng/platform")).toMatch(/units +sales, eng\/platform/);
+  expect(await shell.out("agent remove-unit bot sales")).toMatch(/units +eng\/platform/);
+
+  const second = await shell.json("agent key create bot --name ci --expires 1h");
+  await shell.ok(`agent key revoke ${second.key.id} --yes`);
+  expect(await shell.json("agent key list bot")).toHaveLength(2);
+  expect(await shell.fails("tools --unit eng/platform", 1, { stdin: second.apiKey })).toMatch(/401.*revoked/);
+});
+
+test("credential", async () => {
+  expect(await shell.out("credential backfill github --dry-run")).toMatch(/github +eng/);
+  expect(await shell.fails("credential backfill github")).toMatch(/to eng.*--yes/);
+  expect(await shell.out("credential list")).toMatch(/github +org/);
+  await shell.ok("credential backfill github --yes");
+  expect(await shell.out("credential list --server github")).toMatch(/github +team +eng/);
+  expect(await secretOfNextCall()).toBe("org-secret");
+
+  await shell.ok("credential set github --unit eng", { stdin: "\ufeffteam-secret\r\n" });
+  await shell.ok("binding update github eng --credential-mode per-agent");
+  const prompted = await shell.ok("credential set github --agent bot", { typed: "agent-secret\r" });
+  expect(prompted.stdout + prompted.stderr).not.toContain("agent-secret");
+  await shell.ok("server refresh github");
+  expect(await secretOfNextCall()).toBe("agent-secret");
+  await shell.ok("credential delete github --agent bot --yes");
+  expect(await secretOfNextCall()).toBe("team-secret");
+});
+
+test("policy, matrix, explain and who-can", async () => {
+  expect(await shell.out("policy set github delete_* --action deny")).toContain("matches 1 discovered tool.");
+  const shadowed = await shell.ok("policy set github delete_repo --action allow --unit eng");
+  expect(shadowed.stderr).toContain('overridden by "deny delete_*" on github (org)');
+  expect((await shell.ok("policy set github typo --action deny --agent bot")).stderr).toContain("Check the pattern");
+  const { policy } = await shell.json("policy get github typo --agent bot");
+  await shell.ok(`policy delete ${policy.id} --yes`);
+  expect(await shell.fails("policy delete github delete_repo --yes")).toContain("no rule");
+  await shell.ok("policy delete github delete_repo --unit eng --yes");
+  expect(await shell.json("policy list")).toMatchObject([{ tool: "delete_*" }]);
+
+  expect(await shell.out("matrix eng/platform --agent bot")).toMatch(/github +delete_repo +deny +denied_by_policy/);
+  expect(await shell.out("matrix eng/platform --csv")).toContain("\ngithub,'=SUM(A1),allow,,team,eng,inherited,");
+  expect(await shell.out("explain bot github__delete_repo")).toMatch(/deny \(denied_by_policy\).*guardrails +failed/s);
+  expect(await shell.out("who-can github get_issue")).toMatch(/bot +eng\/platform +team +get_issue/);
+  expect(await shell.json("who-can github delete_repo")).toEqual([]);
+  expect(await shell.fails("who-can github github__get_issue")).toContain("server tools github");
+  expect(await shell.fails("call github__delete_repo --unit eng/platform", 1, { stdin: key })).toMatch(
+    /denied_by_policy.*teamgate explain/s,
+  );
+});
+
+test("group and route", async () => {
+  await shell.ok("group create kit --server github");
+  await shell.ok("call github__get_issue --group kit", { stdin: key });
+  await shell.ok("call get_issue --server github", { stdin: key });
+  expect(await shell.out("route --unit eng/platform")).toMatch(/status +open.*github +3 +eng inherited/s);
+
+  await shell.grant("twin", upstream.url, "sales", "twin-secret");
+  expect((await shell.ok("group update kit --add twin")).stderr).toContain("The edge refuses this route");
+  expect((await shell.json("route --group kit")).status).toBe("ROUTE_STATUS_CONFLICT");
+  expect(await shell.fails("tools --group kit", 1, { stdin: key })).toMatch(/409.*same name/);
+  expect(await shell.fails("tools --unit sales", 1, { stdin: key })).toMatch(/403.*not directly in this unit/);
+
+  await shell.ok("group update kit --name box --remove twin");
+  expect(await shell.out("group list")).toMatch(/box +github +\d/);
+  const { group } = await shell.json("group get box");
+  await shell.ok("group delete box --yes");
+  expect(await shell.fails(`tools --group ${group.id}`, 1, { stdin: key })).toMatch(/404.*no such route/);
+});
+
+test("turning down, changing and deleting servers and bindings", async () => {
+  const { binding } = await shell.json("binding create twin eng --visibility private");
+  await shell.ok(`binding reject ${binding.id} --note no`);
+  expect(await shell.out("binding list --status rejected")).toMatch(/twin +eng +rejected +private/);
+  await shell.ok("binding delete twin eng --yes");
+  expect(await shell.fails("binding get twin eng")).toContain("has no binding");
+  await shell.ok("binding revoke twin sales");
+  await shell.ok("server revoke twin");
+
+  await shell.ok("server update twin --description spare");
+  expect(await shell.fails(`server update twin --url ${upstream.url}2`)).toMatch(/deletes its stored secrets.*--yes/);
+  expect(await shell.json("credential list --server twin")).toHaveLength(1);
+  expect((await shell.ok(`server update twin --url ${upstream.url}2 --yes`)).stderr).toContain("Deleted 1 credential.");
+  await shell.ok("server reject twin");
+  expect(await shell.json("server list --status rejected")).toMatchObject([{ name: "twin", description: "spare" }]);
+  await shell.ok("server delete twin --yes");
+});
+
+test("edges, edge tokens and the vault", async () => {
+  expect(await shell.out("edges")).toContain(system.edgeUrl);
+  const { edgeToken, token } = await shell.json("edge-token create eu");
+  await shell.ok(`edge-token revoke ${edgeToken.id} --yes`);
+  expect(await shell.out("edge-token list")).toContain(token.slice(-4));
+
+  expect(await shell.out("vault rotate")).toContain("Sealed 1 secret anew");
+  const fingerprint = (await shell.out("vault add-key")).trim();
+  await shell.ok(`vault rotate ${fingerprint}`);
+  expect(await shell.out("vault list")).toContain(`${fingerprint}  active`);
+  await system.restart();
+  expect(await secretOfNextCall()).toBe("team-secret");
+});
+
+test("offboarding, and the audit log", async () => {
+  await shell.ok("agent offboard bot --yes");
+  expect(await shell.json("agent list")).toEqual([]);
+  expect((await shell.json("agent get bot")).agent.offboardedAt).toBeDefined();
+
+  const latest = await shell.ok("audit --limit 1 --since 1h");
+  expect(latest.stdout).toMatch(/^SEQ.*\n.*OffboardAgent +done.*\n$/);
+  expect(latest.stderr).toContain("older events");
+  expect(await shell.out("audit --outcome refused --csv")).toContain("role_required");
+});
+
+test("lists follow every page", async () => {
+  const tools = Array.from({ length: 1100 }, (_, index) => `tool_${index}`);
+  const big = await startUpstream({ era: "modern", tools });
+  await shell.grant("big", big.url, "sales");
+  await big.close();
+  expect((await shell.json("matrix sales")).map((entry) => entry.tool).sort()).toEqual(tools.sort());
+});
+
+test("every RPC but the resolver's has a command", () => {
+  const { resolver: _, ...admin } = services;
+  const paths = Object.values(admin).flatMap(({ typeName, methods }) =>
+    methods.map(({ name }) => `/${typeName}/${name}`),
+  );
+  expect(paths.filter((path) => !shell.rpcs.has(path))).toEqual([]);
+});

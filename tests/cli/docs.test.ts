@@ -1,0 +1,32 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { defaultBridgeLimits } from "../../apps/bridge/src/index.ts";
+import { bridgeLimitFlags } from "../../apps/cli/src/serve/bridge.ts";
+import { controlFlags, controlLimitFlags, edgeFlags, edgeLimitFlags, upFlags } from "../../apps/cli/src/serve/flags.ts";
+import { defaultControlSettings } from "../../apps/control/src/index.ts";
+import { defaultEdgeLimits } from "../../apps/edge/src/index.ts";
+import { cliPage, configurationPage } from "./reference.ts";
+
+test.each([
+  ["cli.md", cliPage],
+  ["configuration.md", configurationPage],
+])("docs/%s matches the command definitions", async (name, generate) => {
+  const file = join(import.meta.dirname, "../../docs", name);
+  await expect(generate(await readFile(file, "utf8"))).toMatchFileSnapshot(file);
+});
+
+test.each([
+  ["control plane", controlLimitFlags, defaultControlSettings],
+  ["edge", edgeLimitFlags, defaultEdgeLimits],
+  ["bridge", bridgeLimitFlags, defaultBridgeLimits],
+])("the documented limits are the %s's own", (_, flags, defaults) => {
+  const documented = Object.entries(flags).map(([key, flag]) => [key, Number(flag.fallback)]);
+  expect(Object.fromEntries(documented)).toEqual(defaults);
+});
+
+test("every flag of up, control and edge has a variable", () => {
+  for (const flag of [upFlags, controlFlags, edgeFlags].flatMap(Object.values)) {
+    expect(flag.variable).toMatch(/^TEAMGATE_[A-Z_]+$/);
+  }
+});

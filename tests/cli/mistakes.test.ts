@@ -1,0 +1,211 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { freePort, tempDir } from "@teamgate/testkit";
+import { type System, startSystem } from "@teamgate/testkit/system";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { createShell, type Shell } from "./shell.ts";
+
+let system: System;
+let shell: Shell;
+let dir: string;
+let call: string;
+let rawUrl: string;
+let teamUrl: string;
+
+const escapes = "\u001b[2J\u009b31m\u202e";
+const received: { authorization?: string; body: string }[] = [];
+
+// Written by hand, because the SDK would round the numbers that these tests are about.
+const results = {
+  exact: '{"content":[],"structuredContent":{"id":12345678901234567890,"ratio":1.10}}',
+  streamed: '{"content":[],"structuredContent":{"id":12345678901234567890}}',
+  noisy: JSON.stringify({ content: [{ type: "text", text: `one\ntwo${escapes}` }] }),
+  failing: '{"content":[{"type":"text","text":"disk is full"}],"isError":true}',
+};
+const raw = createServer(async (request, response) => {
+  const body = await text(request);
+  received.push({ authorization: request.headers.authorization, body });
+  if (request.url !== "/mcp" || request.method !== "POST") return response.writeHead(405).end();
+  const { id, method, params } = JSON.parse(body);
+  if (id === undefined) return response.writeHead(202).end();
+  const tools = [...Object.keys(results), "broken"].map((name) => ({
+    name,
+    description: escapes,
+    inputSchema: { type: "object" },
+  }));
+  const result = {
+    initialize:
+      '{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"raw","version":"1"}}',
+    "tools/list": JSON.stringify({ tools }),
+    "tools/call": results[params?.name],
+  }[method];
+  if (result === undefined && method !== "tools/call") return response.writeHead(400).end();
+  const outcome = result
+    ? `"result":${result}`
+    : `"error":${JSON.stringify({ code: -32000, message: `bad${escapes}` })}`;
+  const message = `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${outcome}}`;
+  if (params?.name !== "streamed") return response.writeHead(200, { "content-type": "application/json" }).end(message);
+  return response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${message}\n\n`);
+});
+
+beforeAll(async () => {
+  [system, dir] = await Promise.all([startSystem(), tempDir(), once(raw.listen(0, "127.0.0.1"), "listening")]);
+  rawUrl = `http://127.0.0.1:${raw.address().port}`;
+  shell = createShell(system.dataDir);
+  const { unit } = await shell.json("unit create eng");
+  teamUrl = `${system.edgeUrl}/mcp/team/${unit.id}`;
+  await shell.grant("raw", `${rawUrl}/mcp`, "eng", "raw-secret");
+  await shell.ok(`agent register bot --unit eng --save-to ${dir}/bot.key`);
+  call = `call --unit eng --key-file ${dir}/bot.key`;
+});
+
+afterAll(async () => {
+  await system?.stop();
+  raw.close();
+});
+
+describe("a wrong command line", () => {
+  test.each([
+    ["unit lst", "Did you mean list?"],
+    ["unit get", "missing required argument"],
+    ["unit list --json --csv", "only one of --json, --csv"],
+    ["unit move eng", "Give one of --parent, --top-level"],
+    ["server register a http://127.0.0.1/mcp", "--auth is required"],
+    ["server register a http://127.0.0.1/mcp --auth basic", "--auth must be one of none, bearer"],
+    ["credential set raw", "Give one of --unit, --agent, --org-fallback"],
+    ["credential set raw --unit eng --unit eng", "only once"],
+    ["policy set raw * --action allow --unit ''", "--unit must be given a value"],
+    ["agent set-allowlist bot --allow raw__exact", "SERVER:TOOL"],
+    ["binding approve raw", "by its server and its unit"],
+    ["token create --expires 31/01/2030", "--expires must be"],
+    ["up --edge-port 70000", "--edge-port must be a whole number from 0 to 65535"],
+    ["--token-file x up", "up does not take --token-file"],
+    ["call t [1] --unit eng", "must be a JSON object"],
+    ["call t {a:1} --unit eng", "not JSON"],
+    ["call t --arguments-file - --unit eng", "Stdin cannot hold both"],
+  ])("%s", async (line, message) => {
+    expect(await shell.fails(line, 2)).toContain(message);
+  });
+
+  test("names the variable that is wrong", async () => {
+    expect(await shell.fails("up", 2, { env: { TEAMGATE_JSON: "maybe" } })).toContain("TEAMGATE_JSON must be");
+  });
+
+  test.each([
+    "credential set raw --unit eng hunter2",
+    "credential set raw --unit eng --secret=hunter2",
+    "credential set raw --unit eng --secret-file hunter2",
+    "up --database-url mysql://me:hunter2@127.0.0.1/db",
+    `whoami --token-file tgm_hunter2${"a".repeat(36)}`,
+  ])("does not echo the secret in: %s", async (line) => {
+    const { code, stderr } = await shell.attempt(line);
+    expect(code).not.toBe(0);
+    expect(stderr).not.toContain("hunter2");
+  });
+});
+
+describe("finding the control plane", () => {
+  test("the host's token is not sent to another URL unless its file is named", async () => {
+    const authorizations = () => received.map((request) => request.authorization);
+    expect(await shell.fails(`whoami --control-url ${rawUrl}`)).toContain("--token-file");
+    expect(authorizations()).not.toContain(`Bearer ${system.adminToken}`);
+    expect(await shell.fails(`whoami --control-url ${rawUrl} --token-file ${system.adminTokenFile}`)).toContain(
+      "No control plane answered",
+    );
+    expect(authorizations()).toContain(`Bearer ${system.adminToken}`);
+    await shell.ok(`whoami --control-url ${system.controlUrl}/`);
+  });
+
+  test("elsewhere, a URL and a token as people save it are enough", async () => {
+    const elsewhere = createShell(await tempDir());
+    expect(await elsewhere.fails("whoami")).toContain("teamgate up");
+    const file = join(dir, "saved.token");
+    await writeFile(file, `\ufeff${system.adminToken}\r\n`);
+    await elsewhere.ok(`--control-url ${system.controlUrl} whoami --token-file ${file}`);
+    const env = { TEAMGATE_CONTROL_URL: system.controlUrl, TEAMGATE_TOKEN: `Bearer ${system.adminToken}\n` };
+    await elsewhere.ok(`tools --unit eng --key-file ${dir}/bot.key`, { env });
+    await elsewhere.ok(`tools --url ${teamUrl} --key-file ${dir}/bot.key`);
+    await elsewhere.ok(`tools --unit ${teamUrl.slice(-36)} --edge-url ${system.edgeUrl} --key-file ${dir}/bot.key`);
+  });
+
+  test("an empty variable or the wrong kind of token never falls back to the admin's", async () => {
+    expect(await shell.fails("whoami", 1, { env: { TEAMGATE_TOKEN: "" } })).toContain("empty");
+    expect(await shell.fails(`whoami --token-file ${dir}/bot.key`)).toContain("found an agent key");
+    expect(await shell.fails(`tools --unit eng --key-file ${system.adminTokenFile}`)).toContain("found a member token");
+  });
+
+  test("the edge and the control plane are told apart", async () => {
+    const asAdmin = `whoami --control-url ${system.edgeUrl} --token-file ${system.adminTokenFile}`;
+    expect(await shell.fails(asAdmin)).toContain("not the edge's");
+    const asAgent = `tools --unit eng --edge-url ${system.controlUrl} --key-file ${dir}/bot.key`;
+    expect(await shell.fails(asAgent)).toContain("not the answer of a Teamgate edge");
+  });
+
+  test("a closed port is one line that names the URL", async () => {
+    const url = `http://127.0.0.1:${await freePort()}`;
+    const oneLine = new RegExp(`^error: .*${url}.*ECONNREFUSED.*\\n$`);
+    expect(await shell.fails(`whoami --control-url ${url} --token-file ${system.adminTokenFile}`)).toMatch(oneLine);
+    expect(await shell.fails(`tools --url ${url}/mcp --key-file ${dir}/bot.key`)).toMatch(oneLine);
+  });
+});
+
+describe("writes", () => {
+  test("a deletion needs a yes", async () => {
+    await shell.ok("unit create doomed");
+    expect(await shell.fails("unit delete doomed", 1, { stdin: "y\n" })).toContain("--yes");
+    expect(await shell.fails("unit delete doomed", 1, { typed: "\n" })).toContain("Nothing was changed");
+    await shell.ok("unit delete doomed", { typed: "y\n" });
+    expect(await shell.fails("unit get doomed")).toContain('no unit "doomed"');
+  });
+
+  test("a key is not made where it cannot be saved, and a refusal leaves no file", async () => {
+    expect(await shell.fails(`agent register other --unit eng --save-to ${dir}/no/key`)).toContain(
+      "Nothing was changed",
+    );
+    expect(await shell.fails(`agent register bot --unit eng --save-to ${dir}/twice.key`)).toContain("name_taken");
+    expect(existsSync(`${dir}/twice.key`)).toBe(false);
+    expect(await shell.json("agent list")).toHaveLength(1);
+  });
+
+  test.each([
+    ["nothing", "\n", "empty"],
+    ["two lines", "user\nsecret\n", "several lines"],
+    ["UTF-16", Buffer.from("\ufeffsecret", "utf16le"), "not UTF-8"],
+    ["a huge file", "x".repeat(70_000), "larger than"],
+  ])("%s is refused as a secret, and the stored one stays", async (_, stdin, message) => {
+    expect(await shell.fails("credential set raw --unit eng", 1, { stdin })).toContain(message);
+    expect(await shell.json("credential list")).toMatchObject([{ version: 1 }]);
+  });
+});
+
+describe("calls", () => {
+  test("arguments and results keep every digit", async () => {
+    const json = '{"id":9007199254740993, "ratio":1.10,"text":"$&","__proto__":1e400}';
+    expect(await shell.out(`${call} raw__exact '${json}'`)).toMatch(/12345678901234567890,\s+"ratio": 1\.10/);
+    expect(received.findLast(({ body }) => body.includes("tools/call")).body).toContain(json);
+
+    const fromFile = await shell.out(`${call} raw__streamed --arguments-file - --json`, { stdin: `\ufeff${json}\r\n` });
+    expect(fromFile).toContain('"id": 12345678901234567890');
+    expect(received.findLast(({ body }) => body.includes("tools/call")).body).toContain(json);
+  });
+
+  test("a tool's own error is shown, and fails the command", async () => {
+    expect(await shell.attempt(`${call} raw__failing`)).toMatchObject({ code: 1, stdout: "disk is full\n" });
+    expect(await shell.fails(`${call} raw__nope`)).toMatch(/unknown_tool.*teamgate tools/s);
+  });
+
+  test("no text from an upstream or a user reaches the terminal as an escape", async () => {
+    const tools = `tools --unit eng --key-file ${dir}/bot.key`;
+    const lines = [tools, `${tools} --csv`, `${tools} --json`, "server tools raw", `${call} raw__noisy`];
+    for (const line of [...lines, `${call} raw__broken`, `unit '${escapes}'`, `unit list '--${escapes}'`]) {
+      const { stdout, stderr } = await shell.attempt(line);
+      expect(stdout + stderr, line).toContain("\\u001b[2J\\u009b31m\\u202e");
+      expect((stdout + stderr).replaceAll("\n", ""), line).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
+    }
+    expect((await shell.json(`${call} raw__noisy`)).content[0].text).toBe(`one\ntwo${escapes}`);
+  });
+});
