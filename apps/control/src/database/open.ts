@@ -36,6 +36,8 @@ async function connect(url: Secret): Promise<Connection> {
   }
   let pool: postgres.Sql;
   try {
+    // A raw `#`, `/` or `?` in the password would end the host early, and the driver would connect somewhere else.
+    if (/#|^\w+:\/\/[^@]*[/?][^=]*@/.test(url.reveal())) throw new TypeError("Invalid URL");
     pool = postgres(url.reveal(), {
       ...options,
       connect_timeout: 10,

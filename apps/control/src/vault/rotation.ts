@@ -6,7 +6,7 @@ import type { Plane } from "../plane.ts";
 import { openInstanceSecret, storeInstanceSecret } from "./instance-secrets.ts";
 import type { RootKeyRow } from "./vault.ts";
 
-const batchSize = 200;
+const batchSize = 50;
 
 /** From this commit on, new secrets are sealed under the key. If it is active already, a rotation is being resumed. */
 export async function activateRootKey(sql: Sql, fingerprint: string): Promise<RootKeyRow> {

@@ -1,0 +1,166 @@
+import { randomBytes } from "node:crypto";
+import { AuthMode, PolicyAction, UnitRole } from "@teamgate/api";
+import { createDatabase, startUpstream } from "@teamgate/testkit";
+import postgres from "postgres";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Database } from "../src/database/database.ts";
+import { bearer, outcome, startPlane, team } from "./harness.ts";
+
+// Everything that is not listed here must be a tenant table.
+const instanceTables = [
+  "edge_leases",
+  "edge_tokens",
+  "instance",
+  "instance_secrets",
+  "replicas",
+  "root_keys",
+  "teamgate_migrations",
+];
+
+let plane;
+let upstream;
+let database;
+let one;
+let other;
+let tenantTables;
+
+async function populate(org) {
+  const unitId = await org.unit("eng");
+  const serverId = await org.server("git", upstream.url, bearer);
+  await org.bind(serverId, unitId);
+  await org.setSecret(serverId, team(unitId), "s3cret");
+  await org.servers.refreshMCPServerTools({ serverId });
+  const agent = await org.agent("bot", [unitId], { entries: [{ serverId }] });
+  await org.policies.setToolPolicy({ serverId, tool: "write", action: PolicyAction.DENY });
+  await org.groups.createMCPProxyGroup({ name: "all", serverIds: [serverId] });
+  await org.members.createMember({ name: "ann", units: [{ unitId, role: UnitRole.MANAGER }] });
+  return { ...org, unitId, serverId, bot: agent };
+}
+
+async function unguardedTables(sql) {
+  const rows = await sql`
+    select relname from pg_class c
+    where relkind in ('r', 'p', 'v', 'm') and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema')
+      and not (
+        relrowsecurity and relforcerowsecurity
+        and exists (select from pg_policies where tablename = relname and roles = '{public}')
+        and not exists (
+          select from pg_policies where tablename = relname
+            and not (qual in ('(org_id = current_org())', '(id = current_org())') and with_check is null)
+            and not (roles = '{teamgate_instance}' and cmd = 'SELECT')
+        )
+      )
+    order by relname collate "C"`;
+  return rows.map(({ relname }) => relname);
+}
+
+beforeAll(async () => {
+  [plane, upstream] = await Promise.all([startPlane(), startUpstream({ era: "dual", tools: ["read", "write"] })]);
+  database = new Database(plane.sql);
+  one = await populate(await plane.newOrg());
+  other = await populate(await plane.newOrg());
+  const tables = await plane.sql`select tablename from pg_tables where schemaname = 'public'`;
+  tenantTables = tables.map(({ tablename }) => tablename).filter((name) => !instanceTables.includes(name));
+});
+afterAll(() => Promise.all([plane.close(), upstream.close()]));
+
+describe("the catalog", () => {
+  test("shows forced row-level security on every tenant table", async () => {
+    expect(await unguardedTables(plane.sql)).toEqual(instanceTables);
+  });
+
+  test.each([
+    "create table forgotten (org_id uuid)",
+    "alter table rules no force row level security",
+    "drop policy tenant on rules",
+    "create policy open on rules using (true)",
+  ])("gives it away after: %s", async (mistake) => {
+    await plane.sql.begin(async (sql) => {
+      await sql.unsafe(mistake);
+      expect(await unguardedTables(sql)).toHaveLength(instanceTables.length + 1);
+      await sql.rollback();
+    });
+  });
+
+  test("lets the instance's role read these columns of tenant tables, and do nothing else there", async () => {
+    const grants = await plane.sql`
+      select table_name || ' ' || privilege_type || ' ' || string_agg(column_name, ',' order by column_name) as text
+      from information_schema.column_privileges
+      where grantee = 'teamgate_instance' and table_name = any(${tenantTables}::text[])
+      group by table_name, privilege_type order by table_name`;
+    expect(grants.map(({ text }) => text).sort()).toEqual([
+      "agent_keys SELECT expires_at,hash,org_id,revoked_at",
+      "catalogs SELECT awaited_until,due_at,id,org_id,server_id",
+      "groups SELECT id,org_id",
+      "member_tokens SELECT expires_at,hash,org_id,revoked_at",
+      "org_revisions SELECT org_id,revision",
+      "orgs SELECT created_at,forbid_self_approval,id,max_tool_name_length,name",
+      "servers SELECT id,org_id",
+      "units SELECT id,org_id",
+    ]);
+  });
+});
+
+describe("on a superuser's connection", () => {
+  test("a query without a filter sees one org alone, in every table", async () => {
+    expect((await plane.sql`select current_setting('is_superuser') as is`)[0].is).toBe("on");
+    for (const table of tenantTables) {
+      const column = table === "orgs" ? "id" : "org_id";
+      const rows = await database.read(one.id, (sql) => sql`select distinct ${sql(column)} as org from ${sql(table)}`);
+      expect([table, ...rows.map(({ org }) => org)]).toEqual([table, one.id]);
+    }
+  });
+
+  test("no row can be put in another org, or point into one", async () => {
+    const write = (work) => database.write(one.id, work);
+    await expect(write((sql) => sql`insert into groups (org_id, name) values (${other.id}, 'x')`)).rejects.toThrow(
+      /row-level security/,
+    );
+    await expect(write((sql) => sql`update rules set unit_id = ${other.unitId}`)).rejects.toThrow(/foreign key/);
+    expect((await write((sql) => sql`delete from rules where org_id = ${other.id}`)).count).toBe(0);
+  });
+
+  test("a tenant cannot rewrite its audit log or read the instance's secrets", async () => {
+    for (const query of ["delete from audit_events", "update audit_events set action = ''", "table edge_tokens"]) {
+      await expect(database.write(one.id, (sql) => sql.unsafe(query))).rejects.toThrow(/permission denied/);
+    }
+  });
+});
+
+test("deleting an org leaves nothing of it, and all of the others", async () => {
+  const doomed = await populate(await plane.newOrg());
+  const confirmName = (await doomed.orgs.getOrg({})).org.name;
+  const remove = (fields) => outcome(plane.operator.orgs.deleteOrg({ orgId: doomed.id, confirmName, ...fields }));
+  expect(await remove({ confirmName: "another" })).toBe("confirmation_required");
+  expect(await remove({ orgId: (await plane.operator.orgs.getOrg({})).org.id })).toBe("last_operator");
+  expect(await remove()).toBe("ok");
+  for (const table of tenantTables.filter((name) => name !== "org_revisions")) {
+    const count = async ({ id }) => (await database.read(id, (sql) => sql`select from ${sql(table)}`)).length;
+    expect([table, await count(doomed), (await count(one)) > 0]).toEqual([table, 0, true]);
+  }
+  expect(await outcome(doomed.orgs.getOrg({}))).toBe("token_invalid");
+});
+
+describe("as a database's owner who is no superuser", () => {
+  async function ownedDatabase(attributes) {
+    const url = new URL((await createDatabase()).url);
+    const superuser = postgres(url.href, { max: 1 });
+    [url.username, url.password] = [`owner_${randomBytes(6).toString("hex")}`, randomBytes(12).toString("hex")];
+    await superuser.unsafe(`create role ${url.username} login password '${url.password}' ${attributes}`);
+    await superuser.unsafe(`alter database "${url.pathname.slice(1)}" owner to ${url.username}`);
+    await superuser.end();
+    return url.href;
+  }
+
+  test("everything works with the two roles granted", async () => {
+    const owned = await startPlane({ databaseUrl: await ownedDatabase("in role teamgate_tenant, teamgate_instance") });
+    const org = await populate(await owned.newOrg());
+    expect((await org.view(org.unitId, org.bot)).members[0].credential.value).toBe("Bearer s3cret");
+    await org.servers.updateMCPServer({ serverId: org.serverId, authMode: AuthMode.NONE, confirmReset: true });
+    await owned.close();
+  });
+
+  test("without them, the start says what to grant", async () => {
+    await expect(startPlane({ databaseUrl: await ownedDatabase("") })).rejects.toThrow(/CREATEROLE or be a member/);
+  });
+});

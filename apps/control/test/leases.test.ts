@@ -1,0 +1,146 @@
+import { randomUUID } from "node:crypto";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { outcome, startPlane } from "./harness.ts";
+
+// So long that a write which returns within a test cannot have waited a lease out.
+const leaseMs = 3_600_000;
+
+let plane;
+let replica;
+beforeAll(async () => {
+  plane = await startPlane({ leaseMs });
+  replica = await startPlane({ leaseMs, dataDir: plane.dataDir, databaseUrl: plane.databaseUrl });
+});
+afterAll(() => Promise.all([plane.close(), replica.close()]));
+
+/** An edge that syncs only when it is told to. */
+async function handEdge({ resolver }) {
+  const edgeId = randomUUID();
+  const edge = {
+    edgeId,
+    async sync(hasLease = false) {
+      const reply = await resolver.sync({ edgeId, applied: edge.stamp, hasLease });
+      edge.stamp = reply.stamp;
+      return reply;
+    },
+    release: () => resolver.releaseLease({ edgeId }),
+  };
+  await edge.sync();
+  await edge.sync();
+  return edge;
+}
+
+function watched(promise) {
+  const watch = { done: false };
+  watch.result = promise.finally(() => (watch.done = true));
+  return watch;
+}
+
+const changeAccess = (org) => org.orgs.updateOrg({});
+
+test("a first sync resets the edge, and gives it its settings", async () => {
+  const edgeId = randomUUID();
+  const reply = await plane.resolver.sync({ edgeId, url: "http://127.0.0.1:1" });
+  expect(reply).toMatchObject({ reset: true, leaseMs, settings: { authorizationServer: plane.url } });
+  expect((await plane.operator.members.whoAmI({})).edgeUrl).toBe("http://127.0.0.1:1");
+  expect((await plane.operator.instance.listEdges({})).edges).toMatchObject([{ id: edgeId }]);
+  await plane.resolver.releaseLease({ edgeId });
+  expect((await plane.operator.instance.listEdges({})).edges).toEqual([]);
+  expect(await outcome(plane.resolver.sync({ edgeId }))).toBe("lease_released");
+});
+
+test("a write returns only when every edge, on any replica, has reported it", async () => {
+  const [org, bystander] = [await plane.newOrg(), await plane.newOrg()];
+  const [near, far] = [await handEdge(plane), await handEdge(replica)];
+  const polls = [near.sync(true), far.sync(true)];
+  const write = watched(changeAccess(org));
+  for (const reply of await Promise.all(polls)) expect(reply).toMatchObject({ changedOrgIds: [org.id], reset: false });
+
+  await near.sync();
+  // A write that edges have no stake in does not wait for them.
+  await bystander.unit("eng");
+  expect(write.done).toBe(false);
+  expect((await far.sync()).changedOrgIds).toEqual([]);
+  await write.result;
+  await Promise.all([near.release(), far.release()]);
+});
+
+test("an edge that gives its lease up ends the wait", async () => {
+  const edge = await handEdge(plane);
+  const write = watched(changeAccess(await plane.newOrg()));
+  await edge.sync(true);
+  expect(write.done).toBe(false);
+  await edge.release();
+  await write.result;
+});
+
+test("the retry of a deletion waits for the edges too", async () => {
+  const org = await plane.newOrg();
+  const unitId = await org.unit("eng");
+  const edge = await handEdge(plane);
+  const first = org.orgs.deleteUnit({ unitId });
+  await edge.sync(true);
+  const retry = watched(outcome(org.orgs.deleteUnit({ unitId })));
+  await expect.poll(async () => (await org.audit.listAuditEvents({})).events[0].reason).toBe("not_found");
+  await org.unit("ops");
+  expect(retry.done).toBe(false);
+  await edge.sync();
+  expect(await retry.result).toBe("not_found");
+  await first;
+  await edge.release();
+});
+
+test("revisions commit in order, so an edge misses none of many writes at once", async () => {
+  const orgs = await Promise.all(Array.from({ length: 12 }, () => plane.newOrg()));
+  const edge = await handEdge(replica);
+  const writes = watched(Promise.all(orgs.map(changeAccess)));
+  const heard = [];
+  for (let n = 0; n < 5000 && !writes.done; n++) heard.push(...(await edge.sync()).changedOrgIds);
+  expect(heard.sort()).toEqual(orgs.map(({ id }) => id).sort());
+  await edge.release();
+});
+
+test("with short leases", async () => {
+  const brief = await startPlane({ leaseMs: 700 });
+  const org = await brief.newOrg();
+  const leased = async () => (await brief.operator.instance.listEdges({})).edges.length;
+
+  // A silent edge is waited out.
+  const edge = await handEdge(brief);
+  await changeAccess(org);
+  expect(await leased()).toBe(0);
+
+  // So is one whose token is revoked, which can never sync again.
+  const { edgeToken, token } = await brief.operator.instance.createEdgeToken({ name: "second" });
+  const second = await handEdge(brief.as(token));
+  expect(await outcome(brief.resolver.sync({ edgeId: second.edgeId }))).toBe("lease_released");
+  await brief.operator.instance.revokeEdgeToken({ edgeTokenId: edgeToken.id });
+  expect(await leased()).toBe(0);
+  expect(await outcome(second.sync())).toBe("token_invalid");
+
+  // A database that went back starts a new epoch, and writers wait a whole lease for edges it does not know.
+  const { stamp } = await edge.sync();
+  await brief.sql`update instance set revision = 0`;
+  const reply = await edge.sync(true);
+  expect(reply.reset).toBe(true);
+  expect(reply.stamp.epoch).not.toBe(stamp.epoch);
+  await edge.release();
+  await changeAccess(org);
+  expect(await brief.sql`select from instance where epoch_changed_at + '700 ms' < clock_timestamp()`).toHaveLength(1);
+  await brief.close();
+});
+
+test("after a crash, a control plane with its own edge removes that edge's lease and no other", async () => {
+  const crashed = await startPlane({ leaseMs, withEdge: true });
+  const stranger = await handEdge(crashed);
+  await crashed.resolver.sync({ edgeId: crashed.edgeId });
+  await crashed.close();
+  const again = await startPlane({
+    leaseMs,
+    withEdge: true,
+    dataDir: crashed.dataDir,
+    databaseUrl: crashed.databaseUrl,
+  });
+  expect((await again.operator.instance.listEdges({})).edges.map(({ id }) => id)).toEqual([stranger.edgeId]);
+  await again.close();
+});

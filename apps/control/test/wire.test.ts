@@ -1,0 +1,85 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { createClient, createRouterTransport } from "@connectrpc/connect";
+import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
+import { bearerAuth, OrgService } from "@teamgate/api";
+import { mintToken } from "@teamgate/secret";
+import { findProgram } from "@teamgate/testkit";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { addRpcs } from "../src/rpc/router.ts";
+import { outcome, startPlane } from "./harness.ts";
+
+let plane;
+beforeAll(async () => {
+  plane = await startPlane();
+});
+afterAll(() => plane.close());
+
+async function curl(path, body) {
+  const headers = { "content-type": "application/json", authorization: `Bearer ${plane.adminToken}` };
+  const response = await fetch(`${plane.url}/teamgate.v1.${path}`, { method: "POST", headers, body });
+  return { status: response.status, ...(await response.json()) };
+}
+
+test("Connect, gRPC and gRPC-Web all answer on the one port, reasons included", async () => {
+  const options = { baseUrl: plane.url, interceptors: [bearerAuth(plane.adminToken)], idleConnectionTimeoutMs: 100 };
+  for (const transport of [
+    createConnectTransport({ ...options, httpVersion: "2" }),
+    createGrpcTransport(options),
+    createGrpcWebTransport({ ...options, httpVersion: "1.1" }),
+  ]) {
+    const orgs = createClient(OrgService, transport);
+    expect((await orgs.getOrg({})).org.name).toBe("default");
+    expect(await outcome(orgs.createUnit({ name: "" }))).toBe("invalid_request");
+  }
+});
+
+test("grpcurl finds and calls an RPC by reflection", async () => {
+  const grpcurl = async (...args) =>
+    (await promisify(execFile)(await findProgram("grpcurl"), ["-plaintext", ...args])).stdout;
+  const { host } = new URL(plane.url);
+  const auth = `authorization: Bearer ${plane.adminToken}`;
+  expect(await grpcurl(host, "grpc.health.v1.Health/Check")).toContain("SERVING");
+  const reply = await grpcurl("-H", auth, "-d", '{"name":"eng"}', host, "teamgate.v1.OrgService/CreateUnit");
+  expect(JSON.parse(reply).unit.path).toBe("eng");
+});
+
+test("JSON works as curl sends it, also from a file with a byte order mark", async () => {
+  expect(await curl("OrgService/CreateUnit", '\uFEFF{"name":"ops"}\r\n')).toMatchObject({ unit: { name: "ops" } });
+  expect(await curl("OrgService/Nothing", "{}")).toMatchObject({ status: 404, code: "unimplemented" });
+});
+
+test.each([
+  ["AgentService/RegisterAgent", '{"name":"a","allowList":{}}', /has no field "allowList"/],
+  [
+    "MCPServerService/CreateMCPServerBinding",
+    '{"visibility":"PRIVATE"}',
+    /one of VISIBILITY_INHERIT_DOWN, VISIBILITY_PRIVATE/,
+  ],
+  ["MCPServerService/SetMCPServerCredential", '{"oauthClient":"hunter2"}', /wrong type|one JSON object/],
+  ["MCPServerService/SetMCPServerCredential", '{"bearerToken":hunter2}', /one JSON object/],
+  ["ToolPolicyService/SetToolPolicy", '{"unitId":""}', /unit_id: .*UUID/],
+  ["OrgService/CreateUnit", '{"name":"a","name":"b"}', /once|twice/],
+  ["OrgService/CreateUnit", "", /one JSON object/],
+])("%s refuses %s, and quotes no value", async (path, body, message) => {
+  const reply = await curl(path, body);
+  expect(reply).toMatchObject({
+    status: 400,
+    code: "invalid_argument",
+    details: [{ debug: { reason: "invalid_request" } }],
+  });
+  expect(reply.message).toMatch(message);
+  expect(reply.message).not.toContain("hunter2");
+});
+
+test("an RPC without a declaration is refused", async () => {
+  const transport = createRouterTransport((router) => addRpcs(router, {}, [[OrgService, {}]]));
+  expect(await outcome(createClient(OrgService, transport).getOrg({}))).toBe("rpc_undeclared");
+});
+
+test("a flood of bad tokens is throttled, and a token known to be good is not", async () => {
+  await plane.operator.orgs.getOrg({});
+  const guesses = Array.from({ length: 450 }, () => outcome(plane.as(mintToken("member").reveal()).orgs.getOrg({})));
+  expect(new Set(await Promise.all(guesses))).toEqual(new Set(["token_invalid", "too_many_failures"]));
+  expect(await outcome(plane.operator.orgs.getOrg({}))).toBe("ok");
+});
