@@ -17,8 +17,12 @@ catalog:
   "@modelcontextprotocol/node": 2.1.2
   "@modelcontextprotocol/sdk": 1.32.3
   "@modelcontextprotocol/server": 2.6.0
+  "@types/oidc-provider": 9.16.1
   ioredis: 6.2.0
+  jose: ^6.3.1
   lru-cache: ^11.6.8
+  oidc-provider: 9.16.1
+  openid-client: ^6.9.1
   pino: ^10.4.0
   postgres: 4.4.0
   undici: 8.14.1

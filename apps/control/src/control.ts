@@ -14,7 +14,11 @@ import { lockDataDir } from "./embedded/lock.ts";
 import { addHealth } from "./http/health.ts";
 import { listen } from "./http/listen.ts";
 import { addReflection } from "./http/reflection.ts";
+import { withRoutes } from "./http/route.ts";
+import { Signer } from "./identity/signer.ts";
+import { keepIdentityTidy } from "./identity/upkeep.ts";
 import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
+import { httpRoutes } from "./routes.ts";
 import { addRpcs, peerAddress } from "./rpc/router.ts";
 import { declaredServices } from "./services.ts";
 import { bootstrap, prepareOwnEdge } from "./setup/bootstrap.ts";
@@ -81,12 +85,14 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   setMaxListeners(0, stop.signal);
   const signals = await createSignals(databaseUrl && connection.pool, replicaId);
   const parts = { database, vault, signals, logger, settings: settingsOf(options), stopping: stop.signal };
-  const publicUrl = (): string => options.publicUrl ?? listener.url;
-  const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), publicUrl };
+  const publicUrl = (): string => options.publicUrl?.replace(/\/+$/, "") ?? listener.url;
+  const signer = new Signer(database, vault, publicUrl);
+  const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), signer, egress, publicUrl };
 
-  const listener = await listen({ host: options.host, port: options.port, handler: createHandler(plane), logger });
+  const handler = withRoutes(plane, httpRoutes, createHandler(plane));
+  const listener = await listen({ host: options.host, port: options.port, handler, logger });
   egress.forbidListener(options.host, listener.port);
-  const background = [plane.discovery.run(), reportRootKeys(plane, replicaId, listener.url)];
+  const background = [plane.discovery.run(), reportRootKeys(plane, replicaId, listener.url), keepIdentityTidy(plane)];
   cleanup.add(() => {
     stop.abort();
     return Promise.all([listener.close(), ...background]);

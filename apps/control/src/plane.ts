@@ -1,7 +1,9 @@
+import type { Egress } from "@teamgate/egress";
 import type { Logger } from "pino";
 import type { Discovery } from "./catalog/discovery.ts";
 import type { Database } from "./database/database.ts";
 import type { Signals } from "./database/signals.ts";
+import type { Signer } from "./identity/signer.ts";
 import type { Vault } from "./vault/vault.ts";
 
 export interface ControlSettings {
@@ -28,9 +30,12 @@ export interface Plane {
   readonly vault: Vault;
   readonly signals: Signals;
   readonly discovery: Discovery;
+  readonly signer: Signer;
+  readonly egress: Egress;
   readonly settings: ControlSettings;
   readonly logger: Logger;
   /** Aborts when the control plane begins to stop. */
   readonly stopping: AbortSignal;
+  /** Without a trailing slash. It is the issuer of all that the control plane signs. */
   publicUrl(): string;
 }

@@ -7,6 +7,8 @@ import { Secret } from "@teamgate/secret";
 import { createDatabase, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import postgres from "postgres";
+import { Database } from "../src/database/database.ts";
+import { storeSession } from "../src/identity/sessions.ts";
 import { startControl } from "../src/index.ts";
 
 export function clientsFor(baseUrl, token) {
@@ -81,6 +83,11 @@ export function orgKit(plane, id, token) {
       const { member } = await admin.members.createMember({ name, orgRole, units });
       const { token, memberToken } = await admin.members.createMemberToken({ memberId: member.id });
       return { id: member.id, token, tokenId: memberToken.id, ...plane.as(token) };
+    },
+    /** The `cookie` header of a browser in which that member is signed in. */
+    async signIn(memberId) {
+      const token = await new Database(plane.sql).write(id, (sql) => storeSession(sql, id, memberId));
+      return `teamgate_session=${token.reveal()}`;
     },
     setSecret: (serverId, scope, value, by = admin) =>
       by.servers.setMCPServerCredential({ serverId, scope, secret: { case: "bearerToken", value } }),

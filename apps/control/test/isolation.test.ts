@@ -14,6 +14,7 @@ const instanceTables = [
   "instance_secrets",
   "replicas",
   "root_keys",
+  "signing_keys",
   "teamgate_migrations",
 ];
 
@@ -33,7 +34,8 @@ async function populate(org) {
   const agent = await org.agent("bot", [unitId], { entries: [{ serverId }] });
   await org.policies.setToolPolicy({ serverId, tool: "write", action: PolicyAction.DENY });
   await org.groups.createMCPProxyGroup({ name: "all", serverIds: [serverId] });
-  await org.members.createMember({ name: "ann", units: [{ unitId, role: UnitRole.MANAGER }] });
+  const { member } = await org.members.createMember({ name: "ann", units: [{ unitId, role: UnitRole.MANAGER }] });
+  await org.signIn(member.id);
   return { ...org, unitId, serverId, bot: agent };
 }
 

@@ -1,0 +1,72 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { connectNodeAdapter } from "@connectrpc/connect-node";
+import type { Plane } from "../plane.ts";
+import { html, PageError, sendPage } from "./page.ts";
+import { Throttle } from "./throttle.ts";
+
+type Handler = ReturnType<typeof connectNodeAdapter>;
+
+export interface HttpRoute {
+  /** Absent for any method. */
+  readonly method?: "GET" | "POST";
+  /** Exact, or a prefix when it ends with `*`. */
+  readonly path: string;
+  /** How many requests one address may send in a minute. The default suits a page that reads the database. */
+  readonly perMinute?: number;
+  /** It may throw a `PageError`. Of any other error, the browser learns nothing. `url` is under the public URL. */
+  handle(plane: Plane, request: IncomingMessage, response: ServerResponse, url: URL): Promise<void>;
+}
+
+const maxFormBytes = 16 * 1024;
+
+/** Serves the routes, and hands every other request to `rpcs`. */
+export function withRoutes(plane: Plane, routes: readonly HttpRoute[], rpcs: Handler): Handler {
+  const throttled = routes.map((route) => ({ route, throttle: new Throttle(route.perMinute ?? 600, 60_000) }));
+  return (incoming, outgoing) => {
+    // HTTP/2's compatibility API has all that routes use.
+    const [request, response] = [incoming as IncomingMessage, outgoing as ServerResponse];
+    const [path = ""] = (request.url ?? "").split("?", 1);
+    const match = throttled.find(({ route }) => matches(route, request.method, path));
+    if (!match) return rpcs(incoming, outgoing);
+    const serve = async (): Promise<void> => {
+      if (!match.throttle.admit(request.socket.remoteAddress ?? "")) {
+        response.setHeader("retry-after", "60");
+        throw new PageError(429, "Too many requests", "Wait a minute, and try again.");
+      }
+      await match.route.handle(plane, request, response, new URL(plane.publicUrl() + request.url));
+    };
+    serve().catch((error: unknown) => fail(plane, response, error, match.route));
+  };
+}
+
+function matches(route: HttpRoute, method: string | undefined, path: string): boolean {
+  if (route.method && route.method !== method) return false;
+  return route.path.endsWith("*") ? path.startsWith(route.path.slice(0, -1)) : path === route.path;
+}
+
+function fail({ logger }: Plane, response: ServerResponse, err: unknown, route: HttpRoute): void {
+  if (!(err instanceof PageError)) logger.error({ err, route: route.path }, "a request failed");
+  const { status, title, message } =
+    err instanceof PageError
+      ? err
+      : new PageError(500, "Something went wrong", "Try again. The control plane's log has the details.");
+  if (response.headersSent) response.destroy();
+  else sendPage(response, { status, title, body: html`<p>${message}</p>` });
+}
+
+/** The fields of a posted form. */
+export async function readForm(request: IncomingMessage): Promise<URLSearchParams> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    length += chunk.length;
+    if (length > maxFormBytes) throw new PageError(413, "Too much text", `A form holds at most ${maxFormBytes} bytes.`);
+    chunks.push(chunk);
+  }
+  return new URLSearchParams(Buffer.concat(chunks).toString());
+}
+
+export function redirect(response: ServerResponse, location: string | URL): void {
+  const headers = { location: new URL(location).href, "cache-control": "no-store", "referrer-policy": "no-referrer" };
+  response.writeHead(303, headers).end();
+}

@@ -1,0 +1,108 @@
+// A person's signed-in browser.
+
+import { createHmac, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { hashToken, type Secret } from "@teamgate/secret";
+import { fromNow, type Sql } from "../database/database.ts";
+import { readCookie, setCookie } from "../http/cookies.ts";
+import { type Html, html, PageError } from "../http/page.ts";
+import { redirect } from "../http/route.ts";
+import type { Plane } from "../plane.ts";
+import { mintOrgToken, parseOrgToken } from "./org-token.ts";
+
+export const signInPath = "/sign-in";
+const cookie = "session";
+const lifetimeS = 12 * 3600;
+const maxPerMember = 20;
+
+type Request = Pick<IncomingMessage, "headers">;
+
+export interface Person {
+  readonly orgId: string;
+  readonly memberId: string;
+  readonly name: string;
+}
+
+export async function storeSession(sql: Sql, orgId: string, memberId: string): Promise<Secret> {
+  const token = mintOrgToken(orgId);
+  await sql`
+    delete from browser_sessions where expires_at < now() or hash in (
+      select hash from browser_sessions where member_id = ${memberId} order by expires_at desc offset ${maxPerMember - 1})`;
+  await sql`
+    insert into browser_sessions (hash, member_id, expires_at)
+    values (${hashToken(token)}, ${memberId}, ${fromNow(sql, lifetimeS * 1000)})`;
+  return token;
+}
+
+export function setSessionCookie(plane: Plane, response: ServerResponse, token: Secret): void {
+  setCookie(plane, response, cookie, token.reveal(), lifetimeS);
+}
+
+export async function endSession(plane: Plane, request: Request, response: ServerResponse): Promise<void> {
+  const token = parseOrgToken(readCookie(plane, request, cookie));
+  if (token)
+    await plane.database.write(token.orgId, (sql) => sql`delete from browser_sessions where hash = ${token.hash}`);
+  setCookie(plane, response, cookie, "", 0);
+}
+
+export async function signedInPerson(plane: Plane, request: Request): Promise<Person | undefined> {
+  const token = parseOrgToken(readCookie(plane, request, cookie));
+  if (!token) return undefined;
+  const [person] = await plane.database.read(
+    token.orgId,
+    (sql) => sql<Person[]>`
+      select m.org_id, member_id, name from browser_sessions join members m on m.id = member_id
+      where hash = ${token.hash} and expires_at > now()`,
+  );
+  return person;
+}
+
+/**
+ * The person signed in to that org. Without one it answers the request, by sending the browser to sign in, which ends
+ * with a GET of `returnTo`: a path of the control plane, or a URL under its public URL.
+ */
+export async function requireSignIn(
+  plane: Plane,
+  request: Request,
+  response: ServerResponse,
+  { orgId, returnTo }: { readonly orgId: string; readonly returnTo: string },
+): Promise<Person | undefined> {
+  const person = await signedInPerson(plane, request);
+  if (person?.orgId === orgId) return person;
+  redirect(response, signInUrl(plane, orgId, returnTo));
+  return undefined;
+}
+
+export function signInUrl(plane: Plane, orgId: string, returnTo: string): string {
+  return `${plane.publicUrl()}${signInPath}?${new URLSearchParams({ org: orgId, return_to: returnTo })}`;
+}
+
+/** What a request that changes something must carry besides the cookie. It is derived from the session. */
+export function csrfToken(plane: Plane, request: Request): string {
+  return createHmac("sha256", readCookie(plane, request, cookie) ?? "")
+    .update("csrf")
+    .digest("base64url");
+}
+
+/** Goes in each form. Give the posted `csrf` field to `checkCsrf`. */
+export function csrfField(plane: Plane, request: Request): Html {
+  return html`<input type="hidden" name="csrf" value="${csrfToken(plane, request)}">`;
+}
+
+/** @throws PageError unless one of the control plane's own pages sent the request, in this session. */
+export function checkCsrf(plane: Plane, request: Request, token: string | null | undefined): void {
+  checkOrigin(plane, request);
+  const [given, wanted] = [Buffer.from(token ?? ""), Buffer.from(csrfToken(plane, request))];
+  if (readCookie(plane, request, cookie) && given.length === wanted.length && timingSafeEqual(given, wanted)) return;
+  throw new PageError(403, "This page has expired", "Go back, reload the page, and try again.");
+}
+
+/** For a form that is posted before there is a session. Browsers name the origin of every POST. */
+export function checkOrigin(plane: Plane, { headers }: Request): void {
+  if (headers.origin === undefined || headers.origin === new URL(plane.publicUrl()).origin) return;
+  throw new PageError(
+    403,
+    "This request came from another site",
+    `Open Teamgate at ${plane.publicUrl()}, and try again.`,
+  );
+}
