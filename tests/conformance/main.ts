@@ -65,8 +65,9 @@ function report(pair: Pair, runs: Map<string, ScenarioRun>, direct: Map<string, 
     if (surprises.length > 0) unexpected++;
     else if (problems.length > 0) expected++;
 
-    if (surprises.length > 0) console.log(`  FAIL ${scenario}`);
-    for (const line of new Set(surprises.map(({ check, why }) => `    ${check}: ${clip(why, 600)}`))) console.log(line);
+    const shown = surprises.length === 0 && only ? problems : surprises;
+    if (shown.length > 0) console.log(`  ${surprises.length > 0 ? "FAIL" : "Expected to fail:"} ${scenario}`);
+    for (const line of new Set(shown.map(({ check, why }) => `    ${check}: ${clip(why, 600)}`))) console.log(line);
     if ((only && pair.name.includes(wanted)) || (verbose && surprises.length > 0)) printMessages(runs.get(scenario));
   }
   const score = (all: string[]) => `${all.filter((one) => passed.includes(one)).length}/${select(all).length}`;
