@@ -351,10 +351,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@teamgate/testkit':
-        specifier: workspace:*
-        version: link:../../packages/testkit
 
   apps/control:
     dependencies:

@@ -162,6 +162,15 @@ describe("writes", () => {
     expect(await shell.fails("unit get doomed")).toContain('no unit "doomed"');
   });
 
+  test("Ctrl-C at the prompt for a secret stores nothing", async () => {
+    expect(await shell.fails("credential set raw --unit eng", 1, { typed: "half\u0003" })).toContain("Cancelled");
+    expect(await shell.json("credential list")).toMatchObject([{ version: 1 }]);
+  });
+
+  test("a rule written with the exposed name says that it has no effect", async () => {
+    expect((await shell.ok("policy set raw raw__exact --action deny")).stderr).toMatch(/no effect.*without the prefix/);
+  });
+
   test("a key is not made where it cannot be saved, and a refusal leaves no file", async () => {
     expect(await shell.fails(`agent register other --unit eng --save-to ${dir}/no/key`)).toContain(
       "Nothing was changed",

@@ -115,6 +115,7 @@ test("up takes its settings from variables, prints one line, logs JSON without t
 
   expect(await up.stop()).toBe(0);
   expect(up.stdout()).toBe(`${JSON.stringify(up.ready)}\n`);
+  // Node 22 adds warnings of its own, in brackets.
   const logs = up
     .logs()
     .trim()

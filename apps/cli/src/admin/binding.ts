@@ -1,5 +1,5 @@
 import { CredentialMode, type MCPServerBinding, Visibility } from "@teamgate/api";
-import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
+import { type Command, type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { optional, required, toggle, type Values } from "../command/parameters.ts";
 import { enumChoice, isUuid, word, yesOrNo } from "../command/values.ts";
 import { all, type Session } from "../session/session.ts";
@@ -54,6 +54,26 @@ async function find(input: Values<typeof args>, session: Session): Promise<MCPSe
 
 function title(binding: MCPServerBinding): string {
   return `the binding of ${binding.serverName} to ${binding.unitPath}`;
+}
+
+interface Decision {
+  readonly summary: string;
+  readonly done: string;
+  readonly rpc: `${"approve" | "reject" | "revoke"}MCPServerBinding`;
+  advise?(binding: MCPServerBinding, session: Session): Promise<void>;
+}
+
+function decision({ summary, done, rpc, advise }: Decision): Command {
+  return command({
+    summary,
+    args,
+    flags: { note },
+    async run({ note, ...input }, session) {
+      const binding = await find(input, session);
+      session.out.done(await session.api.servers[rpc]({ bindingId: binding.id, note }), `${done} ${title(binding)}.`);
+      await advise?.(binding, session);
+    },
+  });
 }
 
 export const binding: CommandGroup = {
@@ -111,37 +131,20 @@ export const binding: CommandGroup = {
         await adviseOnServer(session, binding.serverId, binding.unitId);
       },
     }),
-    approve: command({
+    approve: decision({
       summary: "Approve a binding: the second of the two approvals",
-      args,
-      flags: { note },
-      async run({ note, ...input }, session) {
-        const binding = await find(input, session);
-        const reply = await session.api.servers.approveMCPServerBinding({ bindingId: binding.id, note });
-        session.out.done(reply, `Approved ${title(binding)}.`);
-        await adviseOnServer(session, binding.serverId, binding.unitId);
-      },
+      done: "Approved",
+      rpc: "approveMCPServerBinding",
+      advise: (binding, session) => adviseOnServer(session, binding.serverId, binding.unitId),
     }),
-    reject: command({
-      summary: "Turn down a pending binding",
-      args,
-      flags: { note },
-      async run({ note, ...input }, session) {
-        const binding = await find(input, session);
-        const reply = await session.api.servers.rejectMCPServerBinding({ bindingId: binding.id, note });
-        session.out.done(reply, `Rejected ${title(binding)}.`);
-      },
-    }),
-    revoke: command({
+    reject: decision({ summary: "Turn down a pending binding", done: "Rejected", rpc: "rejectMCPServerBinding" }),
+    revoke: decision({
       summary: "Withdraw a binding's approval, keeping its secret",
-      args,
-      flags: { note },
-      async run({ note, ...input }, session) {
-        const binding = await find(input, session);
-        const reply = await session.api.servers.revokeMCPServerBinding({ bindingId: binding.id, note });
-        session.out.done(reply, `Revoked ${title(binding)}.`);
-        session.out.note(`Other bindings may still supply it: teamgate who-can ${binding.serverName}`);
-        session.out.note(`To undo: teamgate binding approve ${binding.serverName} ${shellWord(binding.unitPath)}`);
+      done: "Revoked",
+      rpc: "revokeMCPServerBinding",
+      async advise({ serverName, unitPath }, { out }) {
+        out.note(`Other bindings may still supply it: teamgate who-can ${serverName}`);
+        out.note(`To undo: teamgate binding approve ${serverName} ${shellWord(unitPath)}`);
       },
     }),
     delete: destructiveCommand({

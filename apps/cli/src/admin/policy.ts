@@ -85,7 +85,12 @@ export const policy: CommandGroup = {
         });
         const matched = count(reply.matchedTools, "discovered tool");
         out.done(reply, `Set ${title(present(reply.policy))}, which matches ${matched}.`);
-        if (reply.matchedTools === 0) out.note(`Check the pattern against: teamgate server tools ${server.name}`);
+        if (reply.matchedTools === 0) {
+          const prefix = tool.startsWith(`${server.name}__`)
+            ? ` A pattern goes without the prefix ${server.name}__.`
+            : "";
+          out.note(`It has no effect now.${prefix} Check the pattern against: teamgate server tools ${server.name}`);
+        }
         for (const deny of reply.shadowedBy) out.note(`It is overridden by ${title(deny)}.`);
       },
     }),

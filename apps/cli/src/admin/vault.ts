@@ -14,7 +14,7 @@ async function addKey(session: Session, named: string | undefined): Promise<{ fi
   if (file === undefined) {
     throw new Error(
       "No control plane on this host has a root key file. Add a key with `teamgate vault add-key --root-key-file FILE`, " +
-        "give the file's keys to every control plane, then run `teamgate vault rotate FINGERPRINT`.",
+        "add it to every control plane's keys, then run `teamgate vault rotate FINGERPRINT`.",
     );
   }
   const { addRootKey } = await import("@teamgate/control");
@@ -57,7 +57,10 @@ export const vault: CommandGroup = {
         const { file, fingerprint } = await addKey(session, rootKeyFile);
         if (out.format === "json") out.json({ file, fingerprint });
         else out.line(fingerprint);
-        out.note(`Back up ${file} and give it to every control plane. Then: teamgate vault rotate ${fingerprint}`);
+        out.note(
+          `The key is last in ${file}. Back it up, and add it to every control plane's keys. Keep the old ones.`,
+        );
+        out.note(`Then: teamgate vault rotate ${fingerprint}`);
       },
     }),
     rotate: command({

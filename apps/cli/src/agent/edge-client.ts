@@ -9,11 +9,11 @@ import type { Secret } from "@teamgate/secret";
 import manifest from "../../../../package.json" with { type: "json" };
 import { messageOf, systemCode } from "../terminal/errors.ts";
 
-/** A refusal by the edge, with the stable reason that it gave. */
+/** A refused request, with the stable reason that the edge gave. */
 export class EdgeRefusal extends Error {
-  readonly reason: string | undefined;
+  readonly reason: string;
 
-  constructor(message: string, reason?: string) {
+  constructor(message: string, reason: string) {
     super(message);
     this.reason = reason;
   }
@@ -57,11 +57,11 @@ export async function asAgent<Result>(
 
 function explain(error: unknown, url: string): Error {
   if (error instanceof SdkHttpError) {
-    return new EdgeRefusal(`${url} answered HTTP ${error.status}. ${explainBody(String(error.data.text))}`);
+    return new Error(`${url} answered HTTP ${error.status}. ${explainBody(String(error.data.text))}`);
   }
   if (error instanceof ProtocolError) {
     const { reason, requestId } = (error.data ?? {}) as { reason?: unknown; requestId?: unknown };
-    if (typeof reason !== "string") return new EdgeRefusal(`${error.message} (JSON-RPC error ${error.code})`);
+    if (typeof reason !== "string") return new Error(`${error.message} (JSON-RPC error ${error.code})`);
     const next =
       reason === "unknown_tool"
         ? "`teamgate tools` lists what this agent may call."

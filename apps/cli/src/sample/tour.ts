@@ -10,7 +10,7 @@ export async function tryCalls(url: string, key: Secret): Promise<string[]> {
       const { content } = await asAgent(url, key, (client) => client.callTool({ name, arguments: input }));
       return `  allowed  ${name}: ${headline(content.map((block) => (block.type === "text" ? block.text : "")).join(" "))}`;
     } catch (error) {
-      if (error instanceof EdgeRefusal && error.reason !== undefined) return `  refused  ${name}: ${error.reason}`;
+      if (error instanceof EdgeRefusal) return `  refused  ${name}: ${error.reason}`;
       throw error;
     }
   }

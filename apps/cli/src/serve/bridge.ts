@@ -37,7 +37,7 @@ const flags = {
 export const bridge = hostCommand({
   summary: "Serve a stdio or HTTP+SSE server as token-protected Streamable HTTP",
   details:
-    "Put the command after --, as in: teamgate bridge -- npx -y @modelcontextprotocol/server-filesystem /srv/docs",
+    "Put the command after --, as in `teamgate bridge -- npx -y @modelcontextprotocol/server-filesystem /srv/docs`.",
   args: { target: atLeastOne(anyText, "A command with its arguments, or the URL of an HTTP+SSE server") },
   // Its own prefix, so that the gateway's port and the user's token file are never taken for the bridge's.
   flags: withVariables(flags, "TEAMGATE_BRIDGE_"),

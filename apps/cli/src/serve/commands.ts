@@ -1,6 +1,6 @@
 import { hostCommand } from "../command/definition.ts";
 import { findControl } from "../session/control-access.ts";
-import { defaultDataDir, findRunning } from "../session/data-dir.ts";
+import { defaultDataDir } from "../session/data-dir.ts";
 import type { Output } from "../terminal/output.ts";
 import { controlFlags, edgeFlags, upFlags } from "./flags.ts";
 import { serve } from "./lifecycle.ts";
@@ -53,11 +53,8 @@ export const edge = hostCommand({
   flags: edgeFlags,
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
-      const { dataDir = defaultDataDir(session.io.env), controlUrl, edgeTokenFile: tokenFile } = input;
-      const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, async () => ({
-        dataDir,
-        running: await findRunning(dataDir),
-      }));
+      const { controlUrl, edgeTokenFile: tokenFile } = input;
+      const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, session.host);
       const egress = await openEgress(runtime, input);
       announce(session.out, { edgeUrl: await openEdge(runtime, input, egress, { controlUrl: url, edgeToken: token }) });
     }),

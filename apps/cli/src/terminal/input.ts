@@ -7,6 +7,7 @@ import type { Io } from "./io.ts";
 import { printableLine } from "./printable.ts";
 
 const maxSecretBytes = 64 * 1024;
+const cancelled = "Cancelled. Nothing was changed.";
 
 const fileProblems: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file",
@@ -48,7 +49,10 @@ export async function readText(io: Io, file: string, source: string, maxBytes: n
 export async function readSecret(io: Io, what: string, file = "-"): Promise<Secret> {
   if (file === "-" && io.stdin.isTTY) {
     const { default: password } = await import("@inquirer/password");
-    const typed = await password({ message: printableLine(`Enter ${what}:`) }, { input: io.stdin, output: io.stderr });
+    const message = printableLine(`Enter ${what}:`);
+    const typed = await password({ message }, { input: io.stdin, output: io.stderr }).catch(() => {
+      throw new Error(cancelled);
+    });
     return oneLine(typed, "what you entered", what);
   }
   // Not the path: it may be the secret itself, given by mistake.
@@ -86,7 +90,10 @@ export async function askToContinue(io: Io, consequence: string): Promise<void> 
   if (!io.stdin.isTTY) throw new Error(`${consequence} Add --yes to go ahead.`);
   const terminal = createInterface({ input: io.stdin, output: io.stderr });
   // Ctrl-C and Ctrl-D reject the question, and mean no.
-  const answer = await terminal.question(`${printableLine(consequence)} Go ahead? [y/N] `).catch(() => "");
+  const answer = await terminal.question(`${printableLine(consequence)} Go ahead? [y/N] `).catch(() => {
+    io.stderr.write("\n");
+    return "no";
+  });
   terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("Cancelled. Nothing was changed.");
+  if (!/^y(es)?$/i.test(answer.trim())) throw new Error(cancelled);
 }
