@@ -7,7 +7,7 @@ import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf
 import { file_buf_validate_validate } from "@bufbuild/protovalidate/gen/buf/validate/validate_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_struct, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { Actor } from "./common_pb.ts";
+import type { Actor, IdentityRung, Verdict } from "./common_pb.ts";
 import { file_teamgate_v1_common } from "./common_pb.ts";
 import { file_teamgate_v1_rules } from "./rules_pb.ts";
 import type { JsonObject, Message, UnknownEnum } from "@bufbuild/protobuf";
@@ -16,7 +16,7 @@ import type { JsonObject, Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/audit.proto.
  */
 export const file_teamgate_v1_audit: GenFile = /*@__PURE__*/
-  fileDesc("Chd0ZWFtZ2F0ZS92MS9hdWRpdC5wcm90bxILdGVhbWdhdGUudjEieAoLQXVkaXRDaGFuZ2USDAoEa2luZBgBIAEoCRIKCgJpZBgCIAEoCRInCgZiZWZvcmUYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EiYKBWFmdGVyGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdCKYAgoKQXVkaXRFdmVudBIQCghzZXF1ZW5jZRgBIAEoAxImCgJhdBgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIQoFYWN0b3IYAyABKAsyEi50ZWFtZ2F0ZS52MS5BY3RvchIQCgh0b2tlbl9pZBgEIAEoCRIOCgZhY3Rpb24YBSABKAkSKgoHb3V0Y29tZRgGIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZRIOCgZyZWFzb24YByABKAkSDwoHbWVzc2FnZRgIIAEoCRITCgtzdWJqZWN0X2lkcxgJIAMoCRIpCgdjaGFuZ2VzGAogAygLMhgudGVhbWdhdGUudjEuQXVkaXRDaGFuZ2UilQIKFkxpc3RBdWRpdEV2ZW50c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEh4KCW1lbWJlcl9pZBgDIAEoCUILukgI2AEBcgOwAQESHAoGYWN0aW9uGAQgASgJQgy6SAlyB9jGJwEY6AcSNAoHb3V0Y29tZRgFIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZUIIukgFggECEAESHwoKc3ViamVjdF9pZBgGIAEoCUILukgI2AEBcgOwAQESKQoFc2luY2UYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIlsKF0xpc3RBdWRpdEV2ZW50c1Jlc3BvbnNlEicKBmV2ZW50cxgBIAMoCzIXLnRlYW1nYXRlLnYxLkF1ZGl0RXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJKmAKDEF1ZGl0T3V0Y29tZRIdChlBVURJVF9PVVRDT01FX1VOU1BFQ0lGSUVEEAASFgoSQVVESVRfT1VUQ09NRV9ET05FEAESGQoVQVVESVRfT1VUQ09NRV9SRUZVU0VEEAIybAoMQXVkaXRTZXJ2aWNlElwKD0xpc3RBdWRpdEV2ZW50cxIjLnRlYW1nYXRlLnYxLkxpc3RBdWRpdEV2ZW50c1JlcXVlc3QaJC50ZWFtZ2F0ZS52MS5MaXN0QXVkaXRFdmVudHNSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_struct, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_rules]);
+  fileDesc("Chd0ZWFtZ2F0ZS92MS9hdWRpdC5wcm90bxILdGVhbWdhdGUudjEieAoLQXVkaXRDaGFuZ2USDAoEa2luZBgBIAEoCRIKCgJpZBgCIAEoCRInCgZiZWZvcmUYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EiYKBWFmdGVyGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdCKYAgoKQXVkaXRFdmVudBIQCghzZXF1ZW5jZRgBIAEoAxImCgJhdBgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIQoFYWN0b3IYAyABKAsyEi50ZWFtZ2F0ZS52MS5BY3RvchIQCgh0b2tlbl9pZBgEIAEoCRIOCgZhY3Rpb24YBSABKAkSKgoHb3V0Y29tZRgGIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZRIOCgZyZWFzb24YByABKAkSDwoHbWVzc2FnZRgIIAEoCRITCgtzdWJqZWN0X2lkcxgJIAMoCRIpCgdjaGFuZ2VzGAogAygLMhgudGVhbWdhdGUudjEuQXVkaXRDaGFuZ2UitgIKFkxpc3RBdWRpdEV2ZW50c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEh4KCW1lbWJlcl9pZBgDIAEoCUILukgI2AEBcgOwAQESHAoGYWN0aW9uGAQgASgJQgy6SAlyB9jGJwEY6AcSNAoHb3V0Y29tZRgFIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZUIIukgFggECEAESHwoKc3ViamVjdF9pZBgGIAEoCUILukgI2AEBcgOwAQESKQoFc2luY2UYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh8KDmFmdGVyX3NlcXVlbmNlGAggASgDQge6SAQiAigAIlsKF0xpc3RBdWRpdEV2ZW50c1Jlc3BvbnNlEicKBmV2ZW50cxgBIAMoCzIXLnRlYW1nYXRlLnYxLkF1ZGl0RXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIuQECgpDYWxsUmVjb3JkEhAKCHNlcXVlbmNlGAEgASgDEhIKCnJlcXVlc3RfaWQYAiABKAkSJgoCYXQYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhAKCGFnZW50X2lkGAQgASgJEhIKCmFnZW50X25hbWUYBSABKAkSDgoGa2V5X2lkGAYgASgJEg8KB3VuaXRfaWQYByABKAkSEQoJdW5pdF9wYXRoGAggASgJEg0KBXJvdXRlGAkgASgJEg4KBm1ldGhvZBgKIAEoCRIRCglzZXJ2ZXJfaWQYCyABKAkSEwoLc2VydmVyX25hbWUYDCABKAkSDAoEdG9vbBgNIAEoCRIlCgd2ZXJkaWN0GA4gASgOMhQudGVhbWdhdGUudjEuVmVyZGljdBIOCgZyZWFzb24YDyABKAkSEQoJcG9saWN5X2lkGBAgASgJEhIKCmJpbmRpbmdfaWQYESABKAkSMAoNaWRlbnRpdHlfcnVuZxgSIAEoDjIZLnRlYW1nYXRlLnYxLklkZW50aXR5UnVuZxIQCghyZXZpc2lvbhgTIAEoAxIpCgdvdXRjb21lGBQgASgOMhgudGVhbWdhdGUudjEuQ2FsbE91dGNvbWUSGAoLZHVyYXRpb25fbXMYFSABKAFIAIgBARIYChBhcmd1bWVudHNfZGlnZXN0GBYgASgJEhEKCWFyZ3VtZW50cxgXIAEoCRIVCg1hcmd1bWVudHNfY3V0GBggASgIEg0KBWNvdW50GBkgASgFEg8KB2VkZ2VfaWQYGiABKAlCDgoMX2R1cmF0aW9uX21zIp4DCgpDYWxsRmlsdGVyEh0KCGFnZW50X2lkGAEgASgJQgu6SAjYAQFyA7ABARIcCgd1bml0X2lkGAIgASgJQgu6SAjYAQFyA7ABARIeCglzZXJ2ZXJfaWQYAyABKAlCC7pICNgBAXIDsAEBEhoKBHRvb2wYBCABKAlCDLpICXIH2MYnARjoBxIcCgZtZXRob2QYBSABKAlCDLpICXIH2MYnARjoBxIvCgd2ZXJkaWN0GAYgASgOMhQudGVhbWdhdGUudjEuVmVyZGljdEIIukgFggECEAESMwoHb3V0Y29tZRgHIAEoDjIYLnRlYW1nYXRlLnYxLkNhbGxPdXRjb21lQgi6SAWCAQIQARIcCgZyZWFzb24YCCABKAlCDLpICXIH2MYnARjoBxIfCgpyZXF1ZXN0X2lkGAkgASgJQgu6SAjYAQFyA7ABARIpCgVzaW5jZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoFdW50aWwYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIn4KFkxpc3RDYWxsUmVjb3Jkc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEicKBmZpbHRlchgDIAEoCzIXLnRlYW1nYXRlLnYxLkNhbGxGaWx0ZXIibAoXTGlzdENhbGxSZWNvcmRzUmVzcG9uc2USKAoHcmVjb3JkcxgBIAMoCzIXLnRlYW1nYXRlLnYxLkNhbGxSZWNvcmQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEg4KBmN1cnNvchgDIAEoAyJ7ChlMaXN0TmV3Q2FsbFJlY29yZHNSZXF1ZXN0EhcKBmN1cnNvchgBIAEoA0IHukgEIgIoABInCgZmaWx0ZXIYAiABKAsyFy50ZWFtZ2F0ZS52MS5DYWxsRmlsdGVyEhwKB3dhaXRfbXMYAyABKAVCC7pICBoGGLDqASgAIlYKGkxpc3ROZXdDYWxsUmVjb3Jkc1Jlc3BvbnNlEigKB3JlY29yZHMYASADKAsyFy50ZWFtZ2F0ZS52MS5DYWxsUmVjb3JkEg4KBmN1cnNvchgCIAEoAyJtChZHZXRDYWxsT3ZlcnZpZXdSZXF1ZXN0EjUKBndpbmRvdxgBIAEoDjIbLnRlYW1nYXRlLnYxLk92ZXJ2aWV3V2luZG93Qgi6SAWCAQIQARIcCgd1bml0X2lkGAIgASgJQgu6SAjYAQFyA7ABASKYAQoLQ2FsbEZpZ3VyZXMSKQoFc3RhcnQYASABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBWNhbGxzGAIgASgDEg8KB3JlZnVzZWQYAyABKAMSDgoGZmFpbGVkGAQgASgDEg4KBnA1MF9tcxgFIAEoARIOCgZwOTVfbXMYBiABKAESDgoGcDk5X21zGAcgASgBInEKCUNhbGxDb3VudBIRCglzZXJ2ZXJfaWQYASABKAkSEwoLc2VydmVyX25hbWUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgVjYWxscxgEIAEoAxIPCgdyZWZ1c2VkGAUgASgDEg4KBmZhaWxlZBgGIAEoAyKKAgoXR2V0Q2FsbE92ZXJ2aWV3UmVzcG9uc2USJwoFdG90YWwYASABKAsyGC50ZWFtZ2F0ZS52MS5DYWxsRmlndXJlcxIWCg5idWNrZXRfc2Vjb25kcxgCIAEoBRIpCgdidWNrZXRzGAMgAygLMhgudGVhbWdhdGUudjEuQ2FsbEZpZ3VyZXMSKwoLdG9wX3NlcnZlcnMYBCADKAsyFi50ZWFtZ2F0ZS52MS5DYWxsQ291bnQSKQoJdG9wX3Rvb2xzGAUgAygLMhYudGVhbWdhdGUudjEuQ2FsbENvdW50EisKC3RvcF9yZWFzb25zGAYgAygLMhYudGVhbWdhdGUudjEuQ2FsbENvdW50IhQKEkdldEF1ZGl0S2V5UmVxdWVzdCIpChNHZXRBdWRpdEtleVJlc3BvbnNlEhIKCnB1YmxpY19rZXkYASABKAkiOAoVR2V0QXVkaXRFeHBvcnRSZXF1ZXN0Eh8KDmFmdGVyX3NlcXVlbmNlGAEgASgDQge6SAQiAigAIl4KFkdldEF1ZGl0RXhwb3J0UmVzcG9uc2USEgoKZmlyc3RfbGluZRgBIAEoCRIWCg5hZnRlcl9zZXF1ZW5jZRgCIAEoAxIYChB0aHJvdWdoX3NlcXVlbmNlGAMgASgDIpgBChVMaXN0QXVkaXRMaW5lc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEh8KDmFmdGVyX3NlcXVlbmNlGAMgASgDQge6SAQiAigAEiEKEHRocm91Z2hfc2VxdWVuY2UYBCABKANCB7pIBCICKAAiQAoWTGlzdEF1ZGl0TGluZXNSZXNwb25zZRINCgVsaW5lcxgBIAMoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMAoWRGlnZXN0QXJndW1lbnRzUmVxdWVzdBIWCglhcmd1bWVudHMYASABKAxCA4ABASIpChdEaWdlc3RBcmd1bWVudHNSZXNwb25zZRIOCgZkaWdlc3QYASABKAkqYAoMQXVkaXRPdXRjb21lEh0KGUFVRElUX09VVENPTUVfVU5TUEVDSUZJRUQQABIWChJBVURJVF9PVVRDT01FX0RPTkUQARIZChVBVURJVF9PVVRDT01FX1JFRlVTRUQQAirBAQoLQ2FsbE91dGNvbWUSHAoYQ0FMTF9PVVRDT01FX1VOU1BFQ0lGSUVEEAASEwoPQ0FMTF9PVVRDT01FX09LEAESFgoSQ0FMTF9PVVRDT01FX0VSUk9SEAISFwoTQ0FMTF9PVVRDT01FX0ZBSUxFRBADEhoKFkNBTExfT1VUQ09NRV9DQU5DRUxMRUQQBBIYChRDQUxMX09VVENPTUVfUkVGVVNFRBAFEhgKFENBTExfT1VUQ09NRV9VTktOT1dOEAYqmQEKDk92ZXJ2aWV3V2luZG93Eh8KG09WRVJWSUVXX1dJTkRPV19VTlNQRUNJRklFRBAAEhgKFE9WRVJWSUVXX1dJTkRPV19IT1VSEAESFwoTT1ZFUlZJRVdfV0lORE9XX0RBWRACEhgKFE9WRVJWSUVXX1dJTkRPV19XRUVLEAMSGQoVT1ZFUlZJRVdfV0lORE9XX01PTlRIEAQy9QUKDEF1ZGl0U2VydmljZRJcCg9MaXN0QXVkaXRFdmVudHMSIy50ZWFtZ2F0ZS52MS5MaXN0QXVkaXRFdmVudHNSZXF1ZXN0GiQudGVhbWdhdGUudjEuTGlzdEF1ZGl0RXZlbnRzUmVzcG9uc2USXAoPTGlzdENhbGxSZWNvcmRzEiMudGVhbWdhdGUudjEuTGlzdENhbGxSZWNvcmRzUmVxdWVzdBokLnRlYW1nYXRlLnYxLkxpc3RDYWxsUmVjb3Jkc1Jlc3BvbnNlEmUKEkxpc3ROZXdDYWxsUmVjb3JkcxImLnRlYW1nYXRlLnYxLkxpc3ROZXdDYWxsUmVjb3Jkc1JlcXVlc3QaJy50ZWFtZ2F0ZS52MS5MaXN0TmV3Q2FsbFJlY29yZHNSZXNwb25zZRJcCg9HZXRDYWxsT3ZlcnZpZXcSIy50ZWFtZ2F0ZS52MS5HZXRDYWxsT3ZlcnZpZXdSZXF1ZXN0GiQudGVhbWdhdGUudjEuR2V0Q2FsbE92ZXJ2aWV3UmVzcG9uc2USUAoLR2V0QXVkaXRLZXkSHy50ZWFtZ2F0ZS52MS5HZXRBdWRpdEtleVJlcXVlc3QaIC50ZWFtZ2F0ZS52MS5HZXRBdWRpdEtleVJlc3BvbnNlElkKDkdldEF1ZGl0RXhwb3J0EiIudGVhbWdhdGUudjEuR2V0QXVkaXRFeHBvcnRSZXF1ZXN0GiMudGVhbWdhdGUudjEuR2V0QXVkaXRFeHBvcnRSZXNwb25zZRJZCg5MaXN0QXVkaXRMaW5lcxIiLnRlYW1nYXRlLnYxLkxpc3RBdWRpdExpbmVzUmVxdWVzdBojLnRlYW1nYXRlLnYxLkxpc3RBdWRpdExpbmVzUmVzcG9uc2USXAoPRGlnZXN0QXJndW1lbnRzEiMudGVhbWdhdGUudjEuRGlnZXN0QXJndW1lbnRzUmVxdWVzdBokLnRlYW1nYXRlLnYxLkRpZ2VzdEFyZ3VtZW50c1Jlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_struct, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_rules]);
 
 /**
  * One thing that a write created, changed or deleted.
@@ -63,7 +63,7 @@ export const AuditChangeSchema: GenMessage<AuditChange> = /*@__PURE__*/
  */
 export type AuditEvent = Message<"teamgate.v1.AuditEvent"> & {
   /**
-   * Counts up from 1 in each org.
+   * Counts up from 1 in each org, together with call records.
    *
    * @generated from field: int64 sequence = 1;
    */
@@ -168,6 +168,13 @@ export type ListAuditEventsRequest = Message<"teamgate.v1.ListAuditEventsRequest
    * @generated from field: google.protobuf.Timestamp since = 7;
    */
   since?: Timestamp | undefined;
+
+  /**
+   * Only events later in the chain than this.
+   *
+   * @generated from field: int64 after_sequence = 8;
+   */
+  afterSequence: bigint;
 };
 
 /**
@@ -198,6 +205,713 @@ export type ListAuditEventsResponse = Message<"teamgate.v1.ListAuditEventsRespon
  */
 export const ListAuditEventsResponseSchema: GenMessage<ListAuditEventsResponse> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_audit, 3);
+
+/**
+ * One decision about a request of an authenticated agent. Names are those of the time.
+ *
+ * @generated from message teamgate.v1.CallRecord
+ */
+export type CallRecord = Message<"teamgate.v1.CallRecord"> & {
+  /**
+   * Its place in the org's chain, which is the order of arrival.
+   *
+   * @generated from field: int64 sequence = 1;
+   */
+  sequence: bigint;
+
+  /**
+   * The `requestId` in the error that the caller got, if it got one.
+   *
+   * @generated from field: string request_id = 2;
+   */
+  requestId: string;
+
+  /**
+   * When it was decided, by the edge's clock.
+   *
+   * @generated from field: google.protobuf.Timestamp at = 3;
+   */
+  at?: Timestamp | undefined;
+
+  /**
+   * @generated from field: string agent_id = 4;
+   */
+  agentId: string;
+
+  /**
+   * @generated from field: string agent_name = 5;
+   */
+  agentName: string;
+
+  /**
+   * The key or OAuth client that the agent used.
+   *
+   * @generated from field: string key_id = 6;
+   */
+  keyId: string;
+
+  /**
+   * The acting unit. Empty when the request was refused before one was known.
+   *
+   * @generated from field: string unit_id = 7;
+   */
+  unitId: string;
+
+  /**
+   * @generated from field: string unit_path = 8;
+   */
+  unitPath: string;
+
+  /**
+   * Such as `/mcp/team/…`.
+   *
+   * @generated from field: string route = 9;
+   */
+  route: string;
+
+  /**
+   * Such as `tools/call`. Empty when the request was refused before it was read.
+   *
+   * @generated from field: string method = 10;
+   */
+  method: string;
+
+  /**
+   * @generated from field: string server_id = 11;
+   */
+  serverId: string;
+
+  /**
+   * @generated from field: string server_name = 12;
+   */
+  serverName: string;
+
+  /**
+   * The tool, prompt or resource as its server names it, or as the caller did if no server has it.
+   *
+   * @generated from field: string tool = 13;
+   */
+  tool: string;
+
+  /**
+   * @generated from field: teamgate.v1.Verdict verdict = 14;
+   */
+  verdict: Verdict;
+
+  /**
+   * Why it was refused or failed, such as `denied_by_policy`.
+   *
+   * @generated from field: string reason = 15;
+   */
+  reason: string;
+
+  /**
+   * The deciding rule. Empty when none matched.
+   *
+   * @generated from field: string policy_id = 16;
+   */
+  policyId: string;
+
+  /**
+   * @generated from field: string binding_id = 17;
+   */
+  bindingId: string;
+
+  /**
+   * @generated from field: teamgate.v1.IdentityRung identity_rung = 18;
+   */
+  identityRung: IdentityRung;
+
+  /**
+   * The revision of the access state that decided.
+   *
+   * @generated from field: int64 revision = 19;
+   */
+  revision: bigint;
+
+  /**
+   * @generated from field: teamgate.v1.CallOutcome outcome = 20;
+   */
+  outcome: CallOutcome;
+
+  /**
+   * Absent when the outcome is unknown.
+   *
+   * @generated from field: optional double duration_ms = 21;
+   */
+  durationMs?: number | undefined;
+
+  /**
+   * Keyed for each org. See `DigestArguments`.
+   *
+   * @generated from field: string arguments_digest = 22;
+   */
+  argumentsDigest: string;
+
+  /**
+   * JSON text, only where the org asks for it.
+   *
+   * @generated from field: string arguments = 23;
+   */
+  arguments: string;
+
+  /**
+   * `arguments` holds only their beginning.
+   *
+   * @generated from field: bool arguments_cut = 24;
+   */
+  argumentsCut: boolean;
+
+  /**
+   * Above 1 when it stands for that many refusals of an agent that was refused too often to record each.
+   *
+   * @generated from field: int32 count = 25;
+   */
+  count: number;
+
+  /**
+   * @generated from field: string edge_id = 26;
+   */
+  edgeId: string;
+};
+
+/**
+ * Describes the message teamgate.v1.CallRecord.
+ * Use `create(CallRecordSchema)` to create a new message.
+ */
+export const CallRecordSchema: GenMessage<CallRecord> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 4);
+
+/**
+ * Every field that is set must match.
+ *
+ * @generated from message teamgate.v1.CallFilter
+ */
+export type CallFilter = Message<"teamgate.v1.CallFilter"> & {
+  /**
+   * @generated from field: string agent_id = 1;
+   */
+  agentId: string;
+
+  /**
+   * The unit and those below it.
+   *
+   * @generated from field: string unit_id = 2;
+   */
+  unitId: string;
+
+  /**
+   * @generated from field: string server_id = 3;
+   */
+  serverId: string;
+
+  /**
+   * @generated from field: string tool = 4;
+   */
+  tool: string;
+
+  /**
+   * @generated from field: string method = 5;
+   */
+  method: string;
+
+  /**
+   * @generated from field: teamgate.v1.Verdict verdict = 6;
+   */
+  verdict: Verdict;
+
+  /**
+   * @generated from field: teamgate.v1.CallOutcome outcome = 7;
+   */
+  outcome: CallOutcome;
+
+  /**
+   * @generated from field: string reason = 8;
+   */
+  reason: string;
+
+  /**
+   * @generated from field: string request_id = 9;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp since = 10;
+   */
+  since?: Timestamp | undefined;
+
+  /**
+   * Exclusive.
+   *
+   * @generated from field: google.protobuf.Timestamp until = 11;
+   */
+  until?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.CallFilter.
+ * Use `create(CallFilterSchema)` to create a new message.
+ */
+export const CallFilterSchema: GenMessage<CallFilter> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 5);
+
+/**
+ * @generated from message teamgate.v1.ListCallRecordsRequest
+ */
+export type ListCallRecordsRequest = Message<"teamgate.v1.ListCallRecordsRequest"> & {
+  /**
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+
+  /**
+   * @generated from field: teamgate.v1.CallFilter filter = 3;
+   */
+  filter?: CallFilter | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.ListCallRecordsRequest.
+ * Use `create(ListCallRecordsRequestSchema)` to create a new message.
+ */
+export const ListCallRecordsRequestSchema: GenMessage<ListCallRecordsRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 6);
+
+/**
+ * @generated from message teamgate.v1.ListCallRecordsResponse
+ */
+export type ListCallRecordsResponse = Message<"teamgate.v1.ListCallRecordsResponse"> & {
+  /**
+   * @generated from field: repeated teamgate.v1.CallRecord records = 1;
+   */
+  records: CallRecord[];
+
+  /**
+   * One page searches a bounded number of records, so a short or empty page can have a next one.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+
+  /**
+   * Give this to `ListNewCallRecords` to follow on from the first page.
+   *
+   * @generated from field: int64 cursor = 3;
+   */
+  cursor: bigint;
+};
+
+/**
+ * Describes the message teamgate.v1.ListCallRecordsResponse.
+ * Use `create(ListCallRecordsResponseSchema)` to create a new message.
+ */
+export const ListCallRecordsResponseSchema: GenMessage<ListCallRecordsResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 7);
+
+/**
+ * @generated from message teamgate.v1.ListNewCallRecordsRequest
+ */
+export type ListNewCallRecordsRequest = Message<"teamgate.v1.ListNewCallRecordsRequest"> & {
+  /**
+   * From the last reply of this RPC, or from `ListCallRecords`.
+   *
+   * @generated from field: int64 cursor = 1;
+   */
+  cursor: bigint;
+
+  /**
+   * @generated from field: teamgate.v1.CallFilter filter = 2;
+   */
+  filter?: CallFilter | undefined;
+
+  /**
+   * How long to wait for a record, if there is none yet.
+   *
+   * @generated from field: int32 wait_ms = 3;
+   */
+  waitMs: number;
+};
+
+/**
+ * Describes the message teamgate.v1.ListNewCallRecordsRequest.
+ * Use `create(ListNewCallRecordsRequestSchema)` to create a new message.
+ */
+export const ListNewCallRecordsRequestSchema: GenMessage<ListNewCallRecordsRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 8);
+
+/**
+ * @generated from message teamgate.v1.ListNewCallRecordsResponse
+ */
+export type ListNewCallRecordsResponse = Message<"teamgate.v1.ListNewCallRecordsResponse"> & {
+  /**
+   * At most 1000.
+   *
+   * @generated from field: repeated teamgate.v1.CallRecord records = 1;
+   */
+  records: CallRecord[];
+
+  /**
+   * @generated from field: int64 cursor = 2;
+   */
+  cursor: bigint;
+};
+
+/**
+ * Describes the message teamgate.v1.ListNewCallRecordsResponse.
+ * Use `create(ListNewCallRecordsResponseSchema)` to create a new message.
+ */
+export const ListNewCallRecordsResponseSchema: GenMessage<ListNewCallRecordsResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 9);
+
+/**
+ * @generated from message teamgate.v1.GetCallOverviewRequest
+ */
+export type GetCallOverviewRequest = Message<"teamgate.v1.GetCallOverviewRequest"> & {
+  /**
+   * @generated from field: teamgate.v1.OverviewWindow window = 1;
+   */
+  window: OverviewWindow;
+
+  /**
+   * The unit and those below it. Without it, all that the caller may read.
+   *
+   * @generated from field: string unit_id = 2;
+   */
+  unitId: string;
+};
+
+/**
+ * Describes the message teamgate.v1.GetCallOverviewRequest.
+ * Use `create(GetCallOverviewRequestSchema)` to create a new message.
+ */
+export const GetCallOverviewRequestSchema: GenMessage<GetCallOverviewRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 10);
+
+/**
+ * @generated from message teamgate.v1.CallFigures
+ */
+export type CallFigures = Message<"teamgate.v1.CallFigures"> & {
+  /**
+   * @generated from field: google.protobuf.Timestamp start = 1;
+   */
+  start?: Timestamp | undefined;
+
+  /**
+   * All decisions, refusals too.
+   *
+   * @generated from field: int64 calls = 2;
+   */
+  calls: bigint;
+
+  /**
+   * @generated from field: int64 refused = 3;
+   */
+  refused: bigint;
+
+  /**
+   * With the outcome `error` or `failed`.
+   *
+   * @generated from field: int64 failed = 4;
+   */
+  failed: bigint;
+
+  /**
+   * Of calls that were forwarded, estimated from a histogram. Zero when there were none.
+   *
+   * @generated from field: double p50_ms = 5;
+   */
+  p50Ms: number;
+
+  /**
+   * @generated from field: double p95_ms = 6;
+   */
+  p95Ms: number;
+
+  /**
+   * @generated from field: double p99_ms = 7;
+   */
+  p99Ms: number;
+};
+
+/**
+ * Describes the message teamgate.v1.CallFigures.
+ * Use `create(CallFiguresSchema)` to create a new message.
+ */
+export const CallFiguresSchema: GenMessage<CallFigures> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 11);
+
+/**
+ * The calls of one server, one tool or one reason.
+ *
+ * @generated from message teamgate.v1.CallCount
+ */
+export type CallCount = Message<"teamgate.v1.CallCount"> & {
+  /**
+   * Empty for a reason.
+   *
+   * @generated from field: string server_id = 1;
+   */
+  serverId: string;
+
+  /**
+   * @generated from field: string server_name = 2;
+   */
+  serverName: string;
+
+  /**
+   * The tool or the reason. Empty for a server.
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * @generated from field: int64 calls = 4;
+   */
+  calls: bigint;
+
+  /**
+   * @generated from field: int64 refused = 5;
+   */
+  refused: bigint;
+
+  /**
+   * @generated from field: int64 failed = 6;
+   */
+  failed: bigint;
+};
+
+/**
+ * Describes the message teamgate.v1.CallCount.
+ * Use `create(CallCountSchema)` to create a new message.
+ */
+export const CallCountSchema: GenMessage<CallCount> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 12);
+
+/**
+ * @generated from message teamgate.v1.GetCallOverviewResponse
+ */
+export type GetCallOverviewResponse = Message<"teamgate.v1.GetCallOverviewResponse"> & {
+  /**
+   * @generated from field: teamgate.v1.CallFigures total = 1;
+   */
+  total?: CallFigures | undefined;
+
+  /**
+   * @generated from field: int32 bucket_seconds = 2;
+   */
+  bucketSeconds: number;
+
+  /**
+   * The oldest first, empty ones too. The last is still filling.
+   *
+   * @generated from field: repeated teamgate.v1.CallFigures buckets = 3;
+   */
+  buckets: CallFigures[];
+
+  /**
+   * At most ten of each, the most calls first.
+   *
+   * @generated from field: repeated teamgate.v1.CallCount top_servers = 4;
+   */
+  topServers: CallCount[];
+
+  /**
+   * @generated from field: repeated teamgate.v1.CallCount top_tools = 5;
+   */
+  topTools: CallCount[];
+
+  /**
+   * @generated from field: repeated teamgate.v1.CallCount top_reasons = 6;
+   */
+  topReasons: CallCount[];
+};
+
+/**
+ * Describes the message teamgate.v1.GetCallOverviewResponse.
+ * Use `create(GetCallOverviewResponseSchema)` to create a new message.
+ */
+export const GetCallOverviewResponseSchema: GenMessage<GetCallOverviewResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 13);
+
+/**
+ * @generated from message teamgate.v1.GetAuditKeyRequest
+ */
+export type GetAuditKeyRequest = Message<"teamgate.v1.GetAuditKeyRequest"> & {
+};
+
+/**
+ * Describes the message teamgate.v1.GetAuditKeyRequest.
+ * Use `create(GetAuditKeyRequestSchema)` to create a new message.
+ */
+export const GetAuditKeyRequestSchema: GenMessage<GetAuditKeyRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 14);
+
+/**
+ * @generated from message teamgate.v1.GetAuditKeyResponse
+ */
+export type GetAuditKeyResponse = Message<"teamgate.v1.GetAuditKeyResponse"> & {
+  /**
+   * Ed25519, in PEM.
+   *
+   * @generated from field: string public_key = 1;
+   */
+  publicKey: string;
+};
+
+/**
+ * Describes the message teamgate.v1.GetAuditKeyResponse.
+ * Use `create(GetAuditKeyResponseSchema)` to create a new message.
+ */
+export const GetAuditKeyResponseSchema: GenMessage<GetAuditKeyResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 15);
+
+/**
+ * @generated from message teamgate.v1.GetAuditExportRequest
+ */
+export type GetAuditExportRequest = Message<"teamgate.v1.GetAuditExportRequest"> & {
+  /**
+   * Leaves out the records up to this one, as when an earlier export has them.
+   *
+   * @generated from field: int64 after_sequence = 1;
+   */
+  afterSequence: bigint;
+};
+
+/**
+ * Describes the message teamgate.v1.GetAuditExportRequest.
+ * Use `create(GetAuditExportRequestSchema)` to create a new message.
+ */
+export const GetAuditExportRequestSchema: GenMessage<GetAuditExportRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 16);
+
+/**
+ * @generated from message teamgate.v1.GetAuditExportResponse
+ */
+export type GetAuditExportResponse = Message<"teamgate.v1.GetAuditExportResponse"> & {
+  /**
+   * @generated from field: string first_line = 1;
+   */
+  firstLine: string;
+
+  /**
+   * Give both to `ListAuditLines`. Retention may have raised the first.
+   *
+   * @generated from field: int64 after_sequence = 2;
+   */
+  afterSequence: bigint;
+
+  /**
+   * @generated from field: int64 through_sequence = 3;
+   */
+  throughSequence: bigint;
+};
+
+/**
+ * Describes the message teamgate.v1.GetAuditExportResponse.
+ * Use `create(GetAuditExportResponseSchema)` to create a new message.
+ */
+export const GetAuditExportResponseSchema: GenMessage<GetAuditExportResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 17);
+
+/**
+ * @generated from message teamgate.v1.ListAuditLinesRequest
+ */
+export type ListAuditLinesRequest = Message<"teamgate.v1.ListAuditLinesRequest"> & {
+  /**
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+
+  /**
+   * @generated from field: int64 after_sequence = 3;
+   */
+  afterSequence: bigint;
+
+  /**
+   * Zero for the newest.
+   *
+   * @generated from field: int64 through_sequence = 4;
+   */
+  throughSequence: bigint;
+};
+
+/**
+ * Describes the message teamgate.v1.ListAuditLinesRequest.
+ * Use `create(ListAuditLinesRequestSchema)` to create a new message.
+ */
+export const ListAuditLinesRequestSchema: GenMessage<ListAuditLinesRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 18);
+
+/**
+ * @generated from message teamgate.v1.ListAuditLinesResponse
+ */
+export type ListAuditLinesResponse = Message<"teamgate.v1.ListAuditLinesResponse"> & {
+  /**
+   * Each is a record's line, and then its checkpoint's line if it has one. Every line ends with a line feed.
+   *
+   * @generated from field: repeated string lines = 1;
+   */
+  lines: string[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ListAuditLinesResponse.
+ * Use `create(ListAuditLinesResponseSchema)` to create a new message.
+ */
+export const ListAuditLinesResponseSchema: GenMessage<ListAuditLinesResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 19);
+
+/**
+ * @generated from message teamgate.v1.DigestArgumentsRequest
+ */
+export type DigestArgumentsRequest = Message<"teamgate.v1.DigestArgumentsRequest"> & {
+  /**
+   * The JSON text of `arguments`, byte for byte as the agent sent it.
+   *
+   * @generated from field: bytes arguments = 1;
+   */
+  arguments: Uint8Array;
+};
+
+/**
+ * Describes the message teamgate.v1.DigestArgumentsRequest.
+ * Use `create(DigestArgumentsRequestSchema)` to create a new message.
+ */
+export const DigestArgumentsRequestSchema: GenMessage<DigestArgumentsRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 20);
+
+/**
+ * @generated from message teamgate.v1.DigestArgumentsResponse
+ */
+export type DigestArgumentsResponse = Message<"teamgate.v1.DigestArgumentsResponse"> & {
+  /**
+   * @generated from field: string digest = 1;
+   */
+  digest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.DigestArgumentsResponse.
+ * Use `create(DigestArgumentsResponseSchema)` to create a new message.
+ */
+export const DigestArgumentsResponseSchema: GenMessage<DigestArgumentsResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 21);
 
 /**
  * @generated from enum teamgate.v1.AuditOutcome
@@ -231,13 +945,131 @@ export const AuditOutcomeSchema: GenEnum<AuditOutcome> = /*@__PURE__*/
   enumDesc(file_teamgate_v1_audit, 0);
 
 /**
- * The record of every admin write and refusal.
+ * @generated from enum teamgate.v1.CallOutcome
+ */
+export const CallOutcome = {
+  /**
+   * @generated from enum value: CALL_OUTCOME_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED: 0,
+
+  /**
+   * The server answered with a result.
+   *
+   * @generated from enum value: CALL_OUTCOME_OK = 1;
+   */
+  OK: 1,
+
+  /**
+   * The server answered with a JSON-RPC error.
+   *
+   * @generated from enum value: CALL_OUTCOME_ERROR = 2;
+   */
+  ERROR: 2,
+
+  /**
+   * The call was allowed, but the server gave no usable answer.
+   *
+   * @generated from enum value: CALL_OUTCOME_FAILED = 3;
+   */
+  FAILED: 3,
+
+  /**
+   * The caller cancelled it, or left.
+   *
+   * @generated from enum value: CALL_OUTCOME_CANCELLED = 4;
+   */
+  CANCELLED: 4,
+
+  /**
+   * Nothing was sent to a server.
+   *
+   * @generated from enum value: CALL_OUTCOME_REFUSED = 5;
+   */
+  REFUSED: 5,
+
+  /**
+   * The edge died before the call ended. It may have run.
+   *
+   * @generated from enum value: CALL_OUTCOME_UNKNOWN = 6;
+   */
+  UNKNOWN: 6,
+} as const;
+
+/**
+ * @generated from enum teamgate.v1.CallOutcome
+ */
+export type CallOutcome = (typeof CallOutcome)[keyof typeof CallOutcome] | UnknownEnum;
+
+/**
+ * Describes the enum teamgate.v1.CallOutcome.
+ */
+export const CallOutcomeSchema: GenEnum<CallOutcome> = /*@__PURE__*/
+  enumDesc(file_teamgate_v1_audit, 1);
+
+/**
+ * A span of time that ends now.
+ *
+ * @generated from enum teamgate.v1.OverviewWindow
+ */
+export const OverviewWindow = {
+  /**
+   * The same as a day.
+   *
+   * @generated from enum value: OVERVIEW_WINDOW_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED: 0,
+
+  /**
+   * 60 buckets of a minute.
+   *
+   * @generated from enum value: OVERVIEW_WINDOW_HOUR = 1;
+   */
+  HOUR: 1,
+
+  /**
+   * 24 buckets of an hour.
+   *
+   * @generated from enum value: OVERVIEW_WINDOW_DAY = 2;
+   */
+  DAY: 2,
+
+  /**
+   * 28 buckets of six hours.
+   *
+   * @generated from enum value: OVERVIEW_WINDOW_WEEK = 3;
+   */
+  WEEK: 3,
+
+  /**
+   * 30 buckets of a day, in UTC.
+   *
+   * @generated from enum value: OVERVIEW_WINDOW_MONTH = 4;
+   */
+  MONTH: 4,
+} as const;
+
+/**
+ * A span of time that ends now.
+ *
+ * @generated from enum teamgate.v1.OverviewWindow
+ */
+export type OverviewWindow = (typeof OverviewWindow)[keyof typeof OverviewWindow] | UnknownEnum;
+
+/**
+ * Describes the enum teamgate.v1.OverviewWindow.
+ */
+export const OverviewWindowSchema: GenEnum<OverviewWindow> = /*@__PURE__*/
+  enumDesc(file_teamgate_v1_audit, 2);
+
+/**
+ * The record of every admin write and every decision about a call. Both kinds form one hash chain in each org.
  *
  * @generated from service teamgate.v1.AuditService
  */
 export const AuditService: GenService<{
   /**
-   * Lists the newest first.
+   * Lists admin writes and refusals, the newest first.
    *
    * @generated from rpc teamgate.v1.AuditService.ListAuditEvents
    */
@@ -245,6 +1077,76 @@ export const AuditService: GenService<{
     methodKind: "unary";
     input: typeof ListAuditEventsRequestSchema;
     output: typeof ListAuditEventsResponseSchema;
+  },
+  /**
+   * Lists decisions about agents' requests, the newest first. A manager gets those of the units that they manage.
+   *
+   * @generated from rpc teamgate.v1.AuditService.ListCallRecords
+   */
+  listCallRecords: {
+    methodKind: "unary";
+    input: typeof ListCallRecordsRequestSchema;
+    output: typeof ListCallRecordsResponseSchema;
+  },
+  /**
+   * Returns the call records that arrived after a cursor, the oldest first. Long-polled.
+   *
+   * @generated from rpc teamgate.v1.AuditService.ListNewCallRecords
+   */
+  listNewCallRecords: {
+    methodKind: "unary";
+    input: typeof ListNewCallRecordsRequestSchema;
+    output: typeof ListNewCallRecordsResponseSchema;
+  },
+  /**
+   * Returns counts and latencies over time, with the busiest servers and tools and the commonest reasons.
+   *
+   * @generated from rpc teamgate.v1.AuditService.GetCallOverview
+   */
+  getCallOverview: {
+    methodKind: "unary";
+    input: typeof GetCallOverviewRequestSchema;
+    output: typeof GetCallOverviewResponseSchema;
+  },
+  /**
+   * Returns the public key that verifies exports.
+   *
+   * @generated from rpc teamgate.v1.AuditService.GetAuditKey
+   */
+  getAuditKey: {
+    methodKind: "unary";
+    input: typeof GetAuditKeyRequestSchema;
+    output: typeof GetAuditKeyResponseSchema;
+  },
+  /**
+   * Begins an export: returns its signed first line, which fixes the records that must follow.
+   *
+   * @generated from rpc teamgate.v1.AuditService.GetAuditExport
+   */
+  getAuditExport: {
+    methodKind: "unary";
+    input: typeof GetAuditExportRequestSchema;
+    output: typeof GetAuditExportResponseSchema;
+  },
+  /**
+   * Lists the rest of an export, the oldest first.
+   *
+   * @generated from rpc teamgate.v1.AuditService.ListAuditLines
+   */
+  listAuditLines: {
+    methodKind: "unary";
+    input: typeof ListAuditLinesRequestSchema;
+    output: typeof ListAuditLinesResponseSchema;
+  },
+  /**
+   * Returns the digest that a call with these arguments has in this org. Each use is itself recorded.
+   *
+   * @generated from rpc teamgate.v1.AuditService.DigestArguments
+   */
+  digestArguments: {
+    methodKind: "unary";
+    input: typeof DigestArgumentsRequestSchema;
+    output: typeof DigestArgumentsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_teamgate_v1_audit, 0);
