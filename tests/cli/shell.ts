@@ -27,6 +27,8 @@ export function createShell(dataDir: string) {
       options.typed === undefined
         ? Readable.from([Buffer.from(options.stdin ?? "")])
         : Object.assign(terminal, { isTTY: true });
+    // A pipe never ends a process's own stderr, and the prompt relies on that.
+    stderr.end = () => stderr;
     let advice = "";
     stderr
       .on("data", (chunk) => (advice += chunk))
