@@ -30,7 +30,7 @@ test("a name made to equal another's hashed form cannot take its place", () => {
   expect(new Set([victim, first, second]).size).toBe(3);
 });
 
-test("every name fits the limit, keeps its server's name whole, and belongs to one tool of one server", () => {
+test("every name fits the limit, keeps its server's name whole, and belongs to one tool of one server", async () => {
   const server = fc.oneof(fc.constantFrom("a", "a-", "s".repeat(24)), fc.stringMatching(/^[a-z][a-z0-9-]{0,23}$/));
   const name = fc.oneof(
     fc.string({ unit: "binary", minLength: 1, maxLength: 90, size: "max" }),
@@ -44,5 +44,5 @@ test("every name fits the limit, keeps its server's name whole, and belongs to o
       expect(text).toMatch(new RegExp(`^(?=${pairs[n][0]}__)[A-Za-z0-9_-]{1,${limit}}$`));
     }
   };
-  fc.assert(fc.property(tools, fc.integer({ min: 40, max: 64 }), holds), { seed: 3 });
+  await fc.assert(fc.property(tools, fc.integer({ min: 40, max: 64 }), holds), { seed: 3 });
 });

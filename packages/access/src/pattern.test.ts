@@ -17,7 +17,7 @@ test.each([
   expect(matchesPattern(pattern, name)).toBe(fits);
 });
 
-test("matching agrees with a regular expression", () => {
+test("matching agrees with a regular expression", async () => {
   const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
   let hits = 0;
   const agrees = (pattern, name) => {
@@ -25,7 +25,7 @@ test("matching agrees with a regular expression", () => {
     return matchesPattern(pattern, name) === matches(pattern, name);
   };
   const property = fc.property(text("a", "a", ".", "*", "*", "😀"), text("a", "a", "a", ".", "*", "😀"), agrees);
-  fc.assert(property, { seed: 3, numRuns: 10_000 });
+  await fc.assert(property, { seed: 3, numRuns: 10_000 });
   expect(hits).toBeGreaterThan(1000);
 });
 

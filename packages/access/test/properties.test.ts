@@ -41,7 +41,7 @@ function compare(before, after, holds) {
 }
 
 describe("on random orgs, the model agrees with a naive one", () => {
-  test("about the winning binding, the identity and every verdict", () => {
+  test("about the winning binding, the identity and every verdict", async () => {
     const seen = new Set();
     const agrees = (org) => {
       for (const { agent, unitId, server, standing } of standings(org)) {
@@ -61,7 +61,7 @@ describe("on random orgs, the model agrees with a naive one", () => {
         }
       }
     };
-    check(randomOrg, agrees, 1000);
+    await check(randomOrg, agrees, 1000);
 
     const reasons = [undefined, "not_bound", "not_in_allowlist", "denied_by_policy", "credential_missing"];
     expect(seen).toEqual(
@@ -74,10 +74,10 @@ describe("on random orgs, the model agrees with a naive one", () => {
     );
   });
 
-  test("about gating, admission and the acting unit", () => {
+  test("about gating, admission and the acting unit", async () => {
     const seen = new Set();
     const named = (members) => members.map(({ server, unitId }) => `${server.id} ${unitId}`).sort();
-    check(randomOrg, (org) => {
+    await check(randomOrg, (org) => {
       const model = new Model(org);
       for (const agent of org.agents) {
         for (const server of org.servers) same(actingUnit(model, server, agent), naive.actingUnit(org, server, agent));
@@ -98,23 +98,23 @@ describe("on random orgs, the model agrees with a naive one", () => {
 });
 
 describe("on random orgs", () => {
-  test("a deny is never softened, whatever is allowed beside it", () => {
+  test("a deny is never softened, whatever is allowed beside it", async () => {
     const softer = (org) => fc.array(ruleIn(org, fc.constantFrom("allow", "require_approval")), { minLength: 20 });
-    check(withOrg(softer), ([org, rules]) => {
+    await check(withOrg(softer), ([org, rules]) => {
       const softened = { ...org, rules: [...rules, ...org.rules] };
       compare(org, softened, (before, after) => before.verdict !== "deny" || after.reason === before.reason);
     });
   });
 
-  test("one more deny never opens anything", () => {
+  test("one more deny never opens anything", async () => {
     const deny = (org) => ruleIn(org, fc.constant("deny"));
-    check(withOrg(deny), ([org, rule]) => {
+    await check(withOrg(deny), ([org, rule]) => {
       compare(org, { ...org, rules: [...org.rules, rule] }, (before, after) => freedom(after) <= freedom(before));
     });
   });
 
-  test("an allowlist never widens", () => {
-    check(withOrg(allowlistIn), ([org, entries]) => {
+  test("an allowlist never widens", async () => {
+    await check(withOrg(allowlistIn), ([org, entries]) => {
       const having = (allowlist) => ({ ...org, agents: org.agents.map((agent) => ({ ...agent, allowlist })) });
       const narrows = (before, after) => after.reason === before.reason || after.reason === "not_in_allowlist";
       compare(having(null), having(entries), narrows);
@@ -122,18 +122,18 @@ describe("on random orgs", () => {
     });
   });
 
-  test("the order of rules, and of all other facts, is irrelevant", () => {
+  test("the order of rules, and of all other facts, is irrelevant", async () => {
     const shuffle = (list) => fc.shuffledSubarray([...list], { minLength: list.length });
     const shuffled = (org) => fc.record(Object.fromEntries(Object.entries(org).map(([k, list]) => [k, shuffle(list)])));
-    check(withOrg(shuffled), ([org, other]) => {
+    await check(withOrg(shuffled), ([org, other]) => {
       same(decisions(other), decisions(org));
       for (const route of routesOf(org)) same(gateRoute(new Model(other), route), gateRoute(new Model(org), route));
     });
   });
 
-  test("group and server routes never allow what no team route allows", () => {
+  test("group and server routes never allow what no team route allows", async () => {
     let compared = 0;
-    check(randomOrg, (org) => {
+    await check(randomOrg, (org) => {
       const model = new Model(org);
       const offers = (agent, route) => {
         const gate = gateRoute(model, route);
