@@ -3,7 +3,7 @@ import { type Network, parseNetwork } from "./address.ts";
 import { createConnector } from "./connector.ts";
 import { readProxySettings } from "./proxy-settings.ts";
 import { resolveHost, resolveListener } from "./resolve.ts";
-import { checkPlainProxy, chooseRoute, type Route, type Target } from "./route.ts";
+import { checkPlainProxy, chooseRoute, EgressRefusedError, type Route, type Target } from "./route.ts";
 import { loadTrust } from "./trust.ts";
 
 export interface EgressOptions {
@@ -21,6 +21,8 @@ export interface Egress {
    * since a stream may be silent for hours: each caller brings its own. A refusal is an `EgressRefusedError`.
    */
   dispatcher: Dispatcher;
+  /** Like `dispatcher`, for URLs that no admin approved: public addresses over HTTPS, whatever networks are allowed. */
+  publicDispatcher: Dispatcher;
   /** Makes one of Teamgate's own listeners unreachable. `host` is as given to `listen`. */
   forbidListener(host: string, port: number): void;
   /** Ends all connections, open streams included. */
@@ -33,7 +35,7 @@ export function createEgress(options: EgressOptions): Egress {
   const proxies = readProxySettings(options.env ?? process.env);
   const listeners: { host: string; port: number }[] = [];
 
-  async function findRoute(target: Target): Promise<Route> {
+  async function findRoute(target: Target, allowNetworks: Network[]): Promise<Route> {
     const addresses = await resolveHost(target.hostname);
     const onSamePort = listeners.filter(({ port }) => port === target.port);
     const ownListeners = (await Promise.all(onSamePort.map(({ host }) => resolveListener(host)))).flat();
@@ -45,18 +47,24 @@ export function createEgress(options: EgressOptions): Egress {
   }
 
   // HTTP/1.1 with no cap on connections: a long-lived stream holds its own, and no call queues behind it.
-  const dispatcher = new Agent({
-    connect: createConnector(findRoute, loadTrust(options.caFile)),
-    allowH2: false,
-    headersTimeout: 0,
-    bodyTimeout: 0,
-  });
+  const trust = loadTrust(options.caFile);
+  const agentFor = (find: (target: Target) => Promise<Route>): Agent =>
+    new Agent({ connect: createConnector(find, trust), allowH2: false, headersTimeout: 0, bodyTimeout: 0 });
+  const dispatcher = agentFor((target) => findRoute(target, allowNetworks));
+  const publicDispatcher = agentFor((target) => findRoute(target, []).catch(refuseUnapproved));
 
   return {
     dispatcher,
+    publicDispatcher,
     forbidListener: (host, port) => void listeners.push({ host, port }),
-    close: () => dispatcher.destroy(),
+    close: async () => void (await Promise.all([dispatcher.destroy(), publicDispatcher.destroy()])),
   };
+}
+
+/** The usual advice would mislead, since no flag opens a network to such a URL. */
+function refuseUnapproved(error: unknown): never {
+  if (!(error instanceof EgressRefusedError)) throw error;
+  throw new EgressRefusedError(error.reason, "No admin approved this URL, so it must be HTTPS on a public address.");
 }
 
 function parseAllowedNetwork(text: string): Network {

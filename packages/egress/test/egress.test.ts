@@ -178,3 +178,12 @@ test("a proxy that refuses or hangs up fails the call once, without its password
   await expect(get(upstream.url, routed(hangingUp.url))).rejects.toThrow(/opened no tunnel/);
   expect([refusing.tunnels.length, hangingUp.sockets.length, upstream.sockets.length]).toEqual([1, 1, 0]);
 });
+
+test("a URL that no admin approved does not get the allowed networks", async () => {
+  const upstream = await serve({ tls: ours });
+  const guard = createEgress({ allowNetworks: loopbackNetworks, caFile: ours.file, env: {} });
+  onTestFinished(guard.close);
+  await expect(request(upstream.url, { dispatcher: guard.publicDispatcher })).rejects.toThrow(/No admin approved/);
+  expect(upstream.sockets).toEqual([]);
+  expect(await (await request(upstream.url, { dispatcher: guard.dispatcher })).body.text()).toBe("hello");
+});
