@@ -28,6 +28,7 @@ const shapes = new Map<string, readonly [status: number, code: number]>([
   ["missing_capability", [400, errorCodes.missingCapability]],
   ["unsupported_version", [400, errorCodes.unsupportedVersion]],
   ["unknown_method", [200, errorCodes.methodNotFound]],
+  ["session_ended", [200, errorCodes.internalError]],
   ["input_failed", [200, errorCodes.internalError]],
   ["unavailable", [503, errorCodes.internalError]],
   ["internal", [500, errorCodes.internalError]],

@@ -35,6 +35,8 @@ export interface Handshake {
 }
 
 const courtesyMs = 5000;
+const maxOpeningMs = 1000;
+const headStartMs = 50;
 // Some servers agree to 2024-11-05 over Streamable HTTP. Its messages are a subset of the next revision's.
 const upstreamVersions = [...legacyVersions, "2024-11-05"];
 
@@ -134,17 +136,18 @@ export async function shakeHands(upstream: Upstream, client: Introduction, signa
 
 /**
  * Opens a stream on which a server sends what belongs to no request. It drops such messages until the stream is open,
- * so `ready` waits for that, though briefly: some servers send no headers until they have an event.
+ * so `ready` waits for that. Some servers answer a GET with no headers until they have an event: it gets a head start.
  */
 export function openStream(
   upstream: Upstream,
   outgoing: Outgoing,
-  receiver: Omit<Receiver, "onOpen">,
+  receiver: Omit<Receiver, "onSend" | "onOpen">,
 ): { stream: Exchange; ready: Promise<void> } {
   const { promise: ready, resolve } = Promise.withResolvers<void>();
-  setTimeout(resolve, 500).unref();
+  setTimeout(resolve, maxOpeningMs).unref();
   const stream = upstream.send(outgoing, {
     ...receiver,
+    onSend: () => outgoing.method === "GET" && setTimeout(resolve, headStartMs).unref(),
     onOpen: () => resolve(),
     onFail: (error) => {
       resolve();

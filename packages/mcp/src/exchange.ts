@@ -32,6 +32,8 @@ export interface Outgoing {
 
 /** Gets exactly one of `onDone` and `onFail`, unless the exchange is aborted first. */
 export interface Receiver {
+  /** The request has a connection, and is about to be written. */
+  onSend?(): void;
   onOpen?(sessionId: string | undefined): void;
   onMessage?(message: RpcRequest | RpcNotification): void;
   /** Offers the start of a long JSON reply. If a stream is returned, all of the reply is written to it unparsed. */
@@ -100,6 +102,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.#controller = controller;
     if (this.#settled) controller.abort(abandoned);
+    else this.#receiver.onSend?.();
   }
 
   onResponseStart(

@@ -116,13 +116,16 @@ export class Json {
 
   /** The text of this object with some members replaced, added or removed. */
   with(edits: JsonEdits): string {
+    const added = { ...edits };
     let text = "";
     for (const { key, keyText, value } of this.members) {
-      const valueText = Object.hasOwn(edits, key) ? edits[key] : value.text;
+      const edited = Object.hasOwn(edits, key);
+      const valueText = edited ? edits[key] : value.text;
+      if (edited) added[key] = undefined;
       if (valueText !== undefined) text += `${text && ","}${keyText}:${valueText}`;
     }
-    for (const key in edits) {
-      if (edits[key] !== undefined && !this.get(key)) text += `${text && ","}${JSON.stringify(key)}:${edits[key]}`;
+    for (const key in added) {
+      if (added[key] !== undefined) text += `${text && ","}${JSON.stringify(key)}:${added[key]}`;
     }
     return `{${text}}`;
   }

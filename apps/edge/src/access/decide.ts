@@ -58,7 +58,7 @@ function openContent(what: string, member: Member | undefined): UsableMember {
 function decideTool(view: View, exposedName: string): Decision {
   const entry = view.menu.tools.get(exposedName);
   const member = entry && view.members[entry.member];
-  if (!entry || !member || entry.item.reason === "unknown_tool") {
+  if (!entry || !member) {
     throw new Refusal("unknown_tool", `There is no tool named ${quoted(exposedName)}. See tools/list.`);
   }
   const { item: tool } = entry;

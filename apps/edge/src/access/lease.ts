@@ -139,7 +139,7 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
     this.#untilMonotonic = sentMonotonic + response.leaseMs;
     this.#untilWall = sentWall + response.leaseMs;
     clearTimeout(this.#expiry);
-    this.#expiry = setTimeout(() => this.#lose(), this.#untilMonotonic - performance.now()).unref();
+    this.#expiry = setTimeout(() => this.#lose(), Math.max(this.#untilMonotonic - performance.now(), 0)).unref();
     if (changed?.size !== 0) this.emit("change", changed);
   }
 

@@ -7,6 +7,7 @@ const streamHeaders = {
   "cache-control": "no-store, no-transform",
   "x-accel-buffering": "no",
 };
+const stalledMs = 60_000;
 const lineBreak = /\r\n?|\n/g;
 
 /** Answers with plain JSON when the answer is all there is, and with an event stream once anything precedes it. */
@@ -86,6 +87,8 @@ export class HttpReply implements Reply {
     // Half an answer has gone out, and only a broken connection tells the client so.
     else if (mode === "pipe" && text !== undefined) response.destroy();
     else if (mode !== "ended") response.end();
+    // A client that has stopped reading must not keep the rest in memory for ever.
+    if (response.writableLength > response.writableHighWaterMark) response.setTimeout(stalledMs);
   }
 
   #writeWhole(text: string | undefined, status: number): void {

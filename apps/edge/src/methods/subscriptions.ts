@@ -124,11 +124,13 @@ export async function listen(incoming: Incoming): Promise<void> {
   }
 
   const session = await implicitSession(edge, caller);
-  const countAll = async (step: 1 | -1): Promise<void> => {
-    for (const resource of resources) {
-      if (resource.member.catalog.era === "legacy") await countSubscriber(incoming, session, resource, step);
-    }
-  };
+  const legacy = resources.filter(({ member }) => member.catalog.era === "legacy");
+  const countAll = (step: 1 | -1): Promise<unknown> =>
+    Promise.all(
+      Array.from(Map.groupBy(legacy, ({ member }) => member.id).values(), async (ofOneServer) => {
+        for (const resource of ofOneServer) await countSubscriber(incoming, session, resource, step);
+      }),
+    );
   const subscribed = countAll(1);
   const listener = new Listener(edge, caller, reply, session, {
     id: request.id,

@@ -22,7 +22,7 @@ import type { UsableMember } from "../access/view.ts";
 import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
 import { Refusal } from "../refusal.ts";
 import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
-import type { Audience, Session } from "../sessions/session.ts";
+import type { Session, SessionCall } from "../sessions/session.ts";
 import { canAnswer, takeFromUpstream } from "../sessions/unsolicited.ts";
 import { Hold } from "./hold.ts";
 import { gatherInput, visitRequired } from "./input.ts";
@@ -58,7 +58,7 @@ function upstreamRefusal(member: UsableMember, error: UpstreamError): Refusal {
 }
 
 /** Takes one client request to its upstream and brings the answer back, between any two eras. */
-export class Call implements Receiver, Audience {
+export class Call implements Receiver, SessionCall {
   #incoming: Incoming;
   readonly #options: CallOptions;
   readonly #deadline: NodeJS.Timeout;
@@ -79,7 +79,7 @@ export class Call implements Receiver, Audience {
     this.#deadline = setTimeout(() => {
       // The time that a person takes to answer has a limit of its own.
       if (this.#questions?.size) this.#deadline.refresh();
-      else this.#fail(timeoutError(`the limit of ${timeoutMs} ms`));
+      else this.fail(timeoutError(`the limit of ${timeoutMs} ms`));
     }, timeoutMs);
   }
 
@@ -208,7 +208,7 @@ export class Call implements Receiver, Audience {
   }
 
   #run(work: Promise<void>): void {
-    work.catch((error: unknown) => this.#fail(error));
+    work.catch((error: unknown) => this.fail(error));
   }
 
   #pass(notification: RpcNotification): boolean {
@@ -310,7 +310,7 @@ export class Call implements Receiver, Audience {
     return this.#takeError(attempt, response.error, response);
   }
 
-  #fail(error: unknown): void {
+  fail(error: unknown): void {
     if (this.#finished) return;
     const { edge, caller } = this.#incoming;
     const member = this.#member;

@@ -1,6 +1,6 @@
 import { ask, endSession, relayedClientCapabilities, shakeHands, UpstreamError } from "@teamgate/mcp";
 import type { Grant } from "../access/gate.ts";
-import { sameMember, type UsableMember } from "../access/view.ts";
+import { opensResources, sameMember, type UsableMember } from "../access/view.ts";
 import { Watch } from "../access/watch.ts";
 import { Feed } from "../streams/feed.ts";
 import { SingleFlight } from "../waiting.ts";
@@ -16,6 +16,7 @@ interface Standing {
 
 const maxHandshakeMs = 30_000;
 const resyncMs = 1000;
+const changeNotice = /^notifications\/\w+\/(list_changed|updated)$/;
 
 /** The upstream sessions of one session: at most one for each legacy member, opened on first use. */
 export class Links {
@@ -62,7 +63,7 @@ export class Links {
         await this.#replace(link, JSON.stringify({ ...link, level }));
       }
       if (known) return;
-      for (const uri of this.#session.subscriptions(member.id))
+      for (const uri of opensResources(member) ? this.#session.subscriptions(member.id) : [])
         await this.#try(member, link, "resources/subscribe", { uri });
       void this.#session.syncStreams();
     });
@@ -137,7 +138,7 @@ export class Links {
     const standing: Standing = { link };
     this.#standing.get(member.id)?.close?.();
     this.#standing.set(member.id, standing);
-    if (!link.sessionId) return Promise.resolve();
+
     const stop = (): void => {
       watch.stop();
       feed.close();
@@ -157,8 +158,11 @@ export class Links {
     const feed = new Feed({
       request: () =>
         watch.current && { upstream: member.upstream, method: "GET", headers: channelOf(member, link).headers },
-      onMessage: (message) =>
-        watch.when((current) => takeFromUpstream(this.#services, this.#session, current, link, message)),
+      onMessage: (message) => {
+        // Without a session, anything but a notice of change may be meant for another of the server's callers.
+        if (!link.sessionId && !changeNotice.test(message.method)) return;
+        watch.when((current) => takeFromUpstream(this.#services, this.#session, current, link, message));
+      },
       onFail: async (error) => {
         if (![400, 404, 405, 501].includes(error.status ?? 0)) return;
         if (!(await this.dropIfExpired(member, link, error, false))) stop();

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { ChangeReporter } from "../access/change-reporter.ts";
 import type { Gate, Pass } from "../access/gate.ts";
 import type { EdgeLimits } from "../limits.ts";
+import { Refusal } from "../refusal.ts";
 import type { Link } from "./link.ts";
 import { Links } from "./links.ts";
 import type { Peers } from "./peers.ts";
@@ -32,8 +33,13 @@ export interface Audience {
   notify(link: Link, notification: RpcNotification): boolean;
   canAsk(link: Link): boolean;
   ask(link: Link, request: RpcRequest): void;
-  /** The client or the session is gone. */
+  /** The client wants no more of it. */
   cancel(): void;
+}
+
+export interface SessionCall extends Audience {
+  /** Ends the call with an error for the client. */
+  fail(error: unknown): void;
 }
 
 export interface SessionStream extends Audience {
@@ -53,7 +59,7 @@ export class Session implements SessionRef {
   readonly capabilities: Json;
   readonly links: Links;
   /** The calls running on this edge, by request. */
-  readonly calls = new Map<string, Audience>();
+  readonly calls = new Map<string, SessionCall>();
   readonly streams = new Set<SessionStream>();
   /** How to withdraw each upstream request that is waiting for the client. */
   readonly questions = new Map<string, () => void>();
@@ -118,7 +124,10 @@ export class Session implements SessionRef {
 
   /** Lets go of all that this edge holds open for the session. */
   close(): void {
-    for (const audience of [...this.streams, ...this.calls.values()]) audience.cancel();
+    for (const stream of this.streams) stream.cancel();
+    for (const call of this.calls.values()) {
+      call.fail(new Refusal("session_ended", "The session ended during this call, which may or may not have run."));
+    }
     for (const withdraw of this.questions.values()) withdraw();
     this.links.close();
   }

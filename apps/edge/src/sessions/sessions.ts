@@ -15,6 +15,8 @@ const clientSessionId = /^[A-Za-z0-9_-]{32}$/;
 const maxClientLength = 64 * 1024;
 const maxCopies = 100_000;
 const feedIdleMs = 30_000;
+// A session with an open stream or call counts as used, so it is not the one that the agent's cap pushes out.
+const maxUntouchedMs = 60_000;
 
 function notFound(): Refusal {
   return new Refusal("session_not_found", "This session has ended, or is not this agent's. Send initialize again.");
@@ -162,7 +164,9 @@ export class Sessions {
       const { busy } = session;
       if (busy) session.usedAt = now;
       if (now - session.usedAt > feedIdleMs) session.links.close();
-      const due = busy ? now - session.loadedAt > sessionIdleMs / 4 : now - session.usedAt > sessionIdleMs;
+      const due = busy
+        ? now - session.loadedAt > Math.min(sessionIdleMs / 4, maxUntouchedMs)
+        : now - session.usedAt > sessionIdleMs;
       if (!due) continue;
       if (!(await session.reload(busy))) this.#expire(session);
       // Another edge keeps it alive.

@@ -85,6 +85,7 @@ export class Listener implements SessionStream {
     if (!grant) return;
     this.#caller.grant = grant;
     this.#announceChanges(grant.view);
+    if (this.#ended) return;
     const members = grant.view.members.filter(isUsable);
     const wanted = new Set<string>();
     const waits = members.flatMap((member) =>
@@ -124,6 +125,7 @@ export class Listener implements SessionStream {
     this.#reply.finish(id && resultText(id.text, jsonObject({ resultType: '"complete"', _meta })));
   }
 
+  /** Ends the stream because the client may no longer have it. */
   #refuse(error: unknown): void {
     const { id } = this.#interests;
     if (!this.#release()) return;
@@ -188,7 +190,9 @@ export class Listener implements SessionStream {
           },
           onNotification: (notification) => {
             if (this.#edge.reporter.take(this.#caller.grant.view, member, notification.method)) return;
-            if (this.#subscriptions.has(key) && this.#wants(id, notification))
+            // A server that ignores filters sends everything on both streams.
+            const belongs = notification.method.endsWith("/list_changed") === (owner === member.catalogId);
+            if (belongs && this.#subscriptions.has(key) && this.#wants(id, notification))
               this.#deliver(id, identity, notification);
           },
         });

@@ -1,0 +1,202 @@
+import { randomUUID } from "node:crypto";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { mintToken } from "@teamgate/secret";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { eventually, scriptedControl } from "./scripted-control.ts";
+
+const fail = (code: Code) => () => Promise.reject(new ConnectError("No.", code));
+const lookUps = ({ calls }) =>
+  ["resolveRoute", "resolveAgent", "resolveView", "getCatalog"].map((name) => calls[name].length);
+
+async function setUp(script?, options?) {
+  const control = await scriptedControl(script);
+  return { control, edge: await control.startEdge(options) };
+}
+
+test("callers share one look-up, warm calls make none, and a catalog outlives a write", async () => {
+  const { control, edge } = await setUp();
+  const view = control.holdBack("resolveView");
+  const cold = Promise.all(Array.from({ length: 6 }, () => edge.call()));
+  await view.reached;
+  view.release();
+  expect([...(await cold), await edge.call()]).toEqual(Array(7).fill("ok"));
+  expect(lookUps(control)).toEqual([1, 1, 1, 1]);
+  expect(await edge.call({ token: control.addKey() })).toBe("ok");
+  expect(lookUps(control)).toEqual([1, 2, 2, 1]);
+  await control.write({ allowed: false });
+  expect(await edge.call()).toBe("denied_by_policy");
+  expect(lookUps(control)).toEqual([2, 3, 3, 1]);
+});
+
+test.each(["resolveView", "getCatalog"])("a view is thrown away when a write overtakes %s", async (rpc) => {
+  const { control, edge } = await setUp();
+  const slow = control.holdBack(rpc);
+  const early = edge.call();
+  await slow.reached;
+  await control.write({ allowed: false });
+  const late = edge.call();
+  slow.release();
+  expect([await early, await late]).toEqual(["denied_by_policy", "denied_by_policy"]);
+  expect(control.upstream.calls).toEqual([]);
+});
+
+test("a key's answer is thrown away when its revocation overtakes it, though the agent's view is current", async () => {
+  const { control, edge } = await setUp();
+  const doomed = control.addKey(control.agents.get(control.token));
+  const slow = control.holdBack("resolveAgent");
+  const call = edge.call({ token: doomed });
+  await slow.reached;
+  control.agents.delete(doomed);
+  await control.write();
+  expect(await edge.call()).toBe("ok");
+  slow.release();
+  expect(await call).toBe("token_invalid");
+});
+
+test("a call is decided again when access changes while its body arrives", async () => {
+  const { control, edge } = await setUp();
+  const { readable, writable } = new TransformStream();
+  const writer = writable.getWriter();
+  void writer.write(Buffer.from('{"jsonrpc":"2.0","id":1,'));
+  const call = edge.call({ body: readable });
+  await eventually(() => expect(control.calls.getCatalog).toHaveLength(1));
+  expect(await edge.call()).toBe("ok");
+  await control.write({ allowed: false });
+  await writer.write(Buffer.from('"method":"tools/call","params":{"name":"s__echo"}}'));
+  await writer.close();
+  expect(await call).toBe("denied_by_policy");
+});
+
+test("a call is decided again when access changes during the upstream's handshake", async () => {
+  const { control, edge } = await setUp();
+  control.state.version = "2025-11-25";
+  const [reached, released] = [Promise.withResolvers(), Promise.withResolvers()];
+  control.hooks.upstream = ({ body }) => body?.includes('"initialize"') && (reached.resolve() ?? released.promise);
+  const call = edge.call();
+  await reached.promise;
+  await control.write({ allowed: false });
+  released.resolve();
+  expect(await call).toBe("denied_by_policy");
+  expect(control.upstream.calls).toEqual([]);
+});
+
+test("another epoch drops everything, though its revision is lower", async () => {
+  const { control, edge } = await setUp();
+  await control.write({ revision: 50n });
+  expect(await edge.call()).toBe("ok");
+  await control.write({ epoch: "restored", revision: 2n, allowed: false });
+  expect(await edge.call()).toBe("denied_by_policy");
+});
+
+test("cached routes ride out an outage, but not past the lease, and recover by themselves", async () => {
+  const { control, edge } = await setUp({ leaseMs: 3000 });
+  expect(await edge.call()).toBe("ok");
+  const syncs = control.calls.sync.length;
+  control.hooks.sync = control.hooks.resolveAgent = fail(Code.Unavailable);
+  await eventually(() => expect(control.calls.sync.length).toBeGreaterThan(syncs));
+  expect([await edge.call(), await edge.call({ token: control.addKey() })]).toEqual(["ok", "unavailable"]);
+  await eventually(() => expect(control.calls.sync.at(-1).hasLease).toBe(false));
+  const refused = await edge.post();
+  expect([refused.status, refused.headers.get("retry-after")]).toEqual([503, "1"]);
+  delete control.hooks.sync;
+  await eventually(async () => expect(await edge.call()).toBe("ok"));
+});
+
+test.each([
+  ["wall", Date],
+  ["monotonic", performance],
+])("the lease counts from before the sync was sent, by the %s clock alone too", async (_name, clock) => {
+  const { control, edge } = await setUp({ leaseMs: 600_000 });
+  expect(await edge.call()).toBe("ok");
+  const now = clock.now.bind(clock);
+  const spy = vi.spyOn(clock, "now").mockImplementation(() => now() + 600_001);
+  onTestFinished(() => spy.mockRestore());
+  // The poll that was sent before the jump is answered, and the next one is not.
+  control.hooks.sync = () => {
+    control.hooks.sync = fail(Code.Unavailable);
+  };
+  await control.write();
+  expect(await edge.call()).toBe("unavailable");
+});
+
+test("an edge whose token is refused does not start, or stops serving at once", async () => {
+  const { control, edge } = await setUp({ leaseMs: 600_000 });
+  expect(await edge.call()).toBe("ok");
+  control.hooks.sync = fail(Code.Unauthenticated);
+  await expect(control.startEdge()).rejects.toThrow(/refused this edge's token.*--edge-token-file/);
+  control.wake();
+  await eventually(async () => expect(await edge.call()).toBe("unavailable"));
+});
+
+test("a shutdown lets a running call finish, and then releases the lease", async () => {
+  const edgeId = randomUUID();
+  const { control, edge } = await setUp({}, { edgeId });
+  const slow = control.holdBack("upstream");
+  const call = edge.call();
+  await slow.reached;
+  const closed = edge.close();
+  await expect(edge.post()).rejects.toThrow("fetch failed");
+  expect(control.calls.releaseLease).toEqual([]);
+  slow.release();
+  expect(await call).toBe("ok");
+  await closed;
+  expect(control.calls.releaseLease).toMatchObject([{ edgeId }]);
+});
+
+test("a catalog that has gone means an outdated view, which is asked for again", async () => {
+  const { control, edge } = await setUp();
+  control.hooks.getCatalog = () => (control.calls.getCatalog.length < 3 ? fail(Code.NotFound)() : undefined);
+  expect(await edge.call()).toBe("ok");
+  expect(control.calls.resolveView).toHaveLength(3);
+});
+
+test("a request waits for a first discovery, but not for ever", async () => {
+  const { control, edge } = await setUp();
+  control.state.discovered = false;
+  expect(await edge.call()).toBe("unknown_tool");
+  await control.write();
+  const waiting = edge.call();
+  await eventually(() => expect(control.calls.resolveView).toHaveLength(2));
+  await control.write({ discovered: true });
+  expect(await waiting).toBe("ok");
+});
+
+test("unknown ids and bad tokens are cached and throttled, and known callers get through all the same", async () => {
+  const { control, edge } = await setUp({}, { limits: { maxFailedLookupsPerSecond: 1 } });
+  expect(await edge.call()).toBe("ok");
+  const [id, token] = [randomUUID(), mintToken("agent").reveal()];
+  for (let again = 0; again < 3; again++) {
+    expect([await edge.call({ id, token }), await edge.call({ token }), await edge.call({ token: "junk" })]).toEqual([
+      "route_not_found",
+      "token_invalid",
+      "token_invalid",
+    ]);
+  }
+  expect(lookUps(control).slice(0, 2)).toEqual([2, 2]);
+
+  const guesses = await Promise.all(
+    Array.from({ length: 100 }, (_, n) =>
+      edge.call(n % 2 ? { id: randomUUID(), token } : { token: mintToken("agent").reveal() }),
+    ),
+  );
+  const throttled = guesses.filter((reason) => reason === "too_many_failures").length;
+  expect(throttled).toBeGreaterThan(50);
+  expect(control.calls.resolveRoute.length + control.calls.resolveAgent.length).toBe(104 - throttled);
+  await control.write();
+  expect([await edge.call(), await edge.call({ id: randomUUID() })]).toEqual(["ok", "route_not_found"]);
+});
+
+test("the view cache is bounded", async () => {
+  const { control, edge } = await setUp({}, { limits: { maxCachedViews: 2 } });
+  for (const token of [control.token, control.addKey(), control.addKey(), control.token])
+    expect(await edge.call({ token })).toBe("ok");
+  expect(control.calls.resolveView).toHaveLength(4);
+});
+
+test("a port in use and a bad limit are clear errors", async () => {
+  const { control, edge } = await setUp();
+  await expect(control.startEdge({ port: Number(new URL(edge.url).port) })).rejects.toThrow(
+    "another program is using it",
+  );
+  await expect(control.startEdge({ limits: { callTimeoutMs: 2 ** 31 } })).rejects.toThrow("callTimeoutMs must be");
+});

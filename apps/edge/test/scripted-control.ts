@@ -1,0 +1,163 @@
+import { hash, randomBytes, randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import { createServer } from "node:http";
+import { connectNodeAdapter } from "@connectrpc/connect-node";
+import { Admission, ResolverService, RouteStatus, Verdict } from "@teamgate/api";
+import { createEgress, loopbackNetworks } from "@teamgate/egress";
+import { mintToken } from "@teamgate/secret";
+import { startUpstream } from "@teamgate/testkit";
+import { pino } from "pino";
+import { expect, onTestFinished, vi } from "vitest";
+import { startEdge } from "../src/index.ts";
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 5 });
+
+/** A resolver for one org with one team and one server, whose answers a test can hold back or spoil. */
+export async function scriptedControl({ leaseMs = 30_000 } = {}) {
+  const upstream = await startUpstream({ era: "dual", tools: ["echo"], json: true });
+  const [orgId, unitId, serverId, catalogId] = Array.from({ length: 4 }, () => randomUUID());
+  const changes = new EventEmitter();
+  const settings = { authorizationServer: "http://127.0.0.1", stateKey: randomBytes(32) };
+  const state = { epoch: "first", revision: 1n, allowed: true, discovered: true, version: "2026-07-28" };
+  const agents = new Map<string, string>();
+  const calls: Record<string, unknown[]> = {};
+  /** Each runs after its RPC has read the state, and before it answers. `upstream` runs before each request there. */
+  const hooks: Record<string, () => unknown> = {};
+  const stamp = () => ({ epoch: state.epoch, revision: state.revision });
+
+  const rpcs = {
+    async sync({ applied, hasLease }, { signal }) {
+      if (hasLease && applied.epoch === state.epoch && applied.revision === state.revision) {
+        await once(changes, "change", { signal: AbortSignal.any([signal, AbortSignal.timeout(leaseMs / 6)]) }).catch(
+          () => {},
+        );
+      }
+      const changedOrgIds = applied?.revision === state.revision ? [] : [orgId];
+      return { stamp: stamp(), changedOrgIds, reset: applied?.epoch !== state.epoch, leaseMs, settings };
+    },
+    releaseLease: () => ({}),
+    reportCatalogChange: () => ({}),
+    resolveRoute: ({ route }) => ({
+      stamp: stamp(),
+      ...(route.id === unitId ? { orgId, status: RouteStatus.OPEN } : { status: RouteStatus.NOT_FOUND }),
+    }),
+    resolveAgent: ({ agentToken }) => ({
+      stamp: stamp(),
+      agent: agents.has(agentToken)
+        ? { orgId, agentId: agents.get(agentToken), keyId: agentToken.slice(-8) }
+        : undefined,
+    }),
+    resolveView({ agentToken }) {
+      const verdict = state.allowed
+        ? { verdict: Verdict.ALLOW }
+        : { verdict: Verdict.DENY, reason: "denied_by_policy" };
+      const found = {
+        catalogDigest: hash("sha256", state.version),
+        tools: [{ exposedName: "s__echo", upstreamName: "echo", ...verdict }],
+      };
+      const member = {
+        serverId,
+        serverName: "s",
+        url: upstream.url,
+        catalogId,
+        surfaceDigest: `${state.allowed} ${state.discovered}`,
+      };
+      const admission = agents.has(agentToken) ? Admission.ADMITTED : Admission.UNAUTHENTICATED;
+      return {
+        stamp: stamp(),
+        status: RouteStatus.OPEN,
+        admission,
+        members: [{ ...member, ...(state.discovered ? found : { discoveryWaitMs: 2000 }) }],
+      };
+    },
+    getCatalog: () => ({
+      catalog: {
+        protocolVersion: state.version,
+        tools: [{ name: "echo", json: '{"name":"echo","inputSchema":{"type":"object"}}' }],
+      },
+    }),
+  };
+  const watched = Object.entries(rpcs).map(([name, rpc]) => {
+    calls[name] = [];
+    const serve = async (request, context) => {
+      calls[name].push(request);
+      const response = await rpc(request, context);
+      await hooks[name]?.();
+      return response;
+    };
+    return [name, serve];
+  });
+  const server = createServer(
+    connectNodeAdapter({ routes: (router) => router.service(ResolverService, Object.fromEntries(watched)) }),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const egress = createEgress({ allowNetworks: loopbackNetworks, env: {} });
+  const dispatcher = egress.dispatcher.compose((dispatch) => (options, handler) => {
+    Promise.resolve(hooks.upstream?.(options)).then(() => dispatch(options, handler));
+    return true;
+  });
+  onTestFinished(async () => {
+    server.close().closeAllConnections();
+    await Promise.all([egress.close(), upstream.close()]);
+  });
+
+  function addKey(agentId = randomUUID()) {
+    const token = mintToken("agent").reveal();
+    agents.set(token, agentId);
+    return token;
+  }
+  const ownToken = addKey();
+
+  return {
+    ...{ upstream, state, agents, calls, hooks, addKey, token: ownToken },
+
+    wake: () => changes.emit("change"),
+
+    /** Like a real write, it returns once the edge has reported the new revision. */
+    async write(change: Partial<typeof state> = {}) {
+      Object.assign(state, { revision: state.revision + 1n }, change);
+      changes.emit("change");
+      await eventually(() => expect(calls.sync.at(-1).applied).toMatchObject(stamp()));
+    },
+
+    /** Holds back the next answer of an RPC. */
+    holdBack(name: string) {
+      const [reached, released] = [Promise.withResolvers(), Promise.withResolvers()];
+      hooks[name] = () => {
+        delete hooks[name];
+        reached.resolve();
+        return released.promise;
+      };
+      return { reached: reached.promise, release: released.resolve };
+    },
+
+    async startEdge(options = {}) {
+      const controlUrl = `http://127.0.0.1:${server.address().port}`;
+      const logger = pino({ level: "silent" });
+      const edge = await startEdge({
+        controlUrl,
+        edgeToken: mintToken("edge"),
+        host: "127.0.0.1",
+        port: 0,
+        egress: { ...egress, dispatcher },
+        logger,
+        ...options,
+      });
+      onTestFinished(edge.close);
+      const post = ({
+        token = ownToken,
+        id = unitId,
+        body = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"s__echo"}}',
+      } = {}) =>
+        fetch(`${edge.url}/mcp/team/${id}`, {
+          method: "POST",
+          headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+          body,
+          duplex: "half",
+        });
+      /** The reason of a refusal, or "ok". */
+      const call = async (request?) => (await (await post(request)).json()).error?.data.reason ?? "ok";
+      return { ...edge, post, call };
+    },
+  };
+}

@@ -1,0 +1,121 @@
+import { startRedis } from "@teamgate/testkit";
+import { startEdgeProcess } from "@teamgate/testkit/system";
+import { afterAll, expect, test } from "vitest";
+import { eras, eventually, startGateway } from "./gateway.ts";
+import { rawClient } from "./raw-client.ts";
+import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
+
+const redis = await startRedis();
+afterAll(redis.stop);
+const gateway = await startGateway("--redis-url", redis.url);
+const second = await startEdgeProcess(gateway.system, ["--redis-url", redis.url]);
+afterAll(() => second.stop());
+
+/** One client, as seen at the first edge and at the second. */
+async function setUp(era, server) {
+  const team = await gateway.team({ a: server });
+  const here = await rawClient(team.url, team.token, era, { capabilities: { elicitation: {} } });
+  return { server, team, a: team.servers.a, here, there: here.at(second.edgeUrl) };
+}
+
+test.each(eras)("two edges that race to serve a %s client keep one upstream session", async (era) => {
+  const { server, a, here, there } = await setUp(era, await scriptedServer("legacy", { tools: { ok } }));
+  for (const { result } of await Promise.all([here, there].map((client) => client.call(a.tool("ok"))))) {
+    expect(result).toMatchObject(say("ok"));
+  }
+  expect(new Set(server.got("tools/call").map(({ headers }) => headers["mcp-session-id"])).size).toBe(1);
+  await eventually(() => expect(server.sessions.size).toBe(1));
+  await a.revoke();
+  for (const client of [here, there]) expect((await client.fetch(client.compose("tools/list"))).status).toBe(403);
+});
+
+test.each(eras)("an answer or a retry for a %s server may come to the other edge", async (upstream) => {
+  const { team, a, here, there } = await setUp("legacy", await askingServer(upstream));
+  const reply = await here.start("tools/call", { name: a.tool("ask") });
+  await there.post({ id: (await reply.next("elicitation/create")).id, result: { action: "accept" } });
+  expect((await reply.answer()).result).toEqual(say("accept"));
+
+  const modern = await rawClient(team.url, team.token, "modern", { capabilities: { elicitation: {} } });
+  const retry = accepting((await modern.call(a.tool("ask"))).result);
+  expect((await modern.at(second.edgeUrl).call(a.tool("ask"), retry)).result).toMatchObject(say("accept"));
+});
+
+test.each(eras)("a cancellation for a %s server may come to the other edge", async (upstream) => {
+  const { server, a, here, there } = await setUp("legacy", await scriptedServer(upstream, { tools: { hang() {} } }));
+  const reply = here.start("tools/call", { name: a.tool("hang") }, "mine");
+  const call = await eventually(() => server.got("tools/call")[0] ?? expect.unreachable());
+  await there.post({ method: "notifications/cancelled", params: { requestId: "mine" } });
+  expect(await (await reply).answer()).toBeUndefined();
+  await eventually(() => expect(call.response.closed).toBe(true));
+  await eventually(() =>
+    expect(server.got("notifications/cancelled")).toMatchObject(
+      upstream === "legacy" ? [{ params: { requestId: "mine" } }] : [],
+    ),
+  );
+});
+
+test.each(eras)("a %s client is asked at its own edge what a server sends to the other", async (era) => {
+  const server = await askingServer("legacy", { onStandingStream: true });
+  const { a, here, there } = await setUp(era, server);
+  await here.call(a.tool("other"));
+  // As the official servers do, it allows a session one stream.
+  server.script.methods.GET = ({ response }) => response.writeHead(409).end();
+  const reply = await there.start("tools/call", { name: a.tool("ask") });
+  if (era === "legacy")
+    await here.post({ id: (await reply.next("elicitation/create")).id, result: { action: "accept" } });
+  const { result } =
+    era === "legacy" ? await reply.answer() : await here.call(a.tool("ask"), accepting((await reply.answer()).result));
+  expect(result).toMatchObject(say("accept"));
+});
+
+test.each(eras)(
+  "a session's stream, with its subscription to a %s server, moves between edges and ends on both",
+  async (upstream) => {
+    const server = await scriptedServer(upstream, {
+      tools: { ok },
+      capabilities: { tools: {}, resources: { subscribe: true } },
+    });
+    const { a, here, there } = await setUp("legacy", server);
+    const uri = `${a.name}+x://r`;
+    async function expectUpdate(stream) {
+      await eventually(() => {
+        server.push({ method: "notifications/resources/updated", params: { uri: "x://r" } });
+        expect(stream.messages[0].params).toEqual({ uri });
+      });
+    }
+    const first = await here.listen();
+    await there.request("resources/subscribe", { uri });
+    await expectUpdate(first);
+    const moved = await there.listen();
+    await first.ended;
+    await expectUpdate(moved);
+    await here.fetch({ method: "DELETE" });
+    await moved.ended;
+    expect((await there.request("ping")).error.data.reason).toBe("session_not_found");
+    await eventually(() => expect(server.streams.size).toBe(0));
+  },
+);
+
+test("a session outlives its edge, but a held call does not", async () => {
+  const third = await startEdgeProcess(gateway.system, ["--redis-url", redis.url]);
+  const { server, team, a, here } = await setUp("modern", await askingServer("legacy"));
+  const legacy = await rawClient(third.edgeUrl + new URL(team.url).pathname, team.token, "legacy");
+  await legacy.call(a.tool("other"));
+  const retry = accepting((await here.at(third.edgeUrl).call(a.tool("ask"))).result);
+  const stream = await here.at(third.edgeUrl).listen();
+  expect(await third.stop()).toBe(0);
+  expect((await stream.answer()).result.resultType).toBe("complete");
+  expect((await here.call(a.tool("ask"), retry)).error.data.reason).toBe("invalid_state");
+  await legacy.at(second.edgeUrl).call(a.tool("other"));
+  const [before, , after] = server.got("tools/call").map(({ headers }) => headers["mcp-session-id"]);
+  expect(after).toBe(before);
+});
+
+test("without Redis, an edge goes on with the sessions that it knows", async () => {
+  const { team, a, here, there } = await setUp("legacy", await scriptedServer("legacy", { tools: { ok } }));
+  await redis.stop();
+  for (const client of [here, await rawClient(team.url, team.token, "modern")])
+    expect(await client.call(a.tool("ok"))).toHaveProperty("result");
+  const unknown = await there.fetch(there.compose("ping"));
+  expect([unknown.status, unknown.headers.get("retry-after")]).toEqual([503, "1"]);
+});

@@ -1,0 +1,84 @@
+import { AuthMode, PolicyAction, RouteKind, routePath } from "@teamgate/api";
+import { type System, startSystem } from "@teamgate/testkit/system";
+import { afterAll, expect, vi } from "vitest";
+
+export const eras = ["legacy", "modern"] as const;
+export type Era = (typeof eras)[number];
+export const pairs = eras.flatMap((client) => eras.map((upstream) => ({ client, upstream })));
+export const secret = "canary-upstream-secret";
+
+let count = 0;
+
+/** Waits until the check passes. The limit only catches hangs. */
+export function eventually<Value>(check: () => Value | Promise<Value>): Promise<Value> {
+  return vi.waitFor(check, { timeout: 20_000, interval: 10 });
+}
+
+/** One system for a whole test file. */
+export async function startGateway(...args: string[]) {
+  const system = await startSystem({ args });
+  afterAll(system.stop);
+  return { system, team: (upstreams: Record<string, { url: string }>) => createTeam(system, upstreams) };
+}
+
+export type Team = Awaited<ReturnType<typeof createTeam>>;
+
+/** A new team with one agent. Each upstream is approved for it, under a name that starts with its key. */
+async function createTeam({ admin, edgeUrl }: System, upstreams: Record<string, { url: string }>) {
+  const unitId = (await admin.orgs.createUnit({ name: `team-${++count}` })).unit.id;
+
+  async function addAgent(allowlist?) {
+    const { agent, apiKey, key } = await admin.agents.registerAgent({
+      name: `agent-${++count}`,
+      unitIds: [unitId],
+      allowlist,
+    });
+    return { agentId: agent.id, token: apiKey, keyId: key.id };
+  }
+
+  async function addServer(key: string, { url }: { url: string }) {
+    const name = `${key}-${++count}`;
+    const { server, bindings } = await admin.servers.registerMCPServer({
+      name,
+      url,
+      authMode: AuthMode.BEARER,
+      unitIds: [unitId],
+    });
+    const [serverId, bindingId] = [server.id, bindings[0].id];
+    const setSecret = (value: string) =>
+      admin.servers.setMCPServerCredential({
+        serverId,
+        scope: { case: "unitId", value: unitId },
+        secret: { case: "bearerToken", value },
+      });
+    await setSecret(secret);
+    await admin.servers.approveMCPServer({ serverId });
+    await admin.servers.approveMCPServerBinding({ bindingId });
+    expect((await admin.servers.refreshMCPServerTools({ serverId })).failures).toEqual([]);
+    return {
+      ...{ name, serverId, bindingId, setSecret },
+      url: edgeUrl + routePath(RouteKind.SERVER, serverId),
+      tool: (tool: string) => `${name}__${tool}`,
+      rule: (tool: string, action = PolicyAction.DENY) => admin.policies.setToolPolicy({ serverId, tool, action }),
+      revoke: () => admin.servers.revokeMCPServerBinding({ bindingId }),
+    };
+  }
+
+  const servers: Record<string, Awaited<ReturnType<typeof addServer>>> = {};
+  for (const [key, upstream] of Object.entries(upstreams)) servers[key] = await addServer(key, upstream);
+
+  async function addGroup(...keys: string[]) {
+    const serverIds = keys.map((key) => servers[key].serverId);
+    const { group } = await admin.groups.createMCPProxyGroup({ name: `group-${++count}`, serverIds });
+    return edgeUrl + routePath(RouteKind.GROUP, group.id);
+  }
+
+  return {
+    url: edgeUrl + routePath(RouteKind.TEAM, unitId),
+    servers,
+    addServer,
+    addAgent,
+    addGroup,
+    ...(await addAgent()),
+  };
+}
