@@ -4,6 +4,7 @@ import { createContextValues } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { services } from "@teamgate/api";
 import type { Egress } from "@teamgate/egress";
+import type { Certificate, Probes } from "@teamgate/listener";
 import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { Discovery } from "./catalog/discovery.ts";
@@ -12,9 +13,10 @@ import { openDatabase } from "./database/open.ts";
 import { createSignals } from "./database/signals.ts";
 import { lockDataDir } from "./embedded/lock.ts";
 import { addHealth } from "./http/health.ts";
-import { listen } from "./http/listen.ts";
+import { isPrivate, keepsSecrets } from "./http/privacy.ts";
 import { addReflection } from "./http/reflection.ts";
 import { withRoutes } from "./http/route.ts";
+import { createProbes, startServing } from "./http/serving.ts";
 import { Signer } from "./identity/signer.ts";
 import { keepIdentityTidy } from "./identity/upkeep.ts";
 import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
@@ -37,6 +39,9 @@ export interface ControlOptions extends Partial<ControlSettings> {
   readonly host: string;
   readonly port: number;
   readonly publicUrl?: string;
+  readonly certificate?: Certificate;
+  /** The operator's word that edges on other hosts may be answered without TLS. */
+  readonly encryptedNetwork?: boolean;
   readonly rootKeyFile?: string;
   /** The value of TEAMGATE_ROOT_KEY. */
   readonly rootKeys?: Secret;
@@ -48,10 +53,14 @@ export interface ControlOptions extends Partial<ControlSettings> {
 
 export interface Control {
   readonly url: string;
+  /** For this host alone, and never TLS. */
+  readonly localUrl: string;
   readonly adminTokenFile: string;
   readonly edgeTokenFile: string;
   readonly firstStart: boolean;
   readonly edgeId?: string;
+  /** Readiness fails from now on, and `close` will let running requests finish first. */
+  drain(): void;
   close(): Promise<void>;
 }
 
@@ -89,16 +98,19 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const signer = new Signer(database, vault, publicUrl);
   const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), signer, egress, publicUrl };
 
-  const handler = withRoutes(plane, httpRoutes, createHandler(plane));
-  const listener = await listen({ host: options.host, port: options.port, handler, logger });
-  egress.forbidListener(options.host, listener.port);
+  const probes = createProbes(database);
+  const handler = withRoutes(plane, httpRoutes, createHandler(plane, probes, options));
+  const listener = await startServing(options, probes, handler);
   const background = [plane.discovery.run(), reportRootKeys(plane, replicaId, listener.url), keepIdentityTidy(plane)];
-  cleanup.add(() => {
+  cleanup.add(async () => {
+    // Still listening, since a running write may be waiting to hear from the edges.
+    if (probes.draining) await listener.finish();
     stop.abort();
     return Promise.all([listener.close(), ...background]);
   });
   const { adminTokenFile, edgeTokenFile } = files;
-  return { url: listener.url, adminTokenFile, edgeTokenFile, firstStart, edgeId };
+  const { url, localUrl } = listener;
+  return { url, localUrl, adminTokenFile, edgeTokenFile, firstStart, edgeId, drain: () => probes.drain() };
 }
 
 function settingsOf(options: Partial<ControlSettings>): ControlSettings {
@@ -108,12 +120,14 @@ function settingsOf(options: Partial<ControlSettings>): ControlSettings {
   return settings;
 }
 
-function createHandler(plane: Plane): ReturnType<typeof connectNodeAdapter> {
-  const isServing = (): Promise<boolean> =>
-    plane.database.readInstance(async () => !plane.stopping.aborted).catch(() => false);
+function createHandler(plane: Plane, probes: Probes, options: ControlOptions): ReturnType<typeof connectNodeAdapter> {
+  const isServing = async (): Promise<boolean> => !plane.stopping.aborted && !(await probes.obstacle());
   return connectNodeAdapter({
     readMaxBytes: maxRequestBytes,
-    contextValues: (request) => createContextValues().set(peerAddress, request.socket.remoteAddress ?? ""),
+    contextValues: ({ socket }) =>
+      createContextValues()
+        .set(peerAddress, socket.remoteAddress ?? "")
+        .set(isPrivate, options.encryptedNetwork || keepsSecrets(socket)),
     routes(router) {
       addRpcs(router, plane, declaredServices);
       addHealth(router, isServing, Object.values(services));

@@ -1,16 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Egress } from "@teamgate/egress";
+import { createWebServer, Probes } from "@teamgate/listener";
 import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { ChangeReporter } from "./access/change-reporter.ts";
 import { Gate } from "./access/gate.ts";
 import { Lease } from "./access/lease.ts";
 import { Lookups } from "./access/lookups.ts";
-import { connectResolver, type Resolver } from "./access/resolver.ts";
+import { type ControlOptions, connectResolver, type Resolver } from "./access/resolver.ts";
 import { ViewBuilder } from "./access/view.ts";
 import { Handler } from "./http/handler.ts";
 import { Site, type SiteOptions } from "./http/site.ts";
@@ -27,9 +28,7 @@ import type { SessionStore } from "./sessions/store.ts";
 import { Listens } from "./streams/listens.ts";
 import { atMost } from "./waiting.ts";
 
-export interface EdgeOptions extends SiteOptions {
-  readonly controlUrl: string;
-  readonly edgeToken: Secret;
+export interface EdgeOptions extends SiteOptions, ControlOptions {
   /** New for each process. Random unless given. */
   readonly edgeId?: string;
   readonly port: number;
@@ -44,6 +43,8 @@ export interface EdgeOptions extends SiteOptions {
 export interface RunningEdge {
   /** Where it listens. */
   readonly url: string;
+  /** Readiness fails from now on, so that load balancers turn away. Requests are still served. */
+  drain(): void;
   /** Lets running calls finish, and then gives the lease up. */
   close(): Promise<void>;
 }
@@ -75,7 +76,7 @@ function assemble(
   };
 }
 
-async function listen(server: Server, { host, port, egress }: EdgeOptions): Promise<string> {
+async function listen(server: Server, { scheme }: Site, { host, port, egress }: EdgeOptions): Promise<string> {
   await once(server.listen(port, host), "listening").catch(({ code, message }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "another program is using it. Choose another port" : message;
     throw new Error(`The edge cannot listen on ${host} port ${port}: ${cause}.`);
@@ -83,7 +84,7 @@ async function listen(server: Server, { host, port, egress }: EdgeOptions): Prom
   const bound = (server.address() as AddressInfo).port;
   egress.forbidListener(host, bound);
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${bound}`;
+  return `${scheme}://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${bound}`;
 }
 
 /** Resolves once the edge holds a lease. Rejects with a message fit to print. */
@@ -91,20 +92,21 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
   const { logger, redisUrl } = options;
   const limits = completeLimits(options.limits);
   const site = new Site(options);
-  const control = connectResolver(options.controlUrl, options.edgeToken);
+  const control = connectResolver(options);
   const lease = new Lease(control.resolver, options.edgeId ?? randomUUID(), logger);
   const store = redisUrl ? await RedisStore.connect(redisUrl, limits, logger) : new MemoryStore(limits);
   const edge = assemble(options, limits, control.resolver, lease, store);
   const handler = new Handler(edge, site, lease);
-  const server = createServer({ keepAliveTimeout }, (request, response) => {
-    if (!server.listening) response.setHeader("connection", "close");
-    void handler.handle(request, response);
+  const probes = new Probes(() => (lease.held ? undefined : "no lease from a control plane"));
+  const server = createWebServer(options.certificate, { keepAliveTimeout }, (request, response) => {
+    if (!probes.take(request, response)) void handler.handle(request, response);
   });
   const keepAlive = setInterval(() => {
     for (const reply of handler.open) reply.keepAlive();
   }, limits.keepAliveMs);
 
   async function shutDown(): Promise<void> {
+    probes.drain();
     server.close();
     const giveUpAt = performance.now() + limits.drainMs;
     while (handler.open.size > 0 && performance.now() < giveUpAt) {
@@ -121,11 +123,11 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
   }
 
   try {
-    const url = await listen(server, options);
+    const url = await listen(server, site, options);
     await lease.acquire(site.publicUrl ?? url);
     await edge.peers.join();
     let closing: Promise<void> | undefined;
-    return { url, close: () => (closing ??= shutDown()) };
+    return { url, drain: () => probes.drain(), close: () => (closing ??= shutDown()) };
   } catch (error) {
     await shutDown();
     throw error;

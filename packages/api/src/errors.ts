@@ -38,6 +38,7 @@ export const errorReasons = {
   root_key_missing: [Code.FailedPrecondition, "A running control plane does not have the new root key."],
   root_key_reused: [Code.FailedPrecondition, "That key was the root key before."],
   lease_released: [Code.FailedPrecondition, "That edge id gave up its lease, or belongs to another token."],
+  encryption_required: [Code.FailedPrecondition, "An edge on another host called without TLS."],
   unavailable: [Code.Unavailable, "The database cannot be reached, or the control plane is stopping."],
   internal: [Code.Internal, "A fault in the control plane. Its log has the details."],
 } as const satisfies Record<string, readonly [Code, string]>;

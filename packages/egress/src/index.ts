@@ -1,3 +1,4 @@
 export { isLoopbackHost, loopbackNetworks } from "./address.ts";
 export { createEgress, type Egress, type EgressOptions } from "./egress.ts";
 export { type EgressRefusal, EgressRefusedError } from "./route.ts";
+export { readCertificates } from "./trust.ts";

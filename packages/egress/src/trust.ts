@@ -9,7 +9,7 @@ export function loadTrust(caFile: string | undefined): SecureContext {
 }
 
 // Node skips what it cannot read in `ca` without a word, so each certificate is parsed here.
-function readCertificates(caFile: string): string[] {
+export function readCertificates(caFile: string): string[] {
   try {
     const blocks = readFileSync(caFile, "utf8").match(/-----BEGIN CERTIFICATE-----[^-]*(-----END CERTIFICATE-----)?/g);
     if (!blocks) throw new Error("it holds no certificate");

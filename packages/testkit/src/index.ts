@@ -1,3 +1,4 @@
+export { createAuthority } from "./certificates.ts";
 export { connectClient } from "./client.ts";
 export { createDatabase, dumpDatabase, type TestDatabase } from "./database.ts";
 export { startEverything } from "./everything.ts";

@@ -26,6 +26,14 @@ export const dataDirFlag = withVariables({
   dataDir: optional(path("dir"), "The data directory", "the platform's usual place"),
 });
 
+export const controlCaFlag = withVariables({
+  controlCaFile: optional(
+    path("file"),
+    "A PEM file of the authorities to trust for the control plane",
+    "the public ones",
+  ),
+});
+
 /** The flags of every command that talks to a running gateway. */
 export const commonFlags = {
   json: toggle("Print JSON"),
@@ -33,6 +41,7 @@ export const commonFlags = {
     controlUrl: optional(baseUrl, "The control plane", "the one that runs on the data directory"),
     tokenFile: optional(word("file"), "A file with your member token, or - for stdin", "admin.token on its host"),
   }),
+  ...controlCaFlag,
   ...dataDirFlag,
 };
 

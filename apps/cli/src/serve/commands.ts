@@ -4,7 +4,8 @@ import { defaultDataDir } from "../session/data-dir.ts";
 import type { Output } from "../terminal/output.ts";
 import { controlFlags, edgeFlags, upFlags } from "./flags.ts";
 import { serve } from "./lifecycle.ts";
-import { openBoth, openControl, openEdge, openEgress, type UpReady } from "./parts.ts";
+import { openBoth, openControl, openEdge, type UpReady } from "./parts.ts";
+import { openSite } from "./site.ts";
 
 const readyLabels: Readonly<Record<keyof UpReady, string>> = {
   edgeUrl: "Edge",
@@ -41,8 +42,8 @@ export const control = hostCommand({
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
       const { dataDir = defaultDataDir(session.io.env) } = input;
-      const egress = await openEgress(runtime, input);
-      const { ready, record } = await openControl(runtime, { ...input, dataDir }, egress, false);
+      const site = await openSite(runtime, input);
+      const { ready, record } = await openControl(runtime, { ...input, dataDir }, site, false);
       await record();
       announce(session.out, ready);
     }),
@@ -55,7 +56,8 @@ export const edge = hostCommand({
     serve(session, input.logLevel, async (runtime) => {
       const { controlUrl, edgeTokenFile: tokenFile } = input;
       const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, session.host);
-      const egress = await openEgress(runtime, input);
-      announce(session.out, { edgeUrl: await openEdge(runtime, input, egress, { controlUrl: url, edgeToken: token }) });
+      const site = await openSite(runtime, input);
+      const control = { controlUrl: url, controlCaFile: input.controlCaFile, edgeToken: token };
+      announce(session.out, { edgeUrl: await openEdge(runtime, input, site, control) });
     }),
 });

@@ -1,11 +1,13 @@
 import type { ControlSettings } from "@teamgate/control";
 import type { EdgeLimits } from "@teamgate/edge";
-import { dataDirFlag } from "../command/definition.ts";
+import { controlCaFlag, dataDirFlag } from "../command/definition.ts";
 import { many, optional, type Parameter, toggle, withDefault, withVariables } from "../command/parameters.ts";
 import { baseUrl, choice, integer, path, port, secretUrl, word } from "../command/values.ts";
 
 const logLevels = ["debug", "info", "warn", "error", "silent"];
 export const logLevel = choice("level", Object.fromEntries(logLevels.map((level) => [level, level])));
+
+export const defaultShutdownDelayMs = 5000;
 
 export const processFlags = {
   host: withDefault(word("address"), "The address to listen on", "127.0.0.1"),
@@ -18,6 +20,14 @@ export const sharedFlags = withVariables({
   ...processFlags,
   allowNetwork: many(word("cidr"), "A private or loopback network in which upstream servers may be"),
   caFile: optional(path("file"), "A PEM file of more certificate authorities to trust for upstream servers"),
+  tlsCertFile: optional(path("file"), "A PEM certificate and its intermediates, with which to serve TLS"),
+  tlsKeyFile: optional(path("file"), "The PEM key of that certificate"),
+  encryptedNetwork: toggle("State that a proxy or the network encrypts the traffic between edges and control planes"),
+  shutdownDelayMs: optional(
+    integer(0),
+    "How long to go on serving after SIGTERM, while readiness fails",
+    `${defaultShutdownDelayMs}, and 0 on loopback`,
+  ),
 });
 
 /** The part that owns a limit also owns its default, which is only shown here. */
@@ -107,6 +117,7 @@ export const edgeFlags = withVariables({
   port: edgePort,
   publicUrl: edgePublicUrl,
   controlUrl: optional(baseUrl, "The control plane", "the one that runs on the data directory"),
+  ...controlCaFlag,
   edgeTokenFile: optional(path("file"), "A file with an edge token", "edge.token on the control plane's host"),
   ...sharedFlags,
   ...edgeSettings,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Session } from "../session/session.ts";
 import { printableText } from "../terminal/printable.ts";
@@ -8,6 +9,8 @@ export interface Runtime {
   readonly logger: Logger;
   /** Registers something to close. The last one registered closes first. */
   onStop(close: () => Promise<void>): void;
+  /** Registers a listener to be told of a stop, and how long it then needs before anything closes. */
+  onDrain(drain: () => void, delayMs: number): void;
 }
 
 export async function createLogger(level: string): Promise<Logger> {
@@ -26,11 +29,20 @@ export async function serve(
 ): Promise<void> {
   const logger = await createLogger(logLevel);
   const closers: (() => Promise<void>)[] = [];
+  const drains = new Map<() => void, number>();
+  const runtime: Runtime = {
+    ...{ session, logger },
+    onStop: (close) => closers.push(close),
+    onDrain: (drain, delayMs) => drains.set(drain, delayMs),
+  };
   const stopped = stopRequest(logger);
   try {
     // An edge waits for its control plane without end, so a signal must also cut the start short.
-    await Promise.race([start({ session, logger, onStop: (close) => closers.push(close) }), stopped]);
-    await stopped;
+    await Promise.race([start(runtime), stopped]);
+    const signal = await stopped;
+    for (const drain of drains.keys()) drain();
+    // Ctrl-C comes from a person, and SIGTERM from a supervisor whose load balancer has yet to notice.
+    if (signal === "SIGTERM") await sleep(Math.max(0, ...drains.values()));
   } finally {
     for (let close = closers.pop(); close !== undefined; close = closers.pop()) {
       await close().catch((error: unknown) => {
@@ -41,15 +53,15 @@ export async function serve(
   }
 }
 
-function stopRequest(logger: Logger): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
+function stopRequest(logger: Logger): Promise<string> {
+  const { promise, resolve } = Promise.withResolvers<string>();
   let stopping = false;
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.on(signal, () => {
       if (stopping) process.exit(1);
       stopping = true;
       logger.info({ signal }, "stopping; a second signal ends the process at once");
-      resolve();
+      resolve(signal);
     });
   }
   process.on("uncaughtException", (error) => {

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Egress } from "@teamgate/egress";
 import { Secret } from "@teamgate/secret";
 import type { Values } from "../command/parameters.ts";
 import { recordRunning } from "../session/data-dir.ts";
@@ -11,10 +10,10 @@ import {
   type edgeFlags,
   edgeLimitFlags,
   givenLimits,
-  type sharedFlags,
   type upFlags,
 } from "./flags.ts";
 import type { Runtime } from "./lifecycle.ts";
+import { openSite, type Site } from "./site.ts";
 
 // Each part is imported only where it starts, so that an edge never loads a database driver or the vault.
 
@@ -30,20 +29,12 @@ export interface UpReady extends ControlReady {
   readonly edgeUrl: string;
 }
 
-export async function openEgress(runtime: Runtime, settings: Values<typeof sharedFlags>): Promise<Egress> {
-  const { createEgress } = await import("@teamgate/egress");
-  const { allowNetwork: allowNetworks, caFile } = settings;
-  const egress = createEgress({ allowNetworks, caFile, env: runtime.session.io.env });
-  runtime.onStop(() => egress.close());
-  return egress;
-}
-
 export async function openControl(
   runtime: Runtime,
   settings: In<typeof controlFlags>,
-  egress: Egress,
+  { shutdownDelayMs, ...site }: Site,
   withEdge: boolean,
-): Promise<{ ready: ControlReady; edgeId?: string; record(edgeUrl?: string): Promise<void> }> {
+): Promise<{ ready: ControlReady; localUrl: string; edgeId?: string; record(edgeUrl?: string): Promise<void> }> {
   const { dataDir, databaseUrl, host, port, publicUrl, rootKeyFile } = settings;
   const inVariable = runtime.session.io.env.TEAMGATE_ROOT_KEY;
   // Empty is not unset: a key that failed to arrive must not be replaced by a new one on disk.
@@ -55,35 +46,38 @@ export async function openControl(
 
   const { startControl } = await import("@teamgate/control");
   const control = await startControl({
-    ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, egress, withEdge },
+    ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, withEdge, ...site },
     ...givenLimits(controlLimitFlags, settings),
     logger: runtime.logger.child({ part: "control" }),
   });
   runtime.onStop(() => control.close());
-  const { url: controlUrl, adminTokenFile, edgeTokenFile, edgeId } = control;
+  runtime.onDrain(() => control.drain(), shutdownDelayMs);
+  const { url: controlUrl, localUrl, adminTokenFile, edgeTokenFile, edgeId } = control;
   const keyFile = rootKeys === undefined ? (rootKeyFile ?? join(dataDir, "root.key")) : undefined;
   return {
     ready: { controlUrl, adminTokenFile, edgeTokenFile },
+    localUrl,
     edgeId,
     record: async (edgeUrl) =>
-      runtime.onStop(await recordRunning(dataDir, { controlUrl, edgeUrl, rootKeyFile: keyFile })),
+      runtime.onStop(await recordRunning(dataDir, { controlUrl: localUrl, edgeUrl, rootKeyFile: keyFile })),
   };
 }
 
 export async function openEdge(
   runtime: Runtime,
-  settings: Omit<Values<typeof edgeFlags>, "controlUrl" | "edgeTokenFile">,
-  egress: Egress,
-  control: { controlUrl: string; edgeToken: Secret; edgeId?: string },
+  settings: Omit<Values<typeof edgeFlags>, "controlUrl" | "controlCaFile" | "edgeTokenFile">,
+  { shutdownDelayMs, ...site }: Site,
+  control: { controlUrl: string; controlCaFile?: string; edgeToken: Secret; edgeId?: string },
 ): Promise<string> {
   const { host, port, publicUrl, redisUrl, allowOrigin: allowedOrigins, allowHost: allowedHosts } = settings;
   const { startEdge } = await import("@teamgate/edge");
   const edge = await startEdge({
-    ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, egress },
+    ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, ...site },
     limits: givenLimits(edgeLimitFlags, settings),
     logger: runtime.logger.child({ part: "edge" }),
   });
   runtime.onStop(() => edge.close());
+  runtime.onDrain(() => edge.drain(), shutdownDelayMs);
   return edge.url;
 }
 
@@ -92,14 +86,16 @@ export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): 
   const { isLoopbackHost, loopbackNetworks } = await import("@teamgate/egress");
   // A gateway that only this host can reach is there for this host's servers.
   const allowNetwork = [...settings.allowNetwork, ...(isLoopbackHost(settings.host) ? loopbackNetworks : [])];
-  const egress = await openEgress(runtime, { ...settings, allowNetwork });
+  const site = await openSite(runtime, { ...settings, allowNetwork });
 
   const controlSettings = { ...settings, port: settings.controlPort, publicUrl: settings.controlPublicUrl };
-  const { ready, edgeId, record } = await openControl(runtime, controlSettings, egress, true);
+  const { ready, localUrl, edgeId, record } = await openControl(runtime, controlSettings, site, true);
 
   const edgeToken = await readToken(runtime.session.io, "edge", ready.edgeTokenFile);
   const edgeSettings = { ...settings, port: settings.edgePort, publicUrl: settings.edgePublicUrl };
-  const edgeUrl = await openEdge(runtime, edgeSettings, egress, { controlUrl: ready.controlUrl, edgeToken, edgeId });
+  // Its traffic with the control plane never leaves this host, whatever address that listens on.
+  const edgeSite = { ...site, encryptedNetwork: true };
+  const edgeUrl = await openEdge(runtime, edgeSettings, edgeSite, { controlUrl: localUrl, edgeToken, edgeId });
   await record(edgeUrl);
   return { edgeUrl, ...ready };
 }

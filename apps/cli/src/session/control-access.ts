@@ -58,11 +58,13 @@ export async function findControl(
   return { url, source, token: await readToken(io, kind, source) };
 }
 
-export async function controlTransport(access: ControlAccess): Promise<Transport> {
+export async function controlTransport(access: ControlAccess, caFile?: string): Promise<Transport> {
   const { createConnectTransport } = await import("@connectrpc/connect-node");
+  const ca = caFile === undefined ? undefined : (await import("@teamgate/egress")).readCertificates(caFile);
   return createConnectTransport({
     baseUrl: access.url,
     httpVersion: "1.1",
+    nodeOptions: { ca },
     defaultTimeoutMs: rpcTimeoutMs,
     interceptors: [explainFailures(access), bearerAuth(access.token.reveal())],
   });
@@ -80,6 +82,12 @@ function explainFailures({ url, source }: ControlAccess): Interceptor {
         );
       }
       if (reason !== undefined) throw error;
+      if (/certificate/i.test(messageOf(error))) {
+        throw new ConnectError(
+          `The certificate of ${url} was refused (${messageOf(error)}). For a private authority, give --control-ca-file.`,
+          Code.Unavailable,
+        );
+      }
       throw new ConnectError(
         `No control plane answered at ${url} (${systemCode(error) ?? messageOf(error)}). ` +
           "Check that it is running, and that this is its URL and not the edge's.",

@@ -9,13 +9,14 @@ import { defaultDataDir, findRunning, sampleDataDir } from "./data-dir.ts";
 interface Settings {
   readonly dataDir?: string;
   readonly controlUrl?: string;
+  readonly controlCaFile?: string;
   readonly tokenFile?: string;
   readonly json?: boolean;
   readonly csv?: boolean;
   readonly yes?: boolean;
 }
 
-const settingKeys: readonly string[] = ["dataDir", "controlUrl", "tokenFile", "json", "csv", "yes"];
+const settingKeys: readonly string[] = ["dataDir", "controlUrl", "controlCaFile", "tokenFile", "json", "csv", "yes"];
 
 /** One run of one command. It looks for a control plane and a token only when the first RPC needs them. */
 export class Session {
@@ -32,7 +33,9 @@ export class Session {
   constructor(io: Io, settings: Settings) {
     this.io = io;
     this.#settings = settings;
-    const transport = once(async () => controlTransport(await findControl(io, "member", settings, this.host)));
+    const transport = once(async () =>
+      controlTransport(await findControl(io, "member", settings, this.host), settings.controlCaFile),
+    );
     this.api = createClients({
       unary: async (...call) => (await transport()).unary(...call),
       stream: async (...call) => (await transport()).stream(...call),

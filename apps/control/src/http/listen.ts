@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import http from "node:http";
 import http2 from "node:http2";
 import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import type { TLSSocket } from "node:tls";
 import type { connectNodeAdapter } from "@connectrpc/connect-node";
+import { type Certificate, createWebServer } from "@teamgate/listener";
 import type { Logger } from "pino";
 
 export interface ListenOptions {
@@ -10,6 +11,8 @@ export interface ListenOptions {
   port: number;
   handler: ReturnType<typeof connectNodeAdapter>;
   logger: Logger;
+  /** With one, the port speaks TLS alone. */
+  certificate?: Certificate;
   /** How long a new connection may take to show which protocol it speaks. */
   firstBytesTimeoutMs?: number;
   /** How long `close` lets running requests finish. */
@@ -31,9 +34,9 @@ const IDLE_MS = 75_000;
 
 const loopbackFor: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
 
-/** Serves HTTP/1.1 and cleartext HTTP/2 on one port, which is what Connect, gRPC-Web and gRPC need between them. */
+/** Serves HTTP/1.1 and HTTP/2 on one port, which is what Connect, gRPC-Web and gRPC need between them. */
 export async function listen(options: ListenOptions): Promise<Listener> {
-  const { handler, logger, firstBytesTimeoutMs = 10_000, drainMs = 2_000 } = options;
+  const { handler, logger, certificate, firstBytesTimeoutMs = 10_000, drainMs = 2_000 } = options;
   const host = options.host.replace(/^\[(.*)\]$/, "$1");
   // To Node an empty host means every interface, which an unset variable must not bring about.
   if (host === "") throw new Error("The host to listen on is empty. Give an address such as 127.0.0.1.");
@@ -51,22 +54,27 @@ export async function listen(options: ListenOptions): Promise<Listener> {
   h2.setTimeout(IDLE_MS).on("timeout", (session?: http2.ServerHttp2Session) => session?.close());
 
   // The HTTP/1.1 server owns the port, because it enforces its header and request timeouts only while it listens.
-  const server = http.createServer({ keepAliveTimeout: IDLE_MS }, handler);
-  const [serveHttp1] = server.listeners("connection") as [(socket: Socket) => void];
-  server.removeAllListeners("connection").on("connection", (socket: Socket) => {
-    sockets.add(socket);
+  const tlsOptions = { ALPNProtocols: ["h2", "http/1.1"], handshakeTimeout: firstBytesTimeoutMs };
+  const server = createWebServer(certificate, { keepAliveTimeout: IDLE_MS, ...tlsOptions }, handler);
+  const opened = certificate ? "secureConnection" : "connection";
+  const [serveHttp1] = server.listeners(opened) as [(socket: Socket) => void];
+  const serve = (socket: Socket, isHttp2: boolean): void => {
+    undecided.delete(socket);
+    if (isHttp2) {
+      socket.allowHalfOpen = false;
+      h2.emit("connection", socket);
+    } else {
+      serveHttp1.call(server, socket);
+      socket.resume();
+    }
+  };
+  server.removeAllListeners(opened).on(opened, (socket: Socket) => {
+    if (certificate) return serve(socket, (socket as TLSSocket).alpnProtocol === "h2");
     undecided.add(socket);
-    socket.once("close", () => [sockets, undecided].map((set) => set.delete(socket)));
-    detectProtocol(socket, firstBytesTimeoutMs, (isHttp2) => {
-      undecided.delete(socket);
-      if (isHttp2) {
-        socket.allowHalfOpen = false;
-        h2.emit("connection", socket);
-      } else {
-        serveHttp1.call(server, socket);
-        socket.resume();
-      }
-    });
+    detectProtocol(socket, firstBytesTimeoutMs, (isHttp2) => serve(socket, isHttp2));
+  });
+  server.on("connection", (socket: Socket) => {
+    sockets.add(socket.once("close", () => [sockets, undecided].map((set) => set.delete(socket))));
   });
 
   await once(server.listen(options.port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
@@ -89,7 +97,8 @@ export async function listen(options: ListenOptions): Promise<Listener> {
 
   const { address, port } = server.address() as AddressInfo;
   let closing: Promise<void> | undefined;
-  return { url: `http://${authority(loopbackFor[address] ?? host, port)}`, port, close: () => (closing ??= close()) };
+  const url = `${certificate ? "https" : "http"}://${authority(loopbackFor[address] ?? host, port)}`;
+  return { url, port, close: () => (closing ??= close()) };
 }
 
 /** Reads until the first bytes either are the HTTP/2 preface or cannot be, and then puts them back. */

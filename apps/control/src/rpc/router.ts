@@ -1,6 +1,7 @@
 import type { DescMethod, DescMethodUnary, DescService, Message } from "@bufbuild/protobuf";
 import { Code, type ConnectRouter, createContextKey, type HandlerContext } from "@connectrpc/connect";
 import { reasonOf, refusal } from "@teamgate/api";
+import { isPrivate } from "../http/privacy.ts";
 import type { Plane } from "../plane.ts";
 import { Authenticator, type Principal } from "./authenticate.ts";
 import type { AnyRpc } from "./declare.ts";
@@ -21,6 +22,7 @@ export function addRpcs(router: ConnectRouter, plane: Plane, declared: readonly 
       const rpc = rpcs[method.localName];
       const requestGate = async ({ requestHeader, values }: HandlerContext): Promise<void> => {
         if (!rpc) throw undeclared(method);
+        if (rpc.audience === "edge" && !values.get(isPrivate)) throw inTheClear();
         const principal = await authenticator
           .authenticate(rpc.audience, requestHeader.get("authorization"), values.get(peerAddress))
           .catch((error: unknown) => {
@@ -34,6 +36,13 @@ export function addRpcs(router: ConnectRouter, plane: Plane, declared: readonly 
       });
     }
   }
+}
+
+function inTheClear(): Error {
+  return refusal(
+    "encryption_required",
+    "The control plane sends secrets to an edge on another host only over TLS. Start it with --tls-cert-file and --tls-key-file, or with --encrypted-network if a proxy or the network encrypts.",
+  );
 }
 
 function undeclared(method: DescMethod): Error {

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError } from "@connectrpc/connect";
-import type { Stamp, SyncResponse } from "@teamgate/api";
+import { reasonOf, type Stamp, type SyncResponse } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import type { Resolver } from "./resolver.ts";
@@ -85,6 +85,12 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
         await this.#sync();
       } catch (cause) {
         const error = ConnectError.from(cause);
+        if (reasonOf(error) === "encryption_required") throw new Error(error.rawMessage);
+        if (/certificate/i.test(error.rawMessage)) {
+          throw new Error(
+            `The control plane's certificate was refused. Check --control-url and --control-ca-file. (${error.rawMessage})`,
+          );
+        }
         if (isRefusal(error)) {
           throw new Error(`The control plane refused this edge's token. Check --edge-token-file. ${error.rawMessage}`);
         }

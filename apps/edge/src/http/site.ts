@@ -1,12 +1,15 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { isLoopbackHost } from "@teamgate/egress";
+import type { Certificate } from "@teamgate/listener";
 import type { Route } from "../access/route.ts";
 import { quoted, Refusal } from "../refusal.ts";
 
 export interface SiteOptions {
   /** What the edge listens on. */
   readonly host: string;
+  /** With one, the port speaks TLS alone. */
+  readonly certificate?: Certificate;
   /** The base URL at which agents reach it, where that is another. */
   readonly publicUrl?: string;
   /** Web origins whose pages may call the edge. */
@@ -46,14 +49,16 @@ function parseHost(text: string): string {
 /** The names under which the edge answers. Checking them defeats DNS rebinding (Streamable HTTP, "Security"). */
 export class Site {
   readonly publicUrl: string | undefined;
+  readonly scheme: "http" | "https";
   readonly #local: boolean;
   readonly #origins: Set<string>;
   readonly #hosts: Set<string>;
   #lastGoodHost: string | undefined;
 
-  constructor({ host, publicUrl, allowedOrigins = [], allowedHosts = [] }: SiteOptions) {
+  constructor({ host, certificate, publicUrl, allowedOrigins = [], allowedHosts = [] }: SiteOptions) {
     const url = publicUrl ? parseWebUrl(publicUrl, "The edge's public URL") : undefined;
     this.publicUrl = url?.href.replace(/\/+$/, "");
+    this.scheme = certificate ? "https" : "http";
     this.#local = isLoopbackHost(host);
     this.#origins = new Set([...allowedOrigins, ...(url ? [url.origin] : [])].map(parseOrigin));
     this.#hosts = new Set([...allowedHosts, ...(url ? [url.host] : [])].map(parseHost));
@@ -91,7 +96,7 @@ export class Site {
   }
 
   #base({ host }: IncomingHttpHeaders): string {
-    return this.publicUrl ?? `http://${host}`;
+    return this.publicUrl ?? `${this.scheme}://${host}`;
   }
 
   #allowsHost(hostname: string | undefined): boolean {

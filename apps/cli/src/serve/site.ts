@@ -1,0 +1,43 @@
+import type { Egress } from "@teamgate/egress";
+import type { Certificate } from "@teamgate/listener";
+import type { Values } from "../command/parameters.ts";
+import { UsageError } from "../terminal/errors.ts";
+import { defaultShutdownDelayMs, type sharedFlags } from "./flags.ts";
+import type { Runtime } from "./lifecycle.ts";
+
+type Settings = Values<typeof sharedFlags>;
+
+/** How a process meets the network, which is the same for its control plane and its edge. */
+export interface Site {
+  readonly egress: Egress;
+  readonly certificate?: Certificate;
+  readonly encryptedNetwork: boolean;
+  readonly shutdownDelayMs: number;
+}
+
+export async function openSite(runtime: Runtime, settings: Settings): Promise<Site> {
+  const { createEgress, isLoopbackHost } = await import("@teamgate/egress");
+  const { host, allowNetwork: allowNetworks, caFile, encryptedNetwork } = settings;
+  const egress = createEgress({ allowNetworks, caFile, env: runtime.session.io.env });
+  runtime.onStop(() => egress.close());
+
+  const certificate = await openCertificate(runtime, settings);
+  const local = isLoopbackHost(host);
+  if (!local && !certificate && !encryptedNetwork) {
+    runtime.logger.warn({ host }, "listening without TLS, so callers' tokens can be read on the network");
+  }
+  const { shutdownDelayMs = local ? 0 : defaultShutdownDelayMs } = settings;
+  return { egress, certificate, encryptedNetwork, shutdownDelayMs };
+}
+
+async function openCertificate(runtime: Runtime, settings: Settings): Promise<Certificate | undefined> {
+  const { tlsCertFile: certFile, tlsKeyFile: keyFile } = settings;
+  if (certFile === undefined && keyFile === undefined) return undefined;
+  if (certFile === undefined || keyFile === undefined) {
+    throw new UsageError("Give both --tls-cert-file and --tls-key-file. They may name the same file.");
+  }
+  const { Certificate } = await import("@teamgate/listener");
+  const certificate = await Certificate.open({ certFile, keyFile }, runtime.logger);
+  runtime.onStop(async () => certificate.close());
+  return certificate;
+}

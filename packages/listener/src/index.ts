@@ -1,0 +1,3 @@
+export { Certificate, type CertificateFiles } from "./certificate.ts";
+export { Probes } from "./probes.ts";
+export { createWebServer } from "./server.ts";
