@@ -1,6 +1,6 @@
-import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { AgentService } from "@teamgate/api";
 import { revokeToken } from "../members/tokens.ts";
+import { dateOf } from "../rpc/convert.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
@@ -12,7 +12,7 @@ export const keyRpcs: SomeRpcs<typeof AgentService, "createAgentKey" | "listAgen
     changesAccess: false,
     allow: managedActiveAgent,
     run: (call, { name, expiresAt }, agent) =>
-      issueKey(call, { agentId: agent.id, name, expiresAt: expiresAt ? timestampDate(expiresAt) : null }),
+      issueKey(call, { agentId: agent.id, name, expiresAt: expiresAt ? dateOf("expires_at", expiresAt) : null }),
   }),
 
   listAgentKeys: read({

@@ -1,9 +1,8 @@
 import type { JsonObject } from "@bufbuild/protobuf";
-import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { type AuditOutcome, AuditOutcomeSchema, type AuditService } from "@teamgate/api";
 import { all } from "../database/database.ts";
 import { adminsAndAuditors } from "../members/roles.ts";
-import { enumCodec, timestamp } from "../rpc/convert.ts";
+import { dateOf, enumCodec, timestamp } from "../rpc/convert.ts";
 import { type Rpcs, read } from "../rpc/declare.ts";
 import { cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
 
@@ -37,7 +36,7 @@ export const auditRpcs: Rpcs<typeof AuditService> = {
         request.action && sql`action = ${request.action}`,
         outcome && sql`outcome = ${outcome}`,
         request.subjectId && sql`${request.subjectId}::uuid = any(subject_ids)`,
-        request.since && sql`at >= ${timestampDate(request.since)}`,
+        request.since && sql`at >= ${dateOf("since", request.since)}`,
       );
       const fetched = await sql<EventRow[]>`
         select * from audit_events where ${filter} order by sequence desc limit ${size + 1}`;

@@ -22,6 +22,9 @@ export interface UpstreamHeader {
 
 type Destination = Pick<ServerRow, "orgId" | "id" | "url" | "oauth">;
 
+// What a header can carry, and what an OAuth client's id and secret may hold (RFC 6749, appendix A).
+const printable = /^[\x20-\x7e]+$/;
+
 /** The addresses count too, so even a write to the database cannot send a secret elsewhere. */
 export function placeOf(server: Destination, { bindingId, agentId }: Scope): Place {
   const scope = bindingId ? ["binding", bindingId] : agentId ? ["agent", agentId] : ["org"];
@@ -33,12 +36,16 @@ export function secretToStore(server: ServerRow, secret: SetMCPServerCredentialR
   if (server.authMode === "bearer" && secret.case === "bearerToken") {
     // A named header carries the text as it is, and may well want a scheme in front.
     const token = server.bearerHeader ? secret.value.trim() : cleanPastedToken(secret.value);
-    if (/^[\x20-\x7e]+$/.test(token) && !/^bearer$/i.test(token)) return new Secret(token);
+    if (printable.test(token) && !/^bearer$/i.test(token)) return new Secret(token);
     throw refusal("invalid_secret", "The token must be one line of printable ASCII, and not empty. Copy it again.");
   }
   if (usesOAuth(server.authMode) && secret.case === "oauthClient") {
-    const { clientId, clientSecret } = secret.value;
-    return new Secret(JSON.stringify({ clientId: clientId.trim(), clientSecret: clientSecret.trim() }));
+    const client = { clientId: secret.value.clientId.trim(), clientSecret: secret.value.clientSecret.trim() };
+    if (Object.values(client).every((text) => printable.test(text))) return new Secret(JSON.stringify(client));
+    throw refusal(
+      "invalid_secret",
+      "The client's id and secret must each be one line of printable ASCII, and not empty.",
+    );
   }
   const wanted =
     server.authMode === "none" ? "no credential" : server.authMode === "bearer" ? "a token" : "an OAuth client";

@@ -6,7 +6,7 @@ import { agentsNear } from "../registry/bindings.ts";
 import { getServer } from "../registry/servers.ts";
 import { rungs } from "../rpc/convert.ts";
 import { read, type SomeRpcs } from "../rpc/declare.ts";
-import { listPage } from "../rpc/paging.ts";
+import { anyText, cutPage, pagePosition, pageSize, uuidShape } from "../rpc/paging.ts";
 import { loadModel } from "./load-model.ts";
 
 export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> = {
@@ -17,7 +17,22 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
       const { id } = await getServer(sql, request.serverId);
       const near = agentsNear(sql, sql`b.server_id = ${id} and b.status = 'approved'`);
       const query = sql`${selectAgents(sql)} where a.offboarded_at is null and a.id in (${near})`;
-      const { rows: agents, nextPageToken } = await listPage<AgentRow>(sql, request, "name", query);
+      const [lastName, lastId, lastIndex] = pagePosition(request, anyText, uuidShape, /^\d{1,3}$/);
+      const size = pageSize(request);
+      const from =
+        lastName === undefined || lastId === undefined ? sql`true` : sql`(name, id) >= (${lastName}, ${lastId}::uuid)`;
+      // An entry is an agent in one of its units, so a page may end within an agent, and the next begins with it.
+      const agents = await sql<
+        AgentRow[]
+      >`select * from (${query}) listed where ${from} order by name, id limit ${size + 2}`;
+      const places = agents
+        .flatMap((agent) => agent.unitIds.map((unitId, index) => ({ agent, unitId, index })))
+        .filter(({ agent, index }) => agent.id !== lastId || index > Number(lastIndex));
+      const { rows, nextPageToken } = cutPage(request, places, size, ({ agent, index }) => [
+        agent.name,
+        agent.id,
+        String(index),
+      ]);
       const model = await loadModel(sql, {
         unitIds: agents.flatMap(({ unitIds }) => unitIds),
         serverIds: [id],
@@ -26,23 +41,21 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
       const server = model.server(id);
       const tools = request.tool ? [request.tool] : server.tools;
 
-      const callers = agents.flatMap((agent) =>
-        agent.unitIds.flatMap((unitId) => {
-          const standing = standingOf(model, server, unitId, agent);
-          const { allow, require_approval } = Object.groupBy(tools, (tool) => decideTool(standing, tool).verdict);
-          if (!standing.identity || !(allow || require_approval)) return [];
-          return {
-            agentId: agent.id,
-            agentName: agent.name,
-            unitId,
-            unitPath: model.unit(unitId).path,
-            identityRung: rungs.value(standing.identity.rung),
-            bindingId: standing.grant?.binding.id,
-            allowedTools: allow,
-            approvalTools: require_approval,
-          };
-        }),
-      );
+      const callers = rows.flatMap(({ agent, unitId }) => {
+        const standing = standingOf(model, server, unitId, agent);
+        const { allow, require_approval } = Object.groupBy(tools, (tool) => decideTool(standing, tool).verdict);
+        if (!standing.identity || !(allow || require_approval)) return [];
+        return {
+          agentId: agent.id,
+          agentName: agent.name,
+          unitId,
+          unitPath: model.unit(unitId).path,
+          identityRung: rungs.value(standing.identity.rung),
+          bindingId: standing.grant?.binding.id,
+          allowedTools: allow,
+          approvalTools: require_approval,
+        };
+      });
       return { callers, nextPageToken };
     },
   }),

@@ -1,5 +1,5 @@
-import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { MemberService } from "@teamgate/api";
+import { dateOf } from "../rpc/convert.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
@@ -19,7 +19,7 @@ export const memberTokenRpcs: SomeRpcs<
     allow: administeredMember,
     async run({ sql, record }, { name, expiry }, member) {
       const standard = expiry.case === "neverExpires" ? null : new Date(Date.now() + defaultLifetimeMs);
-      const expiresAt = expiry.case === "expiresAt" ? timestampDate(expiry.value) : standard;
+      const expiresAt = expiry.case === "expiresAt" ? dateOf("expires_at", expiry.value) : standard;
       const { memberToken, token } = await issueMemberToken(sql, member.id, name, expiresAt);
       record(undefined, memberToken);
       return { memberToken, token: token.reveal() };

@@ -36,3 +36,10 @@ export const routeStatuses = enumCodec<access.Gate["status"], api.RouteStatus>(a
 export function timestamp(date: Date | null): Timestamp | undefined {
   return date ? timestampFromDate(date) : undefined;
 }
+
+/** A time from a request. Its nanoseconds are cut, since rounding could carry it past the year 9999. */
+export function dateOf(field: string, { seconds, nanos }: Timestamp): Date {
+  const date = new Date(Number(seconds) * 1000 + Math.floor(nanos / 1e6));
+  if (date.getUTCFullYear() >= 1 && date.getUTCFullYear() <= 9999) return date;
+  throw api.refusal("invalid_request", `${field} must be a time in the years 1 to 9999. Check that it counts seconds.`);
+}
