@@ -1,0 +1,64 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { AuthMode, PolicyAction } from "@teamgate/api";
+import { addRootKey } from "../src/index.ts";
+import { bearer, fallback, ofAgent, team } from "./harness.ts";
+
+/**
+ * Gives a new org one of everything, in a state in which every RPC can succeed. `values` has a value for each field
+ * name, and `adjust` what a few RPCs need instead.
+ */
+export async function furnish(org, operator, { url, secret = "upstream-secret" }) {
+  const [parentId, otherUnitId] = [await org.unit("parent"), await org.unit("other")];
+  const [unitId, secondUnitId, emptyUnitId] = await Promise.all(
+    ["unit", "second", "empty"].map((name) => org.unit(name, parentId)),
+  );
+  const oauth = { authMode: AuthMode.OAUTH2, oauth: { tokenUrl: url } };
+  const pending = await org.servers.registerMCPServer({ name: "pending", url, unitIds: [unitId], ...oauth });
+  const serverId = await org.server("approved", url, bearer);
+  const [bindingId, , agent, member, { group }, { policy }, { edgeToken }] = await Promise.all([
+    org.bind(serverId, unitId),
+    org.bind(serverId, secondUnitId),
+    org.agent("agent", [unitId, secondUnitId]),
+    org.member("member", { memberOf: [unitId] }),
+    org.groups.createMCPProxyGroup({ name: "group", serverIds: [serverId] }),
+    org.policies.setToolPolicy({ serverId, tool: "write", action: PolicyAction.DENY, scope: team(unitId) }),
+    operator.instance.createEdgeToken({ name: "spare" }),
+  ]);
+  for (const scope of [team(unitId), ofAgent(agent), fallback]) await org.setSecret(serverId, scope, secret);
+
+  const values = {
+    ...{ orgId: org.id, parentId, unitId, serverId, bindingId, agentId: agent.id, keyId: agent.keyId },
+    ...{ memberId: member.id, tokenId: member.tokenId, groupId: group.id, policyId: policy.id },
+    ...{ id: unitId, subjectId: serverId, edgeTokenId: edgeToken.id, edgeId: randomUUID(), catalogId: randomUUID() },
+    ...{ name: "fresh", note: "why", description: "what", action: "CreateUnit", tool: "read", except: "none" },
+    ...{ url, tokenUrl: url, scopes: "read", bearerHeader: "X-API-Key", clientId: "client" },
+    ...{ bearerToken: secret, clientSecret: secret, agentToken: agent.apiKey },
+    ...{ confirmName: (await org.orgs.getOrg({})).org.name, fingerprint: "0".repeat(32), digest: "0".repeat(64) },
+    ...{ pageToken: "", pageSize: 50, epoch: "none", revision: "1", hasLease: false },
+    ...{ dryRun: false, requirePerAgent: false, operator: false },
+  };
+  const adjust = {
+    DeleteUnit: () => ({ unitId: emptyUnitId }),
+    CreateMCPServerBinding: () => ({ unitId: emptyUnitId }),
+    RejectMCPServer: () => ({ serverId: pending.server.id }),
+    RejectMCPServerBinding: () => ({ bindingId: pending.bindings[0].id }),
+    ApproveMCPServerBinding: () => ({ bindingId: pending.bindings[0].id }),
+    SetMCPServerCredential: ({ oauthClient }) => oauthClient && { serverId: pending.server.id },
+    // Only an operator may name this field at all.
+    UpdateMember: () => ({ operator: undefined }),
+    // No auth mode takes both a header and OAuth settings.
+    RegisterMCPServer: () => ({ authMode: "AUTH_MODE_OAUTH2", bearerHeader: "" }),
+    UpdateMCPServer: () => ({ authMode: "AUTH_MODE_OAUTH2", bearerHeader: "" }),
+  };
+  return { org, values, adjust, agent, member, otherUnitId, secondUnitId };
+}
+
+/** Sets up what one RPC needs and is too slow, or too far-reaching, for every world. */
+export async function prepare({ name }, { org, values, agent }, plane) {
+  if (name === "RotateRootKey") values.fingerprint = await addRootKey(join(plane.dataDir, "root.key"));
+  if (name !== "GetCatalog" && name !== "ReportCatalogChange") return;
+  await org.servers.refreshMCPServerTools(values);
+  const [member] = (await org.view(values.unitId, agent, plane.as(plane.edgeToken).resolver)).members;
+  Object.assign(values, { digest: member.catalogDigest, catalogId: member.catalogId });
+}
