@@ -175,9 +175,7 @@ describe.each(["", "X-API-Key"])("an upstream that echoes the secret in the head
       }),
     );
     echo.status = status;
-    // With 200 the error is the tool's own answer, whose bytes pass through.
-    for (const client of status === 200 ? [] : callers)
-      await expect(client.callTool({ name: "echo__read" })).rejects.toThrow();
+    for (const client of callers) await expect(client.callTool({ name: "echo__read" })).rejects.toThrow();
     await Promise.all(callers.map((client) => client.close()));
 
     const { refreshMCPServerTools, listMCPServerCatalogs } = MCPServerService.method;
