@@ -10,6 +10,7 @@ need_packages() { need_node; need packages has_packages from_pnpm; }
 need_postgres() { need postgres has_postgres from_conda postgres postgresql "the PostgreSQL server, 15 or later"; }
 need_redis() { need valkey has_redis from_conda valkey valkey-server "Valkey or Redis"; }
 need_grpcurl() { need grpcurl has_grpcurl from_conda grpcurl grpcurl grpcurl; }
+need_chromium() { need chromium has_chromium from_apt chromium "Chromium or Chrome, on the PATH or named in TESTKIT_CHROMIUM"; }
 
 has_node() {
   case $(node --version 2>/dev/null) in
@@ -25,6 +26,7 @@ has_packages() {
 has_postgres() { "$root/scripts/find-program" initdb >/dev/null; }
 has_redis() { "$root/scripts/find-program" redis-server >/dev/null; }
 has_grpcurl() { "$root/scripts/find-program" grpcurl >/dev/null; }
+has_chromium() { "$root/scripts/find-program" chromium >/dev/null; }
 
 # need NAME CHECK INSTALL...: runs INSTALL unless CHECK passes. A marker file outlives an interrupted install.
 need() {
@@ -74,6 +76,16 @@ from_conda() {
   # So that a copy installed some other way is accepted next time.
   rm -rf "${tools:?}/$1" "$marker"
   fail "micromamba could not install $2. Try again, or install $3 yourself."
+}
+
+# from_apt PACKAGE DESCRIPTION
+from_apt() {
+  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    echo "dev: installing $1 with apt"
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$1" && return
+  fi
+  rm "$marker"
+  fail "this needs $2. On Debian: sudo apt-get install $1"
 }
 
 from_pnpm() {

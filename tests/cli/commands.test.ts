@@ -1,9 +1,11 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { services } from "@teamgate/api";
-import { startUpstream, tempDir, type Upstream } from "@teamgate/testkit";
+import { startUpstream, tempDir, type Upstream, Visitor } from "@teamgate/testkit";
+import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { type System, startSystem } from "@teamgate/testkit/system";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { storeConsent } from "../../apps/control/test/identity-world.ts";
 import { createShell, type Shell } from "./shell.ts";
 
 // The tests build one org in order, and the last checks that together they reached every RPC.
@@ -224,6 +226,52 @@ test("lists follow every page", async () => {
   await shell.grant("big", big.url, "sales");
   await big.close();
   expect((await shell.json("matrix sales")).map((entry) => entry.tool).sort()).toEqual(tools.sort());
+});
+
+test("OAuth clients, trusted issuers and signing keys", async () => {
+  const idp = await startIdentityProvider({ redirectUris: ["http://127.0.0.1/unused"] });
+  onTestFinished(idp.close);
+  await shell.ok("agent register deployer --unit sales");
+  const { clientId, clientSecret } = await shell.json("agent client create deployer");
+  expect(await shell.out("agent client list deployer")).toContain(clientSecret.slice(-4));
+  await shell.ok(`agent client revoke ${clientId} --yes`);
+  const stdin = `\ufeff${await (await fetch(`${idp.issuer}/jwks`)).text()}\r\n`;
+  expect((await shell.json("agent client create deployer --jwks-file -", { stdin })).clientSecret).toBe("");
+
+  expect((await shell.ok(`issuer set ${idp.issuer}/`)).stderr).toContain("cannot be fetched");
+  await shell.ok(`issuer delete ${idp.issuer}/ --yes`);
+  await shell.ok(`issuer set ${idp.issuer}`);
+  await shell.ok(`issuer check ${idp.issuer}`);
+  const { mapping } = await shell.json(`issuer map ${idp.issuer} repo:acme/app deployer`);
+  expect(await shell.out("issuer mappings deployer")).toContain("repo:acme/app");
+  await shell.ok(`issuer unmap ${mapping.id}`);
+
+  await shell.ok("signing-key rotate --immediately --yes");
+  await shell.ok("signing-key rotate");
+  expect(await shell.out("signing-key list")).toMatch(/active.*\n.*next/);
+});
+
+test("people and their provider", async () => {
+  const idp = await startIdentityProvider({ redirectUris: ["http://127.0.0.1/unused"] });
+  onTestFinished(idp.close);
+  const { member } = await shell.json("member create zoe");
+  const link = await shell.out("sign-in-link zoe");
+  expect((await (await new Visitor(system.controlUrl).open(link)).submit()).text).toContain("You are signed in");
+  expect(await shell.fails("sign-in-link zoe")).toMatch(/offboards their personal agent.*--yes/);
+  const consentId = await storeConsent(system.databaseUrl, (await shell.json("whoami")).org.id, member.id);
+  expect(await shell.out("consent list zoe")).toContain(consentId);
+  await shell.ok(`consent revoke ${consentId} --yes`);
+  await shell.ok("member sign-out zoe --yes");
+
+  expect(await shell.out("provider get")).toContain("/sign-in/callback/");
+  expect((await shell.ok(`provider set ${idp.issuer} teamgate`, { stdin: "s3cret" })).stderr).toContain("Next:");
+  const { groupMapping } = await shell.json("provider map sellers --manager-of sales");
+  expect(await shell.out("provider mappings")).toMatch(/sellers +manager +sales/);
+  await shell.ok(`provider unmap ${groupMapping.id}`);
+  await shell.ok("member set-account zoe 00u1 --yes");
+  idp.down = true;
+  expect(await shell.attempt("provider check")).toMatchObject({ code: 1, stdout: expect.stringContaining("503") });
+  await shell.ok("provider delete --yes");
 });
 
 test("every RPC but the resolver's has a command", () => {

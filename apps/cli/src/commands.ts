@@ -16,6 +16,11 @@ import { unit } from "./admin/unit.ts";
 import { vault } from "./admin/vault.ts";
 import { call, tools } from "./agent/commands.ts";
 import type { CommandGroup } from "./command/definition.ts";
+import { login, logout } from "./identity/login.ts";
+import { consent, signInLink } from "./identity/people.ts";
+import { provider } from "./identity/provider.ts";
+import { signingKey } from "./identity/signing-keys.ts";
+import { issuer } from "./identity/workloads.ts";
 import { bridge } from "./serve/bridge.ts";
 import { control, edge, up } from "./serve/commands.ts";
 
@@ -24,8 +29,9 @@ export const teamgate: CommandGroup = {
   commands: {
     ...{ up, control, edge, bridge },
     ...{ org, unit, member, token, agent, server, binding, credential, policy, group },
+    ...{ login, logout, "sign-in-link": signInLink, consent, provider, issuer },
     ...{ tools, call },
     ...{ matrix, explain, "who-can": whoCan, route, doctor, audit, whoami },
-    ...{ edges, "edge-token": edgeToken, vault, "recover-admin": recoverAdmin },
+    ...{ edges, "edge-token": edgeToken, vault, "signing-key": signingKey, "recover-admin": recoverAdmin },
   },
 };

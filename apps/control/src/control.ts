@@ -15,10 +15,12 @@ import { lockDataDir } from "./embedded/lock.ts";
 import { addHealth } from "./http/health.ts";
 import { isPrivate, keepsSecrets } from "./http/privacy.ts";
 import { addReflection } from "./http/reflection.ts";
-import { withRoutes } from "./http/route.ts";
+import { parseProxies, withRoutes } from "./http/route.ts";
 import { createProbes, startServing } from "./http/serving.ts";
+import { ProviderClients } from "./identity/providers.ts";
 import { Signer } from "./identity/signer.ts";
 import { keepIdentityTidy } from "./identity/upkeep.ts";
+import { Verifier } from "./identity/verifier.ts";
 import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
 import { httpRoutes } from "./routes.ts";
 import { addRpcs, peerAddress } from "./rpc/router.ts";
@@ -42,6 +44,8 @@ export interface ControlOptions extends Partial<ControlSettings> {
   readonly certificate?: Certificate;
   /** The operator's word that edges on other hosts may be answered without TLS. */
   readonly encryptedNetwork?: boolean;
+  /** The CIDRs of the proxies whose `X-Forwarded-For` says who a browser or an OAuth client is. */
+  readonly trustedProxies?: string[];
   readonly rootKeyFile?: string;
   /** The value of TEAMGATE_ROOT_KEY. */
   readonly rootKeys?: Secret;
@@ -77,6 +81,7 @@ export async function startControl(options: ControlOptions): Promise<Control> {
 
 async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Control, "close">> {
   const { databaseUrl, logger, egress } = options;
+  const trustedProxies = parseProxies(options.trustedProxies ?? []);
   const files = await prepareDataDir(options.dataDir, options.rootKeyFile);
   if (!databaseUrl || options.withEdge) cleanup.add((await lockDataDir(files.dataDir)).release);
   const connection = await openDatabase(files.dataDir, databaseUrl);
@@ -96,10 +101,12 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const parts = { database, vault, signals, logger, settings: settingsOf(options), stopping: stop.signal };
   const publicUrl = (): string => options.publicUrl?.replace(/\/+$/, "") ?? listener.url;
   const signer = new Signer(database, vault, publicUrl);
-  const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), signer, egress, publicUrl };
+  const verifier = new Verifier({ database, signer, egress, logger, publicUrl });
+  const identity = { signer, verifier, providers: new ProviderClients(egress) };
+  const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), ...identity, egress, publicUrl };
 
   const probes = createProbes(database);
-  const handler = withRoutes(plane, httpRoutes, createHandler(plane, probes, options));
+  const handler = withRoutes(plane, httpRoutes, trustedProxies, createHandler(plane, probes, options));
   const listener = await startServing(options, probes, handler);
   const background = [plane.discovery.run(), reportRootKeys(plane, replicaId, listener.url), keepIdentityTidy(plane)];
   cleanup.add(async () => {

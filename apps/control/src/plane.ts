@@ -3,7 +3,9 @@ import type { Logger } from "pino";
 import type { Discovery } from "./catalog/discovery.ts";
 import type { Database } from "./database/database.ts";
 import type { Signals } from "./database/signals.ts";
+import type { ProviderClients } from "./identity/providers.ts";
 import type { Signer } from "./identity/signer.ts";
+import type { Verifier } from "./identity/verifier.ts";
 import type { Vault } from "./vault/vault.ts";
 
 export interface ControlSettings {
@@ -31,6 +33,8 @@ export interface Plane {
   readonly signals: Signals;
   readonly discovery: Discovery;
   readonly signer: Signer;
+  readonly verifier: Verifier;
+  readonly providers: ProviderClients;
   readonly egress: Egress;
   readonly settings: ControlSettings;
   readonly logger: Logger;

@@ -1,5 +1,6 @@
 import { services } from "@teamgate/api";
 import { agentRpcs } from "./agents/agent-rpcs.ts";
+import { clientRpcs } from "./agents/client-rpcs.ts";
 import { keyRpcs } from "./agents/key-rpcs.ts";
 import { auditRpcs } from "./audit/audit-rpcs.ts";
 import { catalogRpcs } from "./catalog/catalog-rpcs.ts";
@@ -10,6 +11,10 @@ import { explainRpcs } from "./entitlements/explain.ts";
 import { inspectRpcs } from "./entitlements/inspect-route.ts";
 import { matrixRpcs } from "./entitlements/matrix.ts";
 import { groupRpcs } from "./groups/group-rpcs.ts";
+import { issuerRpcs } from "./identity/issuer-rpcs.ts";
+import { personRpcs } from "./identity/person-rpcs.ts";
+import { providerRpcs } from "./identity/provider-rpcs.ts";
+import { signingKeyRpcs } from "./identity/signing-key-rpcs.ts";
 import { instanceRpcs } from "./instance/instance-rpcs.ts";
 import { memberRpcs } from "./members/member-rpcs.ts";
 import { memberTokenRpcs } from "./members/member-token-rpcs.ts";
@@ -27,13 +32,14 @@ type Name = keyof typeof services;
 const rpcs: { readonly [N in Name]: Rpcs<(typeof services)[N]> } = {
   orgs: { ...orgRpcs, ...unitRpcs },
   members: { ...memberRpcs, ...memberTokenRpcs },
-  agents: { ...agentRpcs, ...keyRpcs },
+  agents: { ...agentRpcs, ...keyRpcs, ...clientRpcs },
+  identity: { ...providerRpcs, ...personRpcs, ...issuerRpcs },
   servers: { ...serverRpcs, ...bindingRpcs, ...credentialRpcs, ...catalogRpcs },
   policies: policyRpcs,
   groups: groupRpcs,
   entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs },
   audit: auditRpcs,
-  instance: instanceRpcs,
+  instance: { ...instanceRpcs, ...signingKeyRpcs },
   resolver: resolverRpcs,
 };
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { AuthMode, PolicyAction } from "@teamgate/api";
 import { addRootKey } from "../src/index.ts";
 import { bearer, fallback, ofAgent, team } from "./harness.ts";
+import { furnishIdentity, storeConsent } from "./identity-world.ts";
 
 /**
  * Gives a new org one of everything, in a state in which every RPC can succeed. `values` has a value for each field
@@ -28,6 +29,7 @@ export async function furnish(org, operator, { url, secret = "upstream-secret" }
   for (const scope of [team(unitId), ofAgent(agent), fallback]) await org.setSecret(serverId, scope, secret);
 
   const values = {
+    ...(await furnishIdentity(org, { url, secret, unitId, agentId: agent.id })),
     ...{ orgId: org.id, parentId, unitId, serverId, bindingId, agentId: agent.id, keyId: agent.keyId },
     ...{ memberId: member.id, tokenId: member.tokenId, groupId: group.id, policyId: policy.id },
     ...{ id: unitId, subjectId: serverId, edgeTokenId: edgeToken.id, edgeId: randomUUID(), catalogId: randomUUID() },
@@ -45,6 +47,7 @@ export async function furnish(org, operator, { url, secret = "upstream-secret" }
     RejectMCPServerBinding: () => ({ bindingId: pending.bindings[0].id }),
     ApproveMCPServerBinding: () => ({ bindingId: pending.bindings[0].id }),
     SetMCPServerCredential: ({ oauthClient }) => oauthClient && { serverId: pending.server.id },
+    SetGroupMapping: ({ orgRole }) => orgRole && { orgRole: "ORG_ROLE_AUDITOR" },
     // Only an operator may name this field at all.
     UpdateMember: () => ({ operator: undefined }),
     // No auth mode takes both a header and OAuth settings.
@@ -57,6 +60,8 @@ export async function furnish(org, operator, { url, secret = "upstream-secret" }
 /** Sets up what one RPC needs and is too slow, or too far-reaching, for every world. */
 export async function prepare({ name }, { org, values, agent }, plane) {
   if (name === "RotateRootKey") values.fingerprint = await addRootKey(join(plane.dataDir, "root.key"));
+  if (name === "CreateSignInLink") await org.identity.deleteIdentityProvider({ confirmReset: true });
+  if (name === "RevokeConsent") values.consentId = await storeConsent(plane.databaseUrl, org.id, values.memberId);
   if (name !== "GetCatalog" && name !== "ReportCatalogChange") return;
   await org.servers.refreshMCPServerTools(values);
   const [member] = (await org.view(values.unitId, agent, plane.as(plane.edgeToken).resolver)).members;

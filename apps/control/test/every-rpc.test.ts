@@ -17,6 +17,7 @@ import {
 import { startStage } from "./every-rpc-stage.ts";
 import { prepare } from "./every-rpc-world.ts";
 import { bearer } from "./harness.ts";
+import { furnishIdentity } from "./identity-world.ts";
 
 // Who may make a call besides an admin. Whatever is not named here is for admins alone, or, if it reads, auditors too.
 const words = (text) => text.trim().split(/\s*,\s*/);
@@ -24,14 +25,15 @@ const anyone = words(`WhoAmI, GetOrg, GetUnit, ListUnits, GetMCPServer, ListMCPS
   ListMCPProxyGroups`);
 /** Lists that anyone may ask for, and that hold only what concerns the caller's own units. */
 const filtered = words("ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies");
-const anyManager = words("ListMCPServerTools, ListMCPServerCatalogs");
+const anyManager = words("ListMCPServerTools, ListMCPServerCatalogs, ListTrustedIssuers");
 const unitMembers = words(`GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
-  GetTeamEntitlementMatrix, ExplainAccess`);
+  GetTeamEntitlementMatrix, ExplainAccess, ListAgentOAuthClients, ListIssuerMappings`);
 const managers = words(`CreateUnit, CreateMCPServerBinding, UpdateMCPServerBinding, ApproveMCPServerBinding,
   RejectMCPServerBinding, RevokeMCPServerBinding, DeleteMCPServerBinding, SetMCPServerCredential unitId,
   SetMCPServerCredential agentId, DeleteMCPServerCredential unitId, DeleteMCPServerCredential agentId,
   SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, RegisterAgent, UpdateAgent, SetAgentUnits,
-  RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent`);
+  RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent,
+  CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping`);
 
 const among =
   (...lists) =>
@@ -71,6 +73,7 @@ beforeAll(async () => {
   stage = await startStage();
   [world, foreign] = [await stage.newWorld(), await stage.newWorld()];
   const { org } = world;
+  for (const place of [world, foreign]) await prepare({ name: "RevokeConsent" }, place, stage.plane);
   for (const [role, { has }] of Object.entries(roles)) tokens[role] = (await org.member(role, has(world))).token;
 
   const [revoked, expired, deleted] = await Promise.all(
@@ -205,6 +208,10 @@ describe("paging", () => {
     await org.policies.setToolPolicy({ serverId: values.serverId, tool: "*", action: PolicyAction.ALLOW });
     await org.bind(await org.server("keyless", values.url, bearer), values.unitId);
     await org.servers.refreshMCPServerTools(values);
+    await furnishIdentity(org, { ...values, secret: "other", subject: "other" });
+    await org.identity.createIssuerMapping(values);
+    for (const _ of [1, 2]) await prepare({ name: "RevokeConsent" }, place, stage.plane);
+    for (const _ of [1, 2]) await stage.plane.operator.instance.rotateSigningKey({});
     await prepare({ name: "RotateRootKey" }, place, stage.plane);
     await stage.plane.operator.instance.rotateRootKey(values);
 

@@ -84,6 +84,8 @@ export function orgKit(plane, id, token) {
       const { token, memberToken } = await admin.members.createMemberToken({ memberId: member.id });
       return { id: member.id, token, tokenId: memberToken.id, ...plane.as(token) };
     },
+    databaseUrl: plane.databaseUrl,
+    write: (work) => new Database(plane.sql).write(id, work),
     /** The `cookie` header of a browser in which that member is signed in. */
     async signIn(memberId) {
       const token = await new Database(plane.sql).write(id, (sql) => storeSession(sql, id, memberId));

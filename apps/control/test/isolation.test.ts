@@ -5,6 +5,7 @@ import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Database } from "../src/database/database.ts";
 import { bearer, outcome, startPlane, team } from "./harness.ts";
+import { furnishIdentity, storeConsent } from "./identity-world.ts";
 
 // Everything that is not listed here must be a tenant table.
 const instanceTables = [
@@ -12,6 +13,7 @@ const instanceTables = [
   "edge_tokens",
   "instance",
   "instance_secrets",
+  "oauth_artifacts",
   "replicas",
   "root_keys",
   "signing_keys",
@@ -35,7 +37,12 @@ async function populate(org) {
   await org.policies.setToolPolicy({ serverId, tool: "write", action: PolicyAction.DENY });
   await org.groups.createMCPProxyGroup({ name: "all", serverIds: [serverId] });
   const { member } = await org.members.createMember({ name: "ann", units: [{ unitId, role: UnitRole.MANAGER }] });
+  await furnishIdentity(org, { url: upstream.url, secret: "s3cret", unitId, agentId: agent.id });
+  await org.identity.setMemberAccount({ memberId: member.id, subject: "ann" });
+  await storeConsent(org.databaseUrl, org.id, member.id);
   await org.signIn(member.id);
+  // No RPC makes one in an org that has a provider.
+  await org.write((sql) => sql`insert into sign_in_links values (${org.id}, ${member.id}, ${member.id}, now())`);
   return { ...org, unitId, serverId, bot: agent };
 }
 
@@ -91,6 +98,7 @@ describe("the catalog", () => {
       where grantee = 'teamgate_instance' and table_name = any(${tenantTables}::text[])
       group by table_name, privilege_type order by table_name`;
     expect(grants.map(({ text }) => text).sort()).toEqual([
+      "agent_clients SELECT id,org_id",
       "agent_keys SELECT expires_at,hash,org_id,revoked_at",
       "catalogs SELECT awaited_until,due_at,id,org_id,server_id",
       "groups SELECT id,org_id",

@@ -9,6 +9,8 @@ import { loadTrust } from "./trust.ts";
 export interface EgressOptions {
   /** CIDRs that may be reached although they are private, and over plain HTTP. */
   allowNetworks: string[];
+  /** CIDRs in which OAuth clients may keep their metadata documents and keys, although they are private. */
+  clientNetworks?: string[];
   /** PEM certificates to trust in addition to the default roots. */
   caFile?: string;
   /** Where the proxy variables are read from. The default is `process.env`. */
@@ -23,6 +25,8 @@ export interface Egress {
   dispatcher: Dispatcher;
   /** Like `dispatcher`, for URLs that no admin approved: public addresses over HTTPS, whatever networks are allowed. */
   publicDispatcher: Dispatcher;
+  /** For URLs that an OAuth client names, which can be anyone: public addresses, and `clientNetworks`. */
+  clientDispatcher: Dispatcher;
   /** Makes one of Teamgate's own listeners unreachable. `host` is as given to `listen`. */
   forbidListener(host: string, port: number): void;
   /** Ends all connections, open streams included. */
@@ -32,6 +36,7 @@ export interface Egress {
 /** @throws an Error fit to print when a network, the CA file or a proxy variable is not usable. */
 export function createEgress(options: EgressOptions): Egress {
   const allowNetworks = options.allowNetworks.map(parseAllowedNetwork);
+  const clientNetworks = (options.clientNetworks ?? []).map(parseAllowedNetwork);
   const proxies = readProxySettings(options.env ?? process.env);
   const listeners: { host: string; port: number }[] = [];
 
@@ -52,12 +57,15 @@ export function createEgress(options: EgressOptions): Egress {
     new Agent({ connect: createConnector(find, trust), allowH2: false, headersTimeout: 0, bodyTimeout: 0 });
   const dispatcher = agentFor((target) => findRoute(target, allowNetworks));
   const publicDispatcher = agentFor((target) => findRoute(target, []).catch(refuseUnapproved));
+  const clientDispatcher = agentFor((target) => findRoute(target, clientNetworks).catch(refuseUnapproved));
 
   return {
     dispatcher,
     publicDispatcher,
+    clientDispatcher,
     forbidListener: (host, port) => void listeners.push({ host, port }),
-    close: async () => void (await Promise.all([dispatcher.destroy(), publicDispatcher.destroy()])),
+    close: async () =>
+      void (await Promise.all([dispatcher, publicDispatcher, clientDispatcher].map((it) => it.destroy()))),
   };
 }
 

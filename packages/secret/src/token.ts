@@ -2,7 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import { Secret } from "./secret.ts";
 
 // The prefixes let secret scanners, and people, tell what a leaked token opens.
-const prefixes = { member: "tgm_", agent: "tga_", edge: "tge_", bridge: "tgb_" } as const;
+const prefixes = { member: "tgm_", agent: "tga_", edge: "tge_", bridge: "tgb_", client: "tgc_" } as const;
 const kinds = Object.keys(prefixes) as TokenKind[];
 const shape = /^tg[a-z]_[A-Za-z0-9_-]{43}$/;
 
@@ -15,6 +15,11 @@ export function mintToken(kind: TokenKind): Secret {
 /** The kind of a well-formed token. Anything else can be refused without a look-up. */
 export function tokenKind(token: string): TokenKind | undefined {
   return shape.test(token) ? kinds.find((kind) => token.startsWith(prefixes[kind])) : undefined;
+}
+
+/** Whether a token has the three parts of a signed JWT. That says nothing of what is in them. */
+export function looksLikeJwt(token: string): boolean {
+  return token.length <= 16_384 && /^[\w-]+\.[\w-]+\.[\w-]+$/.test(token);
 }
 
 /** What is stored of a token. With 256 random bits there is nothing to guess, so a fast hash is enough. */

@@ -7,3 +7,4 @@ export { startRedis } from "./redis.ts";
 export { tempDir } from "./run.ts";
 export { freePort } from "./service.ts";
 export { type Era, startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";
+export { type Visit, Visitor } from "./visitor.ts";

@@ -3,6 +3,7 @@ import { type Agent, RouteKind } from "@teamgate/api";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { atLeastOne, many, optional, required, toggle, type ValueType } from "../command/parameters.ts";
 import { anyText, word } from "../command/values.ts";
+import { agentClient } from "../identity/workloads.ts";
 import { all, type Session } from "../session/session.ts";
 import { ValueError } from "../terminal/errors.ts";
 import type { Columns } from "../terminal/output.ts";
@@ -144,5 +145,6 @@ export const agent: CommandGroup = {
       },
     }),
     key,
+    client: agentClient,
   },
 };

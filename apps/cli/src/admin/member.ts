@@ -2,6 +2,7 @@ import { type Member, MemberKind, OrgRole, UnitRole } from "@teamgate/api";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required } from "../command/parameters.ts";
 import { enumChoice, word, yesOrNo } from "../command/values.ts";
+import { setAccount, signOut } from "../identity/people.ts";
 import { all, type Session } from "../session/session.ts";
 import { type Columns, present } from "../terminal/output.ts";
 import { shellWord } from "../terminal/printable.ts";
@@ -32,6 +33,7 @@ export const whoami = command({
     await session.out.item(reply, reply.member, {
       ...columns(session),
       org: () => `${reply.org?.name} (${reply.org?.id})`,
+      "personal agent": (member) => member.agentId,
       edge: () => reply.edgeUrl,
     });
   },
@@ -105,11 +107,15 @@ export const member: CommandGroup = {
         out.done(reply, `${member.name} has no role of their own in ${unit.path} now.`);
       },
     }),
+    "set-account": setAccount,
+    "sign-out": signOut,
     delete: destructiveCommand({
       summary: "Delete a member and their tokens",
       args,
       async run({ member }, { api, out, confirm }) {
-        await confirm(`This deletes member ${member.name} and ends their tokens.`);
+        await confirm(
+          `This deletes member ${member.name} and ends their tokens${member.agentId && " and their personal agent"}.`,
+        );
         out.done(await api.members.deleteMember({ memberId: member.id }), `Deleted member ${member.name}.`);
       },
     }),

@@ -8,9 +8,9 @@ import { time } from "./cells.ts";
 import { expiry, issue, revokeCommand, saveTo, tokenColumns } from "./issued-tokens.ts";
 import { memberRef } from "./references.ts";
 
-const args = { member: optional(memberRef, "Whose", "you") };
+export const whose = { member: optional(memberRef, "Whose", "you") };
 
-async function orSelf(member: Member | undefined, { api }: Session): Promise<Member> {
+export async function orSelf(member: Member | undefined, { api }: Session): Promise<Member> {
   return member ?? present((await api.members.whoAmI({})).member);
 }
 
@@ -19,7 +19,7 @@ export const token: CommandGroup = {
   commands: {
     create: command({
       summary: "Create a token, and print it",
-      args,
+      args: whose,
       flags: {
         name: optional(anyText, "What it is for"),
         expires: optional(expiry, "When it ends, such as 30d or 2030-01-31", "90d"),
@@ -45,7 +45,7 @@ export const token: CommandGroup = {
     }),
     list: listCommand({
       summary: "List a member's tokens",
-      args,
+      args: whose,
       async run({ member }, session) {
         const memberId = (await orSelf(member, session)).id;
         await session.out.list(

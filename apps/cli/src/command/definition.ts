@@ -39,7 +39,11 @@ export const commonFlags = {
   json: toggle("Print JSON"),
   ...withVariables({
     controlUrl: optional(baseUrl, "The control plane", "the one that runs on the data directory"),
-    tokenFile: optional(word("file"), "A file with your member token, or - for stdin", "admin.token on its host"),
+    tokenFile: optional(
+      word("file"),
+      "A file with your member token, or - for stdin",
+      "your login, else admin.token on its host",
+    ),
   }),
   ...controlCaFlag,
   ...dataDirFlag,

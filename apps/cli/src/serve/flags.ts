@@ -60,7 +60,13 @@ export const controlLimitFlags = {
   maxPages: limit("The most pages of one server's list of tools", 500),
 } satisfies Record<keyof ControlSettings, unknown>;
 
-export const controlSettings = withVariables({ ...databaseFlag, ...rootKeyFlag, ...controlLimitFlags });
+export const controlSettings = withVariables({
+  ...databaseFlag,
+  ...rootKeyFlag,
+  trustedProxy: many(word("cidr"), "Where the proxies are whose X-Forwarded-For names the caller, for throttling"),
+  allowClientNetwork: many(word("cidr"), "A private network in which OAuth clients may keep their metadata documents"),
+  ...controlLimitFlags,
+});
 
 export const edgeLimitFlags = {
   maxRequestBytes: limit("The largest request from an agent", 16 * 2 ** 20),

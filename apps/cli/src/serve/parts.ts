@@ -48,6 +48,7 @@ export async function openControl(
   const control = await startControl({
     ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, withEdge, ...site },
     ...givenLimits(controlLimitFlags, settings),
+    trustedProxies: settings.trustedProxy,
     logger: runtime.logger.child({ part: "control" }),
   });
   runtime.onStop(() => control.close());

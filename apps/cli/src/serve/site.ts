@@ -5,7 +5,7 @@ import { UsageError } from "../terminal/errors.ts";
 import { defaultShutdownDelayMs, type sharedFlags } from "./flags.ts";
 import type { Runtime } from "./lifecycle.ts";
 
-type Settings = Values<typeof sharedFlags>;
+type Settings = Values<typeof sharedFlags> & { readonly allowClientNetwork?: string[] };
 
 /** How a process meets the network, which is the same for its control plane and its edge. */
 export interface Site {
@@ -18,7 +18,12 @@ export interface Site {
 export async function openSite(runtime: Runtime, settings: Settings): Promise<Site> {
   const { createEgress, isLoopbackHost } = await import("@teamgate/egress");
   const { host, allowNetwork: allowNetworks, caFile, encryptedNetwork } = settings;
-  const egress = createEgress({ allowNetworks, caFile, env: runtime.session.io.env });
+  const egress = createEgress({
+    allowNetworks,
+    clientNetworks: settings.allowClientNetwork,
+    caFile,
+    env: runtime.session.io.env,
+  });
   runtime.onStop(() => egress.close());
 
   const certificate = await openCertificate(runtime, settings);

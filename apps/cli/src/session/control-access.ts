@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Code, ConnectError, type Interceptor, type Transport } from "@connectrpc/connect";
 import { bearerAuth, reasonOf } from "@teamgate/api";
-import type { Secret } from "@teamgate/secret";
+import { Secret } from "@teamgate/secret";
 import { messageOf, systemCode } from "../terminal/errors.ts";
 import { parseToken, readToken } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
-import type { Running } from "./data-dir.ts";
+import { type Login, loginFile, loginUrl, type Running, readJsonFile } from "./data-dir.ts";
 
 /** A data directory, and the control plane that runs on it. */
 export interface Host {
@@ -36,7 +36,14 @@ export async function findControl(
   findHost: () => Promise<Host>,
 ): Promise<ControlAccess> {
   const { flag, variable, file } = tokenPlaces[kind];
-  const url = named.controlUrl ?? (await findHost()).running?.controlUrl;
+  const findLogin = async (): Promise<Login | undefined> =>
+    kind === "member" ? readJsonFile<Login>(loginFile((await findHost()).dataDir)) : undefined;
+  // When a host's control plane is down, another program may have its port.
+  const remoteUrl = async (): Promise<string | undefined> => {
+    const login = await findLogin();
+    return login?.onHost ? undefined : login?.controlUrl;
+  };
+  const url = named.controlUrl ?? (await findHost()).running?.controlUrl ?? (await remoteUrl());
   if (url === undefined) {
     throw new Error(
       `No control plane is running on ${(await findHost()).dataDir}. Start one with \`teamgate up\`, ` +
@@ -51,9 +58,14 @@ export async function findControl(
   if (inVariable !== undefined) return { url, source: variable, token: parseToken(inVariable, kind, variable) };
 
   const { dataDir, running } = await findHost();
+  const login = await findLogin();
+  if (login && loginUrl(login, running) === url)
+    return { url, source: loginFile(dataDir), token: new Secret(login.token) };
   const source = join(dataDir, file);
   if (url !== running?.controlUrl || !existsSync(source)) {
-    throw new Error(`There is no token for ${url}. Name a file with ${flag}, or set ${variable}.`);
+    throw new Error(
+      `There is no token for ${url}. Name a file with ${flag}, or set ${variable}.${kind === "member" ? " Or run `teamgate login`." : ""}`,
+    );
   }
   return { url, source, token: await readToken(io, kind, source) };
 }
@@ -77,7 +89,9 @@ function explainFailures({ url, source }: ControlAccess): Interceptor {
       if (reason === "token_invalid") {
         throw new ConnectError(
           `${url} refused the token from ${source}: it is unknown, revoked or expired. ` +
-            "Ask an admin for a new one, or run `teamgate recover-admin` on the gateway's host.",
+            (source.endsWith(loginFile(""))
+              ? "Run `teamgate login` again, or `teamgate logout`."
+              : "Ask an admin for a new one, or run `teamgate recover-admin` on the gateway's host."),
           Code.Unauthenticated,
         );
       }

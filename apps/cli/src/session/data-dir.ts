@@ -46,6 +46,23 @@ export async function findRunning(dataDir: string): Promise<Running | undefined>
   }
 }
 
+/** What `teamgate login` keeps. */
+export interface Login {
+  readonly controlUrl: string;
+  /** Of the control plane that runs on this data directory, at whatever URL that has now. */
+  readonly onHost: boolean;
+  readonly token: string;
+  readonly tokenId: string;
+}
+
+export function loginFile(dataDir: string): string {
+  return join(dataDir, "login.json");
+}
+
+export function loginUrl(login: Login, running: Running | undefined): string {
+  return login.onHost && running ? running.controlUrl : login.controlUrl;
+}
+
 /** Reads one of the files that this program writes, if it is there. */
 export async function readJsonFile<Content>(file: string): Promise<Content | undefined> {
   try {

@@ -19,6 +19,7 @@ const tokenNames: Readonly<Record<TokenKind, string>> = {
   member: "a member token (tgm_…)",
   agent: "an agent key (tga_…)",
   edge: "an edge token (tge_…)",
+  client: "an OAuth client's secret (tgc_…)",
   bridge: "a bridge token (tgb_…)",
 };
 

@@ -1,25 +1,27 @@
-import { type Agent, type AgentService, refusal } from "@teamgate/api";
-import { deleteCredentials } from "../credentials/credentials.ts";
+import { type AgentService, refusal } from "@teamgate/api";
 import { all, only } from "../database/database.ts";
 import { anyMember, managersOf, readableAgents } from "../members/roles.ts";
 import { getUnit, getUnits } from "../org/units.ts";
-import { deleteRules } from "../policy/rules.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { listPage } from "../rpc/paging.ts";
-import type { WriteCall } from "../rpc/session.ts";
 import {
   type AgentRow,
   agentMessage,
   getAgent,
   managedActiveAgent,
   managedAgent,
+  managedServiceAgent,
+  personalMark,
   readableAgent,
+  recordAgent,
   requireActive,
+  requireService,
   selectAgents,
   setAgentUnits,
 } from "./agents.ts";
 import { setAllowlist } from "./allowlist.ts";
-import { issueKey, revokeAllKeys } from "./keys.ts";
+import { issueKey } from "./keys.ts";
+import { offboard } from "./offboard.ts";
 
 export const agentRpcs: SomeRpcs<
   typeof AgentService,
@@ -33,7 +35,9 @@ export const agentRpcs: SomeRpcs<
     allow: async (call, { unitIds }) => managersOf(call, ...(await getUnits(call.sql, unitIds))),
     async run(call, { name, unitIds, allowlist }) {
       const { sql } = call;
-      const { id } = only(await sql<{ id: string }[]>`insert into agents (name) values (${name}) returning id`);
+      const { id } = only(
+        await sql<{ id: string }[]>`insert into agents (name) values (${checkName(name)}) returning id`,
+      );
       await setAgentUnits(sql, id, unitIds);
       if (allowlist) await setAllowlist(sql, await getAgent(sql, id), allowlist);
       const { agent } = await recordAgent(call, id, undefined);
@@ -66,16 +70,16 @@ export const agentRpcs: SomeRpcs<
 
   updateAgent: write({
     changesAccess: false,
-    allow: managedActiveAgent,
+    allow: managedServiceAgent,
     async run(call, { name }, agent) {
-      await call.sql`update agents set name = ${name} where id = ${agent.id}`;
+      await call.sql`update agents set name = ${checkName(name)} where id = ${agent.id}`;
       return recordAgent(call, agent.id, agent);
     },
   }),
 
   setAgentUnits: write({
     async allow(call, request) {
-      const agent = await managedActiveAgent(call, request);
+      const agent = await managedServiceAgent(call, request);
       managersOf(call, ...(await getUnits(call.sql, request.unitIds)));
       return agent;
     },
@@ -89,7 +93,7 @@ export const agentRpcs: SomeRpcs<
     async allow(call, { agentId, unitId }) {
       const agent = await getAgent(call.sql, agentId);
       managersOf(call, await getUnit(call.sql, unitId));
-      return requireActive(agent);
+      return requireService(requireActive(agent));
     },
     async run(call, { unitId }, agent) {
       if (!agent.unitIds.includes(unitId)) throw refusal("not_in_unit", "The agent is not directly in that unit.");
@@ -111,20 +115,11 @@ export const agentRpcs: SomeRpcs<
 
   offboardAgent: write({
     allow: managedAgent,
-    async run(call, _request, agent) {
-      const { sql } = call;
-      await sql`update agents set offboarded_at = coalesce(offboarded_at, now()) where id = ${agent.id}`;
-      const reply = await recordAgent(call, agent.id, agent);
-      await revokeAllKeys(call, agent.id);
-      await deleteCredentials(call, sql`c.agent_id = ${agent.id}`);
-      await deleteRules(call, sql`r.agent_id = ${agent.id}`);
-      return reply;
-    },
+    run: (call, _request, agent) => offboard(call, agent),
   }),
 };
 
-async function recordAgent(call: WriteCall, id: string, before: AgentRow | undefined): Promise<{ agent: Agent }> {
-  const agent = agentMessage(await getAgent(call.sql, id));
-  call.record(before && agentMessage(before), agent);
-  return { agent };
+function checkName(name: string): string {
+  if (!name.startsWith(personalMark)) return name;
+  throw refusal("invalid_request", `name: only personal agents have names that start with ${personalMark}.`);
 }

@@ -2,21 +2,27 @@ import { create } from "@bufbuild/protobuf";
 import type * as access from "@teamgate/access";
 import { type Agent, AgentSchema, refusal } from "@teamgate/api";
 import type { Fragment, Sql } from "../database/database.ts";
+import { isInPerson } from "../members/caller.ts";
 import { managersOf, readersOf } from "../members/roles.ts";
 import { getUnits } from "../org/units.ts";
 import { timestamp } from "../rpc/convert.ts";
 import { found } from "../rpc/failures.ts";
-import type { Call } from "../rpc/session.ts";
+import type { Call, WriteCall } from "../rpc/session.ts";
 
 export interface AgentRow extends access.Agent {
   readonly name: string;
+  readonly personal: boolean;
+  readonly memberId: string | null;
   readonly createdAt: Date;
   readonly offboardedAt: Date | null;
 }
 
+/** A personal agent's name is this and the person's. No other agent's name starts with it. */
+export const personalMark = "@";
+
 export function selectAgents(sql: Sql): Fragment {
   return sql`
-    select a.id, a.name, a.created_at, a.offboarded_at,
+    select a.id, a.name, a.personal, a.member_id, a.created_at, a.offboarded_at,
       array(select unit_id from agent_units where agent_id = a.id order by position) as unit_ids,
       case when a.has_allowlist then array(
         select json_build_object('serverId', server_id, 'tool', tool) from allowlist_entries
@@ -52,6 +58,37 @@ export async function managedActiveAgent(call: Call, request: { agentId: string 
   return requireActive(await managedAgent(call, request));
 }
 
+export function requireService(agent: AgentRow): AgentRow {
+  if (!agent.personal) return agent;
+  throw refusal(
+    "personal_agent",
+    `${agent.name} is a personal agent. It has its person's name and units, so change the member instead, and nobody else can be given a way to act as it.`,
+  );
+}
+
+/** For what a personal agent cannot have: a name or units of its own, or a key, client or issuer mapping. */
+export async function managedServiceAgent(call: Call, request: { agentId: string }): Promise<AgentRow> {
+  return requireService(await managedActiveAgent(call, request));
+}
+
+/** An agent whose credentials the caller is in charge of. A personal agent's are its person's alone. */
+export async function credentialOwner(call: Call, agentId: string): Promise<AgentRow> {
+  const agent = await getAgent(call.sql, agentId);
+  if (!agent.personal) return managedActiveAgent(call, { agentId });
+  if (isInPerson(call.caller, agent.memberId)) return requireActive(agent);
+  throw refusal("person_only", `Only the person behind ${agent.name} sets its credentials, after \`teamgate login\`.`);
+}
+
+export async function recordAgent(
+  call: WriteCall,
+  id: string,
+  before: AgentRow | undefined,
+): Promise<{ agent: Agent }> {
+  const agent = agentMessage(await getAgent(call.sql, id));
+  call.record(before && agentMessage(before), agent);
+  return { agent };
+}
+
 export async function readableAgent(call: Call, { agentId }: { agentId: string }): Promise<AgentRow> {
   const agent = await getAgent(call.sql, agentId);
   readersOf(call, ...(await getUnits(call.sql, agent.unitIds)));
@@ -63,6 +100,8 @@ export function agentMessage(row: AgentRow): Agent {
   return create(AgentSchema, {
     id: row.id,
     name: row.name,
+    personal: row.personal,
+    memberId: row.memberId ?? "",
     unitIds: [...row.unitIds],
     allowlist: entries && { entries },
     createdAt: timestamp(row.createdAt),

@@ -4,13 +4,13 @@ import { dateOf } from "../rpc/convert.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
-import { managedActiveAgent, managedAgent, readableAgent } from "./agents.ts";
+import { managedAgent, managedServiceAgent, readableAgent } from "./agents.ts";
 import { issueKey, type KeyRow, keyMessage } from "./keys.ts";
 
 export const keyRpcs: SomeRpcs<typeof AgentService, "createAgentKey" | "listAgentKeys" | "revokeAgentKey"> = {
   createAgentKey: write({
     changesAccess: false,
-    allow: managedActiveAgent,
+    allow: managedServiceAgent,
     run: (call, { name, expiresAt }, agent) =>
       issueKey(call, { agentId: agent.id, name, expiresAt: expiresAt ? dateOf("expires_at", expiresAt) : null }),
   }),

@@ -1,6 +1,6 @@
 import { reachesAgent } from "@teamgate/access";
 import { type DeleteMCPServerCredentialRequest, type MCPServerService, refusal } from "@teamgate/api";
-import { type AgentRow, getAgent, managedActiveAgent } from "../agents/agents.ts";
+import { type AgentRow, credentialOwner, getAgent } from "../agents/agents.ts";
 import { all } from "../database/database.ts";
 import { loadModel } from "../entitlements/load-model.ts";
 import { admins, anyMember, managersOf, readableAgents, readableUnits } from "../members/roles.ts";
@@ -36,7 +36,7 @@ async function ownedScope(
   const { sql } = call;
   const server = await getServer(sql, serverId);
   if (scope.case === "agentId") {
-    const agent = await managedActiveAgent(call, { agentId: scope.value });
+    const agent = await credentialOwner(call, scope.value);
     return { server, agent, scope: { bindingId: null, agentId: agent.id } };
   }
   if (scope.case === "unitId") {

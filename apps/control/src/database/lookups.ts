@@ -24,6 +24,11 @@ export async function orgOfRoute(sql: Sql, kind: RouteKind, id: string): Promise
   return row?.orgId;
 }
 
+export async function orgOfClient(sql: Sql, id: string): Promise<string | undefined> {
+  const [row] = await sql<{ orgId: string }[]>`select org_id from agent_clients where id = ${id}`;
+  return row?.orgId;
+}
+
 export async function orgsChangedSince(sql: Sql, revision: bigint, limit: number): Promise<string[]> {
   const rows = await sql<{ orgId: string }[]>`
     select org_id from org_revisions where revision > ${revision.toString()} limit ${limit}`;

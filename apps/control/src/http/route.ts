@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { connectNodeAdapter } from "@connectrpc/connect-node";
+import proxyAddress from "proxy-addr";
 import type { Plane } from "../plane.ts";
 import { html, PageError, sendPage } from "./page.ts";
 import { Throttle } from "./throttle.ts";
@@ -19,8 +20,18 @@ export interface HttpRoute {
 
 const maxFormBytes = 16 * 1024;
 
+type IsProxy = ReturnType<typeof proxyAddress.compile>;
+
+export function parseProxies(cidrs: string[]): IsProxy {
+  try {
+    return proxyAddress.compile(cidrs);
+  } catch {
+    throw new Error("--trusted-proxy takes a CIDR such as 10.0.0.0/8 or fd00::/8.");
+  }
+}
+
 /** Serves the routes, and hands every other request to `rpcs`. */
-export function withRoutes(plane: Plane, routes: readonly HttpRoute[], rpcs: Handler): Handler {
+export function withRoutes(plane: Plane, routes: readonly HttpRoute[], isProxy: IsProxy, rpcs: Handler): Handler {
   const throttled = routes.map((route) => ({ route, throttle: new Throttle(route.perMinute ?? 600, 60_000) }));
   return (incoming, outgoing) => {
     // HTTP/2's compatibility API has all that routes use.
@@ -29,7 +40,7 @@ export function withRoutes(plane: Plane, routes: readonly HttpRoute[], rpcs: Han
     const match = throttled.find(({ route }) => matches(route, request.method, path));
     if (!match) return rpcs(incoming, outgoing);
     const serve = async (): Promise<void> => {
-      if (!match.throttle.admit(request.socket.remoteAddress ?? "")) {
+      if (!match.throttle.admit(proxyAddress(request, isProxy))) {
         response.setHeader("retry-after", "60");
         throw new PageError(429, "Too many requests", "Wait a minute, and try again.");
       }

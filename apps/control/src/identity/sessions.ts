@@ -7,12 +7,14 @@ import { fromNow, type Sql } from "../database/database.ts";
 import { readCookie, setCookie } from "../http/cookies.ts";
 import { type Html, html, PageError } from "../http/page.ts";
 import { redirect } from "../http/route.ts";
+import { type MemberRow, selectMembers } from "../members/members.ts";
 import type { Plane } from "../plane.ts";
 import { mintOrgToken, parseOrgToken } from "./org-token.ts";
 
 export const signInPath = "/sign-in";
+export const signedInPath = "/signed-in";
 const cookie = "session";
-const lifetimeS = 12 * 3600;
+const usualLifetimeS = 12 * 3600;
 const maxPerMember = 20;
 
 type Request = Pick<IncomingMessage, "headers">;
@@ -23,7 +25,12 @@ export interface Person {
   readonly name: string;
 }
 
-export async function storeSession(sql: Sql, orgId: string, memberId: string): Promise<Secret> {
+export async function storeSession(
+  sql: Sql,
+  orgId: string,
+  memberId: string,
+  lifetimeS = usualLifetimeS,
+): Promise<Secret> {
   const token = mintOrgToken(orgId);
   await sql`
     delete from browser_sessions where expires_at < now() or hash in (
@@ -34,7 +41,12 @@ export async function storeSession(sql: Sql, orgId: string, memberId: string): P
   return token;
 }
 
-export function setSessionCookie(plane: Plane, response: ServerResponse, token: Secret): void {
+export function setSessionCookie(
+  plane: Plane,
+  response: ServerResponse,
+  token: Secret,
+  lifetimeS = usualLifetimeS,
+): void {
   setCookie(plane, response, cookie, token.reveal(), lifetimeS);
 }
 
@@ -48,13 +60,16 @@ export async function endSession(plane: Plane, request: Request, response: Serve
 export async function signedInPerson(plane: Plane, request: Request): Promise<Person | undefined> {
   const token = parseOrgToken(readCookie(plane, request, cookie));
   if (!token) return undefined;
-  const [person] = await plane.database.read(
-    token.orgId,
-    (sql) => sql<Person[]>`
-      select m.org_id, member_id, name from browser_sessions join members m on m.id = member_id
-      where hash = ${token.hash} and expires_at > now()`,
-  );
-  return person;
+  const member = await plane.database.read(token.orgId, (sql) => sessionMember(plane, request, sql));
+  return member && { orgId: token.orgId, memberId: member.id, name: member.name };
+}
+
+/** The member whose session the request has in the transaction's org. A write asks this again in its own. */
+export async function sessionMember(plane: Plane, request: Request, sql: Sql): Promise<MemberRow | undefined> {
+  const hash = parseOrgToken(readCookie(plane, request, cookie))?.hash ?? "";
+  const [member] = await sql<MemberRow[]>`
+    ${selectMembers(sql)} where m.id = (select member_id from browser_sessions where hash = ${hash} and expires_at > now())`;
+  return member;
 }
 
 /**
@@ -75,6 +90,13 @@ export async function requireSignIn(
 
 export function signInUrl(plane: Plane, orgId: string, returnTo: string): string {
   return `${plane.publicUrl()}${signInPath}?${new URLSearchParams({ org: orgId, return_to: returnTo })}`;
+}
+
+/** Where a sign-in ends: never outside the public URL, whatever was asked for. */
+export function returnUrl(plane: Plane, returnTo: string | null | undefined): string {
+  const base = plane.publicUrl();
+  const href = returnTo && URL.parse(returnTo.startsWith("/") ? base + returnTo : returnTo)?.href;
+  return href && href.length <= 1000 && href.startsWith(new URL(`${base}/`).href) ? href : base + signedInPath;
 }
 
 /** What a request that changes something must carry besides the cookie. It is derived from the session. */

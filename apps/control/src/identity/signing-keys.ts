@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Secret } from "@teamgate/secret";
 import { exportJWK, generateKeyPair, type JWK } from "jose";
-import { fromNow, type Sql } from "../database/database.ts";
+import { type Fragment, fromNow, type Sql } from "../database/database.ts";
 import { storeInstanceSecret } from "../vault/instance-secrets.ts";
 import type { Vault } from "../vault/vault.ts";
 
@@ -32,13 +32,17 @@ export function secretNameOf(keyId: string): string {
 }
 
 /** Oldest first. The database's clock decides which one signs, so replicas agree. */
-export function listSigningKeys(sql: Sql): Promise<SigningKeyRow[]> {
-  return sql<SigningKeyRow[]>`
+export function selectSigningKeys(sql: Sql): Fragment {
+  return sql`
     select *, case
       when signs_from > clock_timestamp() then 'next'
       when lead(signs_from) over (order by signs_from) <= clock_timestamp() then 'retiring'
       else 'active' end as state
     from signing_keys order by signs_from`;
+}
+
+export function listSigningKeys(sql: Sql): Promise<SigningKeyRow[]> {
+  return sql<SigningKeyRow[]>`${selectSigningKeys(sql)}`;
 }
 
 export async function generateSigningKey(): Promise<KeyPair> {

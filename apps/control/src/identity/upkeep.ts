@@ -9,7 +9,10 @@ export async function keepIdentityTidy(plane: Plane): Promise<void> {
   const { database, vault, logger, stopping } = plane;
   while (await sleep(intervalMs, true, { signal: stopping }).catch(() => false)) {
     await database
-      .writeInstance((sql) => renewSigningKeys(sql, vault))
-      .catch((err: unknown) => logger.warn({ err }, "cannot renew the signing keys"));
+      .writeInstance(async (sql) => {
+        await sql`delete from oauth_artifacts where expires_at < now()`;
+        await renewSigningKeys(sql, vault);
+      })
+      .catch((err: unknown) => logger.warn({ err }, "cannot clear expired OAuth state and renew the signing keys"));
   }
 }

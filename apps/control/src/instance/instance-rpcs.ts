@@ -28,7 +28,7 @@ interface LeaseRow {
   readonly expiresAt: Date;
 }
 
-export const instanceRpcs: Rpcs<typeof InstanceService> = {
+export const instanceRpcs: Omit<Rpcs<typeof InstanceService>, `${string}SigningKey${string}`> = {
   createEdgeToken: write({
     changesAccess: false,
     allow: operators,

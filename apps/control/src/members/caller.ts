@@ -5,7 +5,14 @@ import { type MemberRow, selectMembers } from "./members.ts";
 
 /** The member behind a request. */
 export interface Caller extends MemberRow {
-  readonly tokenId: string;
+  /** Absent in a browser. */
+  readonly tokenId?: string;
+  /** The token is a personal one: no other member has seen it. */
+  readonly inPerson?: boolean;
+}
+
+export function isInPerson(caller: Caller, memberId: string | null): boolean {
+  return caller.id === memberId && caller.inPerson === true;
 }
 
 /** Stored beside what a member did. It keeps the name that they had then. */
@@ -17,7 +24,7 @@ export function actorOf(caller: Caller): Actor {
 
 export async function loadCaller(sql: Sql, tokenHash: string): Promise<Caller> {
   const [caller] = await sql<Caller[]>`
-    select member.*, token.id as token_id
+    select member.*, token.id as token_id, token.personal as in_person
     from member_tokens token join (${selectMembers(sql)}) member on member.id = token.member_id
     where token.hash = ${tokenHash} and ${tokenIsLive(sql)}`;
   if (!caller) throw invalidToken();

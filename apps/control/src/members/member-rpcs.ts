@@ -1,5 +1,7 @@
 import { type Member, type MemberService, refusal, type UnitRole } from "@teamgate/api";
+import { personalMark } from "../agents/agents.ts";
 import { all, visit } from "../database/database.ts";
+import { resetPerson, syncPeople } from "../identity/people.ts";
 import { getOrg, orgMessage } from "../org/orgs.ts";
 import { getUnit, getUnits } from "../org/units.ts";
 import { runningEdgeUrl } from "../resolver/leases.ts";
@@ -101,15 +103,17 @@ export const memberRpcs: SomeRpcs<
       }
       const changes = { name: request.name ?? member.name, orgRole, operator };
       await call.sql`update members set ${call.sql(changes)} where id = ${member.id}`;
+      await call.sql`update agents set name = ${personalMark + changes.name} where member_id = ${member.id}`;
+      if (request.orgRole || request.operator) await setOwnRole(call, member, orgRole);
       return recordMember(call, member.id, member);
     },
   }),
 
   deleteMember: write({
-    changesAccess: false,
     allow: administeredMember,
     async run(call, _request, member) {
       await keepLastOnes(call, member, { orgRole: "none", operator: false });
+      await resetPerson(call, member);
       await call.sql`delete from members where id = ${member.id}`;
       call.record(memberMessage(member), undefined);
       return {};
@@ -117,7 +121,6 @@ export const memberRpcs: SomeRpcs<
   }),
 
   setMemberUnitRole: write({
-    changesAccess: false,
     allow: administeredMember,
     async run(call, { unitId, role }, member) {
       await getUnit(call.sql, unitId);
@@ -127,11 +130,13 @@ export const memberRpcs: SomeRpcs<
   }),
 
   removeMemberFromUnit: write({
-    changesAccess: false,
     allow: administeredMember,
     async run(call, { unitId }, member) {
       await getUnit(call.sql, unitId);
       await call.sql`delete from member_units where member_id = ${member.id} and unit_id = ${unitId}`;
+      await syncPeople(call.sql, [member.id]);
+      if ((await getMember(call.sql, member.id)).units.some((unit) => unit.unitId === unitId))
+        throw givenByGroup(member);
       return recordMember(call, member.id, member);
     },
   }),
@@ -140,7 +145,21 @@ export const memberRpcs: SomeRpcs<
 async function setUnitRole({ sql }: Call, memberId: string, unitId: string, role: UnitRole): Promise<void> {
   await sql`
     insert into member_units ${sql({ memberId, unitId, role: unitRoles.requiredName(role) })}
-    on conflict (member_id, unit_id) do update set role = excluded.role`;
+    on conflict (member_id, unit_id) do update set role = excluded.role, from_provider = false`;
+  await syncPeople(sql, [memberId]);
+}
+
+async function setOwnRole({ sql }: Call, member: MemberRow, orgRole: MemberRow["orgRole"]): Promise<void> {
+  await sql`update member_accounts set own_role = ${orgRole} where member_id = ${member.id}`;
+  await syncPeople(sql, [member.id]);
+  if ((await getMember(sql, member.id)).orgRole !== orgRole) throw givenByGroup(member);
+}
+
+function givenByGroup({ name }: MemberRow): Error {
+  return refusal(
+    "provider_decides",
+    `${name} has that role through a group of the identity provider. Take them out of the group there, or delete its mapping.`,
+  );
 }
 
 async function keepLastOnes(
@@ -158,7 +177,11 @@ async function keepLastOnes(
   }
 }
 
-async function recordMember(call: WriteCall, id: string, before: MemberRow | undefined): Promise<{ member: Member }> {
+export async function recordMember(
+  call: WriteCall,
+  id: string,
+  before: MemberRow | undefined,
+): Promise<{ member: Member }> {
   const member = memberMessage(await getMember(call.sql, id));
   call.record(before && memberMessage(before), member);
   return { member };

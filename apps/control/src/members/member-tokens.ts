@@ -6,10 +6,11 @@ import { issueToken, type TokenRow, tokenFields } from "./tokens.ts";
 
 export interface MemberTokenRow extends TokenRow {
   readonly memberId: string;
+  readonly personal: boolean;
 }
 
 export function memberTokenMessage(row: MemberTokenRow): MemberToken {
-  return create(MemberTokenSchema, { ...tokenFields(row), memberId: row.memberId });
+  return create(MemberTokenSchema, { ...tokenFields(row), memberId: row.memberId, personal: row.personal });
 }
 
 export async function issueMemberToken(
@@ -17,7 +18,8 @@ export async function issueMemberToken(
   memberId: string,
   name: string,
   expiresAt: Date | null,
+  origin: { personal?: boolean; grantId?: string } = {},
 ): Promise<{ memberToken: MemberToken; token: Secret }> {
-  const { row, token } = await issueToken<MemberTokenRow>(sql, "member", { memberId, name, expiresAt });
+  const { row, token } = await issueToken<MemberTokenRow>(sql, "member", { memberId, name, expiresAt, ...origin });
   return { memberToken: memberTokenMessage(row), token };
 }

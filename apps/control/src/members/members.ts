@@ -11,6 +11,10 @@ export interface MemberRow {
   readonly orgRole: "none" | "auditor" | "admin";
   readonly operator: boolean;
   readonly units: readonly { readonly unitId: string; readonly role: "member" | "manager" }[];
+  /** The personal agent, even if it was offboarded. */
+  readonly agentId?: string | null;
+  /** At the identity provider. */
+  readonly subject?: string | null;
   readonly createdAt: Date;
 }
 
@@ -22,7 +26,9 @@ export function selectMembers(sql: Sql): Fragment {
   return sql`
     select m.*, array(
       select json_build_object('unitId', unit_id, 'role', role) from member_units where member_id = m.id order by unit_id
-    ) as units
+    ) as units,
+    (select id from agents where member_id = m.id) as agent_id,
+    (select subject from member_accounts where member_id = m.id) as subject
     from members m`;
 }
 
@@ -44,6 +50,8 @@ export function memberMessage(row: MemberRow): api.Member {
     kind: memberKinds.value(row.kind),
     orgRole: orgRoles.value(row.orgRole),
     operator: row.operator,
+    agentId: row.agentId ?? "",
+    subject: row.subject ?? "",
     units: row.units.map(({ unitId, role }) => ({ unitId, role: unitRoles.value(role) })),
     createdAt: timestamp(row.createdAt),
   });

@@ -19,7 +19,7 @@ export interface TokenRow {
 export async function issueToken<Row extends TokenRow>(
   sql: Sql,
   kind: keyof typeof tables,
-  columns: Record<string, string | Date | null>,
+  columns: Record<string, string | boolean | Date | null>,
 ): Promise<{ row: Row; token: Secret }> {
   const token = mintToken(kind);
   const values = { ...columns, hash: hashToken(token), hint: tokenHint(token) };

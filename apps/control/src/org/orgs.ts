@@ -35,7 +35,8 @@ export function foundOrg(
   return visit(sql, id, async () => {
     const org = orgMessage(only(await sql<OrgRow[]>`insert into orgs (name) values (${name}) returning *`));
     const admin = await insertMember(sql, { name: "admin", kind: "person", orgRole: "admin", operator });
-    const { memberToken, token } = await issueMemberToken(sql, admin.id, "first token", null);
+    // The first operator's token goes to a file on the host. Any other org's passes through an operator's hands.
+    const { memberToken, token } = await issueMemberToken(sql, admin.id, "first token", null, { personal: operator });
     const changes = [org, memberMessage(admin), memberToken].map((thing) => changeOf(undefined, thing));
     await appendAudit(sql, { action: "CreateOrg", actor, changes });
     return { org, adminToken: token };

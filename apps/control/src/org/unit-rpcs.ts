@@ -76,7 +76,7 @@ export const unitRpcs: SomeRpcs<
         select
           (select count(*)::int from units where parent_id = ${unit.id}) as units,
           (select count(*)::int from agent_units join agents on id = agent_id
-            where unit_id = ${unit.id} and offboarded_at is null) as agents,
+            where unit_id = ${unit.id} and offboarded_at is null and not personal) as agents,
           (select count(*)::int from bindings where unit_id = ${unit.id}) as bindings`;
       const left = Object.entries(only(counts)).filter(([, count]) => count > 0);
       if (left.length > 0) {

@@ -50,7 +50,7 @@ export function checkServerSettings(settings: ServerSettings): ServerSettings {
   };
 }
 
-function checkUrl(field: string, text: string, stdio: boolean): string {
+export function checkUrl(field: string, text: string, stdio: boolean): string {
   const url = URL.parse(text);
   if (!url || !(/^\s*https?:\/\//i.test(text) || (stdio && url.protocol === "stdio:"))) {
     throw refusal("invalid_url", `${field} must be a whole HTTP or HTTPS URL, such as https://example.com/mcp.`);

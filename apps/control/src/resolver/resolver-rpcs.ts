@@ -1,12 +1,10 @@
 import { admitAgent } from "@teamgate/access";
 import { Admission, type ResolverService, type Route, RouteStatus, reasonOf } from "@teamgate/api";
-import { hashToken, Secret } from "@teamgate/secret";
 import { getAgent } from "../agents/agents.ts";
-import type { KeyRow } from "../agents/keys.ts";
 import { getDefinitions } from "../catalog/catalogs.ts";
 import { markStale } from "../catalog/schedule.ts";
 import type { Database, Sql } from "../database/database.ts";
-import { orgOfRoute, orgOfToken, tokenIsLive } from "../database/lookups.ts";
+import { orgOfRoute } from "../database/lookups.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
 import { getOrg } from "../org/orgs.ts";
 import { routeStatuses, timestamp } from "../rpc/convert.ts";
@@ -32,22 +30,22 @@ export const resolverRpcs: Rpcs<typeof ResolverService> = {
     });
   }),
 
-  resolveAgent: forEdges(async ({ plane: { database } }, { agentToken }) => {
-    const hash = hashToken(new Secret(agentToken));
-    const { orgId, stamp } = await locate(database, (sql) => orgOfToken(sql, "agent_keys", hash));
-    if (!orgId) return { stamp };
-    return database.read(orgId, async (sql) => {
-      const key = await findKey(sql, hash);
-      const agent = key && { orgId, agentId: key.agentId, keyId: key.id, expiresAt: timestamp(key.expiresAt ?? null) };
+  resolveAgent: forEdges(async ({ plane }, { agentToken, route, seenRevision }) => {
+    const { proof, stamp } = await plane.verifier.prove(agentToken, route, seenRevision);
+    if (!proof) return { stamp };
+    return plane.database.read(proof.orgId, async (sql) => {
+      const key = await proof.find(sql);
+      const agent = key && { ...key, orgId: proof.orgId, expiresAt: timestamp(key.expiresAt) };
       return { stamp: await readStamp(sql), agent };
     });
   }),
 
-  resolveView: forEdges(({ plane }, request) => {
+  resolveView: forEdges(async ({ plane }, request) => {
     const named = required(request.route);
+    const findKey = await plane.verifier.finder(request.agentToken, named);
     return onRoute(plane.database, named, async (sql) => {
       // Looked for in the route's org, where another org's key does not exist.
-      const key = await findKey(sql, hashToken(new Secret(request.agentToken)));
+      const key = await findKey(sql);
       const agent = key && (await getAgent(sql, key.agentId));
       const { route, model, gate } = await loadRoute(sql, named, agent);
       const status = routeStatuses.value(gate.status);
@@ -73,13 +71,6 @@ export const resolverRpcs: Rpcs<typeof ResolverService> = {
     return {};
   }),
 };
-
-async function findKey(sql: Sql, hash: string): Promise<KeyRow | undefined> {
-  const [key] = await sql<KeyRow[]>`
-    select * from agent_keys
-    where hash = ${hash} and ${tokenIsLive(sql)} and agent_id in (select id from agents where offboarded_at is null)`;
-  return key;
-}
 
 function locate(
   database: Database,

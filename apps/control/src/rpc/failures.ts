@@ -10,6 +10,8 @@ const uniqueConstraints: Readonly<Record<string, readonly [ErrorReason, string]>
   agent_name: ["name_taken", "An active agent already has that name. Choose another."],
   server_name: ["name_taken", "A server already has that name. Choose another."],
   group_name: ["name_taken", "A group already has that name. Choose another."],
+  issuer_subject: ["subject_taken", "That issuer's subject is already mapped to an agent. Delete that mapping first."],
+  account_subject: ["subject_taken", "Another member already has that account. Delete that member first."],
   binding_unit: ["binding_exists", "The unit already has a binding of that server. Update or approve that one."],
 };
 

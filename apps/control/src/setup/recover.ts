@@ -50,7 +50,7 @@ export async function recoverAdmin(options: RecoveryOptions): Promise<Recovery> 
         select * from members where ${all(sql, sql`org_role = 'admin'`, named)} order by operator desc, created_at limit 1`;
       if (!admin)
         throw new Error(`The org ${org.name} has no admin of that name. Leave the name out to get the first.`);
-      const { memberToken, token } = await issueMemberToken(sql, admin.id, "recovered", null);
+      const { memberToken, token } = await issueMemberToken(sql, admin.id, "recovered", null, { personal: true });
       await appendAudit(sql, { action: "RecoverAdmin", actor: host, changes: [changeOf(undefined, memberToken)] });
       await writeTokenFile(tokenFile, token);
       return admin.name;

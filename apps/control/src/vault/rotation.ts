@@ -2,6 +2,7 @@ import { refusal } from "@teamgate/api";
 import { resealCredentials } from "../credentials/secrets.ts";
 import { only, type Sql } from "../database/database.ts";
 import { everyOrg } from "../database/lookups.ts";
+import { resealIdentity } from "../identity/reseal.ts";
 import type { Plane } from "../plane.ts";
 import { openInstanceSecret, storeInstanceSecret } from "./instance-secrets.ts";
 import type { RootKeyRow } from "./vault.ts";
@@ -22,9 +23,11 @@ export async function activateRootKey(sql: Sql, fingerprint: string): Promise<Ro
 }
 
 /** Seals every older secret anew, in short transactions, and then retires the older keys. Returns how many. */
-export async function finishRotation({ database, vault }: Plane, version: number): Promise<number> {
+export async function finishRotation(plane: Plane, version: number): Promise<number> {
+  const { database, vault } = plane;
   let resealed = 0;
   for (const org of await database.readInstance((sql) => sql<{ id: string }[]>`${everyOrg(sql)}`)) {
+    resealed += await resealIdentity(plane, org.id, version);
     for (let after: string | undefined, more = true; more; ) {
       const batch = await database.write(org.id, (sql) => resealCredentials(sql, vault, version, after, batchSize));
       resealed += batch.resealed;

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/agent.proto.
  */
 export const file_teamgate_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("Chd0ZWFtZ2F0ZS92MS9hZ2VudC5wcm90bxILdGVhbWdhdGUudjEiWQoOQWxsb3dsaXN0RW50cnkSGwoJc2VydmVyX2lkGAEgASgJQgi6SAVyA7ABARIhCgR0b29sGAIgASgJQg66SAtyCdjGJwEQARiACEgAiAEBQgcKBV90b29sIkQKCUFsbG93bGlzdBI3CgdlbnRyaWVzGAEgAygLMhsudGVhbWdhdGUudjEuQWxsb3dsaXN0RW50cnlCCbpIBpIBAxCIJyLBAQoFQWdlbnQSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIpCglhbGxvd2xpc3QYBCABKAsyFi50ZWFtZ2F0ZS52MS5BbGxvd2xpc3QSLgoKY3JlYXRlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMQoNb2ZmYm9hcmRlZF9hdBgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAi1AEKCEFnZW50S2V5EgoKAmlkGAEgASgJEhAKCGFnZW50X2lkGAIgASgJEgwKBG5hbWUYAyABKAkSDAoEaGludBgEIAEoCRIuCgpjcmVhdGVkX2F0GAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgpleHBpcmVzX2F0GAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgpyZXZva2VkX2F0GAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCKBAQoUUmVnaXN0ZXJBZ2VudFJlcXVlc3QSFwoEbmFtZRgBIAEoCUIJukgGcgTIxicBEiUKCHVuaXRfaWRzGAIgAygJQhO6SBCSAQ0IARBkGAEiBXIDsAEBEikKCWFsbG93bGlzdBgDIAEoCzIWLnRlYW1nYXRlLnYxLkFsbG93bGlzdCJ0ChVSZWdpc3RlckFnZW50UmVzcG9uc2USIQoFYWdlbnQYASABKAsyEi50ZWFtZ2F0ZS52MS5BZ2VudBIUCgdhcGlfa2V5GAIgASgJQgOAAQESIgoDa2V5GAMgASgLMhUudGVhbWdhdGUudjEuQWdlbnRLZXkiLQoPR2V0QWdlbnRSZXF1ZXN0EhoKCGFnZW50X2lkGAEgASgJQgi6SAVyA7ABASI1ChBHZXRBZ2VudFJlc3BvbnNlEiEKBWFnZW50GAEgASgLMhIudGVhbWdhdGUudjEuQWdlbnQipgEKEUxpc3RBZ2VudHNSZXF1ZXN0EhwKCXBhZ2Vfc2l6ZRgBIAEoBUIJukgGGgTgxicBEh0KCnBhZ2VfdG9rZW4YAiABKAlCCbpIBnIEGICAAhIaCgRuYW1lGAMgASgJQgy6SAlyB9jGJwEY6AcSHAoHdW5pdF9pZBgEIAEoCUILukgI2AEBcgOwAQESGgoSaW5jbHVkZV9vZmZib2FyZGVkGAUgASgIIlEKEkxpc3RBZ2VudHNSZXNwb25zZRIiCgZhZ2VudHMYASADKAsyEi50ZWFtZ2F0ZS52MS5BZ2VudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiSQoSVXBkYXRlQWdlbnRSZXF1ZXN0EhoKCGFnZW50X2lkGAEgASgJQgi6SAVyA7ABARIXCgRuYW1lGAIgASgJQgm6SAZyBMjGJwEiOAoTVXBkYXRlQWdlbnRSZXNwb25zZRIhCgVhZ2VudBgBIAEoCzISLnRlYW1nYXRlLnYxLkFnZW50IlkKFFNldEFnZW50VW5pdHNSZXF1ZXN0EhoKCGFnZW50X2lkGAEgASgJQgi6SAVyA7ABARIlCgh1bml0X2lkcxgCIAMoCUITukgQkgENCAEQZBgBIgVyA7ABASI6ChVTZXRBZ2VudFVuaXRzUmVzcG9uc2USIQoFYWdlbnQYASABKAsyEi50ZWFtZ2F0ZS52MS5BZ2VudCJTChpSZW1vdmVBZ2VudEZyb21Vbml0UmVxdWVzdBIaCghhZ2VudF9pZBgBIAEoCUIIukgFcgOwAQESGQoHdW5pdF9pZBgCIAEoCUIIukgFcgOwAQEiQAobUmVtb3ZlQWdlbnRGcm9tVW5pdFJlc3BvbnNlEiEKBWFnZW50GAEgASgLMhIudGVhbWdhdGUudjEuQWdlbnQiXQoUU2V0QWdlbnRUb29sc1JlcXVlc3QSGgoIYWdlbnRfaWQYASABKAlCCLpIBXIDsAEBEikKCWFsbG93bGlzdBgCIAEoCzIWLnRlYW1nYXRlLnYxLkFsbG93bGlzdCI6ChVTZXRBZ2VudFRvb2xzUmVzcG9uc2USIQoFYWdlbnQYASABKAsyEi50ZWFtZ2F0ZS52MS5BZ2VudCKJAQoVQ3JlYXRlQWdlbnRLZXlSZXF1ZXN0EhoKCGFnZW50X2lkGAEgASgJQgi6SAVyA7ABARIaCgRuYW1lGAIgASgJQgy6SAlyB9jGJwEY6AcSOAoKZXhwaXJlc19hdBgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBCCLpIBbIBAkABIlIKFkNyZWF0ZUFnZW50S2V5UmVzcG9uc2USIgoDa2V5GAEgASgLMhUudGVhbWdhdGUudjEuQWdlbnRLZXkSFAoHYXBpX2tleRgCIAEoCUIDgAEBIm8KFExpc3RBZ2VudEtleXNSZXF1ZXN0EhwKCXBhZ2Vfc2l6ZRgBIAEoBUIJukgGGgTgxicBEh0KCnBhZ2VfdG9rZW4YAiABKAlCCbpIBnIEGICAAhIaCghhZ2VudF9pZBgDIAEoCUIIukgFcgOwAQEiVQoVTGlzdEFnZW50S2V5c1Jlc3BvbnNlEiMKBGtleXMYASADKAsyFS50ZWFtZ2F0ZS52MS5BZ2VudEtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMQoVUmV2b2tlQWdlbnRLZXlSZXF1ZXN0EhgKBmtleV9pZBgBIAEoCUIIukgFcgOwAQEiPAoWUmV2b2tlQWdlbnRLZXlSZXNwb25zZRIiCgNrZXkYASABKAsyFS50ZWFtZ2F0ZS52MS5BZ2VudEtleSIyChRPZmZib2FyZEFnZW50UmVxdWVzdBIaCghhZ2VudF9pZBgBIAEoCUIIukgFcgOwAQEiOgoVT2ZmYm9hcmRBZ2VudFJlc3BvbnNlEiEKBWFnZW50GAEgASgLMhIudGVhbWdhdGUudjEuQWdlbnQy0AcKDEFnZW50U2VydmljZRJWCg1SZWdpc3RlckFnZW50EiEudGVhbWdhdGUudjEuUmVnaXN0ZXJBZ2VudFJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5SZWdpc3RlckFnZW50UmVzcG9uc2USRwoIR2V0QWdlbnQSHC50ZWFtZ2F0ZS52MS5HZXRBZ2VudFJlcXVlc3QaHS50ZWFtZ2F0ZS52MS5HZXRBZ2VudFJlc3BvbnNlEk0KCkxpc3RBZ2VudHMSHi50ZWFtZ2F0ZS52MS5MaXN0QWdlbnRzUmVxdWVzdBofLnRlYW1nYXRlLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJQCgtVcGRhdGVBZ2VudBIfLnRlYW1nYXRlLnYxLlVwZGF0ZUFnZW50UmVxdWVzdBogLnRlYW1nYXRlLnYxLlVwZGF0ZUFnZW50UmVzcG9uc2USVgoNU2V0QWdlbnRVbml0cxIhLnRlYW1nYXRlLnYxLlNldEFnZW50VW5pdHNSZXF1ZXN0GiIudGVhbWdhdGUudjEuU2V0QWdlbnRVbml0c1Jlc3BvbnNlEmgKE1JlbW92ZUFnZW50RnJvbVVuaXQSJy50ZWFtZ2F0ZS52MS5SZW1vdmVBZ2VudEZyb21Vbml0UmVxdWVzdBooLnRlYW1nYXRlLnYxLlJlbW92ZUFnZW50RnJvbVVuaXRSZXNwb25zZRJWCg1TZXRBZ2VudFRvb2xzEiEudGVhbWdhdGUudjEuU2V0QWdlbnRUb29sc1JlcXVlc3QaIi50ZWFtZ2F0ZS52MS5TZXRBZ2VudFRvb2xzUmVzcG9uc2USWQoOQ3JlYXRlQWdlbnRLZXkSIi50ZWFtZ2F0ZS52MS5DcmVhdGVBZ2VudEtleVJlcXVlc3QaIy50ZWFtZ2F0ZS52MS5DcmVhdGVBZ2VudEtleVJlc3BvbnNlElYKDUxpc3RBZ2VudEtleXMSIS50ZWFtZ2F0ZS52MS5MaXN0QWdlbnRLZXlzUmVxdWVzdBoiLnRlYW1nYXRlLnYxLkxpc3RBZ2VudEtleXNSZXNwb25zZRJZCg5SZXZva2VBZ2VudEtleRIiLnRlYW1nYXRlLnYxLlJldm9rZUFnZW50S2V5UmVxdWVzdBojLnRlYW1nYXRlLnYxLlJldm9rZUFnZW50S2V5UmVzcG9uc2USVgoNT2ZmYm9hcmRBZ2VudBIhLnRlYW1nYXRlLnYxLk9mZmJvYXJkQWdlbnRSZXF1ZXN0GiIudGVhbWdhdGUudjEuT2ZmYm9hcmRBZ2VudFJlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_rules]);
+  fileDesc("Chd0ZWFtZ2F0ZS92MS9hZ2VudC5wcm90bxILdGVhbWdhdGUudjEiWQoOQWxsb3dsaXN0RW50cnkSGwoJc2VydmVyX2lkGAEgASgJQgi6SAVyA7ABARIhCgR0b29sGAIgASgJQg66SAtyCdjGJwEQARiACEgAiAEBQgcKBV90b29sIkQKCUFsbG93bGlzdBI3CgdlbnRyaWVzGAEgAygLMhsudGVhbWdhdGUudjEuQWxsb3dsaXN0RW50cnlCCbpIBpIBAxCIJyLmAQoFQWdlbnQSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIpCglhbGxvd2xpc3QYBCABKAsyFi50ZWFtZ2F0ZS52MS5BbGxvd2xpc3QSLgoKY3JlYXRlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMQoNb2ZmYm9hcmRlZF9hdBgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEAoIcGVyc29uYWwYByABKAgSEQoJbWVtYmVyX2lkGAggASgJItQBCghBZ2VudEtleRIKCgJpZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIMCgRuYW1lGAMgASgJEgwKBGhpbnQYBCABKAkSLgoKY3JlYXRlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoKZXhwaXJlc19hdBgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoKcmV2b2tlZF9hdBgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAirAEKEEFnZW50T0F1dGhDbGllbnQSCgoCaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSDAoEbmFtZRgDIAEoCRIMCgRoaW50GAQgASgJEi4KCmNyZWF0ZWRfYXQYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi4KCnJldm9rZWRfYXQYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIoEBChRSZWdpc3RlckFnZW50UmVxdWVzdBIXCgRuYW1lGAEgASgJQgm6SAZyBMjGJwESJQoIdW5pdF9pZHMYAiADKAlCE7pIEJIBDQgBEGQYASIFcgOwAQESKQoJYWxsb3dsaXN0GAMgASgLMhYudGVhbWdhdGUudjEuQWxsb3dsaXN0InQKFVJlZ2lzdGVyQWdlbnRSZXNwb25zZRIhCgVhZ2VudBgBIAEoCzISLnRlYW1nYXRlLnYxLkFnZW50EhQKB2FwaV9rZXkYAiABKAlCA4ABARIiCgNrZXkYAyABKAsyFS50ZWFtZ2F0ZS52MS5BZ2VudEtleSItCg9HZXRBZ2VudFJlcXVlc3QSGgoIYWdlbnRfaWQYASABKAlCCLpIBXIDsAEBIjUKEEdldEFnZW50UmVzcG9uc2USIQoFYWdlbnQYASABKAsyEi50ZWFtZ2F0ZS52MS5BZ2VudCKmAQoRTGlzdEFnZW50c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEhoKBG5hbWUYAyABKAlCDLpICXIH2MYnARjoBxIcCgd1bml0X2lkGAQgASgJQgu6SAjYAQFyA7ABARIaChJpbmNsdWRlX29mZmJvYXJkZWQYBSABKAgiUQoSTGlzdEFnZW50c1Jlc3BvbnNlEiIKBmFnZW50cxgBIAMoCzISLnRlYW1nYXRlLnYxLkFnZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJJChJVcGRhdGVBZ2VudFJlcXVlc3QSGgoIYWdlbnRfaWQYASABKAlCCLpIBXIDsAEBEhcKBG5hbWUYAiABKAlCCbpIBnIEyMYnASI4ChNVcGRhdGVBZ2VudFJlc3BvbnNlEiEKBWFnZW50GAEgASgLMhIudGVhbWdhdGUudjEuQWdlbnQiWQoUU2V0QWdlbnRVbml0c1JlcXVlc3QSGgoIYWdlbnRfaWQYASABKAlCCLpIBXIDsAEBEiUKCHVuaXRfaWRzGAIgAygJQhO6SBCSAQ0IARBkGAEiBXIDsAEBIjoKFVNldEFnZW50VW5pdHNSZXNwb25zZRIhCgVhZ2VudBgBIAEoCzISLnRlYW1nYXRlLnYxLkFnZW50IlMKGlJlbW92ZUFnZW50RnJvbVVuaXRSZXF1ZXN0EhoKCGFnZW50X2lkGAEgASgJQgi6SAVyA7ABARIZCgd1bml0X2lkGAIgASgJQgi6SAVyA7ABASJAChtSZW1vdmVBZ2VudEZyb21Vbml0UmVzcG9uc2USIQoFYWdlbnQYASABKAsyEi50ZWFtZ2F0ZS52MS5BZ2VudCJdChRTZXRBZ2VudFRvb2xzUmVxdWVzdBIaCghhZ2VudF9pZBgBIAEoCUIIukgFcgOwAQESKQoJYWxsb3dsaXN0GAIgASgLMhYudGVhbWdhdGUudjEuQWxsb3dsaXN0IjoKFVNldEFnZW50VG9vbHNSZXNwb25zZRIhCgVhZ2VudBgBIAEoCzISLnRlYW1nYXRlLnYxLkFnZW50IokBChVDcmVhdGVBZ2VudEtleVJlcXVlc3QSGgoIYWdlbnRfaWQYASABKAlCCLpIBXIDsAEBEhoKBG5hbWUYAiABKAlCDLpICXIH2MYnARjoBxI4CgpleHBpcmVzX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcEIIukgFsgECQAEiUgoWQ3JlYXRlQWdlbnRLZXlSZXNwb25zZRIiCgNrZXkYASABKAsyFS50ZWFtZ2F0ZS52MS5BZ2VudEtleRIUCgdhcGlfa2V5GAIgASgJQgOAAQEibwoUTGlzdEFnZW50S2V5c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEhoKCGFnZW50X2lkGAMgASgJQgi6SAVyA7ABASJVChVMaXN0QWdlbnRLZXlzUmVzcG9uc2USIwoEa2V5cxgBIAMoCzIVLnRlYW1nYXRlLnYxLkFnZW50S2V5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIxChVSZXZva2VBZ2VudEtleVJlcXVlc3QSGAoGa2V5X2lkGAEgASgJQgi6SAVyA7ABASI8ChZSZXZva2VBZ2VudEtleVJlc3BvbnNlEiIKA2tleRgBIAEoCzIVLnRlYW1nYXRlLnYxLkFnZW50S2V5InUKHUNyZWF0ZUFnZW50T0F1dGhDbGllbnRSZXF1ZXN0EhoKCGFnZW50X2lkGAEgASgJQgi6SAVyA7ABARIaCgRuYW1lGAIgASgJQgy6SAlyB9jGJwEY6AcSHAoJandrc19qc29uGAMgASgJQgm6SAZyBBiAgAIikQEKHkNyZWF0ZUFnZW50T0F1dGhDbGllbnRSZXNwb25zZRIRCgljbGllbnRfaWQYASABKAkSGgoNY2xpZW50X3NlY3JldBgCIAEoCUIDgAEBEi0KBmNsaWVudBgDIAEoCzIdLnRlYW1nYXRlLnYxLkFnZW50T0F1dGhDbGllbnQSEQoJdG9rZW5fdXJsGAQgASgJIncKHExpc3RBZ2VudE9BdXRoQ2xpZW50c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEhoKCGFnZW50X2lkGAMgASgJQgi6SAVyA7ABASJoCh1MaXN0QWdlbnRPQXV0aENsaWVudHNSZXNwb25zZRIuCgdjbGllbnRzGAEgAygLMh0udGVhbWdhdGUudjEuQWdlbnRPQXV0aENsaWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiQgodUmV2b2tlQWdlbnRPQXV0aENsaWVudFJlcXVlc3QSIQoPYWdlbnRfY2xpZW50X2lkGAEgASgJQgi6SAVyA7ABASJPCh5SZXZva2VBZ2VudE9BdXRoQ2xpZW50UmVzcG9uc2USLQoGY2xpZW50GAEgASgLMh0udGVhbWdhdGUudjEuQWdlbnRPQXV0aENsaWVudCIyChRPZmZib2FyZEFnZW50UmVxdWVzdBIaCghhZ2VudF9pZBgBIAEoCUIIukgFcgOwAQEiOgoVT2ZmYm9hcmRBZ2VudFJlc3BvbnNlEiEKBWFnZW50GAEgASgLMhIudGVhbWdhdGUudjEuQWdlbnQypgoKDEFnZW50U2VydmljZRJWCg1SZWdpc3RlckFnZW50EiEudGVhbWdhdGUudjEuUmVnaXN0ZXJBZ2VudFJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5SZWdpc3RlckFnZW50UmVzcG9uc2USRwoIR2V0QWdlbnQSHC50ZWFtZ2F0ZS52MS5HZXRBZ2VudFJlcXVlc3QaHS50ZWFtZ2F0ZS52MS5HZXRBZ2VudFJlc3BvbnNlEk0KCkxpc3RBZ2VudHMSHi50ZWFtZ2F0ZS52MS5MaXN0QWdlbnRzUmVxdWVzdBofLnRlYW1nYXRlLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJQCgtVcGRhdGVBZ2VudBIfLnRlYW1nYXRlLnYxLlVwZGF0ZUFnZW50UmVxdWVzdBogLnRlYW1nYXRlLnYxLlVwZGF0ZUFnZW50UmVzcG9uc2USVgoNU2V0QWdlbnRVbml0cxIhLnRlYW1nYXRlLnYxLlNldEFnZW50VW5pdHNSZXF1ZXN0GiIudGVhbWdhdGUudjEuU2V0QWdlbnRVbml0c1Jlc3BvbnNlEmgKE1JlbW92ZUFnZW50RnJvbVVuaXQSJy50ZWFtZ2F0ZS52MS5SZW1vdmVBZ2VudEZyb21Vbml0UmVxdWVzdBooLnRlYW1nYXRlLnYxLlJlbW92ZUFnZW50RnJvbVVuaXRSZXNwb25zZRJWCg1TZXRBZ2VudFRvb2xzEiEudGVhbWdhdGUudjEuU2V0QWdlbnRUb29sc1JlcXVlc3QaIi50ZWFtZ2F0ZS52MS5TZXRBZ2VudFRvb2xzUmVzcG9uc2USWQoOQ3JlYXRlQWdlbnRLZXkSIi50ZWFtZ2F0ZS52MS5DcmVhdGVBZ2VudEtleVJlcXVlc3QaIy50ZWFtZ2F0ZS52MS5DcmVhdGVBZ2VudEtleVJlc3BvbnNlElYKDUxpc3RBZ2VudEtleXMSIS50ZWFtZ2F0ZS52MS5MaXN0QWdlbnRLZXlzUmVxdWVzdBoiLnRlYW1nYXRlLnYxLkxpc3RBZ2VudEtleXNSZXNwb25zZRJZCg5SZXZva2VBZ2VudEtleRIiLnRlYW1nYXRlLnYxLlJldm9rZUFnZW50S2V5UmVxdWVzdBojLnRlYW1nYXRlLnYxLlJldm9rZUFnZW50S2V5UmVzcG9uc2UScQoWQ3JlYXRlQWdlbnRPQXV0aENsaWVudBIqLnRlYW1nYXRlLnYxLkNyZWF0ZUFnZW50T0F1dGhDbGllbnRSZXF1ZXN0GisudGVhbWdhdGUudjEuQ3JlYXRlQWdlbnRPQXV0aENsaWVudFJlc3BvbnNlEm4KFUxpc3RBZ2VudE9BdXRoQ2xpZW50cxIpLnRlYW1nYXRlLnYxLkxpc3RBZ2VudE9BdXRoQ2xpZW50c1JlcXVlc3QaKi50ZWFtZ2F0ZS52MS5MaXN0QWdlbnRPQXV0aENsaWVudHNSZXNwb25zZRJxChZSZXZva2VBZ2VudE9BdXRoQ2xpZW50EioudGVhbWdhdGUudjEuUmV2b2tlQWdlbnRPQXV0aENsaWVudFJlcXVlc3QaKy50ZWFtZ2F0ZS52MS5SZXZva2VBZ2VudE9BdXRoQ2xpZW50UmVzcG9uc2USVgoNT2ZmYm9hcmRBZ2VudBIhLnRlYW1nYXRlLnYxLk9mZmJvYXJkQWdlbnRSZXF1ZXN0GiIudGVhbWdhdGUudjEuT2ZmYm9hcmRBZ2VudFJlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_rules]);
 
 /**
  * @generated from message teamgate.v1.AllowlistEntry
@@ -96,6 +96,20 @@ export type Agent = Message<"teamgate.v1.Agent"> & {
    * @generated from field: google.protobuf.Timestamp offboarded_at = 6;
    */
   offboardedAt?: Timestamp | undefined;
+
+  /**
+   * A person acts as this agent. It has their units, and no key, client or issuer mapping.
+   *
+   * @generated from field: bool personal = 7;
+   */
+  personal: boolean;
+
+  /**
+   * That person, unless they were deleted or reset.
+   *
+   * @generated from field: string member_id = 8;
+   */
+  memberId: string;
 };
 
 /**
@@ -155,6 +169,52 @@ export const AgentKeySchema: GenMessage<AgentKey> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_agent, 3);
 
 /**
+ * @generated from message teamgate.v1.AgentOAuthClient
+ */
+export type AgentOAuthClient = Message<"teamgate.v1.AgentOAuthClient"> & {
+  /**
+   * Also its `client_id`.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string agent_id = 2;
+   */
+  agentId: string;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * The secret's prefix and last characters, or `private_key_jwt`.
+   *
+   * @generated from field: string hint = 4;
+   */
+  hint: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp created_at = 5;
+   */
+  createdAt?: Timestamp | undefined;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp revoked_at = 6;
+   */
+  revokedAt?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.AgentOAuthClient.
+ * Use `create(AgentOAuthClientSchema)` to create a new message.
+ */
+export const AgentOAuthClientSchema: GenMessage<AgentOAuthClient> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 4);
+
+/**
  * @generated from message teamgate.v1.RegisterAgentRequest
  */
 export type RegisterAgentRequest = Message<"teamgate.v1.RegisterAgentRequest"> & {
@@ -181,7 +241,7 @@ export type RegisterAgentRequest = Message<"teamgate.v1.RegisterAgentRequest"> &
  * Use `create(RegisterAgentRequestSchema)` to create a new message.
  */
 export const RegisterAgentRequestSchema: GenMessage<RegisterAgentRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 4);
+  messageDesc(file_teamgate_v1_agent, 5);
 
 /**
  * @generated from message teamgate.v1.RegisterAgentResponse
@@ -210,7 +270,7 @@ export type RegisterAgentResponse = Message<"teamgate.v1.RegisterAgentResponse">
  * Use `create(RegisterAgentResponseSchema)` to create a new message.
  */
 export const RegisterAgentResponseSchema: GenMessage<RegisterAgentResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 5);
+  messageDesc(file_teamgate_v1_agent, 6);
 
 /**
  * @generated from message teamgate.v1.GetAgentRequest
@@ -227,7 +287,7 @@ export type GetAgentRequest = Message<"teamgate.v1.GetAgentRequest"> & {
  * Use `create(GetAgentRequestSchema)` to create a new message.
  */
 export const GetAgentRequestSchema: GenMessage<GetAgentRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 6);
+  messageDesc(file_teamgate_v1_agent, 7);
 
 /**
  * @generated from message teamgate.v1.GetAgentResponse
@@ -244,7 +304,7 @@ export type GetAgentResponse = Message<"teamgate.v1.GetAgentResponse"> & {
  * Use `create(GetAgentResponseSchema)` to create a new message.
  */
 export const GetAgentResponseSchema: GenMessage<GetAgentResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 7);
+  messageDesc(file_teamgate_v1_agent, 8);
 
 /**
  * @generated from message teamgate.v1.ListAgentsRequest
@@ -285,7 +345,7 @@ export type ListAgentsRequest = Message<"teamgate.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 8);
+  messageDesc(file_teamgate_v1_agent, 9);
 
 /**
  * @generated from message teamgate.v1.ListAgentsResponse
@@ -307,7 +367,7 @@ export type ListAgentsResponse = Message<"teamgate.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 9);
+  messageDesc(file_teamgate_v1_agent, 10);
 
 /**
  * @generated from message teamgate.v1.UpdateAgentRequest
@@ -329,7 +389,7 @@ export type UpdateAgentRequest = Message<"teamgate.v1.UpdateAgentRequest"> & {
  * Use `create(UpdateAgentRequestSchema)` to create a new message.
  */
 export const UpdateAgentRequestSchema: GenMessage<UpdateAgentRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 10);
+  messageDesc(file_teamgate_v1_agent, 11);
 
 /**
  * @generated from message teamgate.v1.UpdateAgentResponse
@@ -346,7 +406,7 @@ export type UpdateAgentResponse = Message<"teamgate.v1.UpdateAgentResponse"> & {
  * Use `create(UpdateAgentResponseSchema)` to create a new message.
  */
 export const UpdateAgentResponseSchema: GenMessage<UpdateAgentResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 11);
+  messageDesc(file_teamgate_v1_agent, 12);
 
 /**
  * @generated from message teamgate.v1.SetAgentUnitsRequest
@@ -368,7 +428,7 @@ export type SetAgentUnitsRequest = Message<"teamgate.v1.SetAgentUnitsRequest"> &
  * Use `create(SetAgentUnitsRequestSchema)` to create a new message.
  */
 export const SetAgentUnitsRequestSchema: GenMessage<SetAgentUnitsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 12);
+  messageDesc(file_teamgate_v1_agent, 13);
 
 /**
  * @generated from message teamgate.v1.SetAgentUnitsResponse
@@ -385,7 +445,7 @@ export type SetAgentUnitsResponse = Message<"teamgate.v1.SetAgentUnitsResponse">
  * Use `create(SetAgentUnitsResponseSchema)` to create a new message.
  */
 export const SetAgentUnitsResponseSchema: GenMessage<SetAgentUnitsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 13);
+  messageDesc(file_teamgate_v1_agent, 14);
 
 /**
  * @generated from message teamgate.v1.RemoveAgentFromUnitRequest
@@ -407,7 +467,7 @@ export type RemoveAgentFromUnitRequest = Message<"teamgate.v1.RemoveAgentFromUni
  * Use `create(RemoveAgentFromUnitRequestSchema)` to create a new message.
  */
 export const RemoveAgentFromUnitRequestSchema: GenMessage<RemoveAgentFromUnitRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 14);
+  messageDesc(file_teamgate_v1_agent, 15);
 
 /**
  * @generated from message teamgate.v1.RemoveAgentFromUnitResponse
@@ -424,7 +484,7 @@ export type RemoveAgentFromUnitResponse = Message<"teamgate.v1.RemoveAgentFromUn
  * Use `create(RemoveAgentFromUnitResponseSchema)` to create a new message.
  */
 export const RemoveAgentFromUnitResponseSchema: GenMessage<RemoveAgentFromUnitResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 15);
+  messageDesc(file_teamgate_v1_agent, 16);
 
 /**
  * @generated from message teamgate.v1.SetAgentToolsRequest
@@ -448,7 +508,7 @@ export type SetAgentToolsRequest = Message<"teamgate.v1.SetAgentToolsRequest"> &
  * Use `create(SetAgentToolsRequestSchema)` to create a new message.
  */
 export const SetAgentToolsRequestSchema: GenMessage<SetAgentToolsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 16);
+  messageDesc(file_teamgate_v1_agent, 17);
 
 /**
  * @generated from message teamgate.v1.SetAgentToolsResponse
@@ -465,7 +525,7 @@ export type SetAgentToolsResponse = Message<"teamgate.v1.SetAgentToolsResponse">
  * Use `create(SetAgentToolsResponseSchema)` to create a new message.
  */
 export const SetAgentToolsResponseSchema: GenMessage<SetAgentToolsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 17);
+  messageDesc(file_teamgate_v1_agent, 18);
 
 /**
  * @generated from message teamgate.v1.CreateAgentKeyRequest
@@ -496,7 +556,7 @@ export type CreateAgentKeyRequest = Message<"teamgate.v1.CreateAgentKeyRequest">
  * Use `create(CreateAgentKeyRequestSchema)` to create a new message.
  */
 export const CreateAgentKeyRequestSchema: GenMessage<CreateAgentKeyRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 18);
+  messageDesc(file_teamgate_v1_agent, 19);
 
 /**
  * @generated from message teamgate.v1.CreateAgentKeyResponse
@@ -520,7 +580,7 @@ export type CreateAgentKeyResponse = Message<"teamgate.v1.CreateAgentKeyResponse
  * Use `create(CreateAgentKeyResponseSchema)` to create a new message.
  */
 export const CreateAgentKeyResponseSchema: GenMessage<CreateAgentKeyResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 19);
+  messageDesc(file_teamgate_v1_agent, 20);
 
 /**
  * @generated from message teamgate.v1.ListAgentKeysRequest
@@ -547,7 +607,7 @@ export type ListAgentKeysRequest = Message<"teamgate.v1.ListAgentKeysRequest"> &
  * Use `create(ListAgentKeysRequestSchema)` to create a new message.
  */
 export const ListAgentKeysRequestSchema: GenMessage<ListAgentKeysRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 20);
+  messageDesc(file_teamgate_v1_agent, 21);
 
 /**
  * @generated from message teamgate.v1.ListAgentKeysResponse
@@ -569,7 +629,7 @@ export type ListAgentKeysResponse = Message<"teamgate.v1.ListAgentKeysResponse">
  * Use `create(ListAgentKeysResponseSchema)` to create a new message.
  */
 export const ListAgentKeysResponseSchema: GenMessage<ListAgentKeysResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 21);
+  messageDesc(file_teamgate_v1_agent, 22);
 
 /**
  * @generated from message teamgate.v1.RevokeAgentKeyRequest
@@ -586,7 +646,7 @@ export type RevokeAgentKeyRequest = Message<"teamgate.v1.RevokeAgentKeyRequest">
  * Use `create(RevokeAgentKeyRequestSchema)` to create a new message.
  */
 export const RevokeAgentKeyRequestSchema: GenMessage<RevokeAgentKeyRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 22);
+  messageDesc(file_teamgate_v1_agent, 23);
 
 /**
  * @generated from message teamgate.v1.RevokeAgentKeyResponse
@@ -603,7 +663,155 @@ export type RevokeAgentKeyResponse = Message<"teamgate.v1.RevokeAgentKeyResponse
  * Use `create(RevokeAgentKeyResponseSchema)` to create a new message.
  */
 export const RevokeAgentKeyResponseSchema: GenMessage<RevokeAgentKeyResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 23);
+  messageDesc(file_teamgate_v1_agent, 24);
+
+/**
+ * @generated from message teamgate.v1.CreateAgentOAuthClientRequest
+ */
+export type CreateAgentOAuthClientRequest = Message<"teamgate.v1.CreateAgentOAuthClientRequest"> & {
+  /**
+   * @generated from field: string agent_id = 1;
+   */
+  agentId: string;
+
+  /**
+   * What the client is for.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * Public keys, as a JWK set or one JWK. With them the client uses `private_key_jwt`, and has no secret.
+   *
+   * @generated from field: string jwks_json = 3;
+   */
+  jwksJson: string;
+};
+
+/**
+ * Describes the message teamgate.v1.CreateAgentOAuthClientRequest.
+ * Use `create(CreateAgentOAuthClientRequestSchema)` to create a new message.
+ */
+export const CreateAgentOAuthClientRequestSchema: GenMessage<CreateAgentOAuthClientRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 25);
+
+/**
+ * @generated from message teamgate.v1.CreateAgentOAuthClientResponse
+ */
+export type CreateAgentOAuthClientResponse = Message<"teamgate.v1.CreateAgentOAuthClientResponse"> & {
+  /**
+   * @generated from field: string client_id = 1;
+   */
+  clientId: string;
+
+  /**
+   * Shown once.
+   *
+   * @generated from field: string client_secret = 2;
+   */
+  clientSecret: string;
+
+  /**
+   * @generated from field: teamgate.v1.AgentOAuthClient client = 3;
+   */
+  client?: AgentOAuthClient | undefined;
+
+  /**
+   * @generated from field: string token_url = 4;
+   */
+  tokenUrl: string;
+};
+
+/**
+ * Describes the message teamgate.v1.CreateAgentOAuthClientResponse.
+ * Use `create(CreateAgentOAuthClientResponseSchema)` to create a new message.
+ */
+export const CreateAgentOAuthClientResponseSchema: GenMessage<CreateAgentOAuthClientResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 26);
+
+/**
+ * @generated from message teamgate.v1.ListAgentOAuthClientsRequest
+ */
+export type ListAgentOAuthClientsRequest = Message<"teamgate.v1.ListAgentOAuthClientsRequest"> & {
+  /**
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+
+  /**
+   * @generated from field: string agent_id = 3;
+   */
+  agentId: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ListAgentOAuthClientsRequest.
+ * Use `create(ListAgentOAuthClientsRequestSchema)` to create a new message.
+ */
+export const ListAgentOAuthClientsRequestSchema: GenMessage<ListAgentOAuthClientsRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 27);
+
+/**
+ * @generated from message teamgate.v1.ListAgentOAuthClientsResponse
+ */
+export type ListAgentOAuthClientsResponse = Message<"teamgate.v1.ListAgentOAuthClientsResponse"> & {
+  /**
+   * @generated from field: repeated teamgate.v1.AgentOAuthClient clients = 1;
+   */
+  clients: AgentOAuthClient[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ListAgentOAuthClientsResponse.
+ * Use `create(ListAgentOAuthClientsResponseSchema)` to create a new message.
+ */
+export const ListAgentOAuthClientsResponseSchema: GenMessage<ListAgentOAuthClientsResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 28);
+
+/**
+ * @generated from message teamgate.v1.RevokeAgentOAuthClientRequest
+ */
+export type RevokeAgentOAuthClientRequest = Message<"teamgate.v1.RevokeAgentOAuthClientRequest"> & {
+  /**
+   * @generated from field: string agent_client_id = 1;
+   */
+  agentClientId: string;
+};
+
+/**
+ * Describes the message teamgate.v1.RevokeAgentOAuthClientRequest.
+ * Use `create(RevokeAgentOAuthClientRequestSchema)` to create a new message.
+ */
+export const RevokeAgentOAuthClientRequestSchema: GenMessage<RevokeAgentOAuthClientRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 29);
+
+/**
+ * @generated from message teamgate.v1.RevokeAgentOAuthClientResponse
+ */
+export type RevokeAgentOAuthClientResponse = Message<"teamgate.v1.RevokeAgentOAuthClientResponse"> & {
+  /**
+   * @generated from field: teamgate.v1.AgentOAuthClient client = 1;
+   */
+  client?: AgentOAuthClient | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.RevokeAgentOAuthClientResponse.
+ * Use `create(RevokeAgentOAuthClientResponseSchema)` to create a new message.
+ */
+export const RevokeAgentOAuthClientResponseSchema: GenMessage<RevokeAgentOAuthClientResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_agent, 30);
 
 /**
  * @generated from message teamgate.v1.OffboardAgentRequest
@@ -620,7 +828,7 @@ export type OffboardAgentRequest = Message<"teamgate.v1.OffboardAgentRequest"> &
  * Use `create(OffboardAgentRequestSchema)` to create a new message.
  */
 export const OffboardAgentRequestSchema: GenMessage<OffboardAgentRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 24);
+  messageDesc(file_teamgate_v1_agent, 31);
 
 /**
  * @generated from message teamgate.v1.OffboardAgentResponse
@@ -637,7 +845,7 @@ export type OffboardAgentResponse = Message<"teamgate.v1.OffboardAgentResponse">
  * Use `create(OffboardAgentResponseSchema)` to create a new message.
  */
 export const OffboardAgentResponseSchema: GenMessage<OffboardAgentResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_agent, 25);
+  messageDesc(file_teamgate_v1_agent, 32);
 
 /**
  * The callers of tools, and their keys.
@@ -736,7 +944,35 @@ export const AgentService: GenService<{
     output: typeof RevokeAgentKeyResponseSchema;
   },
   /**
-   * Ends the agent's keys and sessions and deletes its credentials, for good.
+   * Creates a client for the `client_credentials` grant, with a secret or for `private_key_jwt`.
+   *
+   * @generated from rpc teamgate.v1.AgentService.CreateAgentOAuthClient
+   */
+  createAgentOAuthClient: {
+    methodKind: "unary";
+    input: typeof CreateAgentOAuthClientRequestSchema;
+    output: typeof CreateAgentOAuthClientResponseSchema;
+  },
+  /**
+   * @generated from rpc teamgate.v1.AgentService.ListAgentOAuthClients
+   */
+  listAgentOAuthClients: {
+    methodKind: "unary";
+    input: typeof ListAgentOAuthClientsRequestSchema;
+    output: typeof ListAgentOAuthClientsResponseSchema;
+  },
+  /**
+   * Also ends the tokens that the client has.
+   *
+   * @generated from rpc teamgate.v1.AgentService.RevokeAgentOAuthClient
+   */
+  revokeAgentOAuthClient: {
+    methodKind: "unary";
+    input: typeof RevokeAgentOAuthClientRequestSchema;
+    output: typeof RevokeAgentOAuthClientResponseSchema;
+  },
+  /**
+   * Ends the agent's keys, tokens and sessions and deletes its credentials, for good.
    *
    * @generated from rpc teamgate.v1.AgentService.OffboardAgent
    */

@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/instance.proto.
  */
 export const file_teamgate_v1_instance: GenFile = /*@__PURE__*/
-  fileDesc("Chp0ZWFtZ2F0ZS92MS9pbnN0YW5jZS5wcm90bxILdGVhbWdhdGUudjEikwEKCUVkZ2VUb2tlbhIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgwKBGhpbnQYAyABKAkSLgoKY3JlYXRlZF9hdBgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoKcmV2b2tlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAihgEKBEVkZ2USCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEhUKDWVkZ2VfdG9rZW5faWQYAyABKAkSGAoQYXBwbGllZF9yZXZpc2lvbhgEIAEoAxI0ChBsZWFzZV9leHBpcmVzX2F0GAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCKJAQoHUm9vdEtleRIPCgd2ZXJzaW9uGAEgASgFEhMKC2ZpbmdlcnByaW50GAIgASgJEigKBXN0YXRlGAMgASgOMhkudGVhbWdhdGUudjEuUm9vdEtleVN0YXRlEi4KCmNyZWF0ZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIjEKFkNyZWF0ZUVkZ2VUb2tlblJlcXVlc3QSFwoEbmFtZRgBIAEoCUIJukgGcgTIxicBIlkKF0NyZWF0ZUVkZ2VUb2tlblJlc3BvbnNlEioKCmVkZ2VfdG9rZW4YASABKAsyFi50ZWFtZ2F0ZS52MS5FZGdlVG9rZW4SEgoFdG9rZW4YAiABKAlCA4ABASJUChVMaXN0RWRnZVRva2Vuc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACIl4KFkxpc3RFZGdlVG9rZW5zUmVzcG9uc2USKwoLZWRnZV90b2tlbnMYASADKAsyFi50ZWFtZ2F0ZS52MS5FZGdlVG9rZW4SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjkKFlJldm9rZUVkZ2VUb2tlblJlcXVlc3QSHwoNZWRnZV90b2tlbl9pZBgBIAEoCUIIukgFcgOwAQEiRQoXUmV2b2tlRWRnZVRva2VuUmVzcG9uc2USKgoKZWRnZV90b2tlbhgBIAEoCzIWLnRlYW1nYXRlLnYxLkVkZ2VUb2tlbiJPChBMaXN0RWRnZXNSZXF1ZXN0EhwKCXBhZ2Vfc2l6ZRgBIAEoBUIJukgGGgTgxicBEh0KCnBhZ2VfdG9rZW4YAiABKAlCCbpIBnIEGICAAiJOChFMaXN0RWRnZXNSZXNwb25zZRIgCgVlZGdlcxgBIAMoCzIRLnRlYW1nYXRlLnYxLkVkZ2USFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIlIKE0xpc3RSb290S2V5c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACIlgKFExpc3RSb290S2V5c1Jlc3BvbnNlEicKCXJvb3Rfa2V5cxgBIAMoCzIULnRlYW1nYXRlLnYxLlJvb3RLZXkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkIKFFJvdGF0ZVJvb3RLZXlSZXF1ZXN0EioKC2ZpbmdlcnByaW50GAEgASgJQhW6SBJyEDIOXlswLTlhLWZdezMyfSQiWQoVUm90YXRlUm9vdEtleVJlc3BvbnNlEiYKCHJvb3Rfa2V5GAEgASgLMhQudGVhbWdhdGUudjEuUm9vdEtleRIYChByZXNlYWxlZF9zZWNyZXRzGAIgASgFKoIBCgxSb290S2V5U3RhdGUSHgoaUk9PVF9LRVlfU1RBVEVfVU5TUEVDSUZJRUQQABIZChVST09UX0tFWV9TVEFURV9BQ1RJVkUQARIbChdST09UX0tFWV9TVEFURV9SRVRJUklORxACEhoKFlJPT1RfS0VZX1NUQVRFX1JFVElSRUQQAzKhBAoPSW5zdGFuY2VTZXJ2aWNlElwKD0NyZWF0ZUVkZ2VUb2tlbhIjLnRlYW1nYXRlLnYxLkNyZWF0ZUVkZ2VUb2tlblJlcXVlc3QaJC50ZWFtZ2F0ZS52MS5DcmVhdGVFZGdlVG9rZW5SZXNwb25zZRJZCg5MaXN0RWRnZVRva2VucxIiLnRlYW1nYXRlLnYxLkxpc3RFZGdlVG9rZW5zUmVxdWVzdBojLnRlYW1nYXRlLnYxLkxpc3RFZGdlVG9rZW5zUmVzcG9uc2USXAoPUmV2b2tlRWRnZVRva2VuEiMudGVhbWdhdGUudjEuUmV2b2tlRWRnZVRva2VuUmVxdWVzdBokLnRlYW1nYXRlLnYxLlJldm9rZUVkZ2VUb2tlblJlc3BvbnNlEkoKCUxpc3RFZGdlcxIdLnRlYW1nYXRlLnYxLkxpc3RFZGdlc1JlcXVlc3QaHi50ZWFtZ2F0ZS52MS5MaXN0RWRnZXNSZXNwb25zZRJTCgxMaXN0Um9vdEtleXMSIC50ZWFtZ2F0ZS52MS5MaXN0Um9vdEtleXNSZXF1ZXN0GiEudGVhbWdhdGUudjEuTGlzdFJvb3RLZXlzUmVzcG9uc2USVgoNUm90YXRlUm9vdEtleRIhLnRlYW1nYXRlLnYxLlJvdGF0ZVJvb3RLZXlSZXF1ZXN0GiIudGVhbWdhdGUudjEuUm90YXRlUm9vdEtleVJlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_rules]);
+  fileDesc("Chp0ZWFtZ2F0ZS92MS9pbnN0YW5jZS5wcm90bxILdGVhbWdhdGUudjEikwEKCUVkZ2VUb2tlbhIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgwKBGhpbnQYAyABKAkSLgoKY3JlYXRlZF9hdBgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLgoKcmV2b2tlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAihgEKBEVkZ2USCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEhUKDWVkZ2VfdG9rZW5faWQYAyABKAkSGAoQYXBwbGllZF9yZXZpc2lvbhgEIAEoAxI0ChBsZWFzZV9leHBpcmVzX2F0GAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCKJAQoHUm9vdEtleRIPCgd2ZXJzaW9uGAEgASgFEhMKC2ZpbmdlcnByaW50GAIgASgJEigKBXN0YXRlGAMgASgOMhkudGVhbWdhdGUudjEuUm9vdEtleVN0YXRlEi4KCmNyZWF0ZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIjEKFkNyZWF0ZUVkZ2VUb2tlblJlcXVlc3QSFwoEbmFtZRgBIAEoCUIJukgGcgTIxicBIlkKF0NyZWF0ZUVkZ2VUb2tlblJlc3BvbnNlEioKCmVkZ2VfdG9rZW4YASABKAsyFi50ZWFtZ2F0ZS52MS5FZGdlVG9rZW4SEgoFdG9rZW4YAiABKAlCA4ABASJUChVMaXN0RWRnZVRva2Vuc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACIl4KFkxpc3RFZGdlVG9rZW5zUmVzcG9uc2USKwoLZWRnZV90b2tlbnMYASADKAsyFi50ZWFtZ2F0ZS52MS5FZGdlVG9rZW4SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjkKFlJldm9rZUVkZ2VUb2tlblJlcXVlc3QSHwoNZWRnZV90b2tlbl9pZBgBIAEoCUIIukgFcgOwAQEiRQoXUmV2b2tlRWRnZVRva2VuUmVzcG9uc2USKgoKZWRnZV90b2tlbhgBIAEoCzIWLnRlYW1nYXRlLnYxLkVkZ2VUb2tlbiJPChBMaXN0RWRnZXNSZXF1ZXN0EhwKCXBhZ2Vfc2l6ZRgBIAEoBUIJukgGGgTgxicBEh0KCnBhZ2VfdG9rZW4YAiABKAlCCbpIBnIEGICAAiJOChFMaXN0RWRnZXNSZXNwb25zZRIgCgVlZGdlcxgBIAMoCzIRLnRlYW1nYXRlLnYxLkVkZ2USFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIlIKE0xpc3RSb290S2V5c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACIlgKFExpc3RSb290S2V5c1Jlc3BvbnNlEicKCXJvb3Rfa2V5cxgBIAMoCzIULnRlYW1nYXRlLnYxLlJvb3RLZXkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkIKFFJvdGF0ZVJvb3RLZXlSZXF1ZXN0EioKC2ZpbmdlcnByaW50GAEgASgJQhW6SBJyEDIOXlswLTlhLWZdezMyfSQiWQoVUm90YXRlUm9vdEtleVJlc3BvbnNlEiYKCHJvb3Rfa2V5GAEgASgLMhQudGVhbWdhdGUudjEuUm9vdEtleRIYChByZXNlYWxlZF9zZWNyZXRzGAIgASgFIqUBCgpTaWduaW5nS2V5EgoKAmlkGAEgASgJEisKBXN0YXRlGAIgASgOMhwudGVhbWdhdGUudjEuU2lnbmluZ0tleVN0YXRlEi4KCmNyZWF0ZWRfYXQYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi4KCnNpZ25zX2Zyb20YBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIlUKFkxpc3RTaWduaW5nS2V5c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACImEKF0xpc3RTaWduaW5nS2V5c1Jlc3BvbnNlEi0KDHNpZ25pbmdfa2V5cxgBIAMoCzIXLnRlYW1nYXRlLnYxLlNpZ25pbmdLZXkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi4KF1JvdGF0ZVNpZ25pbmdLZXlSZXF1ZXN0EhMKC2ltbWVkaWF0ZWx5GAEgASgIIkgKGFJvdGF0ZVNpZ25pbmdLZXlSZXNwb25zZRIsCgtzaWduaW5nX2tleRgBIAEoCzIXLnRlYW1nYXRlLnYxLlNpZ25pbmdLZXkqggEKDFJvb3RLZXlTdGF0ZRIeChpST09UX0tFWV9TVEFURV9VTlNQRUNJRklFRBAAEhkKFVJPT1RfS0VZX1NUQVRFX0FDVElWRRABEhsKF1JPT1RfS0VZX1NUQVRFX1JFVElSSU5HEAISGgoWUk9PVF9LRVlfU1RBVEVfUkVUSVJFRBADKo4BCg9TaWduaW5nS2V5U3RhdGUSIQodU0lHTklOR19LRVlfU1RBVEVfVU5TUEVDSUZJRUQQABIaChZTSUdOSU5HX0tFWV9TVEFURV9ORVhUEAESHAoYU0lHTklOR19LRVlfU1RBVEVfQUNUSVZFEAISHgoaU0lHTklOR19LRVlfU1RBVEVfUkVUSVJJTkcQAzLgBQoPSW5zdGFuY2VTZXJ2aWNlElwKD0NyZWF0ZUVkZ2VUb2tlbhIjLnRlYW1nYXRlLnYxLkNyZWF0ZUVkZ2VUb2tlblJlcXVlc3QaJC50ZWFtZ2F0ZS52MS5DcmVhdGVFZGdlVG9rZW5SZXNwb25zZRJZCg5MaXN0RWRnZVRva2VucxIiLnRlYW1nYXRlLnYxLkxpc3RFZGdlVG9rZW5zUmVxdWVzdBojLnRlYW1nYXRlLnYxLkxpc3RFZGdlVG9rZW5zUmVzcG9uc2USXAoPUmV2b2tlRWRnZVRva2VuEiMudGVhbWdhdGUudjEuUmV2b2tlRWRnZVRva2VuUmVxdWVzdBokLnRlYW1nYXRlLnYxLlJldm9rZUVkZ2VUb2tlblJlc3BvbnNlEkoKCUxpc3RFZGdlcxIdLnRlYW1nYXRlLnYxLkxpc3RFZGdlc1JlcXVlc3QaHi50ZWFtZ2F0ZS52MS5MaXN0RWRnZXNSZXNwb25zZRJTCgxMaXN0Um9vdEtleXMSIC50ZWFtZ2F0ZS52MS5MaXN0Um9vdEtleXNSZXF1ZXN0GiEudGVhbWdhdGUudjEuTGlzdFJvb3RLZXlzUmVzcG9uc2USVgoNUm90YXRlUm9vdEtleRIhLnRlYW1nYXRlLnYxLlJvdGF0ZVJvb3RLZXlSZXF1ZXN0GiIudGVhbWdhdGUudjEuUm90YXRlUm9vdEtleVJlc3BvbnNlElwKD0xpc3RTaWduaW5nS2V5cxIjLnRlYW1nYXRlLnYxLkxpc3RTaWduaW5nS2V5c1JlcXVlc3QaJC50ZWFtZ2F0ZS52MS5MaXN0U2lnbmluZ0tleXNSZXNwb25zZRJfChBSb3RhdGVTaWduaW5nS2V5EiQudGVhbWdhdGUudjEuUm90YXRlU2lnbmluZ0tleVJlcXVlc3QaJS50ZWFtZ2F0ZS52MS5Sb3RhdGVTaWduaW5nS2V5UmVzcG9uc2ViBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_rules]);
 
 /**
  * @generated from message teamgate.v1.EdgeToken
@@ -375,6 +375,120 @@ export const RotateRootKeyResponseSchema: GenMessage<RotateRootKeyResponse> = /*
   messageDesc(file_teamgate_v1_instance, 14);
 
 /**
+ * @generated from message teamgate.v1.SigningKey
+ */
+export type SigningKey = Message<"teamgate.v1.SigningKey"> & {
+  /**
+   * Its `kid`.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: teamgate.v1.SigningKeyState state = 2;
+   */
+  state: SigningKeyState;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp created_at = 3;
+   */
+  createdAt?: Timestamp | undefined;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp signs_from = 4;
+   */
+  signsFrom?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.SigningKey.
+ * Use `create(SigningKeySchema)` to create a new message.
+ */
+export const SigningKeySchema: GenMessage<SigningKey> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_instance, 15);
+
+/**
+ * @generated from message teamgate.v1.ListSigningKeysRequest
+ */
+export type ListSigningKeysRequest = Message<"teamgate.v1.ListSigningKeysRequest"> & {
+  /**
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ListSigningKeysRequest.
+ * Use `create(ListSigningKeysRequestSchema)` to create a new message.
+ */
+export const ListSigningKeysRequestSchema: GenMessage<ListSigningKeysRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_instance, 16);
+
+/**
+ * @generated from message teamgate.v1.ListSigningKeysResponse
+ */
+export type ListSigningKeysResponse = Message<"teamgate.v1.ListSigningKeysResponse"> & {
+  /**
+   * @generated from field: repeated teamgate.v1.SigningKey signing_keys = 1;
+   */
+  signingKeys: SigningKey[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ListSigningKeysResponse.
+ * Use `create(ListSigningKeysResponseSchema)` to create a new message.
+ */
+export const ListSigningKeysResponseSchema: GenMessage<ListSigningKeysResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_instance, 17);
+
+/**
+ * @generated from message teamgate.v1.RotateSigningKeyRequest
+ */
+export type RotateSigningKeyRequest = Message<"teamgate.v1.RotateSigningKeyRequest"> & {
+  /**
+   * After a leak: the new key signs at once, and all others are withdrawn with the access tokens that they signed.
+   *
+   * @generated from field: bool immediately = 1;
+   */
+  immediately: boolean;
+};
+
+/**
+ * Describes the message teamgate.v1.RotateSigningKeyRequest.
+ * Use `create(RotateSigningKeyRequestSchema)` to create a new message.
+ */
+export const RotateSigningKeyRequestSchema: GenMessage<RotateSigningKeyRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_instance, 18);
+
+/**
+ * @generated from message teamgate.v1.RotateSigningKeyResponse
+ */
+export type RotateSigningKeyResponse = Message<"teamgate.v1.RotateSigningKeyResponse"> & {
+  /**
+   * @generated from field: teamgate.v1.SigningKey signing_key = 1;
+   */
+  signingKey?: SigningKey | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.RotateSigningKeyResponse.
+ * Use `create(RotateSigningKeyResponseSchema)` to create a new message.
+ */
+export const RotateSigningKeyResponseSchema: GenMessage<RotateSigningKeyResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_instance, 19);
+
+/**
  * @generated from enum teamgate.v1.RootKeyState
  */
 export const RootKeyState = {
@@ -415,6 +529,46 @@ export type RootKeyState = (typeof RootKeyState)[keyof typeof RootKeyState] | Un
  */
 export const RootKeyStateSchema: GenEnum<RootKeyState> = /*@__PURE__*/
   enumDesc(file_teamgate_v1_instance, 0);
+
+/**
+ * @generated from enum teamgate.v1.SigningKeyState
+ */
+export const SigningKeyState = {
+  /**
+   * @generated from enum value: SIGNING_KEY_STATE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED: 0,
+
+  /**
+   * Published ahead of its use.
+   *
+   * @generated from enum value: SIGNING_KEY_STATE_NEXT = 1;
+   */
+  NEXT: 1,
+
+  /**
+   * @generated from enum value: SIGNING_KEY_STATE_ACTIVE = 2;
+   */
+  ACTIVE: 2,
+
+  /**
+   * Published until its tokens have expired.
+   *
+   * @generated from enum value: SIGNING_KEY_STATE_RETIRING = 3;
+   */
+  RETIRING: 3,
+} as const;
+
+/**
+ * @generated from enum teamgate.v1.SigningKeyState
+ */
+export type SigningKeyState = (typeof SigningKeyState)[keyof typeof SigningKeyState] | UnknownEnum;
+
+/**
+ * Describes the enum teamgate.v1.SigningKeyState.
+ */
+export const SigningKeyStateSchema: GenEnum<SigningKeyState> = /*@__PURE__*/
+  enumDesc(file_teamgate_v1_instance, 1);
 
 /**
  * What the operator runs, across all orgs: edges and the vault.
@@ -476,6 +630,26 @@ export const InstanceService: GenService<{
     methodKind: "unary";
     input: typeof RotateRootKeyRequestSchema;
     output: typeof RotateRootKeyResponseSchema;
+  },
+  /**
+   * Lists the published keys that tokens are signed with.
+   *
+   * @generated from rpc teamgate.v1.InstanceService.ListSigningKeys
+   */
+  listSigningKeys: {
+    methodKind: "unary";
+    input: typeof ListSigningKeysRequestSchema;
+    output: typeof ListSigningKeysResponseSchema;
+  },
+  /**
+   * Publishes a new signing key, which begins to sign an hour later. That also happens by itself every 30 days.
+   *
+   * @generated from rpc teamgate.v1.InstanceService.RotateSigningKey
+   */
+  rotateSigningKey: {
+    methodKind: "unary";
+    input: typeof RotateSigningKeyRequestSchema;
+    output: typeof RotateSigningKeyResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_teamgate_v1_instance, 0);

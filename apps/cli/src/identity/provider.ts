@@ -1,0 +1,118 @@
+import { type GetIdentityProviderResponse, OrgRole, type SetIdentityProviderResponse, UnitRole } from "@teamgate/api";
+import { id, label, time } from "../admin/cells.ts";
+import { advise } from "../admin/next-steps.ts";
+import { unitRef } from "../admin/references.ts";
+import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
+import { many, optional, required, toggle } from "../command/parameters.ts";
+import { choice, uuid, word } from "../command/values.ts";
+import { all, type Session } from "../session/session.ts";
+import { readSecret } from "../terminal/input.ts";
+import { confirmingReset } from "./common.ts";
+
+function show({ out }: Session, reply: GetIdentityProviderResponse | SetIdentityProviderResponse): Promise<void> {
+  const { provider, redirectUri } = reply;
+  return out.item(reply, reply, {
+    issuer: () => provider?.issuer ?? "(none: people sign in with links)",
+    "client id": () => provider?.clientId,
+    scopes: () => provider && (provider.scopes.join(" ") || "(the usual ones that it lists)"),
+    "groups claim": () => provider?.groupsClaim,
+    set: () => time(provider?.setAt),
+    "redirect URI": () => redirectUri,
+  });
+}
+
+export const provider: CommandGroup = {
+  summary: "The OpenID provider at which people sign in, and what its groups may do",
+  commands: {
+    get: command({
+      summary: "Show the provider, and the redirect URI to register there",
+      run: async (_, session) => show(session, await session.api.identity.getIdentityProvider({})),
+    }),
+    set: destructiveCommand({
+      summary: "Set the provider. The client secret is read from a prompt, stdin or a file",
+      args: {
+        issuer: required(word("issuer"), "Such as https://example.okta.com"),
+        clientId: required(word("client-id")),
+      },
+      flags: {
+        secretFile: optional(word("file"), "A file with the client secret"),
+        public: toggle("The client has no secret"),
+        scope: many(word("scope"), "A scope to ask for, in place of profile, email, groups and offline_access"),
+        groupsClaim: optional(word("claim"), "The claim that lists a person's groups", "groups"),
+      },
+      exclusive: ["secretFile", "public"],
+      async run({ issuer, clientId, secretFile, scope: scopes, groupsClaim, ...input }, session) {
+        const { identity } = session.api;
+        const secret = input.public ? undefined : await readSecret(session.io, "the client secret", secretFile);
+        const settings = { issuer, clientId, clientSecret: secret?.reveal(), scopes, groupsClaim };
+        await show(
+          session,
+          await confirmingReset(session, (confirmReset) => identity.setIdentityProvider({ ...settings, confirmReset })),
+        );
+        await advise(session, async () => {
+          const { problem } = await identity.checkIdentityProvider({});
+          return [
+            problem ? `Nobody can sign in yet: ${problem}` : "Next: teamgate provider map GROUP --member-of UNIT",
+          ];
+        });
+      },
+    }),
+    check: command({
+      summary: "Fetch the provider's metadata",
+      async run(_, session) {
+        const reply = await session.api.identity.checkIdentityProvider({});
+        session.out.done(reply, reply.problem || "The provider answers.");
+        if (reply.problem) session.exitCode = 1;
+      },
+    }),
+    delete: destructiveCommand({
+      summary: "Delete the provider and its group mappings",
+      async run(_, { api, out, confirm }) {
+        await confirm(
+          "This deletes the provider and the roles from its groups, and offboards its people's personal agents.",
+        );
+        out.done(await api.identity.deleteIdentityProvider({ confirmReset: true }), "Deleted the provider.");
+      },
+    }),
+    map: command({
+      summary: "Give the people of a group a role",
+      args: { group: required(word("group"), "As in the groups claim, or * for everyone whom the provider signs in") },
+      flags: {
+        memberOf: optional(unitRef, "A unit that they are members of"),
+        managerOf: optional(unitRef, "A unit that they manage"),
+        orgRole: optional(
+          choice("role", { auditor: OrgRole.AUDITOR, admin: OrgRole.ADMIN }),
+          "Their role in the whole org",
+        ),
+      },
+      exclusive: ["memberOf", "managerOf", "orgRole"],
+      needsOneOf: ["memberOf", "managerOf", "orgRole"],
+      async run({ group, memberOf, managerOf, orgRole = OrgRole.UNSPECIFIED }, { api, out }) {
+        const unit = managerOf ?? memberOf;
+        const reply = await api.identity.setGroupMapping({
+          group,
+          role: unit
+            ? { case: "unit", value: { unitId: unit.id, role: managerOf ? UnitRole.MANAGER : UnitRole.MEMBER } }
+            : { case: "orgRole", value: orgRole },
+        });
+        out.done(reply, `Mapped the group ${group} (${reply.groupMapping?.id}).`);
+      },
+    }),
+    mappings: listCommand({
+      summary: "List the group mappings",
+      run: async (_, { api, out, unitPaths }) =>
+        out.list(await all(api.identity.listGroupMappings, {}, "groupMappings"), {
+          group: ({ group }) => group,
+          role: ({ role }) => (role.case === "unit" ? label(UnitRole, role.value.role) : label(OrgRole, role.value)),
+          unit: ({ role }) => (role.case === "unit" ? unitPaths([role.value.unitId]) : ""),
+          id,
+        }),
+    }),
+    unmap: command({
+      summary: "Delete a group mapping, and the roles that it gave",
+      args: { id: required(uuid) },
+      run: async ({ id }, { api, out }) =>
+        out.done(await api.identity.deleteGroupMapping({ groupMappingId: id }), `Deleted group mapping ${id}.`),
+    }),
+  },
+};

@@ -1,0 +1,25 @@
+import type { Agent } from "@teamgate/api";
+import { deleteCredentials } from "../credentials/credentials.ts";
+import { deleteConsents } from "../identity/consents.ts";
+import { deleteMappings } from "../identity/issuers.ts";
+import { cliClientId } from "../oauth/paths.ts";
+import { deleteRules } from "../policy/rules.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import { type AgentRow, recordAgent } from "./agents.ts";
+import { revokeClients } from "./clients.ts";
+import { revokeAllKeys } from "./keys.ts";
+
+/** Ends every way to act as the agent, and deletes what was its own. */
+export async function offboard(call: WriteCall, agent: AgentRow): Promise<{ agent: Agent }> {
+  const { sql } = call;
+  await sql`update agents set offboarded_at = coalesce(offboarded_at, now()) where id = ${agent.id}`;
+  const reply = await recordAgent(call, agent.id, agent);
+  await revokeAllKeys(call, agent.id);
+  await revokeClients(call, sql`agent_id = ${agent.id}`);
+  await deleteMappings(call, sql`m.agent_id = ${agent.id}`);
+  // The CLI acts as the member, who stays.
+  await deleteConsents(call, sql`c.member_id = ${agent.memberId} and c.client_id <> ${cliClientId}`);
+  await deleteCredentials(call, sql`c.agent_id = ${agent.id}`);
+  await deleteRules(call, sql`r.agent_id = ${agent.id}`);
+  return reply;
+}

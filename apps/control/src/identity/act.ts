@@ -1,0 +1,32 @@
+import { appendAudit, type Change, changeOf } from "../audit/log.ts";
+import type { Sql } from "../database/database.ts";
+import type { MemberRow } from "../members/members.ts";
+import type { Plane } from "../plane.ts";
+import { announceRevision, bumpRevision } from "../resolver/revisions.ts";
+import type { WriteCall } from "../rpc/session.ts";
+
+export interface Act {
+  readonly orgId: string;
+  /** For the audit log. */
+  readonly action: string;
+  /** Whether edges must hear of it. With "if recorded", an act that records nothing is not audited either. */
+  readonly changesAccess: boolean | "if recorded";
+  /** Finds whom it is about, in the same transaction. With nobody, nothing is done. */
+  member(sql: Sql): Promise<MemberRow | undefined>;
+}
+
+/** A write that is no RPC, such as a sign-in. It is audited and reaches the edges just as one does. */
+export async function act<T>(plane: Plane, how: Act, work: (call: WriteCall) => Promise<T>): Promise<T | undefined> {
+  const { orgId, action } = how;
+  const done = await plane.database.write(orgId, async (sql) => {
+    const caller = await how.member(sql);
+    if (!caller) return undefined;
+    const changes: Change[] = [];
+    const result = await work({ sql, orgId, plane, caller, record: (...states) => changes.push(changeOf(...states)) });
+    if (how.changesAccess === "if recorded" && changes.length === 0) return { result };
+    await appendAudit(sql, { action, actor: caller, subjectIds: [caller.id], changes });
+    return { result, revision: how.changesAccess && changes.length > 0 ? await bumpRevision(sql) : undefined };
+  });
+  if (done?.revision !== undefined) await announceRevision(plane, done.revision);
+  return done?.result;
+}

@@ -1,0 +1,48 @@
+import { type Dispatcher, request } from "undici";
+
+const maxBytes = 1024 * 1024;
+const timeoutMs = 5000;
+
+interface Init {
+  readonly method?: string;
+  readonly headers?: RequestInit["headers"];
+  readonly body?: unknown;
+}
+
+export type Fetch = (url: string | URL, init?: Init) => Promise<Response>;
+
+/** A `fetch` for small documents, through the egress guard. It follows no redirect, and its time and size are bounded. */
+export function guardedFetch(dispatcher: Dispatcher): Fetch {
+  return async (url, { method = "GET", headers, body } = {}) => {
+    const reply = await request(url, {
+      ...{ dispatcher, method, headers: Object.fromEntries(new Headers(headers)) },
+      body: body ? String(body) : undefined,
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    const chunks: Buffer[] = [];
+    let length = 0;
+    for await (const chunk of reply.body) {
+      length += chunk.length;
+      if (length > maxBytes) throw new Error(`the reply is larger than ${maxBytes} bytes`);
+      chunks.push(chunk);
+    }
+    const replyHeaders = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    return new Response(length > 0 ? Buffer.concat(chunks) : null, { status: reply.statusCode, headers: replyHeaders });
+  };
+}
+
+/** One line about a failed exchange. Libraries keep the useful part in the causes, next to tokens that must not show. */
+export function describeFailure(error: unknown): string {
+  const parts: string[] = [];
+  for (let cause = error; cause instanceof Error; cause = cause.cause) {
+    parts.push("error" in cause && typeof cause.error === "string" ? cause.error : cause.message);
+    if (cause.cause instanceof Response) parts.push(`HTTP ${cause.cause.status}`);
+  }
+  return oneLine([...new Set(parts)].join(": "), 600);
+}
+
+/** Outside text, made fit to store as a name and to show. */
+export function oneLine(text: string, maxLength: number): string {
+  const printable = text.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " ");
+  return [...printable.trim()].slice(0, maxLength).join("").trim();
+}

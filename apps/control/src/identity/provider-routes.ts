@@ -1,0 +1,123 @@
+// Signing in at the org's OpenID provider.
+
+import type { IncomingMessage, ServerResponse } from "node:http";
+import * as oidc from "openid-client";
+import type { Sql } from "../database/database.ts";
+import { readCookie, setCookie } from "../http/cookies.ts";
+import { PageError } from "../http/page.ts";
+import { type HttpRoute, redirect } from "../http/route.ts";
+import type { MemberRow } from "../members/members.ts";
+import type { Plane } from "../plane.ts";
+import { uuidShape } from "../rpc/paging.ts";
+import { required } from "../rpc/request.ts";
+import {
+  admit,
+  memberOfAccount,
+  type Profile,
+  type ProviderTokens,
+  readProfile,
+  storeTokens,
+  vouch,
+} from "./accounts.ts";
+import { act } from "./act.ts";
+import { describeFailure } from "./fetch.ts";
+import { syncCaller } from "./people.ts";
+import { callbackPath, findProvider, openProvider, type Provider, redirectUriOf, scopeFor } from "./providers.ts";
+import { returnUrl, setSessionCookie, storeSession } from "./sessions.ts";
+
+const flowLifetimeS = 900;
+
+/** Kept in the browser that began the sign-in, so that it ends nowhere else, and strangers leave no rows. */
+type Flow = Record<"orgId" | "verifier" | "nonce" | "returnTo", string>;
+
+/** One for each flow, since a client may start several at once. */
+function flowCookie(state: string): string {
+  return `flow_${state}`;
+}
+
+function providerFailed({ logger }: Plane, { orgId }: Provider, error: unknown): PageError {
+  if (error instanceof oidc.AuthorizationResponseError) {
+    return new PageError(403, "You were not signed in", `Your identity provider answered: ${describeFailure(error)}.`);
+  }
+  logger.warn({ orgId, cause: describeFailure(error) }, "a sign-in at the identity provider failed");
+  const advice = "Try again. An admin finds the cause with “teamgate provider check”, or in the control plane's log.";
+  return new PageError(502, "Your identity provider did not answer as expected", advice);
+}
+
+export async function sendToProvider(
+  plane: Plane,
+  response: ServerResponse,
+  provider: Provider,
+  returnTo: string,
+): Promise<void> {
+  const { orgId } = provider;
+  const flow: Flow = { orgId, verifier: oidc.randomPKCECodeVerifier(), nonce: oidc.randomNonce(), returnTo };
+  const state = oidc.randomState();
+  const client = await plane.providers.get(provider).catch((error: unknown) => {
+    throw providerFailed(plane, provider, error);
+  });
+  setCookie(plane, response, flowCookie(state), String(new URLSearchParams(flow)), flowLifetimeS);
+  const url = oidc.buildAuthorizationUrl(client, {
+    ...{ state, nonce: flow.nonce, scope: scopeFor(provider, client).join(" ") },
+    redirect_uri: redirectUriOf(plane, orgId),
+    code_challenge: await oidc.calculatePKCECodeChallenge(flow.verifier),
+    code_challenge_method: "S256",
+  });
+  redirect(response, url);
+}
+
+async function finish(plane: Plane, request: IncomingMessage, response: ServerResponse, url: URL): Promise<void> {
+  const state = url.searchParams.get("state") ?? "";
+  const flow: Partial<Flow> = Object.fromEntries(new URLSearchParams(readCookie(plane, request, flowCookie(state))));
+  const { orgId = "", verifier, nonce } = flow;
+  const provider =
+    uuidShape.test(orgId) && url.pathname.endsWith(callbackPath + orgId) && verifier && nonce
+      ? await plane.database.read(orgId, (sql) => openProvider(plane, sql))
+      : undefined;
+  if (!provider) {
+    throw new PageError(
+      400,
+      "This sign-in has expired",
+      "Or it began in another browser. Start again from your client.",
+    );
+  }
+  setCookie(plane, response, flowCookie(state), "", 0);
+
+  const checks = { pkceCodeVerifier: verifier, expectedNonce: nonce, expectedState: state };
+  const { profile, tokens } = await redeem(plane, provider, url, checks).catch((error: unknown) => {
+    throw providerFailed(plane, provider, error);
+  });
+  let isNew = false;
+  const member = async (sql: Sql): Promise<MemberRow | undefined> => {
+    if ((await findProvider(sql))?.id !== provider.id) return undefined;
+    const known = await memberOfAccount(sql, profile.subject);
+    isNew = !known;
+    return known ?? admit(sql, profile);
+  };
+  const session = await act(plane, { orgId, action: "SignIn", changesAccess: true, member }, async (call) => {
+    await storeTokens(call, profile.subject, tokens);
+    await vouch(call, profile.groups);
+    await syncCaller(call, isNew);
+    return storeSession(call.sql, orgId, call.caller.id);
+  });
+  if (!session) {
+    const advice = `Ask an admin to map one of your groups, or to link your account. Its subject is “${profile.subject}”.`;
+    throw new PageError(403, "None of your groups has access", `You are signed in as ${profile.name}. ${advice}`);
+  }
+  setSessionCookie(plane, response, session);
+  redirect(response, returnUrl(plane, flow.returnTo));
+}
+
+async function redeem(
+  plane: Plane,
+  provider: Provider,
+  url: URL,
+  checks: oidc.AuthorizationCodeGrantChecks,
+): Promise<{ profile: Profile; tokens: ProviderTokens }> {
+  const client = await plane.providers.get(provider);
+  const reply = await oidc.authorizationCodeGrant(client, url, checks);
+  const profile = required(await readProfile(provider, client, reply, required(reply.claims()).sub));
+  return { profile, tokens: { idToken: required(reply.id_token), refreshToken: reply.refresh_token } };
+}
+
+export const callbackRoute: HttpRoute = { method: "GET", path: `${callbackPath}*`, handle: finish };

@@ -1,0 +1,159 @@
+import { create } from "@bufbuild/protobuf";
+import { type GroupMapping, GroupMappingSchema, type IdentityService, refusal } from "@teamgate/api";
+import { Secret } from "@teamgate/secret";
+import { only } from "../database/database.ts";
+import { type MemberRow, orgRoles, selectMembers, unitRoles } from "../members/members.ts";
+import { admins, adminsAndAuditors } from "../members/roles.ts";
+import { getUnit } from "../org/units.ts";
+import { timestamp } from "../rpc/convert.ts";
+import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
+import { found } from "../rpc/failures.ts";
+import { listPage } from "../rpc/paging.ts";
+import { required } from "../rpc/request.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import { deleteConsents } from "./consents.ts";
+import { describeFailure } from "./fetch.ts";
+import { everyone, resetPerson, syncAccounts } from "./people.ts";
+import * as providers from "./providers.ts";
+import { checkIssuer } from "./public-keys.ts";
+
+type MappingRow = { readonly id: string; readonly group: string; readonly createdAt: Date } & (
+  | { readonly unitId: string; readonly role: "member" | "manager" }
+  | { readonly unitId: null; readonly role: "auditor" | "admin" }
+);
+
+export const providerRpcs: SomeRpcs<
+  typeof IdentityService,
+  `${"set" | "get" | "check" | "delete"}IdentityProvider` | `${"set" | "delete"}GroupMapping` | "listGroupMappings"
+> = {
+  setIdentityProvider: write({
+    allow: admins,
+    async run(call, request) {
+      const { sql, orgId, plane } = call;
+      const issuer = checkIssuer(request.issuer);
+      const former = await providers.findProvider(sql);
+      const same = former?.issuer === issuer ? former : undefined;
+      if (former && !same) await deleteProvider(call, former, request.confirmReset);
+      if (!same) {
+        // Nobody stays signed in past the provider's back.
+        await sql`delete from browser_sessions`;
+        await sql`delete from sign_in_links`;
+        await deleteConsents(call, sql`true`);
+      }
+      const secret = new Secret(request.clientSecret.trim());
+      const settings = {
+        ...{ issuer, clientId: request.clientId, scopes: request.scopes, groupsClaim: request.groupsClaim || "groups" },
+        ...(await plane.vault.seal(sql, providers.providerPlace({ orgId, issuer }), secret)),
+      };
+      await sql`
+        insert into identity_providers ${sql(settings)}
+        on conflict (org_id) do update set ${sql(settings)}, set_at = now()`;
+      const provider = providers.providerMessage(await providers.getProvider(sql));
+      call.record(same && providers.providerMessage(same), provider);
+      return { provider, redirectUri: providers.redirectUriOf(plane, orgId) };
+    },
+  }),
+
+  getIdentityProvider: read({
+    allow: adminsAndAuditors,
+    async run({ sql, plane, orgId }) {
+      const row = await providers.findProvider(sql);
+      return { provider: row && providers.providerMessage(row), redirectUri: providers.redirectUriOf(plane, orgId) };
+    },
+  }),
+
+  checkIdentityProvider: job({
+    allow: admins,
+    async run({ plane, write }) {
+      const provider = await write(false, async ({ sql }) => {
+        await providers.getProvider(sql);
+        return required(await providers.openProvider(plane, sql));
+      });
+      return { problem: await plane.providers.discover(provider).then(() => "", describeFailure) };
+    },
+  }),
+
+  deleteIdentityProvider: write({
+    allow: admins,
+    async run(call, { confirmReset }) {
+      await deleteProvider(call, await providers.getProvider(call.sql), confirmReset);
+      return {};
+    },
+  }),
+
+  setGroupMapping: write({
+    async allow(call, { role }) {
+      if (role.case === "unit") await getUnit(call.sql, role.value.unitId);
+      admins(call);
+    },
+    async run({ sql, record }, { group, role: given }) {
+      await providers.getProvider(sql);
+      const unitId = given.case === "unit" ? given.value.unitId : null;
+      const role =
+        given.case === "unit" ? unitRoles.requiredName(given.value.role) : orgRoles.requiredName(required(given.value));
+      if (group === everyone && role !== "member") {
+        throw refusal("invalid_request", `group: ${everyone} is everyone, who can only be members of a unit.`);
+      }
+      const [before] = await sql<MappingRow[]>`
+        select * from group_mappings where "group" = ${group} and unit_id is not distinct from ${unitId}`;
+      const rows = await sql<MappingRow[]>`
+        insert into group_mappings ${sql({ group, unitId, role })}
+        on conflict (org_id, "group", unit_id) do update set role = excluded.role returning *`;
+      await syncAccounts(sql, sql`${group} = any(groups)`);
+      const groupMapping = mappingMessage(only(rows));
+      record(before && mappingMessage(before), groupMapping);
+      return { groupMapping };
+    },
+  }),
+
+  listGroupMappings: read({
+    allow: adminsAndAuditors,
+    async run({ sql }, request) {
+      const page = await listPage<MappingRow>(sql, request, "group", sql`select * from group_mappings`);
+      return { groupMappings: page.rows.map(mappingMessage), nextPageToken: page.nextPageToken };
+    },
+  }),
+
+  deleteGroupMapping: write({
+    async allow(call, { groupMappingId }) {
+      const rows = await call.sql<MappingRow[]>`select * from group_mappings where id = ${groupMappingId}`;
+      const mapping = found(rows, "group mapping");
+      admins(call);
+      return mapping;
+    },
+    async run({ sql, record }, _request, mapping) {
+      await sql`delete from group_mappings where id = ${mapping.id}`;
+      await syncAccounts(sql, sql`${mapping.group} = any(groups)`);
+      record(mappingMessage(mapping), undefined);
+      return {};
+    },
+  }),
+};
+
+/** An admin could otherwise bring in a provider of their own, and sign in there as anyone. */
+async function deleteProvider(call: WriteCall, provider: providers.ProviderRow, confirmed: boolean): Promise<void> {
+  const { sql } = call;
+  const people = await sql<MemberRow[]>`${selectMembers(sql)} where m.id in (select member_id from member_accounts)`;
+  if (people.length > 0 && !confirmed) {
+    throw refusal(
+      "confirmation_required",
+      `Members with an account at ${provider.issuer} (${people.length}) lose it, the roles from its groups, and their personal agents with all credentials.`,
+    );
+  }
+  const mappings = await sql<MappingRow[]>`delete from group_mappings returning *`;
+  await syncAccounts(sql, sql`true`);
+  for (const person of people) await resetPerson(call, person);
+  await sql`delete from identity_providers`;
+  for (const mapping of mappings) call.record(mappingMessage(mapping), undefined);
+  call.record(providers.providerMessage(provider), undefined);
+}
+
+function mappingMessage({ id, group, unitId, role, createdAt }: MappingRow): GroupMapping {
+  return create(GroupMappingSchema, {
+    ...{ id, group, createdAt: timestamp(createdAt) },
+    role:
+      unitId === null
+        ? { case: "orgRole", value: orgRoles.value(role) }
+        : { case: "unit", value: { unitId, role: unitRoles.value(role) } },
+  });
+}

@@ -1,0 +1,97 @@
+// The OpenID provider at which an org's people sign in.
+
+import { create } from "@bufbuild/protobuf";
+import { type IdentityProvider, IdentityProviderSchema, refusal } from "@teamgate/api";
+import type { Secret } from "@teamgate/secret";
+import { LRUCache } from "lru-cache";
+import * as oidc from "openid-client";
+import type { Sql } from "../database/database.ts";
+import type { Plane } from "../plane.ts";
+import { timestamp } from "../rpc/convert.ts";
+import type { Place } from "../vault/envelope.ts";
+import { guardedFetch } from "./fetch.ts";
+import { signInPath } from "./sessions.ts";
+
+export const callbackPath = `${signInPath}/callback/`;
+
+export interface ProviderRow {
+  readonly orgId: string;
+  readonly id: string;
+  readonly issuer: string;
+  readonly clientId: string;
+  readonly scopes: string[];
+  readonly groupsClaim: string;
+  readonly ciphertext: Buffer;
+  readonly setAt: Date;
+}
+
+export interface Provider extends ProviderRow {
+  readonly clientSecret: Secret;
+}
+
+export async function findProvider(sql: Sql): Promise<ProviderRow | undefined> {
+  return (await sql<ProviderRow[]>`select * from identity_providers`)[0];
+}
+
+export async function getProvider(sql: Sql): Promise<ProviderRow> {
+  const provider = await findProvider(sql);
+  if (provider) return provider;
+  throw refusal("no_provider", "The org has no identity provider. Set one with `teamgate provider set`.");
+}
+
+export function providerPlace({ orgId, issuer }: Pick<ProviderRow, "orgId" | "issuer">): Place {
+  return ["identity_provider", orgId, issuer];
+}
+
+export async function openProvider(plane: Plane, sql: Sql): Promise<Provider | undefined> {
+  const row = await findProvider(sql);
+  return row && { ...row, clientSecret: await (await plane.vault.opener(sql))(providerPlace(row), row.ciphertext) };
+}
+
+export function providerMessage({ id, issuer, clientId, scopes, groupsClaim, setAt }: ProviderRow): IdentityProvider {
+  return create(IdentityProviderSchema, { id, issuer, clientId, scopes, groupsClaim, setAt: timestamp(setAt) });
+}
+
+/** One for each org, so that one org's provider cannot have another's codes sent to it (RFC 9700, section 4.4.2.2). */
+export function redirectUriOf(plane: Plane, orgId: string): string {
+  return plane.publicUrl() + callbackPath + orgId;
+}
+
+/** Clients of the orgs' providers, each kept for ten minutes with the metadata and keys that it fetched. */
+export class ProviderClients {
+  readonly #fetch: oidc.CustomFetch;
+  readonly #clients = new LRUCache<string, oidc.Configuration, Provider>({
+    max: 1000,
+    ttl: 600_000,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => this.discover(context),
+  });
+
+  constructor({ dispatcher }: Plane["egress"]) {
+    this.#fetch = guardedFetch(dispatcher);
+  }
+
+  get(provider: Provider): Promise<oidc.Configuration> {
+    return this.#clients.forceFetch(provider.ciphertext.toString("base64"), { context: provider });
+  }
+
+  async discover({ issuer, clientId, clientSecret }: Provider): Promise<oidc.Configuration> {
+    const secret = clientSecret.reveal();
+    const authenticate: oidc.ClientAuth = (server, ...request) => {
+      const basic = server.token_endpoint_auth_methods_supported?.includes("client_secret_basic") ?? true;
+      const method = !secret ? oidc.None() : basic ? oidc.ClientSecretBasic(secret) : oidc.ClientSecretPost(secret);
+      method(server, ...request);
+    };
+    return oidc.discovery(new URL(issuer), clientId, undefined, authenticate, {
+      [oidc.customFetch]: this.#fetch,
+      // The egress guard decides where plain HTTP may go, and so ID tokens' signatures are checked too.
+      execute: [oidc.allowInsecureRequests, oidc.enableNonRepudiationChecks],
+    });
+  }
+}
+
+export function scopeFor(provider: ProviderRow, client: oidc.Configuration): string[] {
+  const listed = client.serverMetadata().scopes_supported ?? ["profile", "email"];
+  const usual = ["profile", "email", "groups", "offline_access"].filter((scope) => listed.includes(scope));
+  return [...new Set(["openid", ...(provider.scopes.length > 0 ? provider.scopes : usual)])];
+}
