@@ -321,6 +321,9 @@ importers:
       '@teamgate/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@teamgate/audit':
+        specifier: workspace:*
+        version: link:../../packages/audit
       '@teamgate/bridge':
         specifier: workspace:*
         version: link:../bridge
@@ -390,6 +393,9 @@ importers:
       '@teamgate/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@teamgate/audit':
+        specifier: workspace:*
+        version: link:../../packages/audit
       '@teamgate/egress':
         specifier: workspace:*
         version: link:../../packages/egress
@@ -457,6 +463,9 @@ importers:
       '@teamgate/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@teamgate/audit':
+        specifier: workspace:*
+        version: link:../../packages/audit
       '@teamgate/egress':
         specifier: workspace:*
         version: link:../../packages/egress
@@ -520,6 +529,8 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.4.1(@bufbuild/protobuf@2.17.0)
+
+  packages/audit: {}
 
   packages/egress:
     dependencies:
@@ -684,6 +695,9 @@ importers:
       '@teamgate/api':
         specifier: workspace:*
         version: link:../packages/api
+      '@teamgate/audit':
+        specifier: workspace:*
+        version: link:../packages/audit
       '@teamgate/testkit':
         specifier: workspace:*
         version: link:../packages/testkit

@@ -51,7 +51,11 @@ async function newOrg() {
 }
 
 async function newWorld() {
-  const world = await furnish(await newOrg(), gateway.system.admin, { url: upstream.url, secret: canary });
+  const world = await furnish(
+    await newOrg(),
+    { operator: gateway.system.admin, resolver: gateway.system.as(gateway.system.edgeToken).resolver },
+    { url: upstream.url, secret: canary },
+  );
   secrets.add(world.agent.apiKey).add(world.member.token);
   return world;
 }

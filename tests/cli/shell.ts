@@ -1,7 +1,7 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
 import type { ClientRequest } from "node:http";
 import { PassThrough, Readable } from "node:stream";
-import { text } from "node:stream/consumers";
 import { run, teamgate } from "../../apps/cli/src/index.ts";
 
 interface Options {
@@ -9,6 +9,8 @@ interface Options {
   /** Typed on a terminal, once the command has shown a prompt. */
   typed?: string;
   env?: NodeJS.ProcessEnv;
+  /** Sees the output so far. When it returns true, the reader leaves, as `head` does. */
+  leave?: (stdout: string) => boolean;
 }
 
 /** Splits at spaces, except within single quotes. */
@@ -33,11 +35,19 @@ export function createShell(dataDir: string) {
     stderr
       .on("data", (chunk) => (advice += chunk))
       .once("data", () => setImmediate(() => terminal.write(options.typed ?? "")));
+    let printed = "";
+    stdout.setEncoding("utf8").on("data", (chunk) => {
+      printed += chunk;
+      if (options.leave?.(printed)) stdout._write = (_chunk, _encoding, done) => done(new Error("EPIPE"));
+    });
+    const closed = once(stdout, "close").catch(() => undefined);
     const env = { TEAMGATE_DATA_DIR: dataDir, ...options.env };
     subscribe("http.client.request.start", noteRpc);
     const code = await run(teamgate, words(line), { stdin, stdout, stderr, env });
     unsubscribe("http.client.request.start", noteRpc);
-    return { code, stdout: await text(stdout.end()), stderr: advice };
+    stdout.end();
+    await closed;
+    return { code, stdout: printed, stderr: advice };
   }
 
   async function ok(line: string, options?: Options) {

@@ -7,6 +7,8 @@ import type { Egress } from "@teamgate/egress";
 import type { Certificate, Probes } from "@teamgate/listener";
 import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
+import { Notary } from "./audit/notary.ts";
+import { keepAuditTrail } from "./audit/upkeep.ts";
 import { Discovery } from "./catalog/discovery.ts";
 import { Database } from "./database/database.ts";
 import { openDatabase } from "./database/open.ts";
@@ -94,11 +96,12 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   // Nobody else can have the embedded database open, so any replica on record has crashed.
   if (!databaseUrl) await database.writeInstance((sql) => sql`delete from replicas`);
 
+  const notary = await Notary.open(database, vault);
   const replicaId = randomUUID();
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
   const signals = await createSignals(databaseUrl && connection.pool, replicaId);
-  const parts = { database, vault, signals, logger, settings: settingsOf(options), stopping: stop.signal };
+  const parts = { database, vault, notary, signals, logger, settings: settingsOf(options), stopping: stop.signal };
   const publicUrl = (): string => options.publicUrl?.replace(/\/+$/, "") ?? listener.url;
   const signer = new Signer(database, vault, publicUrl);
   const verifier = new Verifier({ database, signer, egress, logger, publicUrl });
@@ -108,7 +111,12 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const probes = createProbes(database);
   const handler = withRoutes(plane, httpRoutes, trustedProxies, createHandler(plane, probes, options));
   const listener = await startServing(options, probes, handler);
-  const background = [plane.discovery.run(), reportRootKeys(plane, replicaId, listener.url), keepIdentityTidy(plane)];
+  const background = [
+    plane.discovery.run(),
+    reportRootKeys(plane, replicaId, listener.url),
+    keepIdentityTidy(plane),
+    keepAuditTrail(plane),
+  ];
   cleanup.add(async () => {
     // Still listening, since a running write may be waiting to hear from the edges.
     if (probes.draining) await listener.finish();

@@ -1,5 +1,6 @@
 import type { Egress } from "@teamgate/egress";
 import type { Logger } from "pino";
+import type { Notary } from "./audit/notary.ts";
 import type { Discovery } from "./catalog/discovery.ts";
 import type { Database } from "./database/database.ts";
 import type { Signals } from "./database/signals.ts";
@@ -35,6 +36,7 @@ export interface Plane {
   readonly signer: Signer;
   readonly verifier: Verifier;
   readonly providers: ProviderClients;
+  readonly notary: Notary;
   readonly egress: Egress;
   readonly settings: ControlSettings;
   readonly logger: Logger;

@@ -8,7 +8,15 @@ import { furnish } from "./every-rpc-world.ts";
 import { startPlane } from "./harness.ts";
 
 // These change with a refusal, or in the background.
-const volatile = ["audit_events", "catalogs", "catalog_contents", "org_revisions", "instance", "replicas"];
+const volatile = [
+  "audit_events",
+  "audit_checkpoints",
+  "catalogs",
+  "catalog_contents",
+  "org_revisions",
+  "instance",
+  "replicas",
+];
 
 /** A control plane and an upstream, with what the walks over every RPC share. */
 export async function startStage() {
@@ -18,7 +26,7 @@ export async function startStage() {
     where table_schema not in ('pg_catalog', 'information_schema') and table_name <> all(${volatile})`;
   const sums = tables.map(
     ({ table_schema, table_name }) => `
-      select '${table_name}' as name, sum(hashtextextended((to_jsonb(t) - 'audit_sequence')::text, 0))
+      select '${table_name}' as name, sum(hashtextextended((to_jsonb(t) - 'audit_sequence' - 'audit_hash')::text, 0))
       from ${table_schema}.${table_name} t`,
   );
   const digest = async () => [
@@ -27,7 +35,7 @@ export async function startStage() {
 
   const stage = {
     plane,
-    newWorld: async () => furnish(await plane.newOrg(), plane.operator, upstream),
+    newWorld: async () => furnish(await plane.newOrg(), plane, upstream),
 
     /** A token that may make any call of the RPC. */
     tokenFor(method, world) {

@@ -4,12 +4,13 @@ import { AuthMode, PolicyAction } from "@teamgate/api";
 import { addRootKey } from "../src/index.ts";
 import { bearer, fallback, ofAgent, team } from "./harness.ts";
 import { furnishIdentity, storeConsent } from "./identity-world.ts";
+import { ship, spooled } from "./spooled.ts";
 
 /**
  * Gives a new org one of everything, in a state in which every RPC can succeed. `values` has a value for each field
  * name, and `adjust` what a few RPCs need instead.
  */
-export async function furnish(org, operator, { url, secret = "upstream-secret" }) {
+export async function furnish(org, { operator, resolver }, { url, secret = "upstream-secret" }) {
   const [parentId, otherUnitId] = [await org.unit("parent"), await org.unit("other")];
   const [unitId, secondUnitId, emptyUnitId] = await Promise.all(
     ["unit", "second", "empty"].map((name) => org.unit(name, parentId)),
@@ -27,6 +28,8 @@ export async function furnish(org, operator, { url, secret = "upstream-secret" }
     operator.instance.createEdgeToken({ name: "spare" }),
   ]);
   for (const scope of [team(unitId), ofAgent(agent), fallback]) await org.setSecret(serverId, scope, secret);
+  const call = () => spooled(org.id, { unitId, serverId, agentId: agent.id, keyId: agent.keyId, bindingId });
+  await ship({ resolver }, [call(), call()]);
 
   const values = {
     ...(await furnishIdentity(org, { url, secret, unitId, agentId: agent.id })),
@@ -38,6 +41,8 @@ export async function furnish(org, operator, { url, secret = "upstream-secret" }
     ...{ bearerToken: secret, clientSecret: secret, agentToken: agent.apiKey },
     ...{ confirmName: (await org.orgs.getOrg({})).org.name, fingerprint: "0".repeat(32), digest: "0".repeat(64) },
     ...{ pageToken: "", pageSize: 50, epoch: "none", revision: "1", hasLease: false },
+    ...{ method: "tools/call", reason: "denied_by_policy", requestId: randomUUID(), throughSequence: "5" },
+    ...{ format: 1, records: btoa(call()), arguments: btoa("{}") },
     ...{ dryRun: false, requirePerAgent: false, operator: false },
   };
   const adjust = {

@@ -32,7 +32,8 @@ const managers = words(`CreateUnit, CreateMCPServerBinding, UpdateMCPServerBindi
   RejectMCPServerBinding, RevokeMCPServerBinding, DeleteMCPServerBinding, SetMCPServerCredential unitId,
   SetMCPServerCredential agentId, DeleteMCPServerCredential unitId, DeleteMCPServerCredential agentId,
   SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, RegisterAgent, UpdateAgent, SetAgentUnits,
-  RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent,
+  RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent, ListCallRecords,
+  ListNewCallRecords, GetCallOverview,
   CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping`);
 
 const among =
@@ -195,7 +196,12 @@ describe("paging", () => {
 
   test("every read that returns a list is paged, unless a limit on one thing bounds the list", () => {
     const unpaged = methods.filter((method) => isRead(method) && listsOf(method).length > 0 && !paged.includes(method));
-    expect(unpaged.map(({ name }) => name).sort()).toEqual(["ExplainAccess", "GetMCPProxyGroup"]);
+    expect(unpaged.map(({ name }) => name).sort()).toEqual([
+      "ExplainAccess",
+      "GetCallOverview",
+      "GetMCPProxyGroup",
+      "ListNewCallRecords",
+    ]);
   });
 
   test("paging by one gives what one page gives", async () => {

@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { AuthMode, PolicyAction, UnitRole } from "@teamgate/api";
 import { createDatabase, startUpstream } from "@teamgate/testkit";
 import postgres from "postgres";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Database } from "../src/database/database.ts";
 import { bearer, outcome, startPlane, team } from "./harness.ts";
 import { furnishIdentity, storeConsent } from "./identity-world.ts";
+import { ship, spooled } from "./spooled.ts";
 
 // Everything that is not listed here must be a tenant table.
 const instanceTables = [
@@ -27,7 +28,7 @@ let one;
 let other;
 let tenantTables;
 
-async function populate(org) {
+async function populate(org, on = plane) {
   const unitId = await org.unit("eng");
   const serverId = await org.server("git", upstream.url, bearer);
   await org.bind(serverId, unitId);
@@ -43,6 +44,7 @@ async function populate(org) {
   await org.signIn(member.id);
   // No RPC makes one in an org that has a provider.
   await org.write((sql) => sql`insert into sign_in_links values (${org.id}, ${member.id}, ${member.id}, now())`);
+  await ship(on, [spooled(org.id, { unitId, serverId })]);
   return { ...org, unitId, serverId, bot: agent };
 }
 
@@ -68,6 +70,9 @@ beforeAll(async () => {
   database = new Database(plane.sql);
   one = await populate(await plane.newOrg());
   other = await populate(await plane.newOrg());
+  const signed = () =>
+    plane.sql`select distinct org_id from audit_checkpoints where org_id in (${one.id}, ${other.id})`;
+  await vi.waitUntil(async () => (await signed()).length === 2, { timeout: 60_000 });
   const tables = await plane.sql`select tablename from pg_tables where schemaname = 'public'`;
   tenantTables = tables.map(({ tablename }) => tablename).filter((name) => !instanceTables.includes(name));
 });
@@ -131,7 +136,14 @@ describe("on a superuser's connection", () => {
   });
 
   test("a tenant cannot rewrite its audit log or read the instance's secrets", async () => {
-    for (const query of ["delete from audit_events", "update audit_events set action = ''", "table edge_tokens"]) {
+    const rewrites = ["audit_events", "audit_calls", "audit_checkpoints"].flatMap((table) => [
+      `delete from ${table}`,
+      `update ${table} set sequence = 0`,
+      `truncate ${table}`,
+    ]);
+    const backdating =
+      "insert into audit_checkpoints (kind, sequence, line, stored_at) values ('checkpoint', 9, '', 'epoch')";
+    for (const query of [...rewrites, backdating, "table edge_tokens"]) {
       await expect(database.write(one.id, (sql) => sql.unsafe(query))).rejects.toThrow(/permission denied/);
     }
   });
@@ -164,7 +176,7 @@ describe("as a database's owner who is no superuser", () => {
 
   test("everything works with the two roles granted", async () => {
     const owned = await startPlane({ databaseUrl: await ownedDatabase("in role teamgate_tenant, teamgate_instance") });
-    const org = await populate(await owned.newOrg());
+    const org = await populate(await owned.newOrg(), owned);
     expect((await org.view(org.unitId, org.bot)).members[0].credential.value).toBe("Bearer s3cret");
     await org.servers.updateMCPServer({ serverId: org.serverId, authMode: AuthMode.NONE, confirmReset: true });
     await owned.close();

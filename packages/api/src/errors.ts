@@ -44,6 +44,7 @@ export const errorReasons = {
   operator_not_admin: [Code.FailedPrecondition, "An operator is always an admin."],
   root_key_missing: [Code.FailedPrecondition, "A running control plane does not have the new root key."],
   root_key_reused: [Code.FailedPrecondition, "That key was the root key before."],
+  no_such_record: [Code.FailedPrecondition, "The audit log has no record at that place, or no longer."],
   lease_released: [Code.FailedPrecondition, "That edge id gave up its lease, or belongs to another token."],
   encryption_required: [Code.FailedPrecondition, "An edge on another host called without TLS."],
   unavailable: [Code.Unavailable, "The database cannot be reached, or the control plane is stopping."],

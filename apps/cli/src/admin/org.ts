@@ -4,6 +4,7 @@ import { optional, required } from "../command/parameters.ts";
 import { integer, word, yesOrNo } from "../command/values.ts";
 import { all } from "../session/session.ts";
 import type { Columns } from "../terminal/output.ts";
+import { count } from "../terminal/printable.ts";
 import { created, id, name } from "./cells.ts";
 import { issue, saveTo } from "./issued-tokens.ts";
 import { orgRef } from "./references.ts";
@@ -14,6 +15,12 @@ const columns: Columns<Org> = {
   "max tool name length": (org) => org.maxToolNameLength,
   created,
   id,
+};
+
+const ownColumns: Columns<Org> = {
+  ...columns,
+  "audit arguments": (org) => org.auditArguments,
+  "audit retention": ({ auditRetentionDays: days }) => (days === 0 ? "for good" : count(days, "day")),
 };
 
 export const org: CommandGroup = {
@@ -33,24 +40,30 @@ export const org: CommandGroup = {
       summary: "Show your org",
       async run(_, { api, out }) {
         const reply = await api.orgs.getOrg({});
-        await out.item(reply, reply.org, columns);
+        await out.item(reply, reply.org, ownColumns);
       },
     }),
     list: listCommand({
       summary: "List the orgs (operator only)",
       run: async (_, { api, out }) => out.list(await all(api.orgs.listOrgs, {}, "orgs"), columns),
     }),
-    update: command({
+    update: destructiveCommand({
       summary: "Change your org's name or settings",
       flags: {
         name: optional(word("name"), "The new name"),
         forbidSelfApproval: optional(yesOrNo, "Whether admins too need someone else to approve their bindings"),
         maxToolNameLength: optional(integer(40, 64), "The longest tool name that agents are shown, from 40 to 64"),
+        auditArguments: optional(yesOrNo, "Whether call records hold the arguments themselves, and not only a digest"),
+        auditRetentionDays: optional(integer(0, 36_500), "Delete audit records after this many days, or never for 0"),
       },
-      needsOneOf: ["name", "forbidSelfApproval", "maxToolNameLength"],
-      async run({ name, forbidSelfApproval, maxToolNameLength }, { api, out }) {
-        const reply = await api.orgs.updateOrg({ name, forbidSelfApproval, maxToolNameLength });
-        await out.item(reply, reply.org, columns);
+      needsOneOf: ["name", "forbidSelfApproval", "maxToolNameLength", "auditArguments", "auditRetentionDays"],
+      async run({ name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays }, session) {
+        const { api, out, confirm } = session;
+        if (auditRetentionDays)
+          await confirm(`This deletes audit records once they are ${count(auditRetentionDays, "day")} old.`);
+        const audit = { auditArguments, auditRetentionDays };
+        const reply = await api.orgs.updateOrg({ name, forbidSelfApproval, maxToolNameLength, ...audit });
+        await out.item(reply, reply.org, ownColumns);
       },
     }),
     delete: destructiveCommand({

@@ -23,20 +23,25 @@ const tokenNames: Readonly<Record<TokenKind, string>> = {
   bridge: "a bridge token (tgb_…)",
 };
 
-/** The UTF-8 text of a file, or of stdin for `-`. Errors call it `source`. */
-export async function readText(io: Io, file: string, source: string, maxBytes: number): Promise<string> {
+/** The bytes of a file, or of stdin for `-`. Errors call it `source`. */
+export async function* readBytes(io: Io, file: string, source: string): AsyncGenerator<Buffer> {
   const stream: Readable = file === "-" ? io.stdin : createReadStream(file);
-  const chunks: Buffer[] = [];
-  let size = 0;
   try {
-    for await (const chunk of stream) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > maxBytes) break;
-    }
+    for await (const chunk of stream) yield chunk;
   } catch (error) {
     const code = systemCode(error) ?? "unknown error";
     throw new Error(`Cannot read ${source}: ${fileProblems[code] ?? code}.`);
+  }
+}
+
+/** The same as UTF-8 text. */
+export async function readText(io: Io, file: string, source: string, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of readBytes(io, file, source)) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
   }
   if (size > maxBytes) throw new Error(`Cannot read ${source}: it is larger than ${maxBytes} bytes.`);
   try {

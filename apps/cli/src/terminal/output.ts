@@ -32,6 +32,11 @@ export class Output {
     this.#io.stderr.write(`${printableLine(text)}\n`);
   }
 
+  /** For text that is printable already. It waits for a slow reader, and returns false once the reader has left. */
+  write(text: string): Promise<boolean> {
+    return new Promise((resolve) => this.#io.stdout.write(text, (error) => resolve(!error)));
+  }
+
   json(value: unknown): void {
     this.text(JSON.stringify(value, undefined, 2));
   }
@@ -75,7 +80,7 @@ export function apiJson(message: Message): unknown {
   return toJson(present(registry.getMessage(message.$typeName)), message, { alwaysEmitImplicit: true });
 }
 
-async function cellsOf<Row>(row: Row, columns: Columns<Row>): Promise<string[]> {
+export async function cellsOf<Row>(row: Row, columns: Columns<Row>): Promise<string[]> {
   const cells = await Promise.all(Object.values(columns).map((column) => column(row)));
   return cells.map((cell) => {
     if (typeof cell === "boolean") return cell ? "yes" : "no";

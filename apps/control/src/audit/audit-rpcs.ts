@@ -1,28 +1,27 @@
-import type { JsonObject } from "@bufbuild/protobuf";
-import { type AuditOutcome, AuditOutcomeSchema, type AuditService } from "@teamgate/api";
+import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
+import { type AuditChangeSchema, type AuditOutcome, AuditOutcomeSchema, type AuditService } from "@teamgate/api";
 import { all } from "../database/database.ts";
 import { adminsAndAuditors } from "../members/roles.ts";
 import { dateOf, enumCodec, timestamp } from "../rpc/convert.ts";
 import { type Rpcs, read } from "../rpc/declare.ts";
 import { cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
+import { callRpcs } from "./call-rpcs.ts";
+import type { EventRow } from "./chain.ts";
+import { exportRpcs } from "./export-rpcs.ts";
 
 const outcomes = enumCodec<"done" | "refused", AuditOutcome>(AuditOutcomeSchema);
 
-interface EventRow {
-  readonly sequence: string;
-  readonly at: Date;
-  readonly memberId: string | null;
-  readonly memberName: string;
-  readonly tokenId: string | null;
-  readonly action: string;
-  readonly outcome: "done" | "refused";
-  readonly reason: string;
-  readonly message: string;
-  readonly subjectIds: string[];
-  readonly changes: { kind: string; id: string; before: JsonObject | null; after: JsonObject | null }[];
+type StoredChange = { kind: string; id: string; before: JsonObject | null; after: JsonObject | null };
+
+function changesOf(row: EventRow): MessageInitShape<typeof AuditChangeSchema>[] {
+  const changes: StoredChange[] = JSON.parse(row.changes);
+  return changes.map((it) => ({ ...it, before: it.before ?? undefined, after: it.after ?? undefined }));
 }
 
 export const auditRpcs: Rpcs<typeof AuditService> = {
+  ...callRpcs,
+  ...exportRpcs,
+
   listAuditEvents: read({
     allow: adminsAndAuditors,
     async run({ sql }, request) {
@@ -32,6 +31,7 @@ export const auditRpcs: Rpcs<typeof AuditService> = {
       const filter = all(
         sql,
         before && sql`sequence < ${before}`,
+        request.afterSequence > 0n && sql`sequence > ${String(request.afterSequence)}`,
         request.memberId && sql`member_id = ${request.memberId}`,
         request.action && sql`action = ${request.action}`,
         outcome && sql`outcome = ${outcome}`,
@@ -40,7 +40,7 @@ export const auditRpcs: Rpcs<typeof AuditService> = {
       );
       const fetched = await sql<EventRow[]>`
         select * from audit_events where ${filter} order by sequence desc limit ${size + 1}`;
-      const { rows, nextPageToken } = cutPage(request, fetched, size, (row) => [row.sequence]);
+      const { rows, nextPageToken } = cutPage(request, fetched, size, (row) => [String(row.sequence)]);
       const events = rows.map((row) => ({
         sequence: BigInt(row.sequence),
         at: timestamp(row.at),
@@ -51,7 +51,7 @@ export const auditRpcs: Rpcs<typeof AuditService> = {
         reason: row.reason,
         message: row.message,
         subjectIds: row.subjectIds,
-        changes: row.changes.map((it) => ({ ...it, before: it.before ?? undefined, after: it.after ?? undefined })),
+        changes: changesOf(row),
       }));
       return { events, nextPageToken };
     },

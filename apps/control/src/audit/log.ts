@@ -1,6 +1,8 @@
 import { createRegistry, type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
 import * as api from "@teamgate/api";
-import type { Sql } from "../database/database.ts";
+import { chainRecord, storable } from "@teamgate/audit";
+import { lockOrg, type Sql } from "../database/database.ts";
+import { type EventRow, eventRecord, getHead, moveHead } from "./chain.ts";
 
 // A record holds only these messages, and none of them has a field for a secret.
 const kinds = new Map<string, string>(
@@ -60,13 +62,22 @@ export function changeOf(before: Changed | undefined, after: Changed | undefined
 export async function appendAudit(sql: Sql, entry: AuditEntry): Promise<void> {
   const { actor, changes = [], refusal } = entry;
   const subjectIds = new Set([...(entry.subjectIds ?? []), ...changes.map(({ id }) => id).filter(Boolean)]);
-  await sql`
-    with counted as (update orgs set audit_sequence = audit_sequence + 1 returning audit_sequence)
-    insert into audit_events
-      (sequence, member_id, member_name, token_id, action, outcome, reason, message, subject_ids, changes)
-    values (
-      (select audit_sequence from counted), ${actor.id ?? null}, ${actor.name}, ${actor.tokenId ?? null},
-      ${entry.action}, ${refusal ? "refused" : "done"}, ${refusal?.reason ?? ""}, ${refusal?.message ?? ""},
-      ${[...subjectIds]}::uuid[], ${JSON.stringify(changes)}::text::jsonb
-    )`;
+  const [, head] = await Promise.all([lockOrg(sql), getHead(sql)]);
+  const row: EventRow = {
+    ...{ sequence: head.sequence + 1, at: head.now, action: entry.action },
+    ...{ memberId: actor.id ?? null, memberName: storable(actor.name), tokenId: actor.tokenId ?? null },
+    ...{
+      outcome: refusal ? "refused" : "done",
+      reason: refusal?.reason ?? "",
+      message: storable(refusal?.message ?? ""),
+    },
+    // As the database spells them, since an export is made from what it returns.
+    subjectIds: [...subjectIds].map((id) => id.toLowerCase()),
+    changes: JSON.stringify(changes),
+  };
+  const { hash } = chainRecord(head.hash, eventRecord(row));
+  await Promise.all([
+    sql`insert into audit_events ${sql({ ...row, hash: Buffer.from(hash, "hex") })}`,
+    moveHead(sql, { sequence: head.sequence + 1, hash }),
+  ]);
 }

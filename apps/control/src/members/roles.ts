@@ -12,7 +12,7 @@ export function readsEverything({ caller }: Call): boolean {
   return caller.orgRole === "admin" || caller.orgRole === "auditor";
 }
 
-function managedIds({ caller }: Call): string[] {
+export function managedIds({ caller }: Call): string[] {
   return caller.units.filter(({ role }) => role === "manager").map(({ unitId }) => unitId);
 }
 

@@ -45,6 +45,8 @@ export const orgRpcs: SomeRpcs<typeof OrgService, `${"create" | "get" | "update"
         name: request.name ?? before.name,
         forbidSelfApproval: request.forbidSelfApproval ?? before.forbidSelfApproval,
         maxToolNameLength: request.maxToolNameLength ?? before.maxToolNameLength,
+        auditArguments: request.auditArguments ?? before.auditArguments,
+        auditRetentionDays: request.auditRetentionDays ?? before.auditRetentionDays,
       })}`;
       const org = orgMessage(await getOrg(sql));
       record(orgMessage(before), org);

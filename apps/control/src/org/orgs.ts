@@ -13,6 +13,8 @@ export interface OrgRow {
   readonly name: string;
   readonly forbidSelfApproval: boolean;
   readonly maxToolNameLength: number;
+  readonly auditArguments: boolean;
+  readonly auditRetentionDays: number;
   readonly createdAt: Date;
 }
 
@@ -22,8 +24,11 @@ export async function getOrg(sql: Sql): Promise<OrgRow> {
 }
 
 export function orgMessage(row: OrgRow): Org {
-  const { id, name, forbidSelfApproval, maxToolNameLength } = row;
-  return create(OrgSchema, { id, name, forbidSelfApproval, maxToolNameLength, createdAt: timestamp(row.createdAt) });
+  const { id, name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays } = row;
+  return create(OrgSchema, {
+    ...{ id, name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays },
+    createdAt: timestamp(row.createdAt),
+  });
 }
 
 /** Creates an org with its first admin, and begins its audit log. */

@@ -1,6 +1,7 @@
 import { admitAgent } from "@teamgate/access";
 import { Admission, type ResolverService, type Route, RouteStatus, reasonOf } from "@teamgate/api";
 import { getAgent } from "../agents/agents.ts";
+import { ingest } from "../audit/ingest.ts";
 import { getDefinitions } from "../catalog/catalogs.ts";
 import { markStale } from "../catalog/schedule.ts";
 import type { Database, Sql } from "../database/database.ts";
@@ -54,10 +55,12 @@ export const resolverRpcs: Rpcs<typeof ResolverService> = {
       const standings = admitAgent(model, route, gate, agent);
       if (standings.length === 0) return { status, admission: Admission.FORBIDDEN };
 
-      const maxNameLength = route.kind === "server" ? undefined : (await getOrg(sql)).maxToolNameLength;
+      const org = await getOrg(sql);
+      const maxNameLength = route.kind === "server" ? undefined : org.maxToolNameLength;
       const context = { model, maxNameLength, open: await plane.vault.opener(sql), logger: plane.logger };
       const members = await Promise.all(standings.map((standing) => compileMember(context, standing)));
-      return { status, admission: Admission.ADMITTED, members };
+      const audit = { auditArguments: org.auditArguments, digestKey: plane.notary.digestKey(org.id) };
+      return { status, admission: Admission.ADMITTED, members, ...audit };
     });
   }),
 
@@ -70,6 +73,8 @@ export const resolverRpcs: Rpcs<typeof ResolverService> = {
     if (dueMs !== undefined) plane.discovery.wake(dueMs);
     return {};
   }),
+
+  recordCalls: forEdges(({ plane }, { records }) => ingest(plane, records)),
 };
 
 function locate(

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Plane } from "../plane.ts";
 import type { Call, Session, WriteCall } from "./session.ts";
@@ -50,6 +51,34 @@ export function read<In, Out, Subject>(
     async handle(session, request) {
       if (rpc.awaitsDiscovery) await session.awaitDiscovery();
       return session.read(async (call) => rpc.run(call, request, await rpc.allow(call, request)));
+    },
+  };
+}
+
+const pollIntervalMs = 500;
+
+/** A read that is repeated, with the request that it gives as `again`, until it gives none or the wait is over. */
+export function poll<In extends { waitMs: number }, Out, Subject>(
+  rpc: Pick<Declaration<In, Subject>, "allow"> & {
+    run(call: Call, request: In, subject: Subject): Promise<{ reply: NoInfer<Out>; again?: NoInfer<In> }>;
+  },
+): Rpc<In, Out> {
+  return {
+    audience: "member",
+    writes: false,
+    changesAccess: false,
+    async handle(session, first) {
+      const endAt = performance.now() + first.waitMs;
+      for (let request = first; ; ) {
+        const { reply, again } = await session.read(async (call) =>
+          rpc.run(call, request, await rpc.allow(call, request)),
+        );
+        const waitMs = Math.min(endAt - performance.now(), pollIntervalMs);
+        if (!again || waitMs <= 0 || !(await sleep(waitMs, true, { signal: session.signal }).catch(() => false))) {
+          return reply;
+        }
+        request = again;
+      }
     },
   };
 }

@@ -55,6 +55,7 @@ export class Session {
       // Last, since every org's writes queue for that row.
       return { result, revision: changesAccess ? await bumpRevision(sql) : undefined };
     });
+    this.plane.notary.notice(this.orgId);
     if (revision !== undefined) {
       this.plane.discovery.wake();
       await announceRevision(this.plane, revision);
@@ -69,6 +70,7 @@ export class Session {
       await appendAudit(sql, { ...this.#start, actor: caller, refusal: { reason, message: error.rawMessage } });
       return orgRevision(sql);
     });
+    this.plane.notary.notice(this.orgId);
     // This may be the retry of a deletion whose first reply was lost, and its caller will take it as done.
     if (changesAccess && reason === "not_found") await announceRevision(this.plane, revision);
   }

@@ -961,7 +961,7 @@ export const CallOutcome = {
   OK: 1,
 
   /**
-   * The server answered with a JSON-RPC error.
+   * The server answered with a JSON-RPC error, or with a result that has `isError`.
    *
    * @generated from enum value: CALL_OUTCOME_ERROR = 2;
    */

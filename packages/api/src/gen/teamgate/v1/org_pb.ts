@@ -598,7 +598,7 @@ export const OrgService: GenService<{
     output: typeof GetOrgResponseSchema;
   },
   /**
-   * Lists the orgs of this instance. Operator only.
+   * Lists the orgs of this instance, without their audit settings. Operator only.
    *
    * @generated from rpc teamgate.v1.OrgService.ListOrgs
    */

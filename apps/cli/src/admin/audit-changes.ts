@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { type AuditChange, type AuditEvent, AuditOutcome } from "@teamgate/api";
+import { listCommand } from "../command/definition.ts";
+import { optional } from "../command/parameters.ts";
+import { enumChoice, uuid, word } from "../command/values.ts";
+import { all } from "../session/session.ts";
+import { idOrName, listFlags, pauseMs, printRecords, type Source } from "./audit-list.ts";
+import { label, time } from "./cells.ts";
+import { memberRef } from "./references.ts";
+
+function summary({ kind, id, before, after }: AuditChange): string {
+  const { name } = after ?? before ?? {};
+  const subject = `${kind} ${typeof name === "string" ? name : id}`;
+  if (before === undefined) return `created ${subject}`;
+  if (after === undefined) return `deleted ${subject}`;
+  const fields = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  return `changed ${subject} (${fields.join(" ")})`;
+}
+
+export const changes = listCommand({
+  summary: "List admin writes and refusals, newest first",
+  details: "--json has each change's whole before and after.",
+  flags: {
+    member: optional(idOrName(memberRef), "Only by this member"),
+    action: optional(word("rpc"), "Only this RPC, such as ApproveMCPServer"),
+    outcome: optional(enumChoice("outcome", AuditOutcome), "Only those that were"),
+    subject: optional(uuid, "Only about the thing with this id"),
+    ...listFlags,
+  },
+  exclusive: ["limit", "all"],
+  async run(input, { api, out }) {
+    const { member, action, outcome, subject, since } = input;
+    const filter = { memberId: member, action, outcome, subjectId: subject, since };
+    const source: Source<AuditEvent> = {
+      async page(pageToken, pageSize) {
+        const { events, nextPageToken } = await api.audit.listAuditEvents({ ...filter, pageToken, pageSize });
+        return { rows: events, nextPageToken, cursor: events[0]?.sequence ?? 0n };
+      },
+      async after(afterSequence) {
+        await sleep(pauseMs);
+        const events = await all(api.audit.listAuditEvents, { ...filter, afterSequence }, "events");
+        return { rows: events.toReversed(), cursor: events[0]?.sequence ?? afterSequence };
+      },
+    };
+    await printRecords(out, input, source, {
+      seq: (event) => event.sequence,
+      at: (event) => time(event.at),
+      actor: (event) => event.actor?.name,
+      action: (event) => event.action,
+      outcome: (event) => label(AuditOutcome, event.outcome),
+      detail: (event) => (event.reason === "" ? event.changes.map(summary) : `${event.message} (${event.reason})`),
+    });
+  },
+});

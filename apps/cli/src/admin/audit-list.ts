@@ -1,0 +1,91 @@
+// What the lists of calls and of changes have in common.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Message } from "@bufbuild/protobuf";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { pages } from "@teamgate/api";
+import { optional, toggle, type Values, type ValueType } from "../command/parameters.ts";
+import { integer, isUuid, moment } from "../command/values.ts";
+import { messageOf } from "../terminal/errors.ts";
+import { Feed } from "../terminal/feed.ts";
+import type { Columns, Output } from "../terminal/output.ts";
+
+const usualLimit = 100;
+const followedLimit = 10;
+export const pauseMs = 1000;
+
+export const listFlags = {
+  since: optional(moment("ago"), "Only from then on, such as 24h or 2030-01-31"),
+  limit: optional(integer(1), "The most to list", `${usualLimit} in a table, all in JSON and CSV`),
+  all: toggle("List all in a table too"),
+  follow: toggle(`Print the last ${followedLimit}, and then new ones as they arrive. JSON has one on each line`),
+};
+
+/** The records of what was deleted remain, so an id is not looked up. */
+export function idOrName(reference: ValueType<{ id: string }>): ValueType<string> {
+  return {
+    placeholder: reference.placeholder,
+    parse: async (text, session) => (isUuid(text) ? text : (await reference.parse(text, session)).id),
+  };
+}
+
+export interface Source<Row> {
+  /** The newest first. `cursor` is where following starts. */
+  page(pageToken: string, pageSize: number): Promise<{ rows: Row[]; nextPageToken: string; cursor: bigint }>;
+  /** The oldest first. It waits a while if there are none. */
+  after(cursor: bigint): Promise<{ rows: Row[]; cursor: bigint }>;
+}
+
+export async function printRecords<Row extends Message & { sequence: bigint }>(
+  out: Output,
+  input: Values<typeof listFlags>,
+  source: Source<Row>,
+  columns: Columns<Row>,
+): Promise<void> {
+  const usual = input.follow ? followedLimit : out.format === "table" ? usualLimit : Number.POSITIVE_INFINITY;
+  let left = input.limit ?? (input.all ? Number.POSITIVE_INFINITY : usual);
+  const feed = new Feed(out, columns, input.follow);
+  // A followed list is printed backwards, and a short table is aligned as one.
+  const holds = input.follow || (out.format === "table" && left <= 1000);
+  const held: Row[] = [];
+  let cursor: bigint | undefined;
+  let older = false;
+  for await (const page of pages((pageToken) => source.page(pageToken, Math.min(left, 1000)))) {
+    const start = cursor ?? page.cursor;
+    cursor = start;
+    // What arrived since the first page is left to the following.
+    const rows = input.follow ? page.rows.filter(({ sequence }) => sequence <= start) : page.rows;
+    if (holds) held.push(...rows);
+    else if (!(await feed.add(rows))) return;
+    left -= rows.length;
+    older = page.nextPageToken !== "";
+    if (left <= 0) break;
+  }
+  if (!(await feed.add(input.follow ? held.reverse() : held))) return;
+  if (input.follow) return follow(out, feed, source, cursor ?? 0n);
+  await feed.end();
+  if (older) out.note("There may be older ones. Use --all, or a higher --limit.");
+}
+
+async function follow<Row extends Message>(
+  out: Output,
+  feed: Feed<Row>,
+  source: Source<Row>,
+  from: bigint,
+): Promise<void> {
+  for (let cursor = from, failing = false; ; ) {
+    try {
+      const next = await source.after(cursor);
+      if (!(await feed.add(next.rows))) return;
+      [cursor, failing] = [next.cursor, false];
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      if (!failing) out.note(`${messageOf(error)} Trying again; nothing will be missed.`);
+      failing = true;
+      await sleep(pauseMs);
+    }
+  }
+}
+
+function isOutage(error: unknown): boolean {
+  return error instanceof ConnectError && error.code === Code.Unavailable;
+}

@@ -1,0 +1,21 @@
+// Durations are counted in bins that each end √2 times later than the one before, the first at a quarter millisecond.
+const firstEndMs = 0.25;
+const lastBin = 47;
+
+export function binOf(durationUs: number): number {
+  return Math.min(Math.max(Math.ceil(2 * Math.log2(durationUs / 1000 / firstEndMs)), 0), lastBin);
+}
+
+/** In milliseconds, taking durations to be spread evenly within their bin. Zero for an empty histogram. */
+export function percentile(bins: readonly number[], share: number): number {
+  let rank = share * bins.reduce((sum, count) => sum + count, 0);
+  for (const [bin, count = 0] of bins.entries()) {
+    if (count > 0 && rank <= count) {
+      const end = firstEndMs * 2 ** (bin / 2);
+      const start = bin === 0 ? 0 : end / Math.SQRT2;
+      return Number((start + ((end - start) * rank) / count).toPrecision(3));
+    }
+    rank -= count;
+  }
+  return 0;
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import { everyOrg } from "../database/lookups.ts";
+import type { Plane } from "../plane.ts";
+import { applyRetention, checkpoint } from "./checkpoints.ts";
+import { ageRollups } from "./rollups.ts";
+
+const tickMs = 1000;
+const checkpointIntervalMs = 10_000;
+const sweepIntervalMs = 3_600_000;
+
+function pause(ms: number, { stopping }: Plane): Promise<boolean> {
+  return sleep(ms, true, { signal: stopping }).catch(() => false);
+}
+
+async function signChains(plane: Plane): Promise<void> {
+  const { unsigned } = plane.notary;
+  const justSigned = new LRUCache<string, true>({ max: 10_000, ttl: checkpointIntervalMs });
+  for (let running = true; running; ) {
+    running = await pause(tickMs, plane);
+    for (const orgId of [...unsigned].filter((id) => !running || !justSigned.has(id))) {
+      unsigned.delete(orgId);
+      justSigned.set(orgId, true);
+      try {
+        await checkpoint(plane, orgId);
+      } catch (err) {
+        unsigned.add(orgId);
+        plane.logger.warn({ err, orgId }, "cannot sign an audit checkpoint");
+        break;
+      }
+    }
+  }
+}
+
+async function tidy(plane: Plane, orgId: string): Promise<void> {
+  // For what a replica that crashed, or a command on the host, left unsigned.
+  await checkpoint(plane, orgId);
+  for (let more = true; more && !plane.stopping.aborted; ) more = await plane.database.write(orgId, ageRollups);
+  await applyRetention(plane, orgId);
+}
+
+async function sweep(plane: Plane): Promise<void> {
+  const { database, logger, stopping } = plane;
+  for (let waitMs = tickMs; await pause(waitMs, plane); ) {
+    const orgs = await database.readInstance((sql) => sql<{ id: string }[]>`${everyOrg(sql)}`).catch(() => undefined);
+    waitMs = orgs ? sweepIntervalMs : checkpointIntervalMs;
+    for (const { id: orgId } of orgs ?? []) {
+      if (stopping.aborted) return;
+      await tidy(plane, orgId).catch((err: unknown) => logger.warn({ err, orgId }, "cannot tidy an audit log"));
+    }
+  }
+}
+
+/** Signs checkpoints, applies retention and ages the roll-ups, until the control plane stops. Any replica may. */
+export async function keepAuditTrail(plane: Plane): Promise<void> {
+  await Promise.all([signChains(plane), sweep(plane)]);
+}

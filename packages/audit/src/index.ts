@@ -1,0 +1,5 @@
+export * from "./chain.ts";
+export * from "./digest.ts";
+export * from "./request-id.ts";
+export * from "./spooled.ts";
+export * from "./verify.ts";
