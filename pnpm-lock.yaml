@@ -420,12 +420,18 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8
+      oauth4webapi:
+        specifier: ^3.8.9
+        version: 3.8.9
       oidc-provider:
         specifier: 'catalog:'
         version: 9.16.1
       openid-client:
         specifier: 'catalog:'
         version: 6.9.1
+      p-limit:
+        specifier: ^7.1.1
+        version: 7.3.3
       pino:
         specifier: 'catalog:'
         version: 10.4.0

@@ -274,6 +274,23 @@ test("people and their provider", async () => {
   await shell.ok("provider delete --yes");
 });
 
+test("a server whose credential is a person's grant", async () => {
+  const settings = "--auth oauth2 --grant-type authorization_code --scope read --unit sales";
+  const { stderr } = await shell.ok(`server register hosted ${upstream.url} ${settings}`);
+  expect(stderr).toContain("teamgate credential connect hosted --unit sales");
+  expect(await shell.fails("credential set hosted --unit sales --client-id app")).toContain("credential connect");
+  expect(await shell.fails("credential connect hosted --unit sales")).toContain("An admin must approve it");
+  await shell.ok("server approve hosted");
+  expect(await shell.out("credential connect hosted --unit sales")).toMatch(/^http\S+\/connect\/\S+\n$/);
+
+  const secret = { stdin: "s3cret\r\n" };
+  expect(await shell.fails("credential set-client hosted --client-id app", 1, secret)).toContain("Name the issuer");
+  await shell.ok(`credential set-client hosted --client-id app --issuer ${upstream.url}`, secret);
+  expect(await shell.out("server get hosted")).toMatch(/callback +http\S+\/callback\nclient +app at/);
+  await shell.ok("credential delete-client hosted --yes");
+  expect(await shell.out("server get hosted")).not.toContain("app at");
+});
+
 test("every RPC but the resolver's has a command", () => {
   const { resolver: _, ...admin } = services;
   const paths = Object.values(admin).flatMap(({ typeName, methods }) =>

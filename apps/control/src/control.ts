@@ -30,6 +30,7 @@ import { declaredServices } from "./services.ts";
 import { bootstrap, prepareOwnEdge } from "./setup/bootstrap.ts";
 import { Cleanup } from "./setup/cleanup.ts";
 import { prepareDataDir } from "./setup/data-dir.ts";
+import { UpstreamTokens } from "./upstream-tokens/upstream-tokens.ts";
 import { Keyring } from "./vault/keyring.ts";
 import { reportRootKeys } from "./vault/replicas.ts";
 import { Vault } from "./vault/vault.ts";
@@ -106,7 +107,8 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const signer = new Signer(database, vault, publicUrl);
   const verifier = new Verifier({ database, signer, egress, logger, publicUrl });
   const identity = { signer, verifier, providers: new ProviderClients(egress) };
-  const plane: Plane = { ...parts, discovery: new Discovery(parts, egress), ...identity, egress, publicUrl };
+  const workers = { discovery: new Discovery(() => plane), upstreamTokens: new UpstreamTokens(() => plane) };
+  const plane: Plane = { ...parts, ...workers, ...identity, egress, publicUrl };
 
   const probes = createProbes(database);
   const handler = withRoutes(plane, httpRoutes, trustedProxies, createHandler(plane, probes, options));
@@ -117,6 +119,7 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
     keepIdentityTidy(plane),
     keepAuditTrail(plane),
   ];
+  cleanup.add(() => plane.upstreamTokens.drain());
   cleanup.add(async () => {
     // Still listening, since a running write may be waiting to hear from the edges.
     if (probes.draining) await listener.finish();

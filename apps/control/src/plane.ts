@@ -7,6 +7,7 @@ import type { Signals } from "./database/signals.ts";
 import type { ProviderClients } from "./identity/providers.ts";
 import type { Signer } from "./identity/signer.ts";
 import type { Verifier } from "./identity/verifier.ts";
+import type { UpstreamTokens } from "./upstream-tokens/upstream-tokens.ts";
 import type { Vault } from "./vault/vault.ts";
 
 export interface ControlSettings {
@@ -33,6 +34,7 @@ export interface Plane {
   readonly vault: Vault;
   readonly signals: Signals;
   readonly discovery: Discovery;
+  readonly upstreamTokens: UpstreamTokens;
   readonly signer: Signer;
   readonly verifier: Verifier;
   readonly providers: ProviderClients;

@@ -4,6 +4,7 @@ import { clientRpcs } from "./agents/client-rpcs.ts";
 import { keyRpcs } from "./agents/key-rpcs.ts";
 import { auditRpcs } from "./audit/audit-rpcs.ts";
 import { catalogRpcs } from "./catalog/catalog-rpcs.ts";
+import { connectRpcs } from "./connect/connect-rpcs.ts";
 import { credentialRpcs } from "./credentials/credential-rpcs.ts";
 import { doctorRpcs } from "./doctor/doctor-rpcs.ts";
 import { callerRpcs } from "./entitlements/callers.ts";
@@ -34,7 +35,7 @@ const rpcs: { readonly [N in Name]: Rpcs<(typeof services)[N]> } = {
   members: { ...memberRpcs, ...memberTokenRpcs },
   agents: { ...agentRpcs, ...keyRpcs, ...clientRpcs },
   identity: { ...providerRpcs, ...personRpcs, ...issuerRpcs },
-  servers: { ...serverRpcs, ...bindingRpcs, ...credentialRpcs, ...catalogRpcs },
+  servers: { ...serverRpcs, ...bindingRpcs, ...credentialRpcs, ...catalogRpcs, ...connectRpcs },
   policies: policyRpcs,
   groups: groupRpcs,
   entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs },

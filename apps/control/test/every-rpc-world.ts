@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { AuthMode, PolicyAction } from "@teamgate/api";
+import { AuthMode, GrantType, PolicyAction } from "@teamgate/api";
 import { addRootKey } from "../src/index.ts";
 import { bearer, fallback, ofAgent, team } from "./harness.ts";
 import { furnishIdentity, storeConsent } from "./identity-world.ts";
 import { ship, spooled } from "./spooled.ts";
+
+// No auth mode takes both a header and OAuth settings, nor both an issuer and an audience.
+const asOAuth = ({ oauth }) => ({ authMode: "AUTH_MODE_OAUTH2", bearerHeader: "", oauth: { ...oauth, issuer: "" } });
 
 /**
  * Gives a new org one of everything, in a state in which every RPC can succeed. `values` has a value for each field
@@ -18,6 +21,9 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
   const oauth = { authMode: AuthMode.OAUTH2, oauth: { tokenUrl: url } };
   const pending = await org.servers.registerMCPServer({ name: "pending", url, unitIds: [unitId], ...oauth });
   const serverId = await org.server("approved", url, bearer);
+  const hosted = { authMode: AuthMode.OAUTH2, oauth: { grantType: GrantType.AUTHORIZATION_CODE } };
+  const hostedId = await org.server("hosted", url, hosted);
+  await org.bind(hostedId, unitId);
   const [bindingId, , agent, member, { group }, { policy }, { edgeToken }] = await Promise.all([
     org.bind(serverId, unitId),
     org.bind(serverId, secondUnitId),
@@ -38,6 +44,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     ...{ id: unitId, subjectId: serverId, edgeTokenId: edgeToken.id, edgeId: randomUUID(), catalogId: randomUUID() },
     ...{ name: "fresh", note: "why", description: "what", action: "CreateUnit", tool: "read", except: "none" },
     ...{ url, tokenUrl: url, scopes: "read", bearerHeader: "X-API-Key", clientId: "client" },
+    ...{ issuer: url, audience: "api", upstreamIdentity: "identity", refusedDigest: "0".repeat(64) },
     ...{ bearerToken: secret, clientSecret: secret, agentToken: agent.apiKey },
     ...{ confirmName: (await org.orgs.getOrg({})).org.name, fingerprint: "0".repeat(32), digest: "0".repeat(64) },
     ...{ pageToken: "", pageSize: 50, epoch: "none", revision: "1", hasLease: false },
@@ -55,9 +62,10 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     SetGroupMapping: ({ orgRole }) => orgRole && { orgRole: "ORG_ROLE_AUDITOR" },
     // Only an operator may name this field at all.
     UpdateMember: () => ({ operator: undefined }),
-    // No auth mode takes both a header and OAuth settings.
-    RegisterMCPServer: () => ({ authMode: "AUTH_MODE_OAUTH2", bearerHeader: "" }),
-    UpdateMCPServer: () => ({ authMode: "AUTH_MODE_OAUTH2", bearerHeader: "" }),
+    ConnectMCPServer: () => ({ serverId: hostedId }),
+    SetMCPServerOAuthClient: () => ({ serverId: hostedId }),
+    RegisterMCPServer: asOAuth,
+    UpdateMCPServer: asOAuth,
   };
   return { org, values, adjust, agent, member, otherUnitId, secondUnitId };
 }

@@ -34,7 +34,7 @@ const managers = words(`CreateUnit, CreateMCPServerBinding, UpdateMCPServerBindi
   SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, RegisterAgent, UpdateAgent, SetAgentUnits,
   RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent, ListCallRecords,
   ListNewCallRecords, GetCallOverview,
-  CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping`);
+  CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping, ConnectMCPServer`);
 
 const among =
   (...lists) =>

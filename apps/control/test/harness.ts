@@ -46,7 +46,8 @@ export async function startPlane({ databaseUrl, dataDir, embedded = false, ...op
       return orgKit(plane, org.id, token);
     },
     async close() {
-      await Promise.all([control.close(), sql?.end(), egress.close()]);
+      await control.close();
+      await Promise.all([sql?.end(), egress.close()]);
     },
   };
   return plane;

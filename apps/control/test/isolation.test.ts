@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { AuthMode, PolicyAction, UnitRole } from "@teamgate/api";
+import { AuthMode, GrantType, PolicyAction, UnitRole } from "@teamgate/api";
 import { createDatabase, startUpstream } from "@teamgate/testkit";
 import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -45,6 +45,11 @@ async function populate(org, on = plane) {
   // No RPC makes one in an org that has a provider.
   await org.write((sql) => sql`insert into sign_in_links values (${org.id}, ${member.id}, ${member.id}, now())`);
   await ship(on, [spooled(org.id, { unitId, serverId })]);
+  const oauth = { grantType: GrantType.AUTHORIZATION_CODE, issuer: upstream.url };
+  const hosted = { serverId: await org.server("hosted", upstream.url, { authMode: AuthMode.OAUTH2, oauth }) };
+  await org.bind(hosted.serverId, unitId);
+  await org.servers.setMCPServerOAuthClient({ ...hosted, oauthClient: { clientId: "id", clientSecret: "s3cret" } });
+  await org.servers.connectMCPServer({ ...hosted, scope: team(unitId) });
   return { ...org, unitId, serverId, bot: agent };
 }
 

@@ -3,6 +3,7 @@ import { chooseIdentity, type Identity } from "./credentials.ts";
 import type { Action, Agent, Rule, Server } from "./facts.ts";
 import { closingRule, decidingRule, guardrailLevels, type Level } from "./guardrails.ts";
 import type { Model } from "./model.ts";
+import { isCatchAll } from "./pattern.ts";
 
 export type Reason =
   "not_bound" | "not_in_allowlist" | "denied_by_policy" | "credential_missing" | "unknown_tool" | "approval_required";
@@ -18,6 +19,7 @@ export interface Decision {
 export interface Standing<S extends Server = Server> {
   readonly server: S;
   readonly unitId: string;
+  readonly agentId: string | undefined;
   /** The winning binding. */
   readonly grant: Candidate | undefined;
   readonly allowlist: "whole_server" | ReadonlySet<string>;
@@ -34,11 +36,12 @@ export function standingOf<S extends Server>(model: Model, server: S, unitId: st
   return {
     server,
     unitId,
+    agentId: agent?.id,
     grant,
     allowlist: allowlistFor(server, agent),
     levels: guardrailLevels(model, server, unitId, grant, agent?.id),
     identity,
-    discovered: new Set(identity && model.catalog(server, identity.credentialId)?.tools),
+    discovered: new Set(identity && model.catalog(server, identity.credentialId, agent?.id)?.tools),
   };
 }
 
@@ -68,6 +71,14 @@ export function decideTool(standing: Standing, tool: string): Decision {
   if (!standing.discovered.has(tool)) return { verdict: "deny", reason: "unknown_tool" };
   if (rule?.action === "require_approval") return { verdict: "require_approval", reason: "approval_required", rule };
   return { verdict: "allow", rule };
+}
+
+/** Whether the caller could use anything that a discovery might find. If not, none is made in its name. */
+export function mayDiscover({ identity, allowlist, levels }: Standing): boolean {
+  const deniesAll = (rule: Rule): boolean =>
+    rule.action === "deny" && isCatchAll(rule.pattern) && rule.except.length === 0;
+  const allowsSome = allowlist === "whole_server" || allowlist.size > 0;
+  return identity !== undefined && allowsSome && !levels.some(({ rules }) => rules.some(deniesAll));
 }
 
 /** The verdict for a server's prompts and resources. */

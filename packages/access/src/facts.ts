@@ -16,6 +16,8 @@ export interface Server {
   readonly status: Status;
   readonly transport: Transport;
   readonly authMode: AuthMode;
+  /** Its credentials are exchanged for tokens in an agent's name, so each agent has a catalog of its own. */
+  readonly delegated?: boolean;
   /** The subtrees that its approval is limited to, or null for no limit. */
   readonly limitUnitIds: readonly string[] | null;
   /** The union of its catalogs. */
@@ -74,6 +76,8 @@ export interface Credential {
 export interface Catalog {
   readonly serverId: string;
   readonly credentialId: string | null;
+  /** For a delegated identity, whom it discovered as. Without an agent, it is what any of them found. */
+  readonly agentId?: string | null;
   readonly tools: readonly string[];
 }
 

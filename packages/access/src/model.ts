@@ -17,7 +17,7 @@ export class Model<F extends Facts = Facts> {
     this.#bindings = Map.groupBy(facts.bindings, (binding) => binding.serverId);
     this.#rules = Map.groupBy(facts.rules, (rule) => key(rule.serverId, rule.unitId ?? rule.agentId));
     this.#credentials = new Map(facts.credentials.map((it) => [key(it.serverId, it.bindingId ?? it.agentId), it]));
-    this.#catalogs = new Map(facts.catalogs.map((it) => [key(it.serverId, it.credentialId), it]));
+    this.#catalogs = new Map(facts.catalogs.map((it) => [key(it.serverId, it.credentialId, it.agentId), it]));
   }
 
   unit(id: string): F["units"][number] {
@@ -50,13 +50,13 @@ export class Model<F extends Facts = Facts> {
     return this.#credentials.get(key(server.id, ownerId));
   }
 
-  catalog(server: Server, credentialId: string | null): F["catalogs"][number] | undefined {
-    return this.#catalogs.get(key(server.id, credentialId));
+  catalog(server: Server, credentialId: string | null, agentId?: string): F["catalogs"][number] | undefined {
+    return this.#catalogs.get(key(server.id, credentialId, server.delegated ? agentId : null));
   }
 }
 
-function key(serverId: string, ownerId: string | null): string {
-  return `${serverId}/${ownerId ?? ""}`;
+function key(serverId: string, ownerId: string | null, agentId?: string | null): string {
+  return `${serverId}/${ownerId ?? ""}/${agentId ?? ""}`;
 }
 
 // Deciding on incomplete facts could skip an ancestor's deny, so it must fail instead.

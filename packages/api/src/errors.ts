@@ -27,6 +27,7 @@ export const errorReasons = {
   server_not_approved: [Code.FailedPrecondition, "Nothing is sent to a server before an admin approves it."],
   transport_unsupported: [Code.FailedPrecondition, "The server's transport is not Streamable HTTP."],
   outside_server_limit: [Code.FailedPrecondition, "The server's approval is limited to other subtrees."],
+  wrong_grant_type: [Code.FailedPrecondition, "Only a server with the grant type `authorization_code` is connected."],
   not_bound: [Code.FailedPrecondition, "No binding gives that server to the unit or agent."],
   nothing_to_backfill: [Code.FailedPrecondition, "There is no org fallback, or no binding would get a copy."],
   unit_cycle: [Code.FailedPrecondition, "A unit cannot move below itself."],

@@ -139,8 +139,8 @@ class Discovery {
 }
 
 /**
- * Reads all that a server offers to one credential. Rejects with one printable line for an operator. Where the server
- * echoes the secret, it is redacted from both.
+ * Reads all that a server offers to one credential. Rejects with one printable line for an operator, and the `status` of
+ * an HTTP refusal. Where the server echoes the secret, it is redacted from both.
  */
 export async function discoverCatalog(options: DiscoverOptions): Promise<DiscoveredCatalog> {
   const upstream = new Upstream({ ...options, limits: { maxJsonDepth: 128, maxBufferedReplyBytes: maxCatalogBytes } });
@@ -150,7 +150,9 @@ export async function discoverCatalog(options: DiscoverOptions): Promise<Discove
     return await new Discovery(upstream, greeting, options).run();
   } catch (error) {
     // Without a cause, which would carry the upstream's text into a log.
-    throw error instanceof UpstreamError ? new Error(upstream.explain(error)) : error;
+    throw error instanceof UpstreamError
+      ? Object.assign(new Error(upstream.explain(error)), { status: error.status })
+      : error;
   } finally {
     await greeting?.close();
   }

@@ -1,3 +1,4 @@
+export { type AuthorizationServer, startAuthorizationServer } from "./authorization-server.ts";
 export { createAuthority } from "./certificates.ts";
 export { connectClient } from "./client.ts";
 export { createDatabase, dumpDatabase, type TestDatabase } from "./database.ts";

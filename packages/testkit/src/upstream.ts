@@ -22,6 +22,8 @@ export interface UpstreamOptions {
   accepts?: (secret: string) => boolean;
   /** The header whose whole value is the secret. By default the secret is the bearer token. */
   header?: string;
+  /** Its RFC 9728 metadata, which a 401 then points to. It is put over the right `resource`. */
+  metadata?: object;
   /** Answer with JSON rather than an event stream. */
   json?: boolean;
 }
@@ -71,9 +73,15 @@ export async function startUpstream(options: UpstreamOptions): Promise<Upstream>
       .json()
       .catch(() => null)) as { method?: string } | null;
     requests.push({ method: request.method, rpcMethod: message?.method, headers: Object.fromEntries(request.headers) });
+    const { origin, pathname } = new URL(request.url);
+    const metadataPath = "/.well-known/oauth-protected-resource/mcp";
+    if (options.metadata && pathname === metadataPath) {
+      return Response.json({ resource: `${origin}/mcp`, ...options.metadata });
+    }
     const secret = secretOf(request, options);
     if (options.accepts && (secret === undefined || !options.accepts(secret))) {
-      return new Response(null, { status: 401, headers: { "www-authenticate": 'Bearer realm="upstream"' } });
+      const pointer = options.metadata ? `, resource_metadata="${origin}${metadataPath}"` : "";
+      return new Response(null, { status: 401, headers: { "www-authenticate": `Bearer realm="upstream"${pointer}` } });
     }
     const legacy = options.era === "dual" ? await isLegacyRequest(request) : options.era === "legacy";
     return legacy ? serveLegacy(request) : modern.fetch(request);

@@ -1,4 +1,4 @@
-import { IdentityRung, type MCPServerCatalog } from "@teamgate/api";
+import { GrantType, IdentityRung, type MCPServerCatalog } from "@teamgate/api";
 import { command, listCommand } from "../command/definition.ts";
 import { required } from "../command/parameters.ts";
 import { all } from "../session/session.ts";
@@ -10,7 +10,8 @@ import { serverRef } from "./references.ts";
 const args = { server: required(serverRef) };
 
 function credentialOf(catalog: MCPServerCatalog): string {
-  return `${label(IdentityRung, catalog.scope)} ${catalog.ownerName}`.trim();
+  const owner = `${label(IdentityRung, catalog.scope)} ${catalog.ownerName}`.trim();
+  return catalog.agentName ? `${owner} as ${catalog.agentName}` : owner;
 }
 
 /** The `server` commands about discovered tools. */
@@ -25,6 +26,11 @@ export const catalogCommands = {
         session.out.note(`Discovery failed (credential: ${credentialOf(failure)}): ${failure.error}`);
       }
       if (reply.failures.length > 0) session.exitCode = 1;
+      if (reply.catalogCount === 0 && server.oauth?.grantType === GrantType.TOKEN_EXCHANGE) {
+        session.out.note(
+          "It is discovered as each agent, on first use. To try one: teamgate matrix UNIT --agent AGENT",
+        );
+      }
       if (reply.catalogCount === 0) await adviseOnServer(session, server.id);
     },
   }),
@@ -52,6 +58,7 @@ export const catalogCommands = {
         protocol: (catalog) => catalog.protocolVersion,
         discovered: (catalog) => time(catalog.discoveredAt),
         attempted: (catalog) => time(catalog.attemptedAt),
+        resting: (catalog) => (catalog.resting ? "yes" : ""),
         problems: (catalog) => [catalog.error, ...catalog.warnings].filter(Boolean),
       }),
   }),

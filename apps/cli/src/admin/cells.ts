@@ -1,5 +1,5 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
-import { type Approval, ApprovalStatus } from "@teamgate/api";
+import { type Approval, ApprovalStatus, IdentityRung } from "@teamgate/api";
 
 /** An enum's value as the flags spell it. Unspecified is empty. */
 export function label(values: Readonly<Record<string, number>>, value: number | undefined): string {
@@ -15,6 +15,9 @@ export function time(at: Timestamp | undefined): string {
 export const id = (thing: { id: string }): string => thing.id;
 export const name = (thing: { name: string }): string => thing.name;
 export const created = (thing: { createdAt?: Timestamp }): string => time(thing.createdAt);
+
+export const identity = (thing: { identityRung: IdentityRung; delegated: boolean }): string =>
+  label(IdentityRung, thing.identityRung) + (thing.identityRung && thing.delegated ? " (delegated)" : "");
 
 type Approvable = { approval?: Approval };
 

@@ -1,4 +1,4 @@
-import { AuthMode, IdentityRung, type MCPServerCredential } from "@teamgate/api";
+import { AuthMode, GrantType, IdentityRung, type MCPServerCredential } from "@teamgate/api";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { optional, required, toggle } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
@@ -9,6 +9,7 @@ import type { Columns } from "../terminal/output.ts";
 import { count } from "../terminal/printable.ts";
 import { bindingColumns } from "./binding.ts";
 import { id, label, time } from "./cells.ts";
+import { connectCommands } from "./connect.ts";
 import { adviseOnServer } from "./next-steps.ts";
 import { agentRef, serverRef, unitRef } from "./references.ts";
 import { ownerName, scopeOf } from "./scope.ts";
@@ -21,6 +22,7 @@ function columns({ serverNames }: Session): Columns<MCPServerCredential> {
     version: (credential) => credential.version,
     "set by": (credential) => credential.setBy?.name,
     "set at": (credential) => time(credential.setAt),
+    problem: (credential) => credential.problem,
     id,
   };
 }
@@ -54,6 +56,11 @@ export const credential: CommandGroup = {
             `${server.name} takes no secret. To change that: teamgate server update ${server.name} --auth bearer`,
           );
         }
+        if (server.oauth?.grantType === GrantType.AUTHORIZATION_CODE) {
+          throw new Error(
+            `The credential of ${server.name} is a person's grant: teamgate credential connect ${server.name}. For a client that was registered by hand: teamgate credential set-client ${server.name}`,
+          );
+        }
         if ((server.authMode === AuthMode.BEARER) !== (clientId === undefined)) {
           const need = clientId === undefined ? "needs" : "takes no";
           throw new UsageError(
@@ -74,6 +81,7 @@ export const credential: CommandGroup = {
         await adviseOnServer(session, server.id, owner.unit?.id);
       },
     }),
+    ...connectCommands,
     list: listCommand({
       summary: "List who has a secret for what",
       flags: {

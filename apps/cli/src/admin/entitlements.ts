@@ -1,19 +1,11 @@
-import {
-  BindingSource,
-  type Entitlement,
-  type Explanation,
-  IdentityRung,
-  Severity,
-  StepOutcome,
-  Verdict,
-} from "@teamgate/api";
+import { BindingSource, type Entitlement, type Explanation, Severity, StepOutcome, Verdict } from "@teamgate/api";
 import { command, listCommand } from "../command/definition.ts";
 import { optional, required } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
 import { all } from "../session/session.ts";
 import { type Columns, present } from "../terminal/output.ts";
 import { shellWord } from "../terminal/printable.ts";
-import { label } from "./cells.ts";
+import { identity, label } from "./cells.ts";
 import { agentRef, serverRef, unitRef } from "./references.ts";
 
 const matrixColumns: Columns<Entitlement> = {
@@ -21,7 +13,7 @@ const matrixColumns: Columns<Entitlement> = {
   tool: (entry) => entry.tool,
   verdict: (entry) => label(Verdict, entry.verdict),
   reason: (entry) => entry.reason,
-  identity: (entry) => label(IdentityRung, entry.identityRung),
+  identity,
   binding: (entry) => entry.bindingUnitPath,
   source: (entry) => label(BindingSource, entry.bindingSource),
   rule: (entry) => entry.policySummary,
@@ -102,12 +94,14 @@ export const whoCan = listCommand({
       {
         agent: (caller) => caller.agentName,
         unit: (caller) => caller.unitPath,
-        identity: (caller) => label(IdentityRung, caller.identityRung),
+        identity,
         allowed: (caller) => brief(caller.allowedTools),
         "with approval": (caller) => brief(caller.approvalTools),
       },
       "No agent may.",
     );
+    const unsure = callers.filter(({ undiscovered }) => undiscovered).map(({ agentName }) => agentName);
+    if (unsure.length > 0) out.note(`Still being discovered, so they may have fewer tools: ${unsure.join(", ")}.`);
   },
 });
 

@@ -2,6 +2,7 @@ import {
   ApprovalStatus,
   AuthMode,
   CredentialMode,
+  GrantType,
   IdentityRung,
   type MCPServer,
   type MCPServerBinding,
@@ -54,7 +55,8 @@ function missingSteps(
     }
     if (server.authMode !== AuthMode.NONE && credentials?.some((credential) => serves(credential, binding)) === false) {
       const scope = binding.requirePerAgent ? "--agent AGENT" : `--unit ${unit}`;
-      steps.push(`a credential: teamgate credential set ${server.name} ${scope}`);
+      const verb = server.oauth?.grantType === GrantType.AUTHORIZATION_CODE ? "connect" : "set";
+      steps.push(`a credential: teamgate credential ${verb} ${server.name} ${scope}`);
     }
   }
   return steps;

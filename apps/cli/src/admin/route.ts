@@ -1,18 +1,10 @@
-import {
-  BindingSource,
-  IdentityRung,
-  pages,
-  RouteKind,
-  type RouteProblem,
-  RouteStatus,
-  routePath,
-} from "@teamgate/api";
+import { BindingSource, pages, RouteKind, type RouteProblem, RouteStatus, routePath } from "@teamgate/api";
 import { command } from "../command/definition.ts";
 import { optional, type ValueType } from "../command/parameters.ts";
 import { isUuid } from "../command/values.ts";
 import type { Session } from "../session/session.ts";
 import { present } from "../terminal/output.ts";
-import { label } from "./cells.ts";
+import { identity, label } from "./cells.ts";
 import { groupRef, serverRef, unitRef } from "./references.ts";
 
 export interface RouteName {
@@ -69,7 +61,7 @@ export const route = command({
         server: (member) => member.serverName,
         tools: (member) => member.toolCount,
         binding: (member) => `${member.bindingUnitPath} ${label(BindingSource, member.bindingSource)}`.trim(),
-        identity: (member) => label(IdentityRung, member.identityRung),
+        identity,
         "left out": (member) => member.leftOut?.message,
       },
       "It has no servers.",

@@ -1,4 +1,12 @@
-import { AuthMode, GrantType, type MCPServer, reasonOf, Transport } from "@teamgate/api";
+import {
+  AuthMode,
+  ClientAuth,
+  GrantType,
+  type MCPServer,
+  type OAuthSettings,
+  reasonOf,
+  Transport,
+} from "@teamgate/api";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
 import { anyText, enumChoice, word } from "../command/values.ts";
@@ -19,13 +27,19 @@ const columns: Columns<MCPServer> = {
   id,
 };
 
+function oauthWords({ tokenUrl, grantType, scopes, issuer, audience, clientAuth }: OAuthSettings): string[] {
+  const named = Object.entries({ issuer, audience, "client auth": label(ClientAuth, clientAuth) });
+  const extras = named.map(([name, value]) => value && `${name} ${value}`);
+  return [tokenUrl, label(GrantType, grantType), ...scopes, ...extras].filter(Boolean);
+}
+
 function fields({ unitPaths }: Session): Columns<MCPServer> {
   return {
     ...columns,
     description: (server) => server.description,
     transport: (server) => label(Transport, server.transport),
     header: (server) => server.bearerHeader,
-    oauth: ({ oauth }) => oauth && [oauth.tokenUrl, label(GrantType, oauth.grantType), ...oauth.scopes],
+    oauth: ({ oauth }) => oauth && oauthWords(oauth),
     "limited to": (server) => unitPaths(server.limit?.unitIds ?? []),
     "registered by": (server) => server.registeredBy?.name,
     created,
@@ -42,18 +56,33 @@ const settingFlags = {
   transport: optional(enumChoice("transport", Transport), "What the server speaks"),
   description: optional(anyText, "What it is for"),
   tokenUrl: optional(word("url"), "For oauth2 and xaa: the token endpoint"),
-  grantType: optional(enumChoice("grant", GrantType), "For oauth2 and xaa"),
+  grantType: optional(enumChoice("grant", GrantType), "For oauth2", "token_exchange"),
   scope: many(word("scope"), "For oauth2 and xaa: a scope to ask for"),
+  issuer: optional(
+    word("url"),
+    "For xaa and authorization_code: the authorization server",
+    "the one in the server's metadata",
+  ),
+  audience: optional(word("name"), "For token_exchange and client_credentials: sent in place of the server's URL"),
+  clientAuth: optional(
+    enumChoice("method", ClientAuth),
+    "For oauth2 and xaa: how the client's secret is sent",
+    "post, then basic",
+  ),
 };
 
 function settings(input: Values<typeof settingFlags>, current?: MCPServer) {
-  const { header, transport, description, tokenUrl, grantType, scope } = input;
+  const { header, transport, description, tokenUrl, grantType, scope, issuer, audience, clientAuth } = input;
   const oauth = {
     tokenUrl: tokenUrl ?? current?.oauth?.tokenUrl,
     grantType: grantType ?? current?.oauth?.grantType,
     scopes: scope.length > 0 ? scope : current?.oauth?.scopes,
+    issuer: issuer ?? current?.oauth?.issuer,
+    audience: audience ?? current?.oauth?.audience,
+    clientAuth: clientAuth ?? current?.oauth?.clientAuth,
   };
-  const hasOauth = tokenUrl !== undefined || grantType !== undefined || scope.length > 0;
+  const hasOauth =
+    [tokenUrl, grantType, issuer, audience, clientAuth].some((it) => it !== undefined) || scope.length > 0;
   return { bearerHeader: header, transport, description, oauth: hasOauth ? oauth : undefined };
 }
 
@@ -81,8 +110,15 @@ export const server: CommandGroup = {
     get: command({
       summary: "Show a server",
       args,
-      run: async ({ server }, session) =>
-        session.out.item(await session.api.servers.getMCPServer({ serverId: server.id }), server, fields(session)),
+      async run({ server }, session) {
+        const reply = await session.api.servers.getMCPServer({ serverId: server.id });
+        const { redirectUri, oauthClient } = reply;
+        await session.out.item(reply, server, {
+          ...fields(session),
+          ...(redirectUri && { callback: () => redirectUri }),
+          ...(oauthClient && { client: () => `${oauthClient.clientId} at ${oauthClient.issuer}` }),
+        });
+      },
     }),
     list: listCommand({
       summary: "List the servers",
@@ -92,7 +128,8 @@ export const server: CommandGroup = {
     }),
     update: destructiveCommand({
       summary: "Change a server",
-      details: "A new URL, auth mode or token endpoint returns it to pending and deletes its secrets.",
+      details:
+        "A new URL, auth mode, grant type, token endpoint, issuer or audience returns it to pending and deletes its secrets.",
       args,
       flags: {
         name: optional(word("name"), "The new name"),
@@ -100,7 +137,20 @@ export const server: CommandGroup = {
         auth: optional(authMode, authHelp),
         ...settingFlags,
       },
-      needsOneOf: ["name", "url", "auth", "header", "transport", "description", "tokenUrl", "grantType", "scope"],
+      needsOneOf: [
+        "name",
+        "url",
+        "auth",
+        "header",
+        "transport",
+        "description",
+        "tokenUrl",
+        "grantType",
+        "scope",
+        "issuer",
+        "audience",
+        "clientAuth",
+      ],
       async run({ server, name, url, auth, ...input }, session) {
         const { api, out, confirm } = session;
         const request = { serverId: server.id, name, url, authMode: auth, ...settings(input, server) };

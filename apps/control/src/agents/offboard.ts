@@ -20,6 +20,7 @@ export async function offboard(call: WriteCall, agent: AgentRow): Promise<{ agen
   // The CLI acts as the member, who stays.
   await deleteConsents(call, sql`c.member_id = ${agent.memberId} and c.client_id <> ${cliClientId}`);
   await deleteCredentials(call, sql`c.agent_id = ${agent.id}`);
+  await sql`delete from catalogs where agent_id = ${agent.id}`;
   await deleteRules(call, sql`r.agent_id = ${agent.id}`);
   return reply;
 }

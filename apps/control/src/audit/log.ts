@@ -23,6 +23,7 @@ const kinds = new Map<string, string>(
     server: api.MCPServerSchema,
     binding: api.MCPServerBindingSchema,
     credential: api.MCPServerCredentialSchema,
+    server_oauth_client: api.MCPServerOAuthClientSchema,
     policy: api.ToolPolicySchema,
     group: api.MCPProxyGroupSchema,
     edge_token: api.EdgeTokenSchema,

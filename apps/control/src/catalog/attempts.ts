@@ -5,16 +5,24 @@ import { CatalogSchema } from "@teamgate/api";
 import type { discoverCatalog } from "@teamgate/mcp";
 import type { SealedCredential } from "../credentials/secrets.ts";
 import { fromNow, type Sql } from "../database/database.ts";
-import { getServer, type ServerRow } from "../registry/servers.ts";
+import { getServer } from "../registry/servers.ts";
 import { bumpRevision } from "../resolver/revisions.ts";
+import type { UpstreamIdentity } from "../upstream-tokens/identity.ts";
+import { delegatedIdentity, idleMs } from "./first-use.ts";
 
 export type Discovered = Awaited<ReturnType<typeof discoverCatalog>>;
 
 export interface Attempt {
   readonly catalogId: string;
   readonly number: number;
-  readonly server: ServerRow;
-  readonly credential: SealedCredential | undefined;
+  readonly identity: UpstreamIdentity;
+}
+
+interface Taken {
+  readonly serverId: string;
+  readonly credentialId: string | null;
+  readonly agentId: string | null;
+  readonly startedAttempt: number;
 }
 
 /** Takes a catalog, so that other replicas leave it alone. If this one dies, it is due again after `holdMs`. */
@@ -23,14 +31,23 @@ export async function beginAttempt(
   catalogId: string,
   { force, holdMs }: { force: boolean; holdMs: number },
 ): Promise<Attempt | undefined> {
-  const [taken] = await sql<{ serverId: string; credentialId: string | null; startedAttempt: number }[]>`
+  const [taken] = await sql<Taken[]>`
     update catalogs
     set started_attempt = started_attempt + 1, started_at = now(), stale = false, due_at = ${fromNow(sql, holdMs)}
     where id = ${catalogId} and ${force ? sql`due_at is not null` : sql`due_at <= now()`}
-    returning server_id, credential_id, started_attempt`;
+    returning server_id, credential_id, agent_id, started_attempt`;
   if (!taken) return undefined;
-  const [credential] = await sql<SealedCredential[]>`select * from credentials where id = ${taken.credentialId}`;
-  return { catalogId, number: taken.startedAttempt, server: await getServer(sql, taken.serverId), credential };
+  const { serverId, credentialId, agentId, startedAttempt: number } = taken;
+  if (agentId && credentialId) {
+    const identity = await delegatedIdentity(sql, { serverId, credentialId, agentId });
+    if (identity) return { catalogId, number, identity };
+    // Nothing is asked for in the name of an agent that has lost its access.
+    await sql`delete from catalogs where id = ${catalogId}`;
+    await bumpRevision(sql);
+    return undefined;
+  }
+  const [credential] = await sql<SealedCredential[]>`select * from credentials where id = ${credentialId}`;
+  return { catalogId, number, identity: { server: await getServer(sql, serverId), credential } };
 }
 
 /** Stores an outcome, unless a later attempt got there first. Returns whether edges must hear of it. */
@@ -45,9 +62,10 @@ export async function endAttempt(
     where id = ${attempt.catalogId} and stored_attempt < ${attempt.number} and due_at is not null`;
   if (!before) return false;
 
+  const serverId = attempt.identity.server.id;
   const failed = outcome instanceof Error;
   // A failure keeps the last good catalog.
-  const digest = failed ? before.digest : await storeContent(sql, attempt.server.id, outcome);
+  const digest = failed ? before.digest : await storeContent(sql, serverId, outcome);
   const waitMs = failed ? Math.min(intervalMs, 1000 * 2 ** before.failures) : intervalMs;
   const result = failed
     ? sql`failures = failures + 1, error = ${outcome.message}`
@@ -56,13 +74,17 @@ export async function endAttempt(
   await sql`
     update catalogs
     set ${result}, digest = ${digest}, stored_attempt = ${attempt.number}, attempted_at = now(), awaited_until = null,
-      due_at = case when stale then due_at else ${fromNow(sql, waitMs * (0.9 + 0.1 * Math.random()))} end
+      due_at = case
+        when stale then due_at
+        when agent_id is not null and (used_at is null or used_at < ${fromNow(sql, -idleMs)}) then 'infinity'
+        else ${fromNow(sql, waitMs * (0.9 + 0.1 * Math.random()))}
+      end
     where id = ${attempt.catalogId}`;
 
   const changed = digest !== before.digest;
   if (changed) {
     await sql`
-      delete from catalog_contents content where server_id = ${attempt.server.id}
+      delete from catalog_contents content where server_id = ${serverId}
         and not exists (select from catalogs where server_id = content.server_id and digest = content.digest)`;
   }
   if (changed || before.awaited) await bumpRevision(sql);

@@ -93,6 +93,7 @@ export const catalogRpcs: SomeRpcs<
         units &&
           agents &&
           sql`k.credential_id is null or credential.unit_id in (${units}) or credential.agent_id in (${agents})`,
+        agents && sql`k.agent_id is null or k.agent_id in (${agents})`,
       );
       const page = await listPage<CatalogRow>(sql, request, "createdAt", sql`${selectCatalogs(sql)} where ${filter}`);
       return { catalogs: page.rows.map(catalogMessage), nextPageToken: page.nextPageToken };

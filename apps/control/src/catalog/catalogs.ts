@@ -12,6 +12,9 @@ export interface CatalogRow {
   readonly credentialId: string | null;
   readonly scope: Rung;
   readonly ownerName: string;
+  readonly agentId: string | null;
+  readonly agentName: string;
+  readonly resting: boolean;
   readonly toolCount: number;
   readonly protocolVersion: string;
   readonly discoveredAt: Date | null;
@@ -32,10 +35,12 @@ export interface ContentRow {
 export function selectCatalogs(sql: Sql): Fragment {
   return sql`
     select k.id, k.credential_id, k.discovered_at, k.attempted_at, k.error, k.warnings, k.created_at,
+      k.agent_id, coalesce(delegate.name, '') as agent_name, k.due_at is not distinct from 'infinity' as resting,
       s.name as server_name, coalesce(credential.scope, 'none') as scope, coalesce(credential.owner_name, '') as owner_name,
       coalesce(cardinality(content.tools), 0) as tool_count, coalesce(content.protocol_version, '') as protocol_version
     from catalogs k join servers s on s.id = k.server_id
     left join (${selectCredentials(sql)}) credential on credential.id = k.credential_id
+    left join agents delegate on delegate.id = k.agent_id
     left join catalog_contents content on content.server_id = k.server_id and content.digest = k.digest`;
 }
 
@@ -59,9 +64,10 @@ export async function getDefinitions(sql: Sql, digest: string): Promise<Catalog>
 }
 
 export function catalogMessage(row: CatalogRow): MCPServerCatalog {
-  const { id, ownerName, toolCount, protocolVersion, error, warnings } = row;
+  const { id, ownerName, toolCount, protocolVersion, error, warnings, agentName, resting } = row;
   return create(MCPServerCatalogSchema, {
-    ...{ id, ownerName, toolCount, protocolVersion, error, warnings },
+    ...{ id, ownerName, toolCount, protocolVersion, error, warnings, agentName, resting },
+    agentId: row.agentId ?? "",
     credentialId: row.credentialId ?? "",
     scope: rungs.value(row.scope),
     discoveredAt: timestamp(row.discoveredAt),

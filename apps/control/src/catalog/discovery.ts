@@ -1,9 +1,12 @@
-import type { Egress } from "@teamgate/egress";
 import { discoverCatalog } from "@teamgate/mcp";
-import { upstreamHeader } from "../credentials/secrets.ts";
+import { hashToken } from "@teamgate/secret";
+import { bearerHeader, type UpstreamHeader, upstreamHeader } from "../credentials/secrets.ts";
 import { type DueCatalog, dueCatalogs } from "../database/lookups.ts";
 import { Signal } from "../database/signals.ts";
 import type { Plane } from "../plane.ts";
+import { usesOAuth } from "../registry/server-settings.ts";
+import type { ServerRow } from "../registry/servers.ts";
+import { TokenFailure } from "../upstream-tokens/failure.ts";
 import type { Opener } from "../vault/vault.ts";
 import { type Attempt, beginAttempt, type Discovered, endAttempt } from "./attempts.ts";
 
@@ -13,18 +16,18 @@ const maxRunning = 64;
 /** So that a hung server with many credentials cannot take every slot. */
 const maxRunningPerServer = 4;
 
-type Parts = Pick<Plane, "database" | "vault" | "signals" | "settings" | "logger" | "stopping">;
-
 /** Discovers the catalogs that are due. What is due is in the database, so any replica may do it, also after a crash. */
 export class Discovery {
-  readonly #plane: Parts;
-  readonly #egress: Egress;
+  readonly #findPlane: () => Plane;
   readonly #due = new Signal();
   readonly #running = new Set<DueCatalog & { done: Promise<void> }>();
 
-  constructor(plane: Parts, egress: Egress) {
-    this.#plane = plane;
-    this.#egress = egress;
+  constructor(plane: () => Plane) {
+    this.#findPlane = plane;
+  }
+
+  get #plane(): Plane {
+    return this.#findPlane();
   }
 
   /** Says that a catalog is due now, or will be soon. */
@@ -81,12 +84,14 @@ export class Discovery {
   async #discover(orgId: string, catalogId: string, force: boolean): Promise<void> {
     const { database, vault, signals, settings, logger, stopping } = this.#plane;
     const begun = await database.write(orgId, async (sql) => {
-      const attempt = await beginAttempt(sql, catalogId, { force, holdMs: timeoutMs + 5000 });
+      const attempt = await beginAttempt(sql, catalogId, { force, holdMs: 2 * timeoutMs });
       return attempt && { attempt, open: await vault.opener(sql) };
     });
     if (!begun) return;
     const { attempt, open } = begun;
-    const outcome = await this.#ask(attempt, open).catch((error: Error) => error);
+    const outcome = await this.#present(attempt, open, force).catch((error: Error) =>
+      error instanceof TokenFailure ? new Error(error.explanation) : error,
+    );
     if (outcome instanceof Error && stopping.aborted) {
       // Not the server's fault: leave it to the next start, or another replica.
       await database.write(
@@ -96,20 +101,35 @@ export class Discovery {
       return;
     }
     if (outcome instanceof Error) {
-      logger.warn({ orgId, server: attempt.server.name, catalogId, error: outcome.message }, "discovery failed");
+      logger.warn(
+        { orgId, server: attempt.identity.server.name, catalogId, error: outcome.message },
+        "discovery failed",
+      );
     }
     if (await database.write(orgId, (sql) => endAttempt(sql, attempt, outcome, settings.discoveryIntervalMs))) {
       signals.revision.fire();
     }
   }
 
-  async #ask({ server, credential }: Attempt, open: Opener): Promise<Discovered> {
-    const { settings, stopping } = this.#plane;
+  async #present({ identity }: Attempt, open: Opener, insist: boolean): Promise<Discovered> {
+    const { server } = identity;
+    if (!usesOAuth(server.authMode)) return this.#ask(server, await upstreamHeader(open, identity));
+    const { upstreamTokens } = this.#plane;
+    const { value } = await upstreamTokens.obtain(identity, { insist });
+    return this.#ask(server, bearerHeader(value)).catch(async (error: Error & { status?: number }) => {
+      if (error.status !== 401) throw error;
+      const next = await upstreamTokens.obtain(identity, { insist, refused: hashToken(value) });
+      return this.#ask(server, bearerHeader(next.value));
+    });
+  }
+
+  async #ask(server: ServerRow, credential: UpstreamHeader | undefined): Promise<Discovered> {
+    const { settings, stopping, egress } = this.#plane;
     const timeout = AbortSignal.timeout(timeoutMs);
     return discoverCatalog({
-      dispatcher: this.#egress.dispatcher,
+      dispatcher: egress.dispatcher,
       url: server.url,
-      credential: credential && (await upstreamHeader(open, server, credential)),
+      credential,
       signal: AbortSignal.any([timeout, stopping]),
       maxTools: settings.maxTools,
       maxPages: settings.maxPages,

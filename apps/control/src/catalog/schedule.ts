@@ -1,10 +1,11 @@
 import { serverObstacle } from "@teamgate/access";
 import { fromNow, msUntil, only, type Sql } from "../database/database.ts";
 import type { Plane } from "../plane.ts";
+import { isDelegated } from "../registry/server-settings.ts";
 import type { ServerRow } from "../registry/servers.ts";
 
 /** How long a list may wait for a first discovery, counted from the write that asked for it. */
-const firstDiscoveryWaitMs = 3000;
+export const firstDiscoveryWaitMs = 3000;
 /** A server that reports changes without end is asked no more often than this. */
 const minimumGapMs = 500;
 
@@ -17,11 +18,20 @@ export async function scheduleDiscovery(sql: Sql, server: ServerRow, credentialI
     await sql`update catalogs set due_at = null, awaited_until = null where server_id = ${server.id}`;
     return;
   }
+  // Attempts under way used the old secret or settings, so they are counted as stored, and their results dropped.
+  if (isDelegated(server)) {
+    // None is made before an agent needs it, and none is woken for an agent that is idle.
+    await sql`
+      update catalogs set failures = 0, stored_attempt = started_attempt,
+        due_at = case when due_at = 'infinity' then due_at else now() end,
+        awaited_until = case when due_at is distinct from 'infinity' then ${fromNow(sql, firstDiscoveryWaitMs)} end
+      where server_id = ${server.id} ${credentialId ? sql`and credential_id = ${credentialId}` : sql``}`;
+    return;
+  }
   const owners =
     server.authMode === "none"
       ? sql`select null::uuid as id`
       : sql`select id from credentials where server_id = ${server.id} ${credentialId ? sql`and id = ${credentialId}` : sql``}`;
-  // Attempts under way used the old secret or settings, so they are counted as stored, and their results dropped.
   await sql`
     insert into catalogs (server_id, credential_id, due_at, awaited_until)
     select ${server.id}, id, now(), ${fromNow(sql, firstDiscoveryWaitMs)} from (${owners}) owners

@@ -1,6 +1,6 @@
 import { refusal } from "@teamgate/api";
 import type { Sql } from "../database/database.ts";
-import { type BindingRow, selectBindings } from "../registry/bindings.ts";
+import { agentsNear, type BindingRow, selectBindings } from "../registry/bindings.ts";
 import type { ServerRow } from "../registry/servers.ts";
 import type { WriteCall } from "../rpc/session.ts";
 import { UnreadableSecretError } from "../vault/vault.ts";
@@ -31,7 +31,10 @@ export async function planBackfill(sql: Sql, server: ServerRow): Promise<Backfil
   return { fallback, bindings };
 }
 
-/** Each copy takes over the fallback's catalog too, so no tool disappears while it is discovered again. */
+/**
+ * Each copy takes over the fallback's catalogs too, so no tool disappears while it is discovered again. A grant, whose
+ * copies would spend each other's refresh token, is never a fallback.
+ */
 export async function runBackfill(call: WriteCall, server: ServerRow, { fallback, bindings }: Backfill): Promise<void> {
   const { sql, plane } = call;
   const open = await plane.vault.opener(sql);
@@ -45,6 +48,11 @@ export async function runBackfill(call: WriteCall, server: ServerRow, { fallback
       from catalogs original
       where copy.server_id = ${server.id} and copy.credential_id = ${copy.id}
         and original.server_id = ${server.id} and original.credential_id = ${fallback.id} and original.digest is not null`;
+    await sql`
+      insert into catalogs (server_id, credential_id, agent_id, digest, discovered_at, used_at, due_at)
+      select server_id, ${copy.id}, agent_id, digest, discovered_at, used_at, due_at from catalogs
+      where credential_id = ${fallback.id} and server_id = ${server.id} and digest is not null
+        and agent_id in (${agentsNear(sql, sql`b.id = ${binding.id}`)})`;
   }
   await deleteCredentials(call, sql`c.id = ${fallback.id}`);
 }

@@ -1,16 +1,13 @@
-import { reachesAgent } from "@teamgate/access";
-import { type DeleteMCPServerCredentialRequest, type MCPServerService, refusal } from "@teamgate/api";
-import { type AgentRow, credentialOwner, getAgent } from "../agents/agents.ts";
+import type { MCPServerService } from "@teamgate/api";
+import { getAgent } from "../agents/agents.ts";
 import { all } from "../database/database.ts";
-import { loadModel } from "../entitlements/load-model.ts";
-import { admins, anyMember, managersOf, readableAgents, readableUnits } from "../members/roles.ts";
+import { anyMember, readableAgents, readableUnits } from "../members/roles.ts";
 import { getUnit } from "../org/units.ts";
 import { bindingMessage } from "../registry/bindings.ts";
-import { administeredServer, getServer, type ServerRow } from "../registry/servers.ts";
+import { administeredServer, getServer } from "../registry/servers.ts";
 import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { notFound } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
-import type { Call } from "../rpc/session.ts";
 import { planBackfill, runBackfill } from "./backfill.ts";
 import {
   type CredentialRow,
@@ -20,56 +17,16 @@ import {
   selectCredentials,
   storeCredential,
 } from "./credentials.ts";
-import { type Scope, secretToStore } from "./secrets.ts";
-
-interface Owned {
-  readonly server: ServerRow;
-  readonly scope: Scope;
-  readonly agent?: AgentRow;
-}
-
-/** The scope that a request names, if the caller is in charge of it. */
-async function ownedScope(
-  call: Call,
-  { serverId, scope }: Pick<DeleteMCPServerCredentialRequest, "serverId" | "scope">,
-): Promise<Owned> {
-  const { sql } = call;
-  const server = await getServer(sql, serverId);
-  if (scope.case === "agentId") {
-    const agent = await credentialOwner(call, scope.value);
-    return { server, agent, scope: { bindingId: null, agentId: agent.id } };
-  }
-  if (scope.case === "unitId") {
-    const unit = await getUnit(sql, scope.value);
-    managersOf(call, unit);
-    const [binding] = await sql<{ id: string }[]>`
-      select id from bindings where server_id = ${server.id} and unit_id = ${unit.id}`;
-    if (binding) return { server, scope: { bindingId: binding.id, agentId: null } };
-    throw refusal(
-      "not_bound",
-      `${unit.path} has no binding of ${server.name} of its own, and a team credential belongs to one. Create the binding, or name the unit that has it.`,
-    );
-  }
-  admins(call);
-  return { server, scope: { bindingId: null, agentId: null } };
-}
+import { ownedScope, settableScope } from "./scopes.ts";
+import { secretToStore } from "./secrets.ts";
 
 export const credentialRpcs: SomeRpcs<
   typeof MCPServerService,
   `${"set" | "delete"}MCPServerCredential` | `${"list" | "backfill"}MCPServerCredentials`
 > = {
   setMCPServerCredential: write({
-    allow: ownedScope,
-    async run(call, request, { server, scope, agent }) {
-      if (agent) {
-        const model = await loadModel(call.sql, { unitIds: agent.unitIds, serverIds: [server.id] });
-        if (!reachesAgent(model, model.server(server.id), agent)) {
-          throw refusal(
-            "not_bound",
-            `No binding of ${server.name} reaches ${agent.name}. Create one for its unit first.`,
-          );
-        }
-      }
+    allow: settableScope,
+    async run(call, request, { server, scope }) {
       return { credential: await storeCredential(call, server, scope, secretToStore(server, request.secret)) };
     },
   }),

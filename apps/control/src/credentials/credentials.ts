@@ -18,13 +18,14 @@ export interface CredentialRow extends access.Credential {
   readonly version: number;
   readonly setBy: Actor;
   readonly setAt: Date;
+  readonly problem: string;
   readonly createdAt: Date;
 }
 
 /** The credential is `c`, and its binding, if it has one, `b`. */
 export function selectCredentials(sql: Sql): Fragment {
   return sql`
-    select c.id, c.server_id, c.binding_id, c.agent_id, c.version, c.set_by, c.set_at, c.created_at, b.unit_id,
+    select c.id, c.server_id, c.binding_id, c.agent_id, c.version, c.set_by, c.set_at, c.created_at, c.problem, b.unit_id,
       case when c.binding_id is not null then 'team' when c.agent_id is not null then 'agent' else 'org' end as scope,
       coalesce(u.path, a.name, '') as owner_name
     from credentials c
@@ -55,7 +56,7 @@ export async function storeCredential(
     insert into credentials as c ${sql({ ...scope, ...sealed, serverId: server.id, setBy: actorOf(caller) })}
     on conflict on constraint credential_scope do update set
       key_version = excluded.key_version, ciphertext = excluded.ciphertext,
-      version = c.version + 1, set_by = excluded.set_by, set_at = now()`;
+      version = c.version + 1, set_by = excluded.set_by, set_at = now(), claimed_until = null, problem = ''`;
   const credential = credentialMessage(only(await current()));
   await scheduleDiscovery(sql, server, credential.id);
   record(before && credentialMessage(before), credential);
@@ -71,9 +72,9 @@ export async function deleteCredentials({ sql, record }: WriteCall, condition: F
 }
 
 export function credentialMessage(row: CredentialRow): MCPServerCredential {
-  const { id, serverId, ownerName, version, setBy } = row;
+  const { id, serverId, ownerName, version, setBy, problem } = row;
   return create(MCPServerCredentialSchema, {
-    ...{ id, serverId, ownerName, version, setBy },
+    ...{ id, serverId, ownerName, version, setBy, problem },
     scope: rungs.value(row.scope),
     unitId: row.unitId ?? "",
     agentId: row.agentId ?? "",

@@ -1,12 +1,13 @@
-// The only file that sees the plain text of stored credentials.
+// What is sealed for a credential, and where it belongs.
 import type * as access from "@teamgate/access";
-import { refusal, type SetMCPServerCredentialRequest } from "@teamgate/api";
+import { type OAuthClient, refusal, type SetMCPServerCredentialRequest } from "@teamgate/api";
 import { cleanPastedToken, Secret } from "@teamgate/secret";
 import type { Sql } from "../database/database.ts";
 import { usesOAuth } from "../registry/server-settings.ts";
 import type { ServerRow } from "../registry/servers.ts";
+import type { UpstreamIdentity } from "../upstream-tokens/identity.ts";
 import type { Place } from "../vault/envelope.ts";
-import { type Opener, UnreadableSecretError, type Vault } from "../vault/vault.ts";
+import type { Opener, Vault } from "../vault/vault.ts";
 
 export type Scope = Pick<access.Credential, "bindingId" | "agentId">;
 
@@ -39,32 +40,42 @@ export function secretToStore(server: ServerRow, secret: SetMCPServerCredentialR
     if (printable.test(token) && !/^bearer$/i.test(token)) return new Secret(token);
     throw refusal("invalid_secret", "The token must be one line of printable ASCII, and not empty. Copy it again.");
   }
-  if (usesOAuth(server.authMode) && secret.case === "oauthClient") {
-    const client = { clientId: secret.value.clientId.trim(), clientSecret: secret.value.clientSecret.trim() };
-    if (Object.values(client).every((text) => printable.test(text))) return new Secret(JSON.stringify(client));
+  if (server.oauth?.grantType === "authorization_code") {
     throw refusal(
       "invalid_secret",
-      "The client's id and secret must each be one line of printable ASCII, and not empty.",
+      `The credential of ${server.name} is a person's grant: use "teamgate credential connect". A client that was registered by hand goes in "teamgate credential set-client".`,
     );
+  }
+  if (usesOAuth(server.authMode) && secret.case === "oauthClient") {
+    return new Secret(JSON.stringify(cleanClient(secret.value)));
   }
   const wanted =
     server.authMode === "none" ? "no credential" : server.authMode === "bearer" ? "a token" : "an OAuth client";
   throw refusal("invalid_secret", `${server.name} has the auth mode ${server.authMode}, so it takes ${wanted}.`);
 }
 
-/** The header that presents a credential to its server. An OAuth client's secret is never such a header. */
+/** A client as people paste it, with white space around its parts. */
+export function cleanClient(client: OAuthClient): { clientId: string; clientSecret: string } {
+  const [clientId, clientSecret] = [client.clientId.trim(), client.clientSecret.trim()];
+  if ([clientId, clientSecret].every((text) => printable.test(text))) return { clientId, clientSecret };
+  throw refusal(
+    "invalid_secret",
+    "The client's id and secret must each be one line of printable ASCII, and not empty.",
+  );
+}
+
+/** The header that presents a bearer secret. Nothing in the other auth modes: an OAuth client's secret is never one. */
 export async function upstreamHeader(
   open: Opener,
-  server: ServerRow,
-  credential: SealedCredential,
-): Promise<UpstreamHeader> {
-  if (server.authMode !== "bearer") {
-    throw new UnreadableSecretError(
-      `This version of Teamgate cannot obtain tokens for the auth mode ${server.authMode}.`,
-    );
-  }
+  { server, credential }: UpstreamIdentity,
+): Promise<UpstreamHeader | undefined> {
+  if (server.authMode !== "bearer" || !credential) return undefined;
   const token = await open(placeOf(server, credential), credential.ciphertext);
   if (server.bearerHeader) return { name: server.bearerHeader.toLowerCase(), value: token };
+  return bearerHeader(token);
+}
+
+export function bearerHeader(token: Secret): UpstreamHeader {
   return { name: "authorization", value: new Secret(`Bearer ${token.reveal()}`) };
 }
 

@@ -2,6 +2,7 @@ import { chooseIdentity, gateRoute, shadowOf } from "@teamgate/access";
 import { Severity } from "@teamgate/api";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
 import { type CatalogRow, selectCatalogs } from "../catalog/catalogs.ts";
+import { type CredentialRow, selectCredentials } from "../credentials/credentials.ts";
 import type { Fragment, Sql } from "../database/database.ts";
 import { loadModel } from "../entitlements/load-model.ts";
 import { describeRule, problemMessage } from "../entitlements/wording.ts";
@@ -83,10 +84,24 @@ const refusedGroups: Check<GroupRow> = {
   },
 };
 
+const endedGrants: Check<CredentialRow & { serverName: string }> = {
+  subjects: (sql) => sql`
+    select credential.*, s.name as server_name
+    from (${selectCredentials(sql)} where c.problem <> '') credential join servers s on s.id = credential.server_id`,
+  examine: (_sql, grants) =>
+    grants.map(({ id, serverName, scope, ownerName, problem }) => ({
+      kind: "grant_ended",
+      severity: Severity.ERROR,
+      subjectId: id,
+      message: `The grant of ${serverName} for ${scope === "agent" ? "the agent " : ""}${ownerName} has ended. ${problem}`,
+      remedy: 'Connect it again with "teamgate credential connect".',
+    })),
+};
+
 const failingDiscovery: Check<CatalogRow> = {
-  subjects: (sql) => sql`${selectCatalogs(sql)} where k.error <> '' and k.due_at is not null`,
+  subjects: (sql) => sql`${selectCatalogs(sql)} where k.error <> '' and k.due_at < 'infinity'`,
   examine: (_sql, catalogs) =>
-    catalogs.map(({ id, serverName, scope, ownerName, error, discoveredAt }) => {
+    catalogs.map(({ id, serverName, scope, ownerName, agentName, error, discoveredAt }) => {
       const using = {
         none: "",
         org: " with the org fallback",
@@ -97,7 +112,7 @@ const failingDiscovery: Check<CatalogRow> = {
         kind: "discovery_failing",
         severity: discoveredAt ? Severity.WARNING : Severity.ERROR,
         subjectId: id,
-        message: `Discovery of ${serverName}${using[scope]} fails, so ${discoveredAt ? "its tools may be out of date" : "it has no tools"}: ${error}`,
+        message: `Discovery of ${serverName}${using[scope]}${agentName && `, as ${agentName},`} fails, so ${discoveredAt ? "its tools may be out of date" : "it has no tools"}: ${error}`,
         remedy: "Check the server and the credential, then refresh the server's tools.",
       };
     }),
@@ -146,6 +161,7 @@ const unusualVisibility: Check<BindingRow> = {
 export const checks: readonly Check[] = [
   credentialsInUse,
   refusedGroups,
+  endedGrants,
   failingDiscovery,
   shadowedRules,
   unusualVisibility,

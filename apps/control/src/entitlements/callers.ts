@@ -1,19 +1,19 @@
-import { decideTool, standingOf } from "@teamgate/access";
+import { decideTool, mayDiscover, standingOf } from "@teamgate/access";
 import type { EntitlementService } from "@teamgate/api";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
+import { readDecisions } from "../catalog/first-use.ts";
 import { adminsAndAuditors } from "../members/roles.ts";
 import { agentsNear } from "../registry/bindings.ts";
 import { getServer } from "../registry/servers.ts";
 import { rungs } from "../rpc/convert.ts";
-import { read, type SomeRpcs } from "../rpc/declare.ts";
+import type { SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize, uuidShape } from "../rpc/paging.ts";
 import { loadModel } from "./load-model.ts";
 
 export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> = {
-  listToolCallers: read({
-    awaitsDiscovery: true,
+  listToolCallers: readDecisions({
     allow: adminsAndAuditors,
-    async run({ sql }, request) {
+    async run({ sql }, request, _subject, want) {
       const { id } = await getServer(sql, request.serverId);
       const near = agentsNear(sql, sql`b.server_id = ${id} and b.status = 'approved'`);
       const query = sql`${selectAgents(sql)} where a.offboarded_at is null and a.id in (${near})`;
@@ -43,8 +43,14 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
 
       const callers = rows.flatMap(({ agent, unitId }) => {
         const standing = standingOf(model, server, unitId, agent);
-        const { allow, require_approval } = Object.groupBy(tools, (tool) => decideTool(standing, tool).verdict);
-        if (!standing.identity || !(allow || require_approval)) return [];
+        if (!standing.identity) return [];
+        want(model, standing);
+        // A review must not miss an agent only because its first discovery is slow.
+        const catalog = model.catalog(server, standing.identity.credentialId, agent.id);
+        const undiscovered = server.delegated && mayDiscover(standing) && (catalog?.untried ?? true);
+        const assumed = undiscovered ? { ...standing, discovered: new Set(tools) } : standing;
+        const { allow, require_approval } = Object.groupBy(tools, (tool) => decideTool(assumed, tool).verdict);
+        if (!(allow || require_approval || (undiscovered && tools.length === 0))) return [];
         return {
           agentId: agent.id,
           agentName: agent.name,
@@ -54,6 +60,8 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
           bindingId: standing.grant?.binding.id,
           allowedTools: allow,
           approvalTools: require_approval,
+          delegated: server.delegated,
+          undiscovered,
         };
       });
       return { callers, nextPageToken };

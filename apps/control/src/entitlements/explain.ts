@@ -2,25 +2,25 @@ import { actingUnit, exposedName, standingOf } from "@teamgate/access";
 import { type EntitlementService, type ExplainAccessRequest, refusal } from "@teamgate/api";
 import { readableAgent, requireActive } from "../agents/agents.ts";
 import { contentsOf, unionOfTools } from "../catalog/catalogs.ts";
+import { readDecisions } from "../catalog/first-use.ts";
 import type { Sql } from "../database/database.ts";
 import { canRead, readersOf } from "../members/roles.ts";
 import { getOrg, type OrgRow } from "../org/orgs.ts";
 import { getUnit } from "../org/units.ts";
 import { getServer } from "../registry/servers.ts";
-import { read, type SomeRpcs } from "../rpc/declare.ts";
+import type { SomeRpcs } from "../rpc/declare.ts";
 import { loadModel } from "./load-model.ts";
 import { entitlementOf } from "./matrix.ts";
 import { explainSteps } from "./steps.ts";
 
 export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> = {
-  explainAccess: read({
-    awaitsDiscovery: true,
+  explainAccess: readDecisions({
     async allow(call, request) {
       const agent = await readableAgent(call, request);
       if (request.unitId) readersOf(call, await getUnit(call.sql, request.unitId));
       return requireActive(agent);
     },
-    async run(call, request, agent) {
+    async run(call, request, agent, want) {
       const { sql } = call;
       if (request.unitId && !agent.unitIds.includes(request.unitId)) {
         throw refusal("not_in_unit", `${agent.name} is not directly in that unit, so that team's route refuses it.`);
@@ -36,6 +36,7 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
         .filter((unit) => canRead(call, unit))
         .map((unit) => {
           const standing = standingOf(model, server, unit.id, agent);
+          want(model, standing);
           return {
             unitId: unit.id,
             unitPath: unit.path,

@@ -66,5 +66,6 @@ function teamMember(model: StoredModel, server: ModelServer, unitId: string): Ro
     bindingSource: sources.value(closest.source),
     bindingUnitPath: model.unit(closest.binding.unitId).path,
     identityRung: identity && rungs.value(identity.rung),
+    delegated: server.delegated,
   });
 }

@@ -1,14 +1,16 @@
 import { type Catalog, type Facts, Model } from "@teamgate/access";
-import { contentsOf, unionOfTools } from "../catalog/catalogs.ts";
+import { type ContentRow, contentsOf, unionOfTools } from "../catalog/catalogs.ts";
 import type { SealedCredential } from "../credentials/secrets.ts";
 import { all, msUntil, type Sql } from "../database/database.ts";
 import type { UnitRow } from "../org/units.ts";
 import { type RuleRow, selectRules } from "../policy/rules.ts";
 import { type BindingRow, selectBindings } from "../registry/bindings.ts";
+import { isDelegated } from "../registry/server-settings.ts";
 import type { ServerRow } from "../registry/servers.ts";
 
 export interface ModelServer extends ServerRow {
   readonly tools: readonly string[];
+  readonly delegated: boolean;
 }
 
 export interface ModelCatalog extends Catalog {
@@ -17,6 +19,11 @@ export interface ModelCatalog extends Catalog {
   readonly prompts: readonly string[];
   /** Above zero while its first discovery is awaited. */
   readonly awaitedMs: number | null;
+  /** No discovery of it has ended yet. */
+  readonly untried: boolean;
+  /** For an agent's catalog: how long ago the agent last needed it, and whether it is no longer refreshed. */
+  readonly unusedMs: number | null;
+  readonly resting: boolean;
 }
 
 export interface StoredFacts extends Facts {
@@ -69,22 +76,52 @@ export async function loadModel(sql: Sql, question: Question): Promise<StoredMod
       )`,
   ]);
   const catalogs = await sql<Omit<ModelCatalog, "tools" | "prompts">[]>`
-    select id, server_id, credential_id, digest, ${msUntil(sql, sql`awaited_until`)} as awaited_ms from catalogs
-    where server_id = any(${serverIds}::uuid[]) and (credential_id is null or credential_id = any(${idsOf(credentials)}::uuid[]))`;
+    select id, server_id, credential_id, agent_id, digest, ${msUntil(sql, sql`awaited_until`)} as awaited_ms,
+      attempted_at is null and digest is null as untried, -${msUntil(sql, sql`used_at`)} as unused_ms,
+      due_at is not distinct from 'infinity' as resting
+    from catalogs
+    where server_id = any(${serverIds}::uuid[]) and (agent_id is null or agent_id = any(${agentIds}::uuid[]))
+      and (credential_id is null or credential_id = any(${idsOf(credentials)}::uuid[]))`;
+  const delegatedIds = new Set(idsOf(servers.filter(isDelegated)));
+  const pooled = agentIds.length > 0 ? [] : credentials.filter(({ serverId }) => delegatedIds.has(serverId));
 
   const contentsByServer = Map.groupBy(contents, ({ serverId }) => serverId);
   const contentByDigest = new Map(contents.map((content) => [content.digest, content]));
   return new Model<StoredFacts>({
     units: [...lineages, ...siblings],
-    servers: servers.map((server) => ({ ...server, tools: unionOfTools(contentsByServer.get(server.id) ?? []) })),
+    servers: servers.map((server) => ({
+      ...server,
+      delegated: delegatedIds.has(server.id),
+      tools: unionOfTools(contentsByServer.get(server.id) ?? []),
+    })),
     bindings,
     rules,
     credentials,
-    catalogs: catalogs.map((catalog) => {
-      const content = contentByDigest.get(catalog.digest ?? "");
-      return { ...catalog, tools: content?.tools ?? [], prompts: content?.prompts ?? [] };
-    }),
+    catalogs: catalogs
+      .map((catalog): ModelCatalog => {
+        const content = contentByDigest.get(catalog.digest ?? "");
+        return { ...catalog, tools: content?.tools ?? [], prompts: content?.prompts ?? [] };
+      })
+      .concat(await pooledCatalogs(sql, pooled, contentByDigest)),
   });
+}
+
+/** For a question about no agent in particular, a delegated credential has what any of its agents discovered. */
+async function pooledCatalogs(
+  sql: Sql,
+  credentials: readonly SealedCredential[],
+  contents: ReadonlyMap<string, ContentRow>,
+): Promise<ModelCatalog[]> {
+  if (credentials.length === 0) return [];
+  const rows = await sql<{ serverId: string; credentialId: string; digests: string[] }[]>`
+    select server_id, credential_id, array_agg(distinct digest) as digests from catalogs
+    where server_id = any(${credentials.map(({ serverId }) => serverId)}::uuid[])
+      and credential_id = any(${idsOf(credentials)}::uuid[]) and digest is not null
+    group by server_id, credential_id`;
+  return rows.map(({ digests, ...owner }) => ({
+    ...{ ...owner, id: "", digest: null, awaitedMs: null, untried: false, unusedMs: null, resting: false, prompts: [] },
+    tools: unionOfTools(digests.flatMap((digest) => contents.get(digest) ?? [])),
+  }));
 }
 
 function bindingsNear(sql: Sql, question: Question, lineages: readonly UnitRow[]): Promise<BindingRow[]> {

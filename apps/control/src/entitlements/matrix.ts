@@ -1,15 +1,17 @@
 import { create } from "@bufbuild/protobuf";
-import { decideTool, exposedName, type Standing, standingOf } from "@teamgate/access";
+import { decideTool, exposedName, mayDiscover, type Standing, standingOf } from "@teamgate/access";
 import { type Entitlement, EntitlementSchema, type EntitlementService, RouteKind, refusal } from "@teamgate/api";
-import { getAgent, requireActive } from "../agents/agents.ts";
+import { type AgentRow, getAgent, requireActive, selectAgents } from "../agents/agents.ts";
+import { readDecisions, type Want } from "../catalog/first-use.ts";
+import type { Sql } from "../database/database.ts";
 import { readersOf } from "../members/roles.ts";
 import { getOrg, type OrgRow } from "../org/orgs.ts";
 import { getUnit } from "../org/units.ts";
 import { getServer } from "../registry/servers.ts";
 import { rungs, sources, verdicts } from "../rpc/convert.ts";
-import { read, type SomeRpcs } from "../rpc/declare.ts";
+import type { SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
-import type { StoredModel } from "./load-model.ts";
+import { loadModel, type StoredModel } from "./load-model.ts";
 import { loadRoute } from "./load-route.ts";
 import { describeRule } from "./wording.ts";
 
@@ -24,6 +26,7 @@ export function entitlementOf(org: OrgRow, model: StoredModel, standing: Standin
     verdict: verdicts.value(verdict),
     reason,
     identityRung: identity && rungs.value(identity.rung),
+    delegated: identity && server.delegated,
     bindingId: grant?.binding.id,
     bindingSource: grant && sources.value(grant.source),
     bindingUnitPath: grant && model.unit(grant.binding.unitId).path,
@@ -33,14 +36,13 @@ export function entitlementOf(org: OrgRow, model: StoredModel, standing: Standin
 }
 
 export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlementMatrix"> = {
-  getTeamEntitlementMatrix: read({
-    awaitsDiscovery: true,
+  getTeamEntitlementMatrix: readDecisions({
     async allow(call, { unitId }) {
       const unit = await getUnit(call.sql, unitId);
       readersOf(call, unit);
       return unit;
     },
-    async run({ sql }, request, unit) {
+    async run({ sql }, request, unit, want) {
       const agent = request.agentId ? requireActive(await getAgent(sql, request.agentId)) : undefined;
       if (agent && !agent.unitIds.includes(unit.id)) {
         throw refusal("not_in_unit", `The agent is not directly in ${unit.path}, so that team's route refuses it.`);
@@ -51,11 +53,16 @@ export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlement
       const org = await getOrg(sql);
       const { model, gate } = await loadRoute(sql, { kind: RouteKind.TEAM, id: unit.id }, agent);
 
-      const entries = gate.members
-        .values()
+      const standings = gate.members
         .filter((server) => server.name >= afterServer && (!chosen || server.id === chosen.id))
-        .flatMap((server) => {
-          const standing = standingOf(model, server, unit.id, agent);
+        .map((server) => standingOf(model, server, unit.id, agent));
+      for (const standing of standings) want(model, standing);
+      if (!agent) await wantSamples(sql, unit.id, standings, want);
+
+      const entries = standings
+        .values()
+        .flatMap((standing) => {
+          const { server } = standing;
           const tools = server.tools.values().filter((tool) => server.name > afterServer || tool > afterTool);
           return tools.map((tool) => entitlementOf(org, model, standing, tool));
         })
@@ -66,3 +73,25 @@ export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlement
     },
   }),
 };
+
+const maxSampled = 50;
+
+/** A delegated credential that no agent has used shows no tools, so one of the unit's agents discovers with it. */
+async function wantSamples(sql: Sql, unitId: string, standings: readonly Standing[], want: Want): Promise<void> {
+  const unknown = standings.filter(
+    ({ server, identity, discovered }) => server.delegated && identity && discovered.size === 0,
+  );
+  if (unknown.length === 0) return;
+  const agents = await sql<AgentRow[]>`
+    ${selectAgents(sql)}
+    where a.offboarded_at is null and a.id in (select agent_id from agent_units where unit_id = ${unitId})
+    order by a.created_at, a.id limit ${maxSampled}`;
+  const serverIds = unknown.map(({ server }) => server.id);
+  const model = await loadModel(sql, { unitIds: [unitId], serverIds, agentIds: agents.map(({ id }) => id) });
+  for (const { server, identity } of unknown) {
+    const sample = agents
+      .map((agent) => standingOf(model, model.server(server.id), unitId, agent))
+      .find((it) => it.identity?.credentialId === identity?.credentialId && mayDiscover(it));
+    if (sample) want(model, sample);
+  }
+}

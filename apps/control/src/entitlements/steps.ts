@@ -78,6 +78,9 @@ function credentialStep(model: StoredModel, { server, identity }: Standing, gran
         !accepted.includes(rung) && model.credential(server, { agent: agentId, team: binding.id, org: null }[rung]),
     )
     .map((rung) => `There is ${names[rung]}, but it is ignored, since ${whyNot[rung]}.`);
+  if (identity && server.delegated) {
+    return [PASSED, `Calls present a token in the agent's name, obtained with ${names[identity.rung]}.`, notes];
+  }
   if (identity) return [PASSED, `Calls present ${names[identity.rung]}.`, notes];
   const settable = accepted.filter((rung) => rung !== "org").map((rung) => names[rung]);
   return [FAILED, `There is no credential to present. Set ${settable.join(" or ")}.`, notes];

@@ -1,5 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { type MCPServer, type MCPServerService, refusal } from "@teamgate/api";
 import { scheduleDiscovery } from "../catalog/schedule.ts";
+import { clientMessage, deleteClient, findClient } from "../connect/clients.ts";
+import { redirectUri } from "../connect/paths.ts";
 import { deleteCredentials } from "../credentials/credentials.ts";
 import { all, only } from "../database/database.ts";
 import { leaveGroups } from "../groups/groups.ts";
@@ -57,7 +60,15 @@ export const serverRpcs: SomeRpcs<
 
   getMCPServer: read({
     allow: anyMember,
-    run: async ({ sql }, { serverId }) => ({ server: serverMessage(await getServer(sql, serverId)) }),
+    async run({ sql, plane }, { serverId }) {
+      const server = await getServer(sql, serverId);
+      const client = await findClient(sql, serverId);
+      return {
+        server: serverMessage(server),
+        redirectUri: server.oauth?.grantType === "authorization_code" ? redirectUri(plane, serverId) : "",
+        oauthClient: client && clientMessage(client),
+      };
+    },
   }),
 
   listMCPServers: read({
@@ -100,7 +111,7 @@ export const serverRpcs: SomeRpcs<
     async run(call, { confirm }, server) {
       const { sql } = call;
       call.record(serverMessage(server), undefined);
-      const secrets = await deleteCredentials(call, sql`c.server_id = ${server.id}`);
+      const secrets = await deleteSecrets(call, server);
       const bindings = await deleteBindings(call, sql`b.server_id = ${server.id}`);
       if (secrets + bindings > 0 && !confirm) {
         throw refusal(
@@ -145,14 +156,19 @@ export const serverRpcs: SomeRpcs<
   }),
 };
 
+async function deleteSecrets(call: WriteCall, { id }: ServerRow): Promise<number> {
+  await call.sql`delete from connect_links where server_id = ${id}`;
+  return (await deleteCredentials(call, call.sql`c.server_id = ${id}`)) + (await deleteClient(call, id));
+}
+
 /** What was approved, entrusted and discovered was for the old address. Returns how many secrets that costs. */
 async function reset(call: WriteCall, server: ServerRow, confirmed: boolean): Promise<number> {
   const { sql } = call;
-  const secrets = await deleteCredentials(call, sql`c.server_id = ${server.id}`);
+  const secrets = await deleteSecrets(call, server);
   if (!confirmed) {
     throw refusal(
       "confirmation_required",
-      `A new URL, auth mode or token endpoint returns ${server.name} to pending and deletes its stored secrets (${secrets}). Confirm the reset to go ahead.`,
+      `A new URL, auth mode, grant type, token endpoint, issuer or audience returns ${server.name} to pending and deletes its stored secrets (${secrets}). Confirm the reset to go ahead.`,
     );
   }
   await sql`delete from catalogs where server_id = ${server.id}`;
@@ -166,7 +182,9 @@ async function reset(call: WriteCall, server: ServerRow, confirmed: boolean): Pr
 /** Records a change, and starts or stops discovery to match it. */
 async function settleServer(call: WriteCall, before: ServerRow): Promise<{ server: MCPServer }> {
   const after = await getServer(call.sql, before.id);
-  const reachedAlike = (["status", "transport", "bearerHeader"] as const).every((key) => before[key] === after[key]);
+  const reachedAlike = (["status", "transport", "bearerHeader", "oauth"] as const).every((key) =>
+    isDeepStrictEqual(before[key], after[key]),
+  );
   if (!reachedAlike) await scheduleDiscovery(call.sql, after);
   const server = serverMessage(after);
   call.record(serverMessage(before), server);

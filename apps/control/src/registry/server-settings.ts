@@ -1,10 +1,16 @@
 import type { AuthMode, Transport } from "@teamgate/access";
 import { refusal } from "@teamgate/api";
 
+/** How a client's secret is shown to a token endpoint. */
+export type ClientAuth = "basic" | "post";
+
 export type OAuthSettings = {
   readonly tokenUrl: string;
   readonly grantType: "token_exchange" | "client_credentials" | "authorization_code";
   readonly scopes: string[];
+  readonly issuer: string;
+  readonly audience: string;
+  readonly clientAuth: ClientAuth | null;
 };
 
 /** How a server is reached. */
@@ -27,6 +33,11 @@ export function usesOAuth(authMode: AuthMode): boolean {
   return authMode === "oauth2" || authMode === "xaa";
 }
 
+/** Whether the server's tokens are asked for in an agent's name. */
+export function isDelegated({ authMode, oauth }: ServerSettings): boolean {
+  return usesOAuth(authMode) && oauth?.grantType === "token_exchange";
+}
+
 /** Returns the settings as they are stored, or refuses them. No message repeats a URL, which may hold a secret. */
 export function checkServerSettings(settings: ServerSettings): ServerSettings {
   const { transport, authMode, bearerHeader, oauth } = settings;
@@ -46,8 +57,31 @@ export function checkServerSettings(settings: ServerSettings): ServerSettings {
   return {
     ...settings,
     url: unaddressed ? "" : checkUrl("url", settings.url, transport === "stdio"),
-    oauth: oauth && { ...oauth, tokenUrl: oauth.tokenUrl && checkUrl("oauth.token_url", oauth.tokenUrl, false) },
+    oauth: oauth && checkOAuth(authMode, oauth),
   };
+}
+
+function checkOAuth(authMode: AuthMode, oauth: OAuthSettings): OAuthSettings {
+  if (authMode === "xaa" && oauth.grantType !== "token_exchange") {
+    throw refusal("invalid_auth_settings", "The auth mode xaa has its own exchange. Leave oauth.grant_type out.");
+  }
+  const hasIssuer = authMode === "xaa" || oauth.grantType === "authorization_code";
+  if (oauth.issuer && !hasIssuer) {
+    throw refusal("invalid_auth_settings", "oauth.issuer goes only with xaa and the grant type authorization_code.");
+  }
+  if (oauth.audience && hasIssuer) {
+    throw refusal("invalid_auth_settings", "oauth.audience goes only with token_exchange and client_credentials.");
+  }
+  const tokenUrl = oauth.tokenUrl && checkUrl("oauth.token_url", oauth.tokenUrl, false);
+  return { ...oauth, tokenUrl, issuer: checkIssuer("oauth.issuer", oauth.issuer), audience: oauth.audience.trim() };
+}
+
+/** Issuers are compared as text, so one is kept as it was typed, with no slash added. */
+export function checkIssuer(field: string, text: string): string {
+  if (text && new URL(checkUrl(field, text, false)).search) {
+    throw refusal("invalid_url", `${field} must have no query. Remove it.`);
+  }
+  return text.trim();
 }
 
 export function checkUrl(field: string, text: string, stdio: boolean): string {
@@ -68,7 +102,10 @@ export function checkUrl(field: string, text: string, stdio: boolean): string {
 
 /** Whether a stored secret would go somewhere else, or be used in another way, after the change. */
 export function redirectsSecrets(before: ServerSettings, after: ServerSettings): boolean {
+  const differs = (name: keyof OAuthSettings): boolean => before.oauth?.[name] !== after.oauth?.[name];
   return (
-    before.url !== after.url || before.authMode !== after.authMode || before.oauth?.tokenUrl !== after.oauth?.tokenUrl
+    before.url !== after.url ||
+    before.authMode !== after.authMode ||
+    (["tokenUrl", "grantType", "issuer", "audience"] as const).some(differs)
   );
 }

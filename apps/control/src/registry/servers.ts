@@ -8,7 +8,7 @@ import { enumCodec, timestamp } from "../rpc/convert.ts";
 import { found, notFound } from "../rpc/failures.ts";
 import type { Call } from "../rpc/session.ts";
 import { type Approvable, approvalFields } from "./approval.ts";
-import type { OAuthSettings, ServerSettings } from "./server-settings.ts";
+import type { ClientAuth, OAuthSettings, ServerSettings } from "./server-settings.ts";
 
 export interface ServerRow extends Omit<access.Server, "tools">, ServerSettings, Approvable {
   readonly orgId: string;
@@ -20,6 +20,7 @@ export interface ServerRow extends Omit<access.Server, "tools">, ServerSettings,
 export const authModes = enumCodec<access.AuthMode, api.AuthMode>(api.AuthModeSchema);
 export const transports = enumCodec<access.Transport, api.Transport>(api.TransportSchema);
 const grantTypes = enumCodec<OAuthSettings["grantType"], api.GrantType>(api.GrantTypeSchema);
+const clientAuths = enumCodec<ClientAuth, api.ClientAuth>(api.ClientAuthSchema);
 
 export async function getServer(sql: Sql, id: string): Promise<ServerRow> {
   return found(await sql<ServerRow[]>`select * from servers where id = ${id}`, "server");
@@ -38,8 +39,27 @@ export async function administeredServer(call: Call, { serverId }: { serverId: s
   return server;
 }
 
-export function oauthSettings({ tokenUrl, grantType, scopes }: api.OAuthSettings): OAuthSettings {
-  return { tokenUrl, grantType: grantTypes.name(grantType) ?? "token_exchange", scopes };
+export function oauthSettings({
+  tokenUrl,
+  grantType,
+  scopes,
+  issuer,
+  audience,
+  clientAuth,
+}: api.OAuthSettings): OAuthSettings {
+  return {
+    ...{ tokenUrl, scopes, issuer, audience },
+    grantType: grantTypes.name(grantType) ?? "token_exchange",
+    clientAuth: clientAuths.name(clientAuth) ?? null,
+  };
+}
+
+function oauthMessage({ grantType, clientAuth, ...rest }: OAuthSettings): api.OAuthSettings {
+  return create(api.OAuthSettingsSchema, {
+    ...rest,
+    grantType: grantTypes.value(grantType),
+    clientAuth: clientAuth ? clientAuths.value(clientAuth) : undefined,
+  });
 }
 
 export function serverMessage(row: ServerRow): api.MCPServer {
@@ -49,7 +69,7 @@ export function serverMessage(row: ServerRow): api.MCPServer {
     url: row.url,
     authMode: authModes.value(row.authMode),
     transport: transports.value(row.transport),
-    oauth: row.oauth ? { ...row.oauth, grantType: grantTypes.value(row.oauth.grantType) } : undefined,
+    oauth: row.oauth ? oauthMessage(row.oauth) : undefined,
     bearerHeader: row.bearerHeader,
     description: row.description,
     approval: approvalFields(row),

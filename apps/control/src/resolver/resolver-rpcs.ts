@@ -3,6 +3,7 @@ import { Admission, type ResolverService, type Route, RouteStatus, reasonOf } fr
 import { getAgent } from "../agents/agents.ts";
 import { ingest } from "../audit/ingest.ts";
 import { getDefinitions } from "../catalog/catalogs.ts";
+import { type AgentCatalog, requestCatalogs } from "../catalog/first-use.ts";
 import { markStale } from "../catalog/schedule.ts";
 import type { Database, Sql } from "../database/database.ts";
 import { orgOfRoute } from "../database/lookups.ts";
@@ -11,6 +12,7 @@ import { getOrg } from "../org/orgs.ts";
 import { routeStatuses, timestamp } from "../rpc/convert.ts";
 import { forEdges, type Rpcs } from "../rpc/declare.ts";
 import { required } from "../rpc/request.ts";
+import { decideMint, mintForEdge } from "../upstream-tokens/mint.ts";
 import { releaseLease, sync } from "./leases.ts";
 import { readStamp, type Stamp } from "./revisions.ts";
 import { compileMember } from "./view.ts";
@@ -44,6 +46,7 @@ export const resolverRpcs: Rpcs<typeof ResolverService> = {
   resolveView: forEdges(async ({ plane }, request) => {
     const named = required(request.route);
     const findKey = await plane.verifier.finder(request.agentToken, named);
+    const wanted: AgentCatalog[] = [];
     return onRoute(plane.database, named, async (sql) => {
       // Looked for in the route's org, where another org's key does not exist.
       const key = await findKey(sql);
@@ -57,11 +60,29 @@ export const resolverRpcs: Rpcs<typeof ResolverService> = {
 
       const org = await getOrg(sql);
       const maxNameLength = route.kind === "server" ? undefined : org.maxToolNameLength;
-      const context = { model, maxNameLength, open: await plane.vault.opener(sql), logger: plane.logger };
+      const context = {
+        model,
+        agent,
+        wanted,
+        maxNameLength,
+        open: await plane.vault.opener(sql),
+        logger: plane.logger,
+      };
       const members = await Promise.all(standings.map((standing) => compileMember(context, standing)));
       const audit = { auditArguments: org.auditArguments, digestKey: plane.notary.digestKey(org.id) };
       return { status, admission: Admission.ADMITTED, members, ...audit };
+    }).finally(() => requestCatalogs(plane, wanted, true));
+  }),
+
+  mintUpstreamToken: forEdges(async ({ plane }, request) => {
+    const named = required(request.route);
+    const findKey = await plane.verifier.finder(request.agentToken, named);
+    const decided = await onRoute(plane.database, named, async (sql) => {
+      const key = await findKey(sql);
+      const agent = key && (await getAgent(sql, key.agentId));
+      return { mint: agent && decideMint(await loadRoute(sql, named, agent), agent, request) };
     });
+    return "mint" in decided && decided.mint ? mintForEdge(plane, decided.mint, request.refusedDigest) : {};
   }),
 
   getCatalog: forEdges(async ({ plane }, { orgId, digest }) => ({

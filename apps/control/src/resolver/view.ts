@@ -1,26 +1,40 @@
 import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { decideContent, decideTool, exposedName, type Standing } from "@teamgate/access";
-import { Verdict, type ViewMember, ViewMemberSchema } from "@teamgate/api";
+import { type ViewMember, ViewMemberSchema } from "@teamgate/api";
 import type { Logger } from "pino";
+import type { AgentRow } from "../agents/agents.ts";
+import { type AgentCatalog, wantedCatalogs } from "../catalog/first-use.ts";
+import { firstDiscoveryWaitMs } from "../catalog/schedule.ts";
 import { upstreamHeader } from "../credentials/secrets.ts";
 import type { ModelServer, StoredModel } from "../entitlements/load-model.ts";
+import { usesOAuth } from "../registry/server-settings.ts";
 import { rungs, verdicts } from "../rpc/convert.ts";
+import { keyOf, upstreamIdentityOf } from "../upstream-tokens/identity.ts";
 import type { Opener } from "../vault/vault.ts";
 
 export interface ViewContext {
   readonly model: StoredModel;
+  readonly agent: AgentRow;
+  /** Collects the catalogs that the caller must then ask for. */
+  readonly wanted: AgentCatalog[];
   /** Undefined on the server route, where names are unchanged. */
   readonly maxNameLength: number | undefined;
   readonly open: Opener;
   readonly logger: Logger;
 }
 
+/** Whether the agent may use anything of the server. A secret or token that it cannot use stays out of the edge. */
+export function usesAnything(standing: Standing): boolean {
+  const isListed = (tool: string): boolean => decideTool(standing, tool).verdict !== "deny";
+  return !decideContent(standing).reason || standing.discovered.values().some(isListed);
+}
+
 /** Compiles all that the edge needs to serve one server to one agent. */
 export async function compileMember(context: ViewContext, standing: Standing<ModelServer>): Promise<ViewMember> {
-  const { model, maxNameLength } = context;
+  const { model, agent, maxNameLength } = context;
   const { server, identity } = standing;
-  const catalog = identity && model.catalog(server, identity.credentialId);
+  const catalog = identity && model.catalog(server, identity.credentialId, agent.id);
   const names = (upstreamName: string): { upstreamName: string; exposedName: string } => ({
     upstreamName,
     exposedName: maxNameLength ? exposedName(server.name, upstreamName, maxNameLength) : upstreamName,
@@ -36,20 +50,23 @@ export async function compileMember(context: ViewContext, standing: Standing<Mod
   const prompts = contentReason ? [] : catalog?.prompts.map(names);
   const surface = { catalogDigest: catalog?.digest ?? "", tools, prompts, contentReason };
 
-  // A secret that this agent cannot use stays out of the edge.
-  const usable = !contentReason || tools.some(({ verdict }) => verdict !== Verdict.DENY);
-  const credential = model.facts.credentials.find(({ id }) => id === identity?.credentialId);
+  const usable = usesAnything(standing);
+  const presented = upstreamIdentityOf(model, standing, agent);
+  const { credential } = presented;
   let header: { name: string; value: string } | undefined;
   if (usable && credential) {
     try {
-      const { name, value } = await upstreamHeader(context.open, server, credential);
-      header = { name, value: value.reveal() };
+      const secret = await upstreamHeader(context.open, presented);
+      header = secret && { name: secret.name, value: secret.value.reveal() };
     } catch (err) {
       // It must not fall back to another scope's secret, nor take the team's other servers down.
       context.logger.error({ err, server: server.name, credentialId: credential.id }, "a credential is unusable");
       return compileMember(context, { ...standing, identity: undefined });
     }
   }
+  const wanted = wantedCatalogs(model, standing, true);
+  context.wanted.push(...wanted);
+  const aboutToStart = wanted.length > 0 && (!catalog || (catalog.resting && !catalog.digest));
   return create(ViewMemberSchema, {
     ...surface,
     surfaceDigest: hash("sha256", JSON.stringify([server.id, surface]), "base64url"),
@@ -57,15 +74,12 @@ export async function compileMember(context: ViewContext, standing: Standing<Mod
     serverName: server.name,
     url: usable ? server.url : "",
     credential: header,
-    upstreamIdentity: hash(
-      "sha256",
-      JSON.stringify([server.id, server.url, server.bearerHeader, credential?.id, credential?.version]),
-      "base64url",
-    ),
+    upstreamIdentity: keyOf(presented),
+    minted: usable && usesOAuth(server.authMode),
     actingUnitId: standing.unitId,
     bindingId: standing.grant?.binding.id,
     identityRung: identity && rungs.value(identity.rung),
     catalogId: catalog?.id,
-    discoveryWaitMs: Math.max(0, Math.ceil(catalog?.awaitedMs ?? 0)),
+    discoveryWaitMs: aboutToStart ? firstDiscoveryWaitMs : Math.max(0, Math.ceil(catalog?.awaitedMs ?? 0)),
   });
 }

@@ -1,4 +1,5 @@
 import { refusal } from "@teamgate/api";
+import { resealConnectSecrets } from "../connect/links.ts";
 import { resealCredentials } from "../credentials/secrets.ts";
 import { only, type Sql } from "../database/database.ts";
 import { everyOrg } from "../database/lookups.ts";
@@ -34,6 +35,7 @@ export async function finishRotation(plane: Plane, version: number): Promise<num
       after = batch.lastId;
       more = after !== undefined;
     }
+    resealed += await database.write(org.id, (sql) => resealConnectSecrets(sql, vault, version));
   }
   await database.writeInstance(async (sql) => {
     const older = await sql<{ name: string }[]>`

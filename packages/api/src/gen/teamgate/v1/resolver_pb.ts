@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/resolver.proto.
  */
 export const file_teamgate_v1_resolver: GenFile = /*@__PURE__*/
-  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMieAoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhEKCWhhc19sZWFzZRgDIAEoCBIWCgN1cmwYBCABKAlCCbpIBnIE2MYnASJECgxFZGdlU2V0dGluZ3MSHAoUYXV0aG9yaXphdGlvbl9zZXJ2ZXIYASABKAkSFgoJc3RhdGVfa2V5GAIgASgMQgOAAQEimAEKDFN5bmNSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhcKD2NoYW5nZWRfb3JnX2lkcxgCIAMoCRINCgVyZXNldBgDIAEoCBIQCghsZWFzZV9tcxgEIAEoBRIrCghzZXR0aW5ncxgFIAEoCzIZLnRlYW1nYXRlLnYxLkVkZ2VTZXR0aW5ncyIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIkAKE1Jlc29sdmVSb3V0ZVJlcXVlc3QSKQoFcm91dGUYASABKAsyEi50ZWFtZ2F0ZS52MS5Sb3V0ZUIGukgDyAEBInMKFFJlc29sdmVSb3V0ZVJlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASKAoGc3RhdHVzGAIgASgOMhgudGVhbWdhdGUudjEuUm91dGVTdGF0dXMSDgoGb3JnX2lkGAMgASgJInIKE1Jlc29sdmVBZ2VudFJlcXVlc3QSIQoLYWdlbnRfdG9rZW4YASABKAlCDIABAbpIBnIEGICAARIhCgVyb3V0ZRgCIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlEhUKDXNlZW5fcmV2aXNpb24YAyABKAMicQoNQWdlbnRJZGVudGl0eRIOCgZvcmdfaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wImQKFFJlc29sdmVBZ2VudFJlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASKQoFYWdlbnQYAiABKAsyGi50ZWFtZ2F0ZS52MS5BZ2VudElkZW50aXR5ImIKElJlc29sdmVWaWV3UmVxdWVzdBIpCgVyb3V0ZRgBIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlQga6SAPIAQESIQoLYWdlbnRfdG9rZW4YAiABKAlCDIABAbpIBnIEGICAASLpAQoTUmVzb2x2ZVZpZXdSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEigKBnN0YXR1cxgCIAEoDjIYLnRlYW1nYXRlLnYxLlJvdXRlU3RhdHVzEikKCWFkbWlzc2lvbhgDIAEoDjIWLnRlYW1nYXRlLnYxLkFkbWlzc2lvbhIoCgdtZW1iZXJzGAQgAygLMhcudGVhbWdhdGUudjEuVmlld01lbWJlchIXCg9hdWRpdF9hcmd1bWVudHMYCiABKAgSFwoKZGlnZXN0X2tleRgLIAEoDEIDgAEBIjIKDlVwc3RyZWFtSGVhZGVyEgwKBG5hbWUYASABKAkSEgoFdmFsdWUYAiABKAlCA4ABASKBAQoIVmlld1Rvb2wSFAoMZXhwb3NlZF9uYW1lGAEgASgJEhUKDXVwc3RyZWFtX25hbWUYAiABKAkSJQoHdmVyZGljdBgDIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3QSDgoGcmVhc29uGAQgASgJEhEKCXBvbGljeV9pZBgFIAEoCSI5CgpWaWV3UHJvbXB0EhQKDGV4cG9zZWRfbmFtZRgBIAEoCRIVCg11cHN0cmVhbV9uYW1lGAIgASgJIrIDCgpWaWV3TWVtYmVyEhEKCXNlcnZlcl9pZBgBIAEoCRITCgtzZXJ2ZXJfbmFtZRgCIAEoCRILCgN1cmwYAyABKAkSLwoKY3JlZGVudGlhbBgEIAEoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEhkKEXVwc3RyZWFtX2lkZW50aXR5GAUgASgJEhYKDmFjdGluZ191bml0X2lkGAYgASgJEhIKCmJpbmRpbmdfaWQYByABKAkSMAoNaWRlbnRpdHlfcnVuZxgIIAEoDjIZLnRlYW1nYXRlLnYxLklkZW50aXR5UnVuZxISCgpjYXRhbG9nX2lkGAkgASgJEhYKDmNhdGFsb2dfZGlnZXN0GAogASgJEhkKEWRpc2NvdmVyeV93YWl0X21zGAsgASgFEiQKBXRvb2xzGAwgAygLMhUudGVhbWdhdGUudjEuVmlld1Rvb2wSKAoHcHJvbXB0cxgNIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdQcm9tcHQSFgoOY29udGVudF9yZWFzb24YDiABKAkSFgoOc3VyZmFjZV9kaWdlc3QYDyABKAkiVAoRR2V0Q2F0YWxvZ1JlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIlCgZkaWdlc3QYAiABKAlCFbpIEnIQMg5eWzAtOWEtZl17NjR9JCIoCgpEZWZpbml0aW9uEgwKBG5hbWUYASABKAkSDAoEanNvbhgCIAEoCSLAAQoHQ2F0YWxvZxIYChBwcm90b2NvbF92ZXJzaW9uGAEgASgJEhkKEWNhcGFiaWxpdGllc19qc29uGAIgASgJEhgKEHNlcnZlcl9pbmZvX2pzb24YAyABKAkSFAoMaW5zdHJ1Y3Rpb25zGAQgASgJEiYKBXRvb2xzGAUgAygLMhcudGVhbWdhdGUudjEuRGVmaW5pdGlvbhIoCgdwcm9tcHRzGAYgAygLMhcudGVhbWdhdGUudjEuRGVmaW5pdGlvbiI7ChJHZXRDYXRhbG9nUmVzcG9uc2USJQoHY2F0YWxvZxgBIAEoCzIULnRlYW1nYXRlLnYxLkNhdGFsb2ciVAoaUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIcCgpjYXRhbG9nX2lkGAIgASgJQgi6SAVyA7ABASIdChtSZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2UiSwoSUmVjb3JkQ2FsbHNSZXF1ZXN0EhcKBmZvcm1hdBgBIAEoBUIHukgEGgIIARIcCgdyZWNvcmRzGAIgASgMQguAAQG6SAV6AzIBCiJKChNSZWNvcmRDYWxsc1Jlc3BvbnNlEg4KBnN0b3JlZBgBIAEoBRISCgpkdXBsaWNhdGVzGAIgASgFEg8KB2Ryb3BwZWQYAyABKAUqdgoJQWRtaXNzaW9uEhkKFUFETUlTU0lPTl9VTlNQRUNJRklFRBAAEhYKEkFETUlTU0lPTl9BRE1JVFRFRBABEh0KGUFETUlTU0lPTl9VTkFVVEhFTlRJQ0FURUQQAhIXChNBRE1JU1NJT05fRk9SQklEREVOEAMyqgUKD1Jlc29sdmVyU2VydmljZRI7CgRTeW5jEhgudGVhbWdhdGUudjEuU3luY1JlcXVlc3QaGS50ZWFtZ2F0ZS52MS5TeW5jUmVzcG9uc2USUwoMUmVsZWFzZUxlYXNlEiAudGVhbWdhdGUudjEuUmVsZWFzZUxlYXNlUmVxdWVzdBohLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlc3BvbnNlElMKDFJlc29sdmVSb3V0ZRIgLnRlYW1nYXRlLnYxLlJlc29sdmVSb3V0ZVJlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZXNvbHZlUm91dGVSZXNwb25zZRJTCgxSZXNvbHZlQWdlbnQSIC50ZWFtZ2F0ZS52MS5SZXNvbHZlQWdlbnRSZXF1ZXN0GiEudGVhbWdhdGUudjEuUmVzb2x2ZUFnZW50UmVzcG9uc2USUAoLUmVzb2x2ZVZpZXcSHy50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld1Jlc3BvbnNlEk0KCkdldENhdGFsb2cSHi50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVxdWVzdBofLnRlYW1nYXRlLnYxLkdldENhdGFsb2dSZXNwb25zZRJoChNSZXBvcnRDYXRhbG9nQ2hhbmdlEicudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QaKC50ZWFtZ2F0ZS52MS5SZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2USUAoLUmVjb3JkQ2FsbHMSHy50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1Jlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_rules]);
+  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMieAoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhEKCWhhc19sZWFzZRgDIAEoCBIWCgN1cmwYBCABKAlCCbpIBnIE2MYnASJECgxFZGdlU2V0dGluZ3MSHAoUYXV0aG9yaXphdGlvbl9zZXJ2ZXIYASABKAkSFgoJc3RhdGVfa2V5GAIgASgMQgOAAQEimAEKDFN5bmNSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhcKD2NoYW5nZWRfb3JnX2lkcxgCIAMoCRINCgVyZXNldBgDIAEoCBIQCghsZWFzZV9tcxgEIAEoBRIrCghzZXR0aW5ncxgFIAEoCzIZLnRlYW1nYXRlLnYxLkVkZ2VTZXR0aW5ncyIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIkAKE1Jlc29sdmVSb3V0ZVJlcXVlc3QSKQoFcm91dGUYASABKAsyEi50ZWFtZ2F0ZS52MS5Sb3V0ZUIGukgDyAEBInMKFFJlc29sdmVSb3V0ZVJlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASKAoGc3RhdHVzGAIgASgOMhgudGVhbWdhdGUudjEuUm91dGVTdGF0dXMSDgoGb3JnX2lkGAMgASgJInIKE1Jlc29sdmVBZ2VudFJlcXVlc3QSIQoLYWdlbnRfdG9rZW4YASABKAlCDIABAbpIBnIEGICAARIhCgVyb3V0ZRgCIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlEhUKDXNlZW5fcmV2aXNpb24YAyABKAMicQoNQWdlbnRJZGVudGl0eRIOCgZvcmdfaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wImQKFFJlc29sdmVBZ2VudFJlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASKQoFYWdlbnQYAiABKAsyGi50ZWFtZ2F0ZS52MS5BZ2VudElkZW50aXR5ImIKElJlc29sdmVWaWV3UmVxdWVzdBIpCgVyb3V0ZRgBIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlQga6SAPIAQESIQoLYWdlbnRfdG9rZW4YAiABKAlCDIABAbpIBnIEGICAASLpAQoTUmVzb2x2ZVZpZXdSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEigKBnN0YXR1cxgCIAEoDjIYLnRlYW1nYXRlLnYxLlJvdXRlU3RhdHVzEikKCWFkbWlzc2lvbhgDIAEoDjIWLnRlYW1nYXRlLnYxLkFkbWlzc2lvbhIoCgdtZW1iZXJzGAQgAygLMhcudGVhbWdhdGUudjEuVmlld01lbWJlchIXCg9hdWRpdF9hcmd1bWVudHMYCiABKAgSFwoKZGlnZXN0X2tleRgLIAEoDEIDgAEBIjIKDlVwc3RyZWFtSGVhZGVyEgwKBG5hbWUYASABKAkSEgoFdmFsdWUYAiABKAlCA4ABASKBAQoIVmlld1Rvb2wSFAoMZXhwb3NlZF9uYW1lGAEgASgJEhUKDXVwc3RyZWFtX25hbWUYAiABKAkSJQoHdmVyZGljdBgDIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3QSDgoGcmVhc29uGAQgASgJEhEKCXBvbGljeV9pZBgFIAEoCSI5CgpWaWV3UHJvbXB0EhQKDGV4cG9zZWRfbmFtZRgBIAEoCRIVCg11cHN0cmVhbV9uYW1lGAIgASgJIsIDCgpWaWV3TWVtYmVyEhEKCXNlcnZlcl9pZBgBIAEoCRITCgtzZXJ2ZXJfbmFtZRgCIAEoCRILCgN1cmwYAyABKAkSLwoKY3JlZGVudGlhbBgEIAEoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEhkKEXVwc3RyZWFtX2lkZW50aXR5GAUgASgJEhYKDmFjdGluZ191bml0X2lkGAYgASgJEhIKCmJpbmRpbmdfaWQYByABKAkSMAoNaWRlbnRpdHlfcnVuZxgIIAEoDjIZLnRlYW1nYXRlLnYxLklkZW50aXR5UnVuZxISCgpjYXRhbG9nX2lkGAkgASgJEhYKDmNhdGFsb2dfZGlnZXN0GAogASgJEhkKEWRpc2NvdmVyeV93YWl0X21zGAsgASgFEiQKBXRvb2xzGAwgAygLMhUudGVhbWdhdGUudjEuVmlld1Rvb2wSKAoHcHJvbXB0cxgNIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdQcm9tcHQSFgoOY29udGVudF9yZWFzb24YDiABKAkSFgoOc3VyZmFjZV9kaWdlc3QYDyABKAkSDgoGbWludGVkGBAgASgIIvABChhNaW50VXBzdHJlYW1Ub2tlblJlcXVlc3QSKQoFcm91dGUYASABKAsyEi50ZWFtZ2F0ZS52MS5Sb3V0ZUIGukgDyAEBEiEKC2FnZW50X3Rva2VuGAIgASgJQgyAAQG6SAZyBBiAgAESGwoJc2VydmVyX2lkGAMgASgJQgi6SAVyA7ABARI3ChF1cHN0cmVhbV9pZGVudGl0eRgEIAEoCUIcukgZchcyFV5bQS1aYS16MC05Xy1dezEsNjR9JBIwCg5yZWZ1c2VkX2RpZ2VzdBgFIAEoCUIYukgVchMyEV4oWzAtOWEtZl17NjR9KT8kIkkKDVVwc3RyZWFtVG9rZW4SEgoFdmFsdWUYASABKAlCA4ABARIQCghyZW5ld19tcxgCIAEoBRISCgpleHBpcmVzX21zGAMgASgFIkkKFFVwc3RyZWFtVG9rZW5GYWlsdXJlEg8KB21lc3NhZ2UYASABKAkSDgoGZGV0YWlsGAIgASgJEhAKCHJldHJ5X21zGAMgASgFIokBChlNaW50VXBzdHJlYW1Ub2tlblJlc3BvbnNlEisKBXRva2VuGAEgASgLMhoudGVhbWdhdGUudjEuVXBzdHJlYW1Ub2tlbkgAEjQKB2ZhaWx1cmUYAiABKAsyIS50ZWFtZ2F0ZS52MS5VcHN0cmVhbVRva2VuRmFpbHVyZUgAQgkKB291dGNvbWUiVAoRR2V0Q2F0YWxvZ1JlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIlCgZkaWdlc3QYAiABKAlCFbpIEnIQMg5eWzAtOWEtZl17NjR9JCIoCgpEZWZpbml0aW9uEgwKBG5hbWUYASABKAkSDAoEanNvbhgCIAEoCSLAAQoHQ2F0YWxvZxIYChBwcm90b2NvbF92ZXJzaW9uGAEgASgJEhkKEWNhcGFiaWxpdGllc19qc29uGAIgASgJEhgKEHNlcnZlcl9pbmZvX2pzb24YAyABKAkSFAoMaW5zdHJ1Y3Rpb25zGAQgASgJEiYKBXRvb2xzGAUgAygLMhcudGVhbWdhdGUudjEuRGVmaW5pdGlvbhIoCgdwcm9tcHRzGAYgAygLMhcudGVhbWdhdGUudjEuRGVmaW5pdGlvbiI7ChJHZXRDYXRhbG9nUmVzcG9uc2USJQoHY2F0YWxvZxgBIAEoCzIULnRlYW1nYXRlLnYxLkNhdGFsb2ciVAoaUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIcCgpjYXRhbG9nX2lkGAIgASgJQgi6SAVyA7ABASIdChtSZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2UiSwoSUmVjb3JkQ2FsbHNSZXF1ZXN0EhcKBmZvcm1hdBgBIAEoBUIHukgEGgIIARIcCgdyZWNvcmRzGAIgASgMQguAAQG6SAV6AzIBCiJKChNSZWNvcmRDYWxsc1Jlc3BvbnNlEg4KBnN0b3JlZBgBIAEoBRISCgpkdXBsaWNhdGVzGAIgASgFEg8KB2Ryb3BwZWQYAyABKAUqdgoJQWRtaXNzaW9uEhkKFUFETUlTU0lPTl9VTlNQRUNJRklFRBAAEhYKEkFETUlTU0lPTl9BRE1JVFRFRBABEh0KGUFETUlTU0lPTl9VTkFVVEhFTlRJQ0FURUQQAhIXChNBRE1JU1NJT05fRk9SQklEREVOEAMyjgYKD1Jlc29sdmVyU2VydmljZRI7CgRTeW5jEhgudGVhbWdhdGUudjEuU3luY1JlcXVlc3QaGS50ZWFtZ2F0ZS52MS5TeW5jUmVzcG9uc2USUwoMUmVsZWFzZUxlYXNlEiAudGVhbWdhdGUudjEuUmVsZWFzZUxlYXNlUmVxdWVzdBohLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlc3BvbnNlElMKDFJlc29sdmVSb3V0ZRIgLnRlYW1nYXRlLnYxLlJlc29sdmVSb3V0ZVJlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZXNvbHZlUm91dGVSZXNwb25zZRJTCgxSZXNvbHZlQWdlbnQSIC50ZWFtZ2F0ZS52MS5SZXNvbHZlQWdlbnRSZXF1ZXN0GiEudGVhbWdhdGUudjEuUmVzb2x2ZUFnZW50UmVzcG9uc2USUAoLUmVzb2x2ZVZpZXcSHy50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld1Jlc3BvbnNlEmIKEU1pbnRVcHN0cmVhbVRva2VuEiUudGVhbWdhdGUudjEuTWludFVwc3RyZWFtVG9rZW5SZXF1ZXN0GiYudGVhbWdhdGUudjEuTWludFVwc3RyZWFtVG9rZW5SZXNwb25zZRJNCgpHZXRDYXRhbG9nEh4udGVhbWdhdGUudjEuR2V0Q2F0YWxvZ1JlcXVlc3QaHy50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVzcG9uc2USaAoTUmVwb3J0Q2F0YWxvZ0NoYW5nZRInLnRlYW1nYXRlLnYxLlJlcG9ydENhdGFsb2dDaGFuZ2VSZXF1ZXN0GigudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlElAKC1JlY29yZENhbGxzEh8udGVhbWdhdGUudjEuUmVjb3JkQ2FsbHNSZXF1ZXN0GiAudGVhbWdhdGUudjEuUmVjb3JkQ2FsbHNSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_rules]);
 
 /**
  * The state of the database that an answer was read from.
@@ -509,14 +509,15 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
   url: string;
 
   /**
-   * Absent with the auth mode `none`, and when `url` is empty.
+   * Only with the auth mode `bearer`, and not when `url` is empty.
    *
    * @generated from field: teamgate.v1.UpstreamHeader credential = 4;
    */
   credential?: UpstreamHeader | undefined;
 
   /**
-   * Changes with the URL or the credential. An upstream session must not outlive it.
+   * Changes with the URL or the credential and, where the identity is delegated, with the agent and the acting unit.
+   * An upstream session or a minted token must not outlive it.
    *
    * @generated from field: string upstream_identity = 5;
    */
@@ -586,6 +587,13 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
    * @generated from field: string surface_digest = 15;
    */
   surfaceDigest: string;
+
+  /**
+   * Each request needs a bearer token from `MintUpstreamToken`.
+   *
+   * @generated from field: bool minted = 16;
+   */
+  minted: boolean;
 };
 
 /**
@@ -594,6 +602,142 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
  */
 export const ViewMemberSchema: GenMessage<ViewMember> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_resolver, 16);
+
+/**
+ * @generated from message teamgate.v1.MintUpstreamTokenRequest
+ */
+export type MintUpstreamTokenRequest = Message<"teamgate.v1.MintUpstreamTokenRequest"> & {
+  /**
+   * @generated from field: teamgate.v1.Route route = 1;
+   */
+  route?: Route | undefined;
+
+  /**
+   * @generated from field: string agent_token = 2;
+   */
+  agentToken: string;
+
+  /**
+   * @generated from field: string server_id = 3;
+   */
+  serverId: string;
+
+  /**
+   * The member's, as the edge knows it.
+   *
+   * @generated from field: string upstream_identity = 4;
+   */
+  upstreamIdentity: string;
+
+  /**
+   * The SHA-256 of a token that the server answered with HTTP 401.
+   *
+   * @generated from field: string refused_digest = 5;
+   */
+  refusedDigest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.MintUpstreamTokenRequest.
+ * Use `create(MintUpstreamTokenRequestSchema)` to create a new message.
+ */
+export const MintUpstreamTokenRequestSchema: GenMessage<MintUpstreamTokenRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 17);
+
+/**
+ * @generated from message teamgate.v1.UpstreamToken
+ */
+export type UpstreamToken = Message<"teamgate.v1.UpstreamToken"> & {
+  /**
+   * @generated from field: string value = 1;
+   */
+  value: string;
+
+  /**
+   * Ask for the next one after this long, and go on using this one meanwhile.
+   *
+   * @generated from field: int32 renew_ms = 2;
+   */
+  renewMs: number;
+
+  /**
+   * Do not send it after this long.
+   *
+   * @generated from field: int32 expires_ms = 3;
+   */
+  expiresMs: number;
+};
+
+/**
+ * Describes the message teamgate.v1.UpstreamToken.
+ * Use `create(UpstreamTokenSchema)` to create a new message.
+ */
+export const UpstreamTokenSchema: GenMessage<UpstreamToken> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 18);
+
+/**
+ * @generated from message teamgate.v1.UpstreamTokenFailure
+ */
+export type UpstreamTokenFailure = Message<"teamgate.v1.UpstreamTokenFailure"> & {
+  /**
+   * Fit for the agent: it holds no address and none of the authorization server's own words.
+   *
+   * @generated from field: string message = 1;
+   */
+  message: string;
+
+  /**
+   * For the log.
+   *
+   * @generated from field: string detail = 2;
+   */
+  detail: string;
+
+  /**
+   * Asking again sooner gives the same answer.
+   *
+   * @generated from field: int32 retry_ms = 3;
+   */
+  retryMs: number;
+};
+
+/**
+ * Describes the message teamgate.v1.UpstreamTokenFailure.
+ * Use `create(UpstreamTokenFailureSchema)` to create a new message.
+ */
+export const UpstreamTokenFailureSchema: GenMessage<UpstreamTokenFailure> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 19);
+
+/**
+ * @generated from message teamgate.v1.MintUpstreamTokenResponse
+ */
+export type MintUpstreamTokenResponse = Message<"teamgate.v1.MintUpstreamTokenResponse"> & {
+  /**
+   * Neither means that this agent has no such member with that identity: the edge's view is outdated.
+   *
+   * @generated from oneof teamgate.v1.MintUpstreamTokenResponse.outcome
+   */
+  outcome: {
+    /**
+     * @generated from field: teamgate.v1.UpstreamToken token = 1;
+     */
+    value: UpstreamToken;
+    case: "token";
+  } | {
+    /**
+     * @generated from field: teamgate.v1.UpstreamTokenFailure failure = 2;
+     */
+    value: UpstreamTokenFailure;
+    case: "failure";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message teamgate.v1.MintUpstreamTokenResponse.
+ * Use `create(MintUpstreamTokenResponseSchema)` to create a new message.
+ */
+export const MintUpstreamTokenResponseSchema: GenMessage<MintUpstreamTokenResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 20);
 
 /**
  * @generated from message teamgate.v1.GetCatalogRequest
@@ -615,7 +759,7 @@ export type GetCatalogRequest = Message<"teamgate.v1.GetCatalogRequest"> & {
  * Use `create(GetCatalogRequestSchema)` to create a new message.
  */
 export const GetCatalogRequestSchema: GenMessage<GetCatalogRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 17);
+  messageDesc(file_teamgate_v1_resolver, 21);
 
 /**
  * @generated from message teamgate.v1.Definition
@@ -639,7 +783,7 @@ export type Definition = Message<"teamgate.v1.Definition"> & {
  * Use `create(DefinitionSchema)` to create a new message.
  */
 export const DefinitionSchema: GenMessage<Definition> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 18);
+  messageDesc(file_teamgate_v1_resolver, 22);
 
 /**
  * What one discovery found. Resources are not here: they are listed live.
@@ -685,7 +829,7 @@ export type Catalog = Message<"teamgate.v1.Catalog"> & {
  * Use `create(CatalogSchema)` to create a new message.
  */
 export const CatalogSchema: GenMessage<Catalog> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 19);
+  messageDesc(file_teamgate_v1_resolver, 23);
 
 /**
  * @generated from message teamgate.v1.GetCatalogResponse
@@ -702,7 +846,7 @@ export type GetCatalogResponse = Message<"teamgate.v1.GetCatalogResponse"> & {
  * Use `create(GetCatalogResponseSchema)` to create a new message.
  */
 export const GetCatalogResponseSchema: GenMessage<GetCatalogResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 20);
+  messageDesc(file_teamgate_v1_resolver, 24);
 
 /**
  * @generated from message teamgate.v1.ReportCatalogChangeRequest
@@ -724,7 +868,7 @@ export type ReportCatalogChangeRequest = Message<"teamgate.v1.ReportCatalogChang
  * Use `create(ReportCatalogChangeRequestSchema)` to create a new message.
  */
 export const ReportCatalogChangeRequestSchema: GenMessage<ReportCatalogChangeRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 21);
+  messageDesc(file_teamgate_v1_resolver, 25);
 
 /**
  * @generated from message teamgate.v1.ReportCatalogChangeResponse
@@ -737,7 +881,7 @@ export type ReportCatalogChangeResponse = Message<"teamgate.v1.ReportCatalogChan
  * Use `create(ReportCatalogChangeResponseSchema)` to create a new message.
  */
 export const ReportCatalogChangeResponseSchema: GenMessage<ReportCatalogChangeResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 22);
+  messageDesc(file_teamgate_v1_resolver, 26);
 
 /**
  * @generated from message teamgate.v1.RecordCallsRequest
@@ -763,7 +907,7 @@ export type RecordCallsRequest = Message<"teamgate.v1.RecordCallsRequest"> & {
  * Use `create(RecordCallsRequestSchema)` to create a new message.
  */
 export const RecordCallsRequestSchema: GenMessage<RecordCallsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 23);
+  messageDesc(file_teamgate_v1_resolver, 27);
 
 /**
  * @generated from message teamgate.v1.RecordCallsResponse
@@ -792,7 +936,7 @@ export type RecordCallsResponse = Message<"teamgate.v1.RecordCallsResponse"> & {
  * Use `create(RecordCallsResponseSchema)` to create a new message.
  */
 export const RecordCallsResponseSchema: GenMessage<RecordCallsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 24);
+  messageDesc(file_teamgate_v1_resolver, 28);
 
 /**
  * @generated from enum teamgate.v1.Admission
@@ -889,6 +1033,16 @@ export const ResolverService: GenService<{
     methodKind: "unary";
     input: typeof ResolveViewRequestSchema;
     output: typeof ResolveViewResponseSchema;
+  },
+  /**
+   * Gives the access token for one member of a view. It takes the agent's token too, and decides afresh.
+   *
+   * @generated from rpc teamgate.v1.ResolverService.MintUpstreamToken
+   */
+  mintUpstreamToken: {
+    methodKind: "unary";
+    input: typeof MintUpstreamTokenRequestSchema;
+    output: typeof MintUpstreamTokenResponseSchema;
   },
   /**
    * Returns definitions by digest. They never change. `not_found` means that the view which named them is outdated.

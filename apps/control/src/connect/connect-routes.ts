@@ -1,0 +1,109 @@
+import { hash } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { RouteKind } from "@teamgate/api";
+import { orgOfRoute } from "../database/lookups.ts";
+import { html, type Page, PageError, sendPage } from "../http/page.ts";
+import { type HttpRoute, readForm, redirect } from "../http/route.ts";
+import { checkCsrf, csrfField, requireSignIn } from "../identity/sessions.ts";
+import type { Plane } from "../plane.ts";
+import { TokenFailure } from "../upstream-tokens/failure.ts";
+import { UnreadableSecretError } from "../vault/vault.ts";
+import { clientMetadata, clientSource } from "./clients.ts";
+import { beginFlow, finishFlow, type Offer, prepareOffer, type Visit } from "./flow.ts";
+import { clientDocumentUrl, connectPrefix, redirectUri } from "./paths.ts";
+
+const uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+const shape = new RegExp(`${connectPrefix}(${uuid})/(?:callback|(connect|client)/(${uuid}))$`);
+
+function noSuchPage(): PageError {
+  return new PageError(404, "No such page", "Check that you copied the whole link.");
+}
+
+export const connectRoute: HttpRoute = {
+  path: `${connectPrefix}*`,
+  perMinute: 240,
+  async handle(plane, request, response, url) {
+    const [, serverId, page, linkId = ""] = shape.exec(url.pathname) ?? [];
+    const posted = page === "connect" && request.method === "POST";
+    if (!serverId || (request.method !== "GET" && !posted)) throw noSuchPage();
+    if (page === "client") return sendClientDocument(plane, response, serverId, linkId);
+
+    const orgId = await plane.database.readInstance((sql) => orgOfRoute(sql, RouteKind.SERVER, serverId));
+    if (!orgId) throw noSuchPage();
+    const person = await requireSignIn(plane, request, response, { orgId, returnTo: url.href });
+    if (!person) return;
+    const visit = { plane, person, serverId };
+    try {
+      if (posted) await consent(visit, linkId, request, response);
+      else if (page) sendPage(response, consentPage(await prepareOffer(visit, linkId), request));
+      else {
+        const { server, ownerName } = await finishFlow(visit, url.searchParams);
+        const body = html`<p>Calls for ${ownerName} now use the access that you granted. You can close this page.</p>`;
+        sendPage(response, { title: `${server.name} is connected`, body });
+      }
+    } catch (error) {
+      throw asPage(error);
+    }
+  },
+};
+
+function sendClientDocument(plane: Plane, response: ServerResponse, serverId: string, linkId: string): void {
+  const document = { client_id: clientDocumentUrl(plane, serverId, linkId), ...clientMetadata(plane, serverId) };
+  response.writeHead(200, { "content-type": "application/json", "cache-control": "max-age=3600" });
+  response.end(JSON.stringify(document));
+}
+
+async function consent(
+  visit: Visit,
+  linkId: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const form = await readForm(request);
+  checkCsrf(visit.plane, request, form.get("csrf"));
+  const offer = await prepareOffer(visit, linkId);
+  if (form.get("offer") !== digestOf(offer)) {
+    throw new PageError(409, "The server now asks for something else", "Go back, reload the page, and read it again.");
+  }
+  redirect(response, await beginFlow(visit, offer));
+}
+
+/** Of all that the page showed, so that the consent is to nothing else. */
+function digestOf({ metadata, authorizationUrl, tokenUrl, resource, scopes, own }: Offer): string {
+  const shown = [metadata.issuer, authorizationUrl, tokenUrl, resource, scopes, own?.client.clientId];
+  return hash("sha256", JSON.stringify(shown), "base64url");
+}
+
+function consentPage(offer: Offer, request: IncomingMessage): Page {
+  const { plane, server, ownerName, scopes, agent, metadata } = offer;
+  const clients = { own: offer.own?.client.clientId, registration: "Teamgate, newly registered", document: "Teamgate" };
+  const users = agent ? "That agent" : "Every agent that this unit's binding reaches";
+  const body = html`
+    <p>${users} will be able to act at ${server.name} with the access that you grant next.</p>
+    <dl>
+      <dt>For</dt><dd>${ownerName}</dd>
+      <dt>Server</dt><dd><code>${server.url}</code></dd>
+      <dt>Sign-in at</dt><dd><code>${offer.authorizationUrl.origin}</code></dd>
+      <dt>Tokens from</dt><dd><code>${new URL(offer.tokenUrl).origin}</code></dd>
+      <dt>Client</dt><dd>${clients[clientSource(offer, metadata)]}</dd>
+      <dt>Scopes</dt><dd>${scopes.join(", ") || "The server's default"}</dd>
+      <dt>Back to</dt><dd><code>${redirectUri(plane, server.id)}</code></dd>
+    </dl>
+    <form method="post">
+      ${csrfField(plane, request)}
+      <input type="hidden" name="offer" value="${digestOf(offer)}">
+      <button>Continue</button>
+    </form>
+    <small>This replaces any credential that ${ownerName} has for ${server.name}.</small>`;
+  return { title: `Connect ${server.name}`, body };
+}
+
+function asPage(error: unknown): unknown {
+  const title = "The server was not connected";
+  if (error instanceof TokenFailure) return new PageError(502, title, error.explanation);
+  if (error instanceof UnreadableSecretError) return new PageError(409, title, error.message);
+  if (!(error instanceof ConnectError)) return error;
+  if (error.code === Code.Unavailable) return new PageError(503, "The grant is saved", "Not every edge has it yet.");
+  return new PageError(error.code === Code.PermissionDenied ? 403 : 409, title, error.rawMessage);
+}

@@ -1,0 +1,63 @@
+import { type MCPServerService, refusal } from "@teamgate/api";
+import { Secret } from "@teamgate/secret";
+import { cleanClient } from "../credentials/secrets.ts";
+import { fromNow, only } from "../database/database.ts";
+import { checkIssuer } from "../registry/server-settings.ts";
+import { administeredServer } from "../registry/servers.ts";
+import { timestamp } from "../rpc/convert.ts";
+import { type SomeRpcs, write } from "../rpc/declare.ts";
+import { clientMessage, deleteClient, placeOfClient } from "./clients.ts";
+import { connectableScope, type LinkRow, linkLifetimeMs, requireGrants } from "./links.ts";
+import { linkUrl, redirectUri } from "./paths.ts";
+
+export const connectRpcs: SomeRpcs<typeof MCPServerService, "connectMCPServer" | "setMCPServerOAuthClient"> = {
+  connectMCPServer: write({
+    changesAccess: false,
+    allow: connectableScope,
+    async run({ sql, plane, caller }, { scope }, { server }) {
+      const [unitId = null, agentId = null] = scope.case === "unitId" ? [scope.value] : [null, scope.value];
+      // A member has one link for each credential, so links cannot pile up.
+      await sql`
+        delete from connect_links where expires_at < now() or (
+          server_id = ${server.id} and member_id = ${caller.id} and coalesce(unit_id, agent_id) = ${unitId ?? agentId})`;
+      const link = only(
+        await sql<LinkRow[]>`
+          insert into connect_links (server_id, member_id, unit_id, agent_id, expires_at)
+          values (${server.id}, ${caller.id}, ${unitId}, ${agentId}, ${fromNow(sql, linkLifetimeMs)}) returning *`,
+      );
+      return { url: linkUrl(plane, server.id, link.id), expiresAt: timestamp(link.expiresAt) };
+    },
+  }),
+
+  setMCPServerOAuthClient: write({
+    changesAccess: false,
+    allow: administeredServer,
+    async run(call, request, server) {
+      const { sql, plane, orgId } = call;
+      requireGrants(server);
+      await deleteClient(call, server.id);
+      const reply = { redirectUri: redirectUri(plane, server.id) };
+      if (!request.oauthClient) return reply;
+
+      const issuer = checkIssuer("issuer", request.issuer) || server.oauth?.issuer;
+      if (!issuer) {
+        throw refusal(
+          "invalid_auth_settings",
+          "Name the issuer at which the client is registered, such as https://github.com/login/oauth. Its secret is shown to no other.",
+        );
+      }
+      if (server.oauth?.issuer && new URL(issuer).href !== new URL(server.oauth.issuer).href) {
+        throw refusal(
+          "invalid_auth_settings",
+          `${server.name} was approved with another issuer. Leave the issuer out.`,
+        );
+      }
+      const { clientId, clientSecret } = cleanClient(request.oauthClient);
+      const row = { orgId, serverId: server.id, clientId, issuer };
+      const sealed = await plane.vault.seal(sql, placeOfClient(row), new Secret(clientSecret));
+      await sql`insert into upstream_clients ${sql({ ...row, ...sealed })}`;
+      call.record(undefined, clientMessage(row));
+      return { ...reply, oauthClient: clientMessage(row) };
+    },
+  }),
+};

@@ -1,0 +1,189 @@
+// The authorization-code flow behind a connect link: what the person is asked, the way there, and the way back.
+import { hashToken, Secret } from "@teamgate/secret";
+import * as oauth from "oauth4webapi";
+import { storeCredential } from "../credentials/credentials.ts";
+import type { Owned } from "../credentials/scopes.ts";
+import { fromNow, type Sql } from "../database/database.ts";
+import { PageError } from "../http/page.ts";
+import { act } from "../identity/act.ts";
+import type { Person } from "../identity/sessions.ts";
+import { getMember, type MemberRow } from "../members/members.ts";
+import type { Plane } from "../plane.ts";
+import { failureOf, TokenFailure } from "../upstream-tokens/failure.ts";
+import { type Grantor, grantToStore } from "../upstream-tokens/grants.ts";
+import { type Authority, findAuthority } from "../upstream-tokens/metadata.ts";
+import { outboundFor } from "../upstream-tokens/outbound.ts";
+import { requestToken } from "../upstream-tokens/token-endpoint.ts";
+import { type ClientWish, chooseClient, clientSource, openClient } from "./clients.ts";
+import { connectableScope, type LinkRow, linkLifetimeMs, placeOfLink } from "./links.ts";
+import { redirectUri } from "./paths.ts";
+
+const timeoutMs = 20_000;
+
+/** A signed-in person at one server's pages. */
+export interface Visit {
+  readonly plane: Plane;
+  readonly person: Person;
+  readonly serverId: string;
+}
+
+/** What a link would ask for, and of whom. */
+export interface Offer extends Authority, ClientWish, Owned {
+  readonly link: LinkRow;
+  readonly authorizationUrl: URL;
+  readonly tokenUrl: string;
+}
+
+interface Pending extends Grantor {
+  readonly verifier: string;
+  readonly sendsIssuer: boolean;
+}
+
+interface Held extends Owned {
+  readonly link: LinkRow;
+}
+
+/** The person's own live link, with their right to its credential as it is now. */
+async function hold(
+  sql: Sql,
+  { plane, person, serverId }: Visit,
+  column: "id" | "stateHash",
+  value: string,
+): Promise<Held> {
+  const [link] = await sql<LinkRow[]>`
+    select * from connect_links where ${sql(column)} = ${value} and server_id = ${serverId} and expires_at > now()`;
+  if (!link)
+    throw new PageError(404, "This link has expired or was used", 'Get a new one with "teamgate credential connect".');
+  if (link.memberId !== person.memberId) {
+    throw new PageError(
+      403,
+      "This link is someone else's",
+      `It works only for the member who asked for it, and you are signed in as ${person.name}.`,
+    );
+  }
+  const caller = await getMember(sql, person.memberId);
+  const call = { sql, plane, orgId: person.orgId, caller };
+  const scope = { case: link.unitId ? "unitId" : "agentId", value: link.unitId ?? link.agentId ?? "" } as const;
+  return { ...(await connectableScope(call, { serverId, scope })), link };
+}
+
+export async function prepareOffer(visit: Visit, linkId: string): Promise<Offer> {
+  const { plane, person } = visit;
+  const { own, ...held } = await plane.database.read(person.orgId, async (sql) => {
+    const held = await hold(sql, visit, "id", linkId);
+    return { ...held, own: await openClient(sql, await plane.vault.opener(sql), held.server) };
+  });
+  const { server } = held;
+  const outbound = outboundFor(plane.egress, server, AbortSignal.timeout(timeoutMs), own?.issuer);
+  const authority = await findAuthority(outbound, server, own?.issuer ?? server.oauth?.issuer);
+  const { metadata } = authority;
+  const endpoint = (name: "authorization_endpoint" | "token_endpoint"): URL => {
+    const url = URL.parse(metadata[name] ?? "");
+    if (url?.protocol === "https:" || (url?.protocol === "http:" && outbound.approves(url.href))) return url;
+    throw new TokenFailure(
+      `The authorization server's metadata has no HTTPS ${name}. If it is on a private network, an admin must name it as the server's issuer`,
+    );
+  };
+  if (![metadata.code_challenge_methods_supported].flat().includes("S256")) {
+    throw new TokenFailure("The authorization server does not offer PKCE with S256, which MCP requires");
+  }
+  const offer = {
+    ...{ ...held, ...authority, plane, linkId, own, outbound },
+    scopes: server.oauth?.scopes.length ? server.oauth.scopes : authority.scopes,
+    authorizationUrl: endpoint("authorization_endpoint"),
+    tokenUrl: endpoint("token_endpoint").href,
+  };
+  clientSource(offer, metadata);
+  return offer;
+}
+
+/** For after the person's consent: only now is a client registered, or a state stored. Returns where they go next. */
+export async function beginFlow(visit: Visit, offer: Offer): Promise<URL> {
+  const { plane, metadata, resource, scopes, tokenUrl } = offer;
+  const pending: Pending = {
+    ...(await chooseClient(offer, metadata)),
+    ...{ issuer: metadata.issuer, approved: offer.own !== undefined, tokenUrl, resource },
+    verifier: oauth.generateRandomCodeVerifier(),
+    sendsIssuer: metadata.authorization_response_iss_parameter_supported === true,
+  };
+  const state = oauth.generateRandomState();
+  await plane.database.write(visit.person.orgId, async (sql) => {
+    const { link } = await hold(sql, visit, "id", offer.linkId);
+    const sealed = await plane.vault.seal(sql, placeOfLink(link), new Secret(JSON.stringify(pending)));
+    await sql`
+      update connect_links
+      set ${sql({ ...sealed, stateHash: hashToken(new Secret(state)) })}, expires_at = ${fromNow(sql, linkLifetimeMs)}
+      where id = ${link.id}`;
+  });
+  const url = new URL(offer.authorizationUrl);
+  const parameters = {
+    response_type: "code",
+    client_id: pending.client.clientId,
+    redirect_uri: redirectUri(plane, visit.serverId),
+    code_challenge: await oauth.calculatePKCECodeChallenge(pending.verifier),
+    code_challenge_method: "S256",
+    ...{ state, resource, ...(scopes.length > 0 && { scope: scopes.join(" ") }) },
+  };
+  // Whatever the endpoint's own query says, the person consented to these alone.
+  url.searchParams.delete("scope");
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+  return url;
+}
+
+/** Redeems the code and stores the grant. It returns once every edge has the new credential. */
+export async function finishFlow(visit: Visit, answer: URLSearchParams): Promise<Pick<Owned, "server" | "ownerName">> {
+  const { plane, person, serverId } = visit;
+  const state = answer.get("state") ?? "";
+  const { link, server, ownerName, pending } = await plane.database.write(person.orgId, async (sql) => {
+    const held = await hold(sql, visit, "stateHash", hashToken(new Secret(state)));
+    const open = await plane.vault.opener(sql);
+    const sealed = await open(placeOfLink(held.link), held.link.ciphertext ?? Buffer.alloc(0));
+    // A state works once.
+    await sql`update connect_links set state_hash = null, key_version = null, ciphertext = null where id = ${held.link.id}`;
+    return { ...held, pending: JSON.parse(sealed.reveal()) as Pending };
+  });
+  const { verifier, sendsIssuer, ...grantor } = pending;
+  const { issuer, client, methods, resource } = grantor;
+  const checked = checkAnswer(pending, answer, state);
+  const outbound = outboundFor(
+    plane.egress,
+    server,
+    AbortSignal.timeout(timeoutMs),
+    grantor.approved ? issuer : undefined,
+  );
+  const issued = await requestToken(
+    { url: grantor.tokenUrl, client, methods, outbound },
+    (as, self, authentication, options) =>
+      oauth.authorizationCodeGrantRequest(as, self, authentication, checked, redirectUri(plane, serverId), verifier, {
+        ...options,
+        additionalParameters: { resource },
+      }),
+    [verifier, checked.get("code") ?? ""],
+  );
+
+  const member = (sql: Sql): Promise<MemberRow> => getMember(sql, person.memberId);
+  await act(plane, { orgId: person.orgId, action: "FinishConnect", changesAccess: true, member }, async (call) => {
+    // A change of the server's address has deleted its links, so a grant never lands under another one.
+    const now = await hold(call.sql, visit, "id", link.id);
+    await call.sql`delete from connect_links where id = ${link.id}`;
+    await storeCredential(call, now.server, now.scope, grantToStore(grantor, issued));
+  });
+  plane.discovery.wake();
+  return { server, ownerName };
+}
+
+/** Checks `state`, and `iss` against a mix-up (RFC 9207), before it believes a code or an error. */
+function checkAnswer(
+  { issuer, sendsIssuer, client }: Pending,
+  answer: URLSearchParams,
+  state: string,
+): URLSearchParams {
+  try {
+    const as = { issuer, authorization_response_iss_parameter_supported: sendsIssuer };
+    const checked = oauth.validateAuthResponse(as, { client_id: client.clientId }, answer, state);
+    if (checked.get("code")) return checked;
+    throw new TokenFailure("The authorization server sent no code");
+  } catch (error) {
+    throw failureOf("The authorization server", error);
+  }
+}

@@ -1,0 +1,52 @@
+import { reachesAgent } from "@teamgate/access";
+import { type DeleteMCPServerCredentialRequest, refusal } from "@teamgate/api";
+import { type AgentRow, credentialOwner } from "../agents/agents.ts";
+import { loadModel } from "../entitlements/load-model.ts";
+import { admins, managersOf } from "../members/roles.ts";
+import { getUnit } from "../org/units.ts";
+import { getServer, type ServerRow } from "../registry/servers.ts";
+import type { Call } from "../rpc/session.ts";
+import type { Scope } from "./secrets.ts";
+
+export interface Owned {
+  readonly server: ServerRow;
+  readonly scope: Scope;
+  /** Such as `the unit eng`. */
+  readonly ownerName: string;
+  readonly agent?: AgentRow;
+}
+
+type Named = Pick<DeleteMCPServerCredentialRequest, "serverId" | "scope">;
+
+/** The scope that a request names, if the caller is in charge of it. */
+export async function ownedScope(call: Call, { serverId, scope }: Named): Promise<Owned> {
+  const { sql } = call;
+  const server = await getServer(sql, serverId);
+  if (scope.case === "agentId") {
+    const agent = await credentialOwner(call, scope.value);
+    return { server, agent, ownerName: `the agent ${agent.name}`, scope: { bindingId: null, agentId: agent.id } };
+  }
+  if (scope.case === "unitId") {
+    const unit = await getUnit(sql, scope.value);
+    managersOf(call, unit);
+    const [binding] = await sql<{ id: string }[]>`
+      select id from bindings where server_id = ${server.id} and unit_id = ${unit.id}`;
+    if (binding) return { server, ownerName: `the unit ${unit.path}`, scope: { bindingId: binding.id, agentId: null } };
+    throw refusal(
+      "not_bound",
+      `${unit.path} has no binding of ${server.name} of its own, and a team credential belongs to one. Create the binding, or name the unit that has it.`,
+    );
+  }
+  admins(call);
+  return { server, ownerName: "the org", scope: { bindingId: null, agentId: null } };
+}
+
+/** Like `ownedScope`, for a credential that is about to be stored. */
+export async function settableScope(call: Call, request: Named): Promise<Owned> {
+  const owned = await ownedScope(call, request);
+  const { server, agent } = owned;
+  if (!agent) return owned;
+  const model = await loadModel(call.sql, { unitIds: agent.unitIds, serverIds: [server.id] });
+  if (reachesAgent(model, model.server(server.id), agent)) return owned;
+  throw refusal("not_bound", `No binding of ${server.name} reaches ${agent.name}. Create one for its unit first.`);
+}
