@@ -713,6 +713,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
       postgres:
         specifier: 'catalog:'
         version: 4.4.0

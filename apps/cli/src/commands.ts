@@ -1,5 +1,6 @@
 import { agent } from "./admin/agent.ts";
 import { audit } from "./admin/audit.ts";
+import { backup, restore } from "./admin/backup.ts";
 import { binding } from "./admin/binding.ts";
 import { credential } from "./admin/credential.ts";
 import { edges, edgeToken } from "./admin/edges.ts";
@@ -33,5 +34,6 @@ export const teamgate: CommandGroup = {
     ...{ tools, call },
     ...{ matrix, explain, "who-can": whoCan, route, doctor, audit, whoami },
     ...{ edges, "edge-token": edgeToken, vault, "signing-key": signingKey, "recover-admin": recoverAdmin },
+    ...{ backup, restore },
   },
 };

@@ -9,6 +9,7 @@ import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { Notary } from "./audit/notary.ts";
 import { keepAuditTrail } from "./audit/upkeep.ts";
+import { offerBackups } from "./backup/live.ts";
 import { Discovery } from "./catalog/discovery.ts";
 import { Database } from "./database/database.ts";
 import { openDatabase } from "./database/open.ts";
@@ -24,6 +25,7 @@ import { Signer } from "./identity/signer.ts";
 import { keepIdentityTidy } from "./identity/upkeep.ts";
 import { Verifier } from "./identity/verifier.ts";
 import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
+import { followDatabase } from "./resolver/epoch.ts";
 import { httpRoutes } from "./routes.ts";
 import { addRpcs, peerAddress } from "./rpc/router.ts";
 import { declaredServices } from "./services.ts";
@@ -93,6 +95,7 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const database = new Database(connection.pool);
   const vault = new Vault(new Keyring(files.rootKeyFile, options.rootKeys));
   const firstStart = await bootstrap(database, vault, files, logger);
+  await database.writeInstance((sql) => followDatabase(sql, logger));
   const edgeId = options.withEdge ? await prepareOwnEdge(database, files) : undefined;
   // Nobody else can have the embedded database open, so any replica on record has crashed.
   if (!databaseUrl) await database.writeInstance((sql) => sql`delete from replicas`);
@@ -109,6 +112,10 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const identity = { signer, verifier, providers: new ProviderClients(egress) };
   const workers = { discovery: new Discovery(() => plane), upstreamTokens: new UpstreamTokens(() => plane) };
   const plane: Plane = { ...parts, ...workers, ...identity, egress, publicUrl };
+
+  // Edges must still renew their leases in time after waiting for a backup.
+  const backups = { pool: connection.pool, dataDir: files.dataDir, maxPauseMs: plane.settings.leaseMs / 3, logger };
+  if (!databaseUrl) cleanup.add(await offerBackups(backups));
 
   const probes = createProbes(database);
   const handler = withRoutes(plane, httpRoutes, trustedProxies, createHandler(plane, probes, options));

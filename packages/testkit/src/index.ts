@@ -5,7 +5,7 @@ export { createDatabase, dumpDatabase, type TestDatabase } from "./database.ts";
 export { startEverything } from "./everything.ts";
 export { findProgram } from "./programs.ts";
 export { startRedis } from "./redis.ts";
-export { tempDir } from "./run.ts";
+export { startOwnPostgres, tempDir } from "./run.ts";
 export { freePort } from "./service.ts";
 export { type Era, startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";
 export { type Visit, Visitor } from "./visitor.ts";

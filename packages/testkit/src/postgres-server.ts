@@ -1,14 +1,21 @@
 import { execFile, execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { chown, mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { findProgram } from "./programs.ts";
-import { startOnFreePort } from "./service.ts";
+import { type Service, type ServiceOptions, startOnFreePort, startService } from "./service.ts";
 
 export interface PostgresServer {
   url: string;
   stop(): Promise<void>;
+}
+
+export interface PostgresCluster extends PostgresServer {
+  /** Stops it if it runs, and starts it again on the same port. */
+  restart(): Promise<void>;
+  /** Takes a standby's copy. The function that is returned stops the server, and promotes that copy on its port. */
+  copyToStandby(): Promise<() => Promise<void>>;
 }
 
 const settings = [
@@ -22,7 +29,7 @@ const settings = [
 ];
 
 /** Creates a throwaway cluster in `dir`, which must not exist yet, and serves it on loopback. */
-export async function startPostgresServer(dir: string): Promise<PostgresServer> {
+export async function startPostgresServer(dir: string): Promise<PostgresCluster> {
   const initdb = findProgram("initdb");
   const password = randomUUID();
   await mkdir(dir, { mode: 0o700 });
@@ -38,14 +45,34 @@ export async function startPostgresServer(dir: string): Promise<PostgresServer> 
     if (!user || error.code !== "EACCES") throw error;
     throw new Error(`Under root, Postgres runs as "nobody", who must be able to reach ${initdb} and ${dir}.`);
   });
-  const { port, stop } = await startOnFreePort((port) => ({
+  let data = "data";
+  const serviceOn = (port: number): ServiceOptions => ({
     ...options,
     command: findProgram("postgres"),
-    args: ["-D", "data", "-p", String(port), ...settings.flatMap((setting) => ["-c", setting])],
-    ready: /ready to accept connections/,
+    args: ["-D", data, "-p", String(port), ...settings.flatMap((setting) => ["-c", setting])],
+    ready: /ready to accept (read-only )?connections/,
     stopSignal: "QUIT",
-  }));
-  return { url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`, stop };
+  });
+  const { port, ...first } = await startOnFreePort(serviceOn);
+  const url = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`;
+  const run = (program: string, ...args: string[]): Promise<unknown> =>
+    promisify(execFile)(join(dirname(initdb), program), args, options);
+  let service: Service = first;
+  async function restart(): Promise<void> {
+    await service.stop();
+    service = await startService(serviceOn(port));
+  }
+  async function copyToStandby(): Promise<() => Promise<void>> {
+    const standby = `${data}-standby`;
+    await run("pg_basebackup", "-d", url, "-D", standby, "--checkpoint=fast", "--no-sync");
+    await writeFile(join(dir, standby, "standby.signal"), "", { mode: 0o644 });
+    return async () => {
+      data = standby;
+      await restart();
+      await run("pg_ctl", "promote", "-D", data);
+    };
+  }
+  return { url, stop: () => service.stop(), restart, copyToStandby };
 }
 
 function idOfNobody(flag: string): number {

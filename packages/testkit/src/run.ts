@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { type PostgresServer, startPostgresServer } from "./postgres-server.ts";
+import { type PostgresCluster, type PostgresServer, startPostgresServer } from "./postgres-server.ts";
 
 type PostgresAnswer = { url: string } | { error: string };
 
@@ -49,6 +50,11 @@ export function openRun(): () => Promise<void> {
 /** A new empty directory, removed after the run. */
 export function tempDir(): Promise<string> {
   return mkdtemp(join(runDir(), "t", "d"));
+}
+
+/** A Postgres server of the caller's own, to restart or fail over. */
+export function startOwnPostgres(): Promise<PostgresCluster> {
+  return startPostgresServer(join(runDir(), `postgres-${randomUUID()}`));
 }
 
 /** The superuser's URL for the run's Postgres server. */

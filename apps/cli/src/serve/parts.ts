@@ -29,6 +29,16 @@ export interface UpReady extends ControlReady {
   readonly edgeUrl: string;
 }
 
+export function rootKeysFrom(env: NodeJS.ProcessEnv, rootKeyFile: string | undefined): Secret | undefined {
+  const inVariable = env.TEAMGATE_ROOT_KEY;
+  // Empty is not unset: a key that failed to arrive must not be replaced by a new one on disk.
+  if (inVariable?.trim() === "") throw new UsageError("TEAMGATE_ROOT_KEY is empty. Give it the key, or unset it.");
+  if (inVariable !== undefined && rootKeyFile !== undefined) {
+    throw new UsageError("Give only one of --root-key-file and TEAMGATE_ROOT_KEY.");
+  }
+  return inVariable === undefined ? undefined : new Secret(inVariable);
+}
+
 export async function openControl(
   runtime: Runtime,
   settings: In<typeof controlFlags>,
@@ -36,13 +46,7 @@ export async function openControl(
   withEdge: boolean,
 ): Promise<{ ready: ControlReady; localUrl: string; edgeId?: string; record(edgeUrl?: string): Promise<void> }> {
   const { dataDir, databaseUrl, host, port, publicUrl, rootKeyFile } = settings;
-  const inVariable = runtime.session.io.env.TEAMGATE_ROOT_KEY;
-  // Empty is not unset: a key that failed to arrive must not be replaced by a new one on disk.
-  if (inVariable?.trim() === "") throw new UsageError("TEAMGATE_ROOT_KEY is empty. Give it the key, or unset it.");
-  if (inVariable !== undefined && rootKeyFile !== undefined) {
-    throw new UsageError("Give only one of --root-key-file and TEAMGATE_ROOT_KEY.");
-  }
-  const rootKeys = inVariable === undefined ? undefined : new Secret(inVariable);
+  const rootKeys = rootKeysFrom(runtime.session.io.env, rootKeyFile);
 
   const { startControl } = await import("@teamgate/control");
   const control = await startControl({

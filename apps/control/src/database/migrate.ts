@@ -12,29 +12,8 @@ export async function lockStartUp(sql: Sql): Promise<void> {
 
 /** Applies the missing migrations in one transaction: all of them, or none. */
 export async function migrate(pool: postgres.Sql): Promise<void> {
-  const files = (await readdir(directory)).filter((file) => file.endsWith(".sql")).sort();
   try {
-    await pool.begin("isolation level read committed", async (sql) => {
-      await checkServer(sql);
-      await lockStartUp(sql);
-      await sql`
-        create table if not exists teamgate_migrations (
-          version integer primary key, name text not null, applied_at timestamptz not null default now()
-        )`;
-      const { applied } = only(
-        await sql<{ applied: number }[]>`select coalesce(max(version), 0) as applied from teamgate_migrations`,
-      );
-      if (applied > files.length) {
-        throw new Error(
-          `This database is from a newer Teamgate: its schema version is ${applied}, and this one knows ${files.length}. Upgrade Teamgate. Nothing was changed.`,
-        );
-      }
-      for (const name of files.slice(applied)) {
-        await sql.unsafe(await readFile(new URL(name, directory), "utf8")).simple();
-        await sql`insert into teamgate_migrations (version, name) values (${Number.parseInt(name, 10)}, ${name})`;
-      }
-      await checkRoles(sql);
-    });
+    await pool.begin("isolation level read committed", (sql) => applyMigrations(sql));
   } catch (error) {
     if (!(error instanceof postgres.PostgresError)) throw error;
     const advice =
@@ -43,6 +22,34 @@ export async function migrate(pool: postgres.Sql): Promise<void> {
         : "Teamgate needs a database of its own.";
     throw new Error(`Cannot set up the database: ${error.message}. ${advice} Nothing was changed.`, { cause: error });
   }
+}
+
+export async function listMigrations(): Promise<string[]> {
+  return (await readdir(directory)).filter((file) => file.endsWith(".sql")).sort();
+}
+
+/** Brings the schema to a version, by default the newest. */
+export async function applyMigrations(sql: Sql, version?: number): Promise<void> {
+  const files = await listMigrations();
+  await checkServer(sql);
+  await lockStartUp(sql);
+  await sql`
+    create table if not exists teamgate_migrations (
+      version integer primary key, name text not null, applied_at timestamptz not null default now()
+    )`;
+  const { applied } = only(
+    await sql<{ applied: number }[]>`select coalesce(max(version), 0) as applied from teamgate_migrations`,
+  );
+  if (applied > files.length) {
+    throw new Error(
+      `This database is from a newer Teamgate: its schema version is ${applied}, and this one knows ${files.length}. Upgrade Teamgate. Nothing was changed.`,
+    );
+  }
+  for (const name of files.slice(applied, version)) {
+    await sql.unsafe(await readFile(new URL(name, directory), "utf8")).simple();
+    await sql`insert into teamgate_migrations (version, name) values (${Number.parseInt(name, 10)}, ${name})`;
+  }
+  await checkRoles(sql);
 }
 
 async function checkServer(sql: Sql): Promise<void> {

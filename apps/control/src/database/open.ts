@@ -14,7 +14,7 @@ const options = {
 
 /** Opens Postgres, or without a URL the embedded database, and brings its schema up to date. */
 export async function openDatabase(dataDir: string, url: Secret | undefined): Promise<Connection> {
-  const connection = url ? await connect(url) : await embed(dataDir);
+  const connection = await connectDatabase(dataDir, url);
   try {
     await migrate(connection.pool);
     return connection;
@@ -22,6 +22,11 @@ export async function openDatabase(dataDir: string, url: Secret | undefined): Pr
     await connection.close();
     throw error;
   }
+}
+
+/** Like `openDatabase`, but leaves the schema as it is. */
+export function connectDatabase(dataDir: string, url: Secret | undefined): Promise<Connection> {
+  return url ? connect(url) : embed(dataDir);
 }
 
 async function embed(dataDir: string): Promise<Connection> {

@@ -4,6 +4,7 @@ import { fromNow, type Sql } from "../database/database.ts";
 import { orgsChangedSince } from "../database/lookups.ts";
 import type { EdgeCall } from "../rpc/declare.ts";
 import { edgeStateKey, openInstanceSecret } from "../vault/instance-secrets.ts";
+import { followDatabase, startEpoch } from "./epoch.ts";
 import { readStamp } from "./revisions.ts";
 
 const maxChangedOrgs = 1000;
@@ -40,13 +41,13 @@ export async function sync(call: EdgeCall, request: SyncRequest): Promise<SyncRe
 
 /** Returns whether the edge has moved on since its last poll. */
 async function renewLease(sql: Sql, { plane, edgeTokenId }: EdgeCall, request: SyncRequest): Promise<boolean> {
+  await followDatabase(sql, plane.logger);
   const stamp = await readStamp(sql);
   let applied = request.applied?.epoch === stamp.epoch ? request.applied.revision : 0n;
   if (applied > stamp.revision) {
-    // The edge has seen a future that this database lacks: it was restored, or failed over to a lagging standby.
+    // The edge has seen a future that this database lacks: its disk was put back to an earlier state.
     plane.logger.warn("the database's revision went back, so all edges drop what they hold");
-    await sql`update instance set epoch = gen_random_uuid(), epoch_changed_at = now() where epoch = ${stamp.epoch}`;
-    await sql`update edge_leases set applied_revision = 0`;
+    await startEpoch(sql, sql`epoch = ${stamp.epoch}`);
     applied = 0n;
   }
   if (!request.hasLease) await sql`delete from edge_leases where expires_at < ${fromNow(sql, -keepExpiredMs)}`;

@@ -1,10 +1,12 @@
 import { refusal } from "@teamgate/api";
 import { fromNow, msUntil, only, type Sql } from "../database/database.ts";
 import type { Plane } from "../plane.ts";
+import { followDatabase } from "./epoch.ts";
 
 /** Covers clocks that run at slightly different rates. */
 const marginMs = 250;
 const pollMs = 100;
+const unknownEdges = "unknown edges";
 
 export interface Stamp {
   readonly epoch: string;
@@ -44,10 +46,13 @@ export async function announceRevision(plane: Plane, revision: bigint): Promise<
   for (;;) {
     const seen = signals.applied.count;
     // The write is committed, so a database that fails now only means waiting the leases out.
-    const behind = await database.readInstance((sql) => behindOf(sql, plane, revision)).catch(() => undefined);
+    const behind = await database.writeInstance((sql) => behindOf(sql, plane, revision)).catch(() => undefined);
     if (behind) {
       const now = performance.now();
       deadlines ??= new Map(behind.map(({ id, remainingMs }) => [id, now + remainingMs + marginMs]));
+      // An epoch can begin during the wait, and then the new database may have lost the leases that were seen.
+      const unknown = behind.find(({ id }) => id === unknownEdges);
+      if (unknown) deadlines.set(unknownEdges, now + unknown.remainingMs + marginMs);
       const ids = new Set(behind.map(({ id }) => id));
       for (const id of deadlines.keys()) if (!ids.has(id)) deadlines.delete(id);
     }
@@ -61,12 +66,17 @@ export async function announceRevision(plane: Plane, revision: bigint): Promise<
 }
 
 // After a change of epoch, edges that this database has never heard of may hold leases, so it counts as one itself.
-function behindOf(sql: Sql, { settings }: Plane, revision: bigint): Promise<{ id: string; remainingMs: number }[]> {
+async function behindOf(
+  sql: Sql,
+  { settings, logger }: Plane,
+  revision: bigint,
+): Promise<{ id: string; remainingMs: number }[]> {
+  await followDatabase(sql, logger);
   return sql<{ id: string; remainingMs: number }[]>`
     select id, ${msUntil(sql, sql`expires_at`)} as remaining_ms from (
-      select id, expires_at from edge_leases where not released and applied_revision < ${revision.toString()}
+      select id::text, expires_at from edge_leases where not released and applied_revision < ${revision.toString()}
       union all
-      select epoch, epoch_changed_at + ${settings.leaseMs}::float8 * interval '1 millisecond' from instance
+      select ${unknownEdges}::text, epoch_changed_at + ${settings.leaseMs}::float8 * interval '1 millisecond' from instance
     ) leases
     where expires_at > ${fromNow(sql, -marginMs)}`;
 }

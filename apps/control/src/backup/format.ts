@@ -1,0 +1,121 @@
+// A backup is gzipped lines of JSON: the manifest, each table's rows in the manifest's order, and a checksum.
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { pipeline, type Readable } from "node:stream";
+import { createGunzip, createGzip } from "node:zlib";
+
+export const formatVersion = 1;
+
+const opening = '{"format":"teamgate-backup",';
+const lineFeed = 10;
+
+export interface Manifest {
+  /** The number of migrations that the database had. */
+  readonly schemaVersion: number;
+  readonly createdAt: string;
+  /** The fingerprints of the root keys that its secrets need. */
+  readonly rootKeys: readonly string[];
+  readonly tables: readonly { readonly name: string; readonly columns: readonly string[]; readonly rows: number }[];
+  readonly sequences: readonly { readonly name: string; readonly value: string; readonly called: boolean }[];
+}
+
+/** A row is a JSON array of its columns in Postgres's own text forms, on one line. */
+export type Rows = AsyncIterable<readonly string[]>;
+
+/** The bytes of a backup. If reading the rows fails, so does the stream. */
+export function encodeBackup(manifest: Manifest, batches: Rows): Readable {
+  async function* lines(): AsyncGenerator<string> {
+    const hash = createHash("sha256");
+    const hashed = (text: string): string => {
+      hash.update(text);
+      return text;
+    };
+    yield hashed(`${JSON.stringify({ format: "teamgate-backup", version: formatVersion, ...manifest })}\n`);
+    for await (const batch of batches) yield hashed(`${batch.join("\n")}\n`);
+    yield `${JSON.stringify({ sha256: hash.digest("hex") })}\n`;
+  }
+  return pipeline(lines, createGzip(), () => {});
+}
+
+/** Reads a whole file, so that nothing is done with one that turns out to be damaged. */
+export async function verifyBackup(file: string): Promise<Manifest> {
+  let manifest: Manifest | undefined;
+  for await (const item of decodeBackup(file)) if (!Array.isArray(item)) manifest = item;
+  if (!manifest) throw notABackup(file);
+  return manifest;
+}
+
+/** Yields the manifest, and then rows. It ends without an error only if the checksum is right. */
+export async function* decodeBackup(file: string): AsyncGenerator<Manifest | string[]> {
+  const hash = createHash("sha256");
+  let remaining: number | undefined;
+  let verified = false;
+  for await (const lines of linesOf(file)) {
+    const rows: string[] = [];
+    for (const line of lines) {
+      if (verified) throw damaged(file, "it goes on after its end");
+      if (remaining === undefined) {
+        const manifest = parseManifest(file, line);
+        remaining = manifest.tables.reduce((sum, table) => sum + table.rows, 0);
+        yield manifest;
+      } else if (remaining-- > 0) {
+        rows.push(line);
+      } else {
+        verified = line === JSON.stringify({ sha256: hash.copy().digest("hex") });
+        if (!verified) throw damaged(file, "its checksum is wrong");
+      }
+      hash.update(`${line}\n`);
+    }
+    if (rows.length > 0) yield rows;
+  }
+  if (!verified) throw remaining === undefined ? notABackup(file) : damaged(file, "its end is missing");
+}
+
+function parseManifest(file: string, line: string): Manifest {
+  let manifest: Manifest & { version: number };
+  try {
+    manifest = JSON.parse(line);
+  } catch {
+    throw damaged(file, "its first line cannot be read");
+  }
+  if (manifest.version > formatVersion) throw fromNewerVersion(file);
+  if (!Array.isArray(manifest.tables)) throw damaged(file, "it lists no tables");
+  return manifest;
+}
+
+// Not readline, which also breaks lines at characters that a JSON string may hold.
+async function* linesOf(file: string): AsyncGenerator<string[]> {
+  let partial: Buffer[] = [];
+  let first = true;
+  try {
+    for await (const chunk of pipeline(createReadStream(file), createGunzip(), () => {}) as AsyncIterable<Buffer>) {
+      if (first && !opening.startsWith(chunk.toString("utf8", 0, opening.length))) throw notABackup(file);
+      first = false;
+      const end = chunk.lastIndexOf(lineFeed);
+      if (end < 0) {
+        partial.push(chunk);
+        continue;
+      }
+      const whole = Buffer.concat([...partial, chunk.subarray(0, end)]);
+      partial = [chunk.subarray(end + 1)];
+      yield whole.toString().split("\n");
+    }
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (!code) throw error;
+    if (!code.startsWith("Z_")) throw new Error(`Cannot read ${file} (${code}). Check the path and its permissions.`);
+    throw message === "incorrect header check" ? notABackup(file) : damaged(file, message);
+  }
+}
+
+function notABackup(file: string): Error {
+  return new Error(`${file} is not a Teamgate backup. Give the file as \`teamgate backup\` wrote it, still gzipped.`);
+}
+
+function damaged(file: string, sign: string): Error {
+  return new Error(`${file} is damaged or cut short: ${sign}. Use another copy.`);
+}
+
+export function fromNewerVersion(file: string): Error {
+  return new Error(`${file} is from a newer Teamgate. Restore it with that version or a later one.`);
+}

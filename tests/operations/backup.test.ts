@@ -1,0 +1,82 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { createDatabase, startUpstream, tempDir } from "@teamgate/testkit";
+import { startSystem } from "@teamgate/testkit/system";
+import { pino } from "pino";
+import postgres from "postgres";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { offerBackups } from "../../apps/control/src/backup/live.ts";
+import { connectDatabase } from "../../apps/control/src/database/open.ts";
+import { createShell } from "../cli/shell.ts";
+import { equipTeam, toolCall } from "./gateway.ts";
+
+const upstream = await startUpstream({ era: "modern", tools: ["search"], json: true });
+const system = await startSystem({ database: "embedded" });
+afterAll(() => Promise.all([system.stop(), upstream.close()]));
+const shell = createShell(system.dataDir);
+const team = await equipTeam(shell, upstream.url, "upstream-secret");
+const dir = await tempDir();
+const rootKeyFile = join(system.dataDir, "root.key");
+
+async function expectCallToWork(edgeUrl) {
+  upstream.calls.length = 0;
+  await (await fetch(edgeUrl + team.path, toolCall(team.apiKey, "wiki__search"))).text();
+  expect(upstream.calls).toMatchObject([{ tool: "search", secret: "upstream-secret" }]);
+}
+
+/** Every table's rows, but for the running processes and the epoch. */
+async function tablesOf(sql) {
+  await sql`set timezone = 'UTC'`;
+  const names = await sql`select tablename from pg_tables where schemaname = 'public'`.values();
+  const tables = {};
+  for (const name of names.flat().filter((name) => !["edge_leases", "replicas"].includes(name))) {
+    const dropped = name === "instance" ? "{epoch,epoch_changed_at,lineage}" : "{}";
+    const rows = await sql.unsafe(`select (to_jsonb(t) - '${dropped}'::text[])::text from ${name} t`).values();
+    tables[name] = rows.flat().sort();
+  }
+  return tables;
+}
+
+test("a running gateway's embedded database is backed up, and restored to another", async () => {
+  const [file, dataDir] = [join(dir, "live.gz"), join(dir, "second")];
+  expect(await shell.out(`backup ${file}`)).toMatch(/^Backed up \d+ rows of \d+ tables/);
+  await expectCallToWork(system.edgeUrl);
+  expect(await shell.fails(`restore ${file}`)).toMatch(/in use by another Teamgate process/);
+
+  await shell.ok(`restore ${file} --data-dir ${dataDir} --root-key-file ${rootKeyFile}`);
+  const { pool, close } = await connectDatabase(dataDir, undefined);
+  onTestFinished(close);
+  expect(await pool`select name from agents`).toEqual([{ name: "bot" }]);
+
+  // A backup that would hold the database for too long is given up, and the database goes on.
+  onTestFinished(await offerBackups({ pool, dataDir, maxPauseMs: 0, logger: pino({ enabled: false }) }));
+  expect(await shell.fails(`backup ${join(dir, "late.gz")} --data-dir ${dataDir}`)).toMatch(/Stop the gateway first/);
+  expect(await pool`select name from agents`).toHaveLength(1);
+  expect((await readdir(dir)).sort()).toEqual(["live.gz", "second"]);
+});
+
+test("an embedded install moves to Postgres with nothing lost", async () => {
+  await system.kill();
+  const file = join(dir, "stopped.gz");
+  const database = await createDatabase();
+  await shell.ok(`backup ${file}`);
+  await shell.ok(`restore ${file}`, { env: { TEAMGATE_DATABASE_URL: database.url } });
+
+  const embedded = await connectDatabase(system.dataDir, undefined);
+  const real = postgres(database.url, { max: 1 });
+  const [before, after] = await Promise.all([tablesOf(embedded.pool), tablesOf(real)]);
+  await Promise.all([embedded.close(), real.end()]);
+  expect(after).toEqual(before);
+  expect(after.credentials).toHaveLength(1);
+
+  const env = { TEAMGATE_DATA_DIR: system.dataDir, TEAMGATE_DATABASE_URL: database.url, TEAMGATE_LEASE_MS: "3000" };
+  const moved = await startSystem({ database: "embedded", env });
+  onTestFinished(() => moved.stop());
+  await expectCallToWork(moved.edgeUrl);
+  // The old admin token works, and a new binding is numbered after the old one.
+  await shell.grant("docs", upstream.url, "ops");
+});
+
+test("a data directory that was never used has nothing to back up", async () => {
+  expect(await createShell(join(dir, "unused")).fails(`backup ${join(dir, "none.gz")}`)).toMatch(/never run/);
+});
