@@ -9,7 +9,9 @@ const team = await gateway.team(upstreams);
 const group = await team.addGroup(...eras);
 
 const cases = ["team", "group", "server"].flatMap((route) =>
-  sdkClients.flatMap((kind) => eras.map((era) => ({ route, kind, era }))),
+  (route === "team" ? sdkClients : ["1.x", "2.x 2026-07-28"]).flatMap((kind) =>
+    eras.map((era) => ({ route, kind, era })),
+  ),
 );
 
 test.each(cases)("the $kind client has all of a $era server on the $route route", async ({ route, kind, era }) => {

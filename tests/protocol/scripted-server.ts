@@ -52,6 +52,8 @@ interface Script {
   capabilities?: object;
   /** The status for a session that it does not know. */
   expiredStatus?: number;
+  /** A legacy server that gives out no session ids. */
+  stateless?: boolean;
   tls?: { cert: Buffer; key: Buffer };
 }
 
@@ -70,11 +72,11 @@ export async function scriptedServer(era: Era, script: Script) {
   }
 
   const byItself: Handlers = {
-    "server/discover": ({ answer }) => answer({ ...about, supportedVersions: ["2026-07-28"] }),
+    "server/discover": ({ answer }) => answer(era === "modern" ? { ...about, supportedVersions: ["2026-07-28"] } : {}),
     initialize({ answer, response, params }) {
       const id = randomUUID();
       sessions.add(id);
-      response.setHeader("mcp-session-id", id);
+      if (!script.stateless) response.setHeader("mcp-session-id", id);
       answer({ ...about, protocolVersion: params.protocolVersion });
     },
     "tools/list": ({ answer }) =>
@@ -95,7 +97,12 @@ export async function scriptedServer(era: Era, script: Script) {
   async function serve(request, response: ServerResponse) {
     const one = exchange(era, request, await text(request), response);
     received.push(one);
-    if (era === "legacy" && one.method !== "initialize" && !sessions.has(one.headers["mcp-session-id"])) {
+    if (
+      era === "legacy" &&
+      !script.stateless &&
+      one.method !== "initialize" &&
+      !sessions.has(one.headers["mcp-session-id"])
+    ) {
       return response.writeHead(one.headers["mcp-session-id"] ? (script.expiredStatus ?? 404) : 400).end();
     }
     const handle = script.methods?.[one.method] ?? byItself[one.method];

@@ -83,6 +83,54 @@ test.each([405, 404])("a server that answers GET with %i works, in one session",
   expect(server.got("GET").filter(({ headers }) => server.sessions.has(headers["mcp-session-id"]))).toHaveLength(1);
 });
 
+test("of a stream that belongs to no upstream session, only notices of change reach a client", async () => {
+  const { client, server, a } = await setUp("legacy", "legacy", { stateless: true, capabilities: subscribable });
+  const stream = await client.listen([`${a.name}+x://r`]);
+  await eventually(() => expect(server.streams.size).toBe(1));
+  server.push({ method: "notifications/message", params: { level: "error", data: "another caller's" } });
+  server.push(updated("x://r"));
+  await stream.next("notifications/resources/updated");
+  expect(stream.messages).toHaveLength(1);
+});
+
+test("a legacy client's lost connection does not cancel its call, but the end of its session does", async () => {
+  const { client, server, a } = await setUp("legacy", "modern", { tools: { ok, hang() {} } });
+  const lost = new AbortController();
+  const hang = () => client.compose("tools/call", { name: a.tool("hang") });
+  client.fetch({ ...hang(), signal: lost.signal }).catch(() => {});
+  const waiting = client.send(hang());
+  await eventually(() => expect(server.got("tools/call")).toHaveLength(2));
+  const closed = () =>
+    server
+      .got("tools/call")
+      .slice(0, 2)
+      .map(({ response }) => response.closed);
+  lost.abort();
+  await client.call(a.tool("ok"));
+  expect(closed()).toEqual([false, false]);
+  await client.fetch({ method: "DELETE" });
+  expect((await (await waiting).answer()).error.data.reason).toBe("session_ended");
+  await eventually(() => expect(closed()).toEqual([true, true]));
+});
+
+test("modern streams that share an upstream subscription keep it until the last has gone", async () => {
+  const { client, server, a } = await setUp("modern", "legacy", { capabilities: subscribable });
+  const stop = [new AbortController(), new AbortController()];
+  const uris = [["x://shared", "x://own"], ["x://shared"]];
+  for (const [index, { signal }] of stop.entries()) {
+    const resourceSubscriptions = uris[index].map((uri) => `${a.name}+${uri}`);
+    await client.send({
+      ...client.compose("subscriptions/listen", { notifications: { resourceSubscriptions } }),
+      signal,
+    });
+  }
+  const dropped = () => server.got("resources/unsubscribe").map(({ params }) => params.uri);
+  stop[0].abort();
+  await eventually(() => expect(dropped()).toEqual(["x://own"]));
+  stop[1].abort();
+  await eventually(() => expect(dropped()).toEqual(["x://own", "x://shared"]));
+});
+
 test("a session belongs to its agent and route, and ends upstream when it is deleted or pushed out", async () => {
   const { client, server, team, a } = await setUp("legacy", "legacy");
   const ping = async (someone, headers = {}) => (await someone.fetch({ ...someone.compose("ping"), headers })).status;

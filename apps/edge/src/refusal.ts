@@ -61,6 +61,11 @@ export class Refusal extends Error {
   }
 }
 
+/** The cause is for the log. */
+export function unavailable(cause: string): Refusal {
+  return new Refusal("unavailable", "The gateway cannot serve this just now. Try again shortly.", { log: { cause } });
+}
+
 /** What is known of a request when it is refused. */
 export interface Occasion {
   readonly route?: string;

@@ -102,7 +102,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     if (!probes.take(request, response)) void handler.handle(request, response);
   });
   const keepAlive = setInterval(() => {
-    for (const reply of handler.open) reply.keepAlive();
+    for (const reply of handler.open.items) reply.keepAlive();
   }, limits.keepAliveMs);
 
   async function shutDown(): Promise<void> {

@@ -16,10 +16,10 @@ async function setUp(script?, options?) {
 test("callers share one look-up, warm calls make none, and a catalog outlives a write", async () => {
   const { control, edge } = await setUp();
   const view = control.holdBack("resolveView");
-  const cold = Promise.all(Array.from({ length: 6 }, () => edge.call()));
+  const cold = Promise.all(Array.from({ length: 40 }, () => edge.call()));
   await view.reached;
   view.release();
-  expect([...(await cold), await edge.call()]).toEqual(Array(7).fill("ok"));
+  expect([...(await cold), await edge.call()]).toEqual(Array(41).fill("ok"));
   expect(lookUps(control)).toEqual([1, 1, 1, 1]);
   expect(await edge.call({ token: control.addKey() })).toBe("ok");
   expect(lookUps(control)).toEqual([1, 2, 2, 1]);

@@ -69,7 +69,9 @@ describe.each(["memory", "Redis"])("the %s store", (kind) => {
     await eventually(async () =>
       expect([await one.read(a, true), await one.read(b, false)]).toEqual([{ n: "a" }, undefined]),
     );
-    await eventually(async () => expect(await one.create(c, { n: "c" })).toEqual([]));
+    await eventually(async () =>
+      expect([await one.read(a, true), await one.create(c, { n: "c" })]).toEqual([{ n: "a" }, []]),
+    );
   });
 
   test("gives a claim to the first, for its time", async () => {

@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
-import { createParser } from "eventsource-parser";
+import { createParser, type EventSourceParser } from "eventsource-parser";
 import type { Dispatcher } from "undici";
 import { Json } from "./json.ts";
 import { JsonError } from "./json-scanner.ts";
@@ -65,7 +65,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   #status = 0;
   #chunks: Buffer[] = [];
   #size = 0;
-  #feedEvents: ((chunk: Buffer) => void) | undefined;
+  #events: { parser: EventSourceParser; decoder: StringDecoder } | undefined;
   #sink: Writable | undefined;
   #lastEventId = "";
   #retryMs = 1000;
@@ -133,7 +133,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (this.#settled) return;
-    if (this.#feedEvents) this.#feedEvents(chunk);
+    if (this.#events) this.#events.parser.feed(this.#events.decoder.write(chunk));
     else if (!this.#sink) this.#collect(chunk);
     else if (!this.#sink.write(chunk)) this.pause();
   }
@@ -147,7 +147,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       this.#fail(statusError(this.#status, message?.kind === "response" && message.error ? message : undefined));
     } else if (this.#sink || this.#outgoing.id === undefined) {
       this.#done();
-    } else if (this.#feedEvents) {
+    } else if (this.#events) {
       this.#resumeOrFail();
     } else {
       this.#receive(this.#body());
@@ -163,7 +163,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     if (this.#settled) return;
     // An AggregateError, from trying several addresses, has only a code.
     const detail = error.message || (error as NodeJS.ErrnoException).code;
-    if (this.#feedEvents) this.#resumeOrFail(detail);
+    if (this.#events) this.#resumeOrFail(detail);
     else if (wasSent || this.#resuming) this.#fail(this.#unanswered(detail));
     else this.#fail(new UpstreamError("upstream_unreachable", "could not be reached", { detail }));
   }
@@ -194,7 +194,6 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #readEvents(): void {
-    const decoder = new StringDecoder();
     const parser = createParser({
       maxBufferSize: this.#limits.maxBufferedReplyBytes,
       onId: (id) => {
@@ -211,7 +210,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
         if (error.type === "max-buffer-size-exceeded") this.#failTooLarge();
       },
     });
-    this.#feedEvents = (chunk) => parser.feed(decoder.write(chunk));
+    this.#events = { parser, decoder: new StringDecoder() };
   }
 
   #parse(text: string): RpcMessage | undefined {
@@ -245,7 +244,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       return;
     }
     this.#resuming = true;
-    this.#feedEvents = undefined;
+    this.#events = undefined;
     const headers = [...this.#outgoing.headers, "last-event-id", this.#lastEventId];
     this.#timer = setTimeout(() => this.#send({ method: "GET", headers }, this), this.#retryMs);
   }

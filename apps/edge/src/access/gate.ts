@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { Admission, RouteStatus } from "@teamgate/api";
 import pLimit from "p-limit";
-import { Refusal } from "../refusal.ts";
+import { Refusal, unavailable } from "../refusal.ts";
 import { atMost } from "../waiting.ts";
 import type { Lease } from "./lease.ts";
 import { type Agent, type Lookups, OtherEpochError } from "./lookups.ts";
@@ -36,10 +36,6 @@ function checkStatus(status: RouteStatus): void {
 
 function badToken(): Refusal {
   return new Refusal("token_invalid", "The token is not a valid agent key for this endpoint.");
-}
-
-function unavailable(cause: string): Refusal {
-  return new Refusal("unavailable", "The gateway cannot check access just now. Try again shortly.", { log: { cause } });
 }
 
 /** Lets callers in, in the order of the gating table, and says whether they are still in. Failures are `Refusal`s. */

@@ -93,7 +93,13 @@ export class Lookups {
         (orgId ? this.#routes : this.#unknownRoutes).set(route.path, answer);
         return answer;
       });
-    return known ? lookUp() : this.#throttle.run(source, lookUp, ({ basis }) => basis.orgId === "");
+    if (known) return lookUp();
+    // Whoever was ahead in the queue may have asked the same.
+    return this.#throttle.run(
+      source,
+      async () => this.#routes.get(route.path) ?? lookUp(),
+      ({ basis }) => basis.orgId === "",
+    );
   }
 
   /** Nothing for a bad token. */
@@ -115,7 +121,13 @@ export class Lookups {
         this.#agents.set(token, found);
         return found;
       });
-    return known ? lookUp() : this.#throttle.run(source, lookUp, (agent) => !agent);
+    return known
+      ? lookUp()
+      : this.#throttle.run(
+          source,
+          async () => this.#agents.get(token) ?? lookUp(),
+          (agent) => !agent,
+        );
   }
 
   async view(route: Route, agent: Agent): Promise<ViewAnswer> {

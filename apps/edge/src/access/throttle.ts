@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { Refusal } from "../refusal.ts";
+import { Refusal, unavailable } from "../refusal.ts";
 
 const burstSeconds = 10;
 const concurrentLookups = 8;
+const maxQueuedMs = 10_000;
 
 /** Keeps look-ups of ids and tokens that the edge has never seen from loading the control plane. */
 export class Throttle {
@@ -19,7 +20,9 @@ export class Throttle {
   /** Only failures count, so any number of good new callers may arrive together. */
   async run<Value>(source: string, lookUp: () => Promise<Value>, failed: (value: Value) => boolean): Promise<Value> {
     this.#check(source);
+    const giveUpAt = performance.now() + maxQueuedMs;
     return this.#inTurn(async () => {
+      if (performance.now() > giveUpAt) throw unavailable("too many look-ups are waiting for the control plane");
       this.#check(source);
       const value = await lookUp();
       if (failed(value)) {

@@ -8,6 +8,7 @@ import { type Edge, occasionOf } from "../incoming.ts";
 import { serveRequest, takeMessage } from "../methods/serve.ts";
 import { openSessionStream } from "../methods/subscriptions.ts";
 import { Refusal, refuse } from "../refusal.ts";
+import { Roster } from "../roster.ts";
 import type { Session } from "../sessions/session.ts";
 import { serveBatch } from "./batch.ts";
 import { readBody, strictMessage } from "./body.ts";
@@ -18,7 +19,7 @@ import { metadataPath, type Site } from "./site.ts";
 /** Takes HTTP requests as far as a message from an admitted caller. */
 export class Handler {
   /** The replies that have not ended. */
-  readonly open = new Set<HttpReply>();
+  readonly open = new Roster<HttpReply>();
   readonly #edge: Edge;
   readonly #site: Site;
   readonly #lease: Lease;
@@ -42,7 +43,7 @@ export class Handler {
       if (headers.origin !== undefined && this.#allowOrigin(request, reply)) return;
       if (!route) return await this.#serveMetadata(request, reply);
       const token = bearerToken(headers.authorization);
-      reply.challenge = () => this.#site.challenge(headers, route);
+      reply.challenge = this.#site.challenge.bind(this.#site, headers, route);
       grant = (token && edge.gate.warm(route, token)) || (await edge.gate.admit(route, token, addressOf(request)));
       if (request.method !== "POST") return await this.#serveSession(request, grant, reply);
 

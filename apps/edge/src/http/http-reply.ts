@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { Writable } from "node:stream";
 import type { Reply } from "../incoming.ts";
+import type { Roster } from "../roster.ts";
 
 const streamHeaders = {
   "content-type": "text/event-stream",
@@ -24,15 +25,15 @@ export class HttpReply implements Reply {
   #quiet = false;
 
   /** It is in `open` for as long as it is. */
-  constructor(response: ServerResponse, open: Set<HttpReply>) {
+  constructor(response: ServerResponse, open: Roster<HttpReply>) {
     const accept = response.req.headers.accept ?? "*/*";
     const takesAny = accept.includes("*/*");
     this.streams = takesAny || accept.includes("text/event-stream");
     this.#takesJson = takesAny || !this.streams || accept.includes("application/json");
     this.#response = response;
-    open.add(this);
+    const leave = open.add(this);
     response.on("close", () => {
-      open.delete(this);
+      leave();
       if (this.#mode === "ended") return;
       this.#mode = "ended";
       this.closed = true;

@@ -86,7 +86,7 @@ export async function takeMessage(
   } else if (message.method === "notifications/cancelled") {
     const id = message.params.get("requestId");
     if (!isRequestId(id)) return;
-    const call = session.calls.get(idKey(id));
+    const call = session.findCall(idKey(id));
     if (call) call.cancel();
     else await edge.peers.broadcast("cancel", { session: session.id, requestKey: idKey(id) });
   } else if (message.method === "notifications/roots/list_changed") {

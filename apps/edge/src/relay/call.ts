@@ -20,7 +20,7 @@ import {
 import { decide, type Subject } from "../access/decide.ts";
 import type { UsableMember } from "../access/view.ts";
 import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal, unavailable } from "../refusal.ts";
 import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
 import type { Session, SessionCall } from "../sessions/session.ts";
 import { canAnswer, takeFromUpstream } from "../sessions/unsolicited.ts";
@@ -59,11 +59,12 @@ function upstreamRefusal(member: UsableMember, error: UpstreamError): Refusal {
 
 /** Takes one client request to its upstream and brings the answer back, between any two eras. */
 export class Call implements Receiver, SessionCall {
+  readonly requestKey: string;
   #incoming: Incoming;
   readonly #options: CallOptions;
   readonly #deadline: NodeJS.Timeout;
   #session: Session | undefined;
-  #key = "";
+  #leaveSession: (() => void) | undefined;
   #ownsId = true;
   #member: UsableMember | undefined;
   #attempt: Attempt | undefined;
@@ -74,6 +75,7 @@ export class Call implements Receiver, SessionCall {
 
   private constructor(incoming: Incoming, options: CallOptions) {
     const timeoutMs = options.timeoutMs ?? incoming.edge.limits.callTimeoutMs;
+    this.requestKey = idKey(incoming.request.id);
     this.#incoming = incoming;
     this.#options = options;
     this.#deadline = setTimeout(() => {
@@ -84,13 +86,13 @@ export class Call implements Receiver, SessionCall {
   }
 
   static start(incoming: Incoming, options: CallOptions = {}): void {
-    const { caller, request, reply } = incoming;
+    const { caller, reply } = incoming;
     if (reply.closed) return;
     const call = new Call(incoming, options);
-    reply.onDrain = () => call.#attempt?.exchange?.resume();
-    // In the legacy era a lost connection is not a cancellation.
-    reply.onClose = () => (caller.era === "modern" || call.#attempt?.piped ? call.cancel() : reply.onDrain?.());
-    if (caller.session) call.#join(caller.session, idKey(request.id));
+    // Not arrow functions: V8 allocates one that is assigned to a property as old, and it keeps the whole call alive.
+    reply.onDrain = call.#resume.bind(call);
+    reply.onClose = call.#loseClient.bind(call);
+    if (caller.session) call.#join(caller.session);
     call.#run(call.#prepare(options.followUp ?? {}));
   }
 
@@ -102,7 +104,7 @@ export class Call implements Receiver, SessionCall {
   async #prepare(followUp: FollowUp): Promise<void> {
     const { edge, caller, request } = this.#incoming;
     for (let step = 0; !this.#finished; step++) {
-      if (step > maxPreparations) throw new Refusal("unavailable", "Access kept changing during this call. Try again.");
+      if (step > maxPreparations) throw unavailable("access or the upstream session kept changing");
       if (!edge.gate.holds(caller.grant)) {
         caller.grant = await edge.gate.renew(caller.grant);
         continue;
@@ -113,7 +115,7 @@ export class Call implements Receiver, SessionCall {
       if (plan.passage.upstream === "modern") return this.#dispatch(plan, undefined, followUp);
       if (!this.#session) {
         const session = await implicitSession(edge, caller);
-        if (!this.#finished) this.#join(session, uniqueId());
+        if (!this.#finished) this.#join(session);
         continue;
       }
       // Callers that share a session each have their own level, so the server sends all and the edge filters.
@@ -200,11 +202,20 @@ export class Call implements Receiver, SessionCall {
     return this.#attempt;
   }
 
-  #join(session: Session, key: string): void {
+  #resume(): void {
+    this.#attempt?.exchange?.resume();
+  }
+
+  /** In the legacy era a lost connection is not a cancellation. */
+  #loseClient(): void {
+    if (this.#incoming.caller.era === "modern" || this.#attempt?.piped) this.cancel();
+    else this.#resume();
+  }
+
+  #join(session: Session): void {
     this.#session = session;
-    this.#ownsId = !session.calls.has(key);
-    this.#key = this.#ownsId ? key : uniqueId();
-    session.calls.set(this.#key, this);
+    this.#ownsId = session.implicit || !session.findCall(this.requestKey);
+    this.#leaveSession = session.calls.add(this);
   }
 
   #run(work: Promise<void>): void {
@@ -346,6 +357,6 @@ export class Call implements Receiver, SessionCall {
   #release(): void {
     this.#finished = true;
     clearTimeout(this.#deadline);
-    this.#session?.calls.delete(this.#key);
+    this.#leaveSession?.();
   }
 }

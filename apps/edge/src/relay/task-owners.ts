@@ -1,7 +1,7 @@
 // An upstream cannot tell apart agents that share a secret, so the edge remembers whose each task is.
 import { hash } from "node:crypto";
 import type { Grant } from "../access/gate.ts";
-import { Refusal } from "../refusal.ts";
+import { unavailable } from "../refusal.ts";
 import type { SessionStore } from "../sessions/store.ts";
 
 const lifeMs = 7 * 24 * 3_600_000;
@@ -18,8 +18,6 @@ export async function rememberTask(store: SessionStore, grant: Grant, taskId: st
 /** The tool with which this agent started the task, if it did. */
 export function toolOfTask(store: SessionStore, grant: Grant, taskId: string): Promise<string | undefined> {
   return store.recall(keyOf(grant, taskId)).catch((error: Error) => {
-    throw new Refusal("unavailable", "The gateway cannot look tasks up just now. Try again shortly.", {
-      log: { cause: error.message },
-    });
+    throw unavailable(`the session store failed: ${error.message}`);
   });
 }

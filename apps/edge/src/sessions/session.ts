@@ -4,6 +4,7 @@ import type { ChangeReporter } from "../access/change-reporter.ts";
 import type { Gate, Pass } from "../access/gate.ts";
 import type { EdgeLimits } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
+import { Roster } from "../roster.ts";
 import type { Link } from "./link.ts";
 import { Links } from "./links.ts";
 import type { Peers } from "./peers.ts";
@@ -38,6 +39,8 @@ export interface Audience {
 }
 
 export interface SessionCall extends Audience {
+  /** The `idKey` of the client's request. */
+  readonly requestKey: string;
   /** Ends the call with an error for the client. */
   fail(error: unknown): void;
 }
@@ -58,8 +61,8 @@ export class Session implements SessionRef {
   readonly client: SessionClient;
   readonly capabilities: Json;
   readonly links: Links;
-  /** The calls running on this edge, by request. */
-  readonly calls = new Map<string, SessionCall>();
+  /** The calls running on this edge. */
+  readonly calls = new Roster<SessionCall>();
   readonly streams = new Set<SessionStream>();
   /** How to withdraw each upstream request that is waiting for the client. */
   readonly questions = new Map<string, () => void>();
@@ -85,6 +88,10 @@ export class Session implements SessionRef {
 
   get busy(): boolean {
     return this.calls.size > 0 || this.streams.size > 0;
+  }
+
+  findCall(requestKey: string): SessionCall | undefined {
+    return this.calls.find((call) => call.requestKey === requestKey);
   }
 
   /** Resolves to whether the session still exists. While the store is away, this copy serves. */
@@ -125,7 +132,7 @@ export class Session implements SessionRef {
   /** Lets go of all that this edge holds open for the session. */
   close(): void {
     for (const stream of this.streams) stream.cancel();
-    for (const call of this.calls.values()) {
+    for (const call of this.calls.items) {
       call.fail(new Refusal("session_ended", "The session ended during this call, which may or may not have run."));
     }
     for (const withdraw of this.questions.values()) withdraw();

@@ -1,9 +1,10 @@
 import { hash, randomBytes } from "node:crypto";
 import { endSession } from "@teamgate/mcp";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import type { Pass } from "../access/gate.ts";
 import { parseRoute } from "../access/route.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal, unavailable } from "../refusal.ts";
 import { SingleFlight } from "../waiting.ts";
 import { allowedChannel, linksIn } from "./link.ts";
 import { Session, type SessionClient, type SessionServices } from "./session.ts";
@@ -14,6 +15,7 @@ import { takeFromPeer } from "./unsolicited.ts";
 const clientSessionId = /^[A-Za-z0-9_-]{32}$/;
 const maxClientLength = 64 * 1024;
 const maxCopies = 100_000;
+const concurrentEnds = 32;
 const feedIdleMs = 30_000;
 // A session with an open stream or call counts as used, so it is not the one that the agent's cap pushes out.
 const maxUntouchedMs = 60_000;
@@ -41,7 +43,7 @@ export class Sessions {
     this.#sweeper = setInterval(() => void this.#sweep(), Math.min(feedIdleMs, limits.sessionIdleMs / 4)).unref();
     const copy = (id: string): Session | undefined => this.#copies.peek(id);
     peers.on("sessionEnded", ({ session }) => void this.#copies.delete(session));
-    peers.on("cancel", ({ session, requestKey }) => copy(session)?.calls.get(requestKey)?.cancel());
+    peers.on("cancel", ({ session, requestKey }) => copy(session)?.findCall(requestKey)?.cancel());
     peers.on("unsolicited", (message) => takeFromPeer(services, copy(message.session), message));
     peers.on("streamMoved", ({ session }) => {
       for (const stream of copy(session)?.streams ?? []) stream.cancel();
@@ -96,7 +98,7 @@ export class Sessions {
     clearInterval(this.#sweeper);
     const sessions = [...this.#copies.values()];
     this.#copies.clear();
-    if (lost) await Promise.all(sessions.map(({ pass, fields }) => this.#endLinks(pass, fields)));
+    if (lost) await pLimit(concurrentEnds).map(sessions, ({ pass, fields }) => this.#endLinks(pass, fields));
   }
 
   #own({ agent, route }: Pass, id: string): Session | undefined {
@@ -118,8 +120,7 @@ export class Sessions {
       throw notFound();
     }
     const fields = await this.#services.store.read({ agentId: pass.agent.id, id }, true).catch((error: Error) => {
-      const log = { cause: error.message };
-      throw new Refusal("unavailable", "The gateway cannot reach its sessions just now. Try again shortly.", { log });
+      throw unavailable(`the session store failed: ${error.message}`);
     });
     if (!fields) throw notFound();
     const session = new Session(this.#services, id, false, pass, fields);

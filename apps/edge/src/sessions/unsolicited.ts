@@ -18,8 +18,8 @@ import type { Audience, Session, SessionServices } from "./session.ts";
 const offerMs = 500;
 const claimMs = 60_000;
 
-export function questionKey({ serverId }: Link, id: Json): string {
-  return serverId + idKey(id);
+export function questionKey({ serverId, sessionId }: Link, id: Json): string {
+  return `${serverId} ${sessionId} ${idKey(id)}`;
 }
 
 export function canAnswer(capabilities: Json, method: string): boolean {
@@ -27,9 +27,9 @@ export function canAnswer(capabilities: Json, method: string): boolean {
   return capability !== undefined && capabilities.get(capability) !== undefined;
 }
 
-/** The client's stream, or else its newest call to that server. */
+/** The client's stream, or else one of its calls to that server. */
 export function findAsker(session: Session, link: Link): Audience | undefined {
-  return [...session.calls.values(), ...session.streams].findLast((audience) => audience.canAsk(link));
+  return [...session.calls.items, ...session.streams].findLast((audience) => audience.canAsk(link));
 }
 
 /** Returns whether someone on this edge took it. */
@@ -41,7 +41,7 @@ export function notifyHere(session: Session, link: Link, notification: RpcNotifi
     return withdraw !== undefined;
   }
   const streamed = [...session.streams].filter((stream) => stream.notify(link, notification));
-  return streamed.length > 0 || [...session.calls.values()].some((call) => call.notify(link, notification));
+  return streamed.length > 0 || session.calls.items.some((call) => call.notify(link, notification));
 }
 
 export function takeFromUpstream(

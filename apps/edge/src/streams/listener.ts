@@ -192,8 +192,7 @@ export class Listener implements SessionStream {
             if (this.#edge.reporter.take(this.#caller.grant.view, member, notification.method)) return;
             // A server that ignores filters sends everything on both streams.
             const belongs = notification.method.endsWith("/list_changed") === (owner === member.catalogId);
-            if (belongs && this.#subscriptions.has(key) && this.#wants(id, notification))
-              this.#deliver(id, identity, notification);
+            if (belongs && this.#wants(id, notification)) this.#deliver(id, identity, notification);
           },
         });
       this.#subscriptions.set(key, subscription);
