@@ -1,10 +1,10 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { services } from "@teamgate/api";
 import { startUpstream, tempDir, type Upstream, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { type System, startSystem } from "@teamgate/testkit/system";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { storeConsent } from "../../apps/control/test/identity-world.ts";
 import { createShell, type Shell } from "./shell.ts";
 
@@ -214,10 +214,10 @@ test("offboarding, and the audit log", async () => {
   expect(await shell.json("agent list")).toEqual([]);
   expect((await shell.json("agent get bot")).agent.offboardedAt).toBeDefined();
 
-  const latest = await shell.ok("audit --limit 1 --since 1h");
+  const latest = await shell.ok("audit changes --limit 1 --since 1h");
   expect(latest.stdout).toMatch(/^SEQ.*\n.*OffboardAgent +done.*\n$/);
-  expect(latest.stderr).toContain("older events");
-  expect(await shell.out("audit --outcome refused --csv")).toContain("role_required");
+  expect(latest.stderr).toContain("older ones");
+  expect(await shell.out("audit changes --outcome refused --csv")).toContain("role_required");
 });
 
 test("lists follow every page", async () => {
@@ -289,6 +289,30 @@ test("a server whose credential is a person's grant", async () => {
   expect(await shell.out("server get hosted")).toMatch(/callback +http\S+\/callback\nclient +app at/);
   await shell.ok("credential delete-client hosted --yes");
   expect(await shell.out("server get hosted")).not.toContain("app at");
+});
+
+test("the record of calls, and its export", async () => {
+  await expect.poll(() => shell.out("audit calls --agent bot --outcome ok"), { timeout: 30_000 }).toMatch(/bot .* ok /);
+  expect(await shell.out("audit overview --window month")).toMatch(/^calls +[1-9]/m);
+  expect(await shell.out("audit digest -", { stdin: "{}\n" })).toMatch(/^[0-9a-f]{32}\n$/);
+
+  const keyFile = join(await tempDir(), "audit.pub");
+  await writeFile(keyFile, await shell.out("audit key"));
+  const stdin = await shell.out("audit export");
+  expect(await shell.out(`audit verify - --key ${keyFile}`, { stdin })).toMatch(/^Intact: \d+ records/);
+
+  // A follower ends when a write finds that its reader has left, so calls go on until it does.
+  const { apiKey, agent } = await shell.json("agent register follower --unit sales");
+  const following = shell.ok("audit calls --follow --agent follower --json", { leave: () => true });
+  let followed;
+  void following.then((result) => (followed = result));
+  const request = { headers: { authorization: `Bearer ${apiKey}` } };
+  const refuse = async () => (await fetch(`${system.edgeUrl}/mcp/team/${agent.unitIds[0]}`, request)).text();
+  await vi.waitUntil(() => refuse().then(() => followed), { timeout: 30_000, interval: 200 });
+  expect(JSON.parse(followed.stdout.split("\n")[0])).toMatchObject({
+    agentName: "follower",
+    outcome: "CALL_OUTCOME_REFUSED",
+  });
 });
 
 test("every RPC but the resolver's has a command", () => {

@@ -2,7 +2,9 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Writable } from "node:stream";
 import { type Era, type Json, mirroredName, type RpcRequest } from "@teamgate/mcp";
 import type { Grant, Pass } from "./access/gate.ts";
-import { type Occasion, refuse } from "./refusal.ts";
+import type { Entry, Party } from "./audit/entry.ts";
+import type { AuditTrail } from "./audit/trail.ts";
+import { type Occasion, type Refuser, refuse } from "./refusal.ts";
 import type { Holds } from "./relay/holds.ts";
 import type { Questions } from "./relay/questions.ts";
 import type { Sealer } from "./sealer.ts";
@@ -13,6 +15,7 @@ import type { Listens } from "./streams/listens.ts";
 
 /** The parts of a running edge. */
 export interface Edge extends SessionServices {
+  readonly audit: AuditTrail;
   readonly sealer: Sealer;
   readonly sessions: Sessions;
   readonly questions: Questions;
@@ -67,14 +70,21 @@ export function logLevelOf({ session, logLevel }: Caller): string | undefined {
   return session ? session.fields.level : logLevel;
 }
 
-export function occasionOf({ route, agent }: Pass): Occasion {
+function occasionOf({ route, agent }: Pass): Occasion {
   return { route: route.path, orgId: agent.basis.orgId, agentId: agent.id, keyId: agent.keyId };
 }
 
-export function refuseRequest({ edge, caller, request, reply }: Incoming, error: unknown): void {
+/** Records and answers the refusal of an authenticated caller, where there is no request that could be read. */
+export function refuseCaller(edge: Edge, party: Party, reply: Refuser, id: string | undefined, error: unknown): void {
+  const requestId = edge.audit.entry().refuse(party, undefined, error);
+  refuse(edge.logger, reply, id, error, { ...occasionOf(party), requestId });
+}
+
+export function refuseRequest({ edge, caller, request, reply }: Incoming, error: unknown, entry?: Entry): void {
   const { id, method, params } = request;
   refuse(edge.logger, reply, id.text, error, {
     ...occasionOf(caller.grant),
+    requestId: (entry ?? edge.audit.entry()).refuse(caller.grant, request, error),
     method,
     name: mirroredName(method, params),
   });

@@ -20,6 +20,8 @@ export interface EdgeLimits {
   maxCachedViews: number;
   /** Unknown ids and tokens from one address, with a burst of ten seconds' worth. */
   maxFailedLookupsPerSecond: number;
+  /** Audit records that wait to be shipped. Past it, calls are refused. */
+  maxSpoolBytes: number;
   /** How often a silent reply gets a comment, so that proxies keep it open. */
   keepAliveMs: number;
   /** How long a shutdown waits for running calls. */
@@ -43,6 +45,7 @@ export const defaultEdgeLimits: EdgeLimits = {
   maxSubscriptions: 1000,
   maxCachedViews: 20_000,
   maxFailedLookupsPerSecond: 20,
+  maxSpoolBytes: 1024 * mebibyte,
   keepAliveMs: 15_000,
   drainMs: 10_000,
 };

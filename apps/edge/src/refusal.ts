@@ -1,6 +1,9 @@
-import { randomUUID } from "node:crypto";
+import type { ViewTool } from "@teamgate/api";
+import { newRequestId } from "@teamgate/audit";
 import { errorCodes, errorText, printable } from "@teamgate/mcp";
 import type { Logger } from "pino";
+import type { Pass } from "./access/gate.ts";
+import type { Member } from "./access/view.ts";
 
 // The HTTP status and JSON-RPC code of each reason. Any other is about what the request names: 200 and -32602.
 const shapes = new Map<string, readonly [status: number, code: number]>([
@@ -31,8 +34,18 @@ const shapes = new Map<string, readonly [status: number, code: number]>([
   ["session_ended", [200, errorCodes.internalError]],
   ["input_failed", [200, errorCodes.internalError]],
   ["unavailable", [503, errorCodes.internalError]],
+  ["audit_spool_full", [503, errorCodes.internalError]],
+  ["audit_spool_unwritable", [503, errorCodes.internalError]],
   ["internal", [500, errorCodes.internalError]],
 ]);
+
+/** What a request was found to be about. */
+export interface Target {
+  readonly member: Member;
+  readonly tool?: ViewTool;
+  /** As the upstream knows it. */
+  readonly name?: string;
+}
 
 interface RefusalOptions {
   /** More fields for the error's `data`. */
@@ -40,6 +53,10 @@ interface RefusalOptions {
   /** More fields for the log line, which the caller does not see. */
   readonly log?: object;
   readonly status?: number;
+  /** For the audit record. */
+  readonly target?: Target;
+  /** For the audit record, when the caller is known but was not let in. */
+  readonly pass?: Pass;
 }
 
 /** Why a request gets an error from the edge. The message is for the caller, and says what to do. */
@@ -68,6 +85,8 @@ export function unavailable(cause: string): Refusal {
 
 /** What is known of a request when it is refused. */
 export interface Occasion {
+  /** The id of its audit record. A stranger's request has none. */
+  readonly requestId?: string;
   readonly route?: string;
   readonly address?: string;
   readonly orgId?: string;
@@ -95,8 +114,7 @@ export function refuse(
       ? error
       : new Refusal("internal", "The gateway failed. Its log has the details.", { log: { err: error } });
   const { reason, status, code, message, options } = refusal;
-  const requestId = randomUUID();
-  const { method, name, ...known } = occasion;
+  const { requestId = newRequestId(), method, name, ...known } = occasion;
   const line = {
     requestId,
     reason,

@@ -13,6 +13,8 @@ import { Lease } from "./access/lease.ts";
 import { Lookups } from "./access/lookups.ts";
 import { type ControlOptions, connectResolver, type Resolver } from "./access/resolver.ts";
 import { ViewBuilder } from "./access/view.ts";
+import { SpoolFolder } from "./audit/folder.ts";
+import { AuditTrail } from "./audit/trail.ts";
 import { Handler } from "./http/handler.ts";
 import { Site, type SiteOptions } from "./http/site.ts";
 import type { Edge } from "./incoming.ts";
@@ -31,6 +33,8 @@ import { atMost } from "./waiting.ts";
 export interface EdgeOptions extends SiteOptions, ControlOptions {
   /** New for each process. Random unless given. */
   readonly edgeId?: string;
+  /** It holds the audit spool. Several edges may share it. */
+  readonly dataDir: string;
   readonly port: number;
   /** Without it, sessions live in this process. */
   readonly redisUrl?: Secret;
@@ -59,6 +63,7 @@ function assemble(
   resolver: Resolver,
   lease: Lease,
   store: SessionStore,
+  audit: AuditTrail,
 ): Edge {
   const lookups = new Lookups(resolver, lease, new ViewBuilder(resolver, egress.dispatcher, limits), limits);
   const sealer = new Sealer(() => lease.settings.stateKey);
@@ -67,6 +72,7 @@ function assemble(
   const services = { gate: new Gate(lease, lookups), store, peers, reporter, limits, logger };
   return {
     ...services,
+    audit,
     sealer,
     sessions: new Sessions(services),
     questions: new Questions(peers, limits.inputTimeoutMs),
@@ -89,13 +95,18 @@ async function listen(server: Server, { scheme }: Site, { host, port, egress }: 
 
 /** Resolves once the edge holds a lease. Rejects with a message fit to print. */
 export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
-  const { logger, redisUrl } = options;
+  const { logger, redisUrl, edgeId = randomUUID() } = options;
   const limits = completeLimits(options.limits);
   const site = new Site(options);
   const control = connectResolver(options);
-  const lease = new Lease(control.resolver, options.edgeId ?? randomUUID(), logger);
+  const lease = new Lease(control.resolver, edgeId, logger);
   const store = redisUrl ? await RedisStore.connect(redisUrl, limits, logger) : new MemoryStore(limits);
-  const edge = assemble(options, limits, control.resolver, lease, store);
+  const folder = await SpoolFolder.create(options.dataDir).catch(async (error: unknown) => {
+    await store.close();
+    throw error;
+  });
+  const audit = new AuditTrail({ folder, edgeId, resolver: control.resolver, limits, logger });
+  const edge = assemble(options, limits, control.resolver, lease, store, audit);
   const handler = new Handler(edge, site, lease);
   const probes = new Probes(() => (lease.held ? undefined : "no lease from a control plane"));
   const server = createWebServer(options.certificate, { keepAliveTimeout }, (request, response) => {
@@ -118,6 +129,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     edge.holds.close();
     await atMost(farewellMs, edge.sessions.close(!redisUrl));
     await lease.release();
+    await audit.close();
     await store.close();
     control.close();
   }
@@ -125,6 +137,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
   try {
     const url = await listen(server, site, options);
     await lease.acquire(site.publicUrl ?? url);
+    audit.start(lease.settings.stateKey);
     await edge.peers.join();
     let closing: Promise<void> | undefined;
     return { url, drain: () => probes.drain(), close: () => (closing ??= shutDown()) };

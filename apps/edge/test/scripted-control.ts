@@ -5,7 +5,7 @@ import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { Admission, ResolverService, RouteStatus, Verdict } from "@teamgate/api";
 import { createEgress, loopbackNetworks } from "@teamgate/egress";
 import { mintToken } from "@teamgate/secret";
-import { startUpstream } from "@teamgate/testkit";
+import { startUpstream, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import { expect, onTestFinished, vi } from "vitest";
 import { startEdge } from "../src/index.ts";
@@ -37,6 +37,7 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
     },
     releaseLease: () => ({}),
     reportCatalogChange: () => ({}),
+    recordCalls: () => ({}),
     resolveRoute: ({ route }) => ({
       stamp: stamp(),
       ...(route.id === unitId ? { orgId, status: RouteStatus.OPEN } : { status: RouteStatus.NOT_FOUND }),
@@ -136,6 +137,7 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
       const logger = pino({ level: "silent" });
       const edge = await startEdge({
         controlUrl,
+        dataDir: await tempDir(),
         edgeToken: mintToken("edge"),
         host: "127.0.0.1",
         port: 0,

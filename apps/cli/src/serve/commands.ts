@@ -58,6 +58,7 @@ export const edge = hostCommand({
       const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, session.host);
       const site = await openSite(runtime, input);
       const control = { controlUrl: url, controlCaFile: input.controlCaFile, edgeToken: token };
-      announce(session.out, { edgeUrl: await openEdge(runtime, input, site, control) });
+      const { dataDir = defaultDataDir(session.io.env) } = input;
+      announce(session.out, { edgeUrl: await openEdge(runtime, { ...input, dataDir }, site, control) });
     }),
 });

@@ -82,6 +82,7 @@ export const edgeLimitFlags = {
   maxSubscriptions: limit("The most resource subscriptions of one session or stream", 1000),
   maxCachedViews: limit("The most views, one for each route and agent, in an edge's cache", 20_000),
   maxFailedLookupsPerSecond: limit("The rate of unknown ids and tokens that one address may send", 20),
+  maxSpoolBytes: limit("The most audit records that wait on an edge's disk, past which it refuses calls", 2 ** 30),
   keepAliveMs: limit("How often a silent reply gets a comment, so that proxies keep it open", 15_000),
   drainMs: limit("How long a shutdown waits for running calls", 10_000),
 } satisfies Record<keyof EdgeLimits, unknown>;

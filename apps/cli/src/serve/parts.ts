@@ -70,7 +70,7 @@ export async function openControl(
 
 export async function openEdge(
   runtime: Runtime,
-  settings: Omit<Values<typeof edgeFlags>, "controlUrl" | "controlCaFile" | "edgeTokenFile">,
+  settings: Omit<In<typeof edgeFlags>, "controlUrl" | "controlCaFile" | "edgeTokenFile">,
   { shutdownDelayMs, ...site }: Site,
   control: { controlUrl: string; controlCaFile?: string; edgeToken: Secret; edgeId?: string },
 ): Promise<string> {
@@ -78,6 +78,7 @@ export async function openEdge(
   const { startEdge } = await import("@teamgate/edge");
   const edge = await startEdge({
     ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, ...site },
+    dataDir: settings.dataDir,
     limits: givenLimits(edgeLimitFlags, settings),
     logger: runtime.logger.child({ part: "edge" }),
   });

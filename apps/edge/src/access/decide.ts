@@ -29,10 +29,11 @@ const explanations = new Map([
   ["credential_missing", "has no credential for this agent"],
 ]);
 
-function denied(what: string, reason: string, member: Member, policyId = ""): Refusal {
+function denied(what: string, reason: string, member: Member, tool?: ViewTool): Refusal {
   const message = `${what} ${explanations.get(reason) ?? "is not available to this agent"}. Ask a manager of the team.`;
   const { name: server, bindingId, actingUnitId } = member;
-  return new Refusal(reason, message, { log: { server, bindingId, actingUnitId, policyId: policyId || undefined } });
+  const log = { server, bindingId, actingUnitId, policyId: tool?.policyId || undefined };
+  return new Refusal(reason, message, { log, target: { member, tool } });
 }
 
 export function stringParam(params: Json | undefined, key: string): string {
@@ -47,6 +48,7 @@ function usable(member: Member | undefined): UsableMember {
   throw new Refusal("upstream_undiscovered", message, {
     data: { server: member?.name },
     log: { server: member?.name },
+    target: member && { member },
   });
 }
 
@@ -64,7 +66,7 @@ function decideTool(view: View, exposedName: string): Decision {
   const { item: tool } = entry;
   if (tool.verdict !== Verdict.ALLOW) {
     const reason = tool.verdict === Verdict.REQUIRE_APPROVAL ? "approval_required" : tool.reason;
-    throw denied(`The tool ${quoted(exposedName)}`, reason, member, tool.policyId);
+    throw denied(`The tool ${quoted(exposedName)}`, reason, member, tool);
   }
   return { member: usable(member), name: tool.upstreamName, edits: { name: JSON.stringify(tool.upstreamName) }, tool };
 }

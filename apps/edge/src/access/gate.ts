@@ -84,8 +84,7 @@ export class Gate {
       checkStatus(answer.status);
       if (answer.admission === Admission.UNAUTHENTICATED) throw badToken();
       if (!answer.view) {
-        const log = { orgId: basis.orgId, agentId: agent.id, keyId: agent.keyId };
-        throw new Refusal("agent_forbidden", "This agent has no access to this endpoint.", { log });
+        throw new Refusal("agent_forbidden", "This agent has no access to this endpoint.", { pass: { route, agent } });
       }
       const grant = { route, agent, view: answer.view };
       return this.holds(grant) ? grant : undefined;

@@ -136,10 +136,11 @@ export class Lookups {
     // By key, since one token's refusal says nothing of the agent's others.
     return this.#viewFlights.run(agent.keyId + route.path, async () => {
       const request = { route: { kind: route.kind, id: route.id }, agentToken: agent.token.reveal() };
-      const { stamp, status, admission, members } = await this.#resolver.resolveView(request);
+      const response = await this.#resolver.resolveView(request);
+      const { stamp, status, admission } = response;
       const basis = this.#basis(stamp, agent.basis.orgId);
       const admitted = status === RouteStatus.OPEN && admission === Admission.ADMITTED;
-      const view = admitted ? await this.#builder.build(route, basis, members) : undefined;
+      const view = admitted ? await this.#builder.build(route, basis, response) : undefined;
       const answer = { basis, status, admission, view };
       if (admission !== Admission.UNAUTHENTICATED && this.#lease.isCurrent(basis)) {
         this.#views.set(agent.id + route.path, answer);

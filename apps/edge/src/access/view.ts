@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type IdentityRung, RouteKind, type ViewMember } from "@teamgate/api";
+import { type IdentityRung, type ResolveViewResponse, RouteKind, type ViewMember } from "@teamgate/api";
 import { type ReplyLimits, Upstream } from "@teamgate/mcp";
 import { Secret } from "@teamgate/secret";
 import { LRUCache } from "lru-cache";
@@ -46,6 +46,9 @@ export interface View {
   readonly waitUntil: number;
   /** The entries that it added to memory. */
   readonly weight: number;
+  /** The org wants the arguments of calls in their records. */
+  readonly auditArguments: boolean;
+  readonly digestKey: Secret<Uint8Array>;
 }
 
 export function isUsable(member: Member | undefined): member is UsableMember {
@@ -86,7 +89,7 @@ export class ViewBuilder {
     this.#limits = limits;
   }
 
-  async build(route: Route, basis: Basis, members: readonly ViewMember[]): Promise<View> {
+  async build(route: Route, basis: Basis, { members, auditArguments, digestKey }: ResolveViewResponse): Promise<View> {
     const aggregated = route.kind !== RouteKind.SERVER;
     const key = hash("sha256", `${basis.orgId} ${aggregated} ${members.map(({ surfaceDigest }) => surfaceDigest)}`);
     let weight = 1 + members.length;
@@ -106,6 +109,9 @@ export class ViewBuilder {
       menu,
       waitUntil: waitMs > 0 ? performance.now() + waitMs : 0,
       weight,
+      auditArguments,
+      // Copied, or it would keep the whole reply in memory.
+      digestKey: new Secret(Uint8Array.from(digestKey)),
     };
   }
 

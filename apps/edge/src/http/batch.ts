@@ -1,7 +1,7 @@
 import { isRequestId, type Json, jsonArray, oldestVersion } from "@teamgate/mcp";
-import { type Caller, type Edge, occasionOf, type Reply } from "../incoming.ts";
+import { type Caller, type Edge, type Reply, refuseCaller } from "../incoming.ts";
 import { serveRequest, takeMessage } from "../methods/serve.ts";
-import { Refusal, refuse } from "../refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { strictMessage } from "./body.ts";
 import { isModern } from "./dialect.ts";
 
@@ -71,7 +71,7 @@ export function serveBatch(edge: Edge, caller: Caller, batch: Json, whole: Reply
   }
   const refuseElement = (json: Json, reply: Reply, error: unknown): void => {
     const id = json.get("id");
-    refuse(edge.logger, reply, isRequestId(id) ? id.text : "null", error, occasionOf(caller.grant));
+    refuseCaller(edge, caller.grant, reply, isRequestId(id) ? id.text : "null", error);
   };
   const replies = new BatchReply(whole, maxBufferedReplyBytes);
   const parts = elements.map((json) => ({ json, reply: replies.part() }));

@@ -4,7 +4,7 @@ import { bearerToken } from "@teamgate/secret";
 import { type Grant, routeNotFound } from "../access/gate.ts";
 import type { Lease } from "../access/lease.ts";
 import { parseRoute } from "../access/route.ts";
-import { type Edge, occasionOf } from "../incoming.ts";
+import { type Edge, refuseCaller } from "../incoming.ts";
 import { serveRequest, takeMessage } from "../methods/serve.ts";
 import { openSessionStream } from "../methods/subscriptions.ts";
 import { Refusal, refuse } from "../refusal.ts";
@@ -67,13 +67,9 @@ export class Handler {
           : legacyCaller(grant, headers, await this.#session(request, grant));
       void serveRequest({ edge, caller, request: message, reply });
     } catch (error) {
-      refuse(
-        edge.logger,
-        reply,
-        id,
-        error,
-        grant ? occasionOf(grant) : { route: route?.path, address: addressOf(request) },
-      );
+      const party = grant ?? (error instanceof Refusal ? error.options.pass : undefined);
+      if (party) refuseCaller(edge, party, reply, id, error);
+      else refuse(edge.logger, reply, id, error, { route: route?.path, address: addressOf(request) });
     }
   }
 

@@ -32,6 +32,17 @@ function subscribable(view: View, exposedUri: string): Resource {
   return { member, uri, exposedUri };
 }
 
+/** A modern server is told of a subscription by a stream and not by a call, so there is no call to record it. */
+async function recordSubscription({ edge, caller, request }: Incoming, { member, uri }: Resource): Promise<void> {
+  if (member.catalog.era === "legacy") return;
+  const entry = edge.audit.entry();
+  await entry.allow(caller.grant, request, { member, name: uri })?.catch((error: Refusal) => {
+    entry.end("failed", error.reason);
+    throw error;
+  });
+  entry.end("ok");
+}
+
 function checkCount({ limits }: Edge, count: number): void {
   if (count <= limits.maxSubscriptions) return;
   throw new Refusal("too_many_subscriptions", `This exceeds the limit of ${limits.maxSubscriptions} subscriptions.`);
@@ -42,7 +53,8 @@ export async function changeSubscription(incoming: Incoming): Promise<void> {
   const { edge, caller, request } = incoming;
   const { view } = caller.grant;
   const session = sessionOf(incoming);
-  const { member, uri } = subscribable(view, stringParam(request.params, "uri"));
+  const resource = subscribable(view, stringParam(request.params, "uri"));
+  const { member, uri } = resource;
   const field = subscriptionField(member.id, uri);
   const wanted = request.method === "resources/subscribe";
   if (wanted && !session.fields[field])
@@ -51,6 +63,7 @@ export async function changeSubscription(incoming: Incoming): Promise<void> {
     const response = await collect(incoming, request.method, request.params.text);
     if (!response?.result) return passOn(incoming, response);
   }
+  await recordSubscription(incoming, resource);
   await session.update(field, () => (wanted ? "1" : undefined));
   await atMost(upstreamWaitMs, session.syncStreams());
   answer(incoming);
@@ -113,8 +126,9 @@ export async function listen(incoming: Incoming): Promise<void> {
     try {
       return [subscribable(view, uri)];
     } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
+      if (!(error instanceof Refusal)) throw error;
+      edge.audit.entry().refuse(caller.grant, request, error, uri);
+      return [];
     }
   });
   const taskIds: string[] = [];
@@ -123,6 +137,7 @@ export async function listen(incoming: Incoming): Promise<void> {
     if (await mayFollowTask(incoming, taskId)) taskIds.push(taskId.string ?? "");
   }
 
+  await Promise.all(resources.map((resource) => recordSubscription(incoming, resource)));
   const session = await implicitSession(edge, caller);
   const legacy = resources.filter(({ member }) => member.catalog.era === "legacy");
   const countAll = (step: 1 | -1): Promise<unknown> =>

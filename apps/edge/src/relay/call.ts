@@ -19,6 +19,7 @@ import {
 } from "@teamgate/mcp";
 import { decide, type Subject } from "../access/decide.ts";
 import type { UsableMember } from "../access/view.ts";
+import type { Entry } from "../audit/entry.ts";
 import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
 import { Refusal, unavailable } from "../refusal.ts";
 import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
@@ -48,7 +49,7 @@ interface Attempt {
   piped?: boolean;
 }
 
-const maxPreparations = 20;
+const maxPreparations = 40;
 const maxInputRounds = 100;
 
 function upstreamRefusal(member: UsableMember, error: UpstreamError): Refusal {
@@ -62,6 +63,7 @@ export class Call implements Receiver, SessionCall {
   readonly requestKey: string;
   #incoming: Incoming;
   readonly #options: CallOptions;
+  readonly #entry: Entry;
   readonly #deadline: NodeJS.Timeout;
   #session: Session | undefined;
   #leaveSession: (() => void) | undefined;
@@ -78,6 +80,7 @@ export class Call implements Receiver, SessionCall {
     this.requestKey = idKey(incoming.request.id);
     this.#incoming = incoming;
     this.#options = options;
+    this.#entry = incoming.edge.audit.entry();
     this.#deadline = setTimeout(() => {
       // The time that a person takes to answer has a limit of its own.
       if (this.#questions?.size) this.#deadline.refresh();
@@ -97,6 +100,7 @@ export class Call implements Receiver, SessionCall {
   }
 
   cancel(): void {
+    this.#entry.end("cancelled");
     if (!this.#finished) this.#abandon(() => this.#incoming.reply.finish(undefined));
   }
 
@@ -109,7 +113,13 @@ export class Call implements Receiver, SessionCall {
         caller.grant = await edge.gate.renew(caller.grant);
         continue;
       }
-      const plan = planFor(this.#incoming, decide(caller.grant.view, request, this.#options));
+      const decision = decide(caller.grant.view, request, this.#options);
+      const recording = this.#entry.allow(caller.grant, request, decision);
+      if (recording) {
+        await recording;
+        continue;
+      }
+      const plan = planFor(this.#incoming, decision);
       const { member } = plan;
       this.#member = member;
       if (plan.passage.upstream === "modern") return this.#dispatch(plan, undefined, followUp);
@@ -137,6 +147,7 @@ export class Call implements Receiver, SessionCall {
       sent: outgoingFor(this.#incoming, plan, link, followUp, mayKeepId),
     };
     this.#attempt = attempt;
+    this.#entry.markSent();
     attempt.exchange = plan.member.upstream.send(attempt.sent, this);
   }
 
@@ -286,7 +297,9 @@ export class Call implements Receiver, SessionCall {
     if (taskId?.string && plan.tool && relaysTasks(plan.passage)) {
       await rememberTask(edge.store, caller.grant, taskId.string, plan.tool.exposedName);
     }
-    this.#finish(translateResult(this.#incoming, plan, result));
+    const text = translateResult(this.#incoming, plan, result);
+    if (result.get("isError")?.isTrue) this.#entry.end("error", "tool_error");
+    this.#finish(text);
   }
 
   async #takeError({ plan }: Attempt, error: Json, response: RpcResponse): Promise<void> {
@@ -305,6 +318,7 @@ export class Call implements Receiver, SessionCall {
     const visit = visitRequired(this.#incoming, error);
     if (visit) return this.#finish(resultText(request.id.text, visit));
     const { text, status } = translateError(this.#incoming, plan, error);
+    this.#entry.end("error", "rpc_error");
     this.#finish(text, status);
   }
 
@@ -328,7 +342,9 @@ export class Call implements Receiver, SessionCall {
     const upstreamFailed = member && error instanceof UpstreamError;
     // So answers a server that has moved to another era since its discovery.
     if (upstreamFailed && [400, 404, 405].includes(error.status ?? 0)) edge.reporter.report(caller.grant.view, member);
-    this.#abandon(() => refuseRequest(this.#incoming, upstreamFailed ? upstreamRefusal(member, error) : error));
+    this.#abandon(() =>
+      refuseRequest(this.#incoming, upstreamFailed ? upstreamRefusal(member, error) : error, this.#entry),
+    );
   }
 
   /** Ends the call without its answer, and lets the upstream know that nobody is waiting. */
@@ -351,6 +367,7 @@ export class Call implements Receiver, SessionCall {
   #finish(text: string | undefined, status?: number): void {
     if (this.#finished) return;
     this.#release();
+    this.#entry.end("ok");
     this.#incoming.reply.finish(text, status);
   }
 

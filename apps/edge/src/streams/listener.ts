@@ -11,8 +11,7 @@ import {
 import type { Grant } from "../access/gate.ts";
 import { isUsable, opensResources, sameMember, type UsableMember, type View } from "../access/view.ts";
 import { Watch } from "../access/watch.ts";
-import { type Caller, type Edge, occasionOf, type Reply } from "../incoming.ts";
-import { refuse } from "../refusal.ts";
+import { type Caller, type Edge, type Reply, refuseCaller } from "../incoming.ts";
 import { noticeParams } from "../relay/notices.ts";
 import { relayQuestion } from "../relay/questions.ts";
 import type { Link } from "../sessions/link.ts";
@@ -131,7 +130,7 @@ export class Listener implements SessionStream {
     if (!this.#release()) return;
     // A legacy stream has no request to answer. Its client learns the reason when it reconnects.
     const reply = id ? this.#reply : { finish: () => this.#reply.finish(undefined) };
-    refuse(this.#edge.logger, reply, id?.text, error, occasionOf(this.#caller.grant));
+    refuseCaller(this.#edge, this.#caller.grant, reply, id?.text, error);
   }
 
   #release(): boolean {

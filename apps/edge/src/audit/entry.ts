@@ -1,0 +1,121 @@
+import { RouteKind, Verdict } from "@teamgate/api";
+import {
+  type Decided,
+  digestArguments,
+  type Ending,
+  maxArgumentsLength,
+  newRequestId,
+  spoolEnd,
+  spoolStart,
+} from "@teamgate/audit";
+import { mirroredName, type RpcRequest } from "@teamgate/mcp";
+import type { Grant, Pass } from "../access/gate.ts";
+import type { View } from "../access/view.ts";
+import { Refusal, type Target } from "../refusal.ts";
+import type { Refusals } from "./refusals.ts";
+import type { Spool } from "./spool.ts";
+
+export interface Books {
+  readonly edgeId: string;
+  readonly spool: Spool;
+  readonly refusals: Refusals;
+}
+
+/** An authenticated caller, with a view if it was let in. */
+export type Party = Pass & Partial<Grant>;
+
+// In the order of the API's enum.
+const rungs = ["", "none", "org", "team", "agent"] as const;
+const notEnded = spoolEnd({ outcome: "unknown", reason: "", durationUs: null, count: 1 });
+
+/** The record of one request, from its decision to its end. */
+export class Entry {
+  readonly #books: Books;
+  readonly #startedAt = performance.now();
+  #id = newRequestId();
+  /** The view under which it was allowed and written, until it ends. */
+  #view: View | undefined;
+  #start = "";
+  #sent = false;
+
+  constructor(books: Books) {
+    this.#books = books;
+  }
+
+  /** Nothing if this decision is in the spool already. Otherwise wait, and then decide again before sending. */
+  allow(grant: Grant, request: RpcRequest, target: Target): Promise<void> | undefined {
+    if (this.#view === grant.view) return undefined;
+    // Access changed between two rounds of one call. What was sent keeps the record of the decision that sent it.
+    if (this.#sent) {
+      this.end("ok");
+      this.#id = newRequestId();
+      this.#sent = false;
+    }
+    this.#start = spoolStart(this.#decided(grant, request, target, "allow"));
+    this.#view = grant.view;
+    return this.#books.spool.begin(this.#id, this.#start + notEnded);
+  }
+
+  markSent(): void {
+    this.#sent = true;
+  }
+
+  end(outcome: Ending["outcome"], reason = ""): void {
+    if (!this.#view) return;
+    this.#view = undefined;
+    this.#books.spool.end(this.#id, this.#start + spoolEnd({ outcome, reason, durationUs: this.#elapsedUs, count: 1 }));
+  }
+
+  /** Ends it with an error, and returns the request id to give the caller. */
+  refuse(party: Party, request: RpcRequest | undefined, error: unknown, name?: string): string {
+    const { reason = "internal", options = {} } = error instanceof Refusal ? error : {};
+    if (this.#view && (this.#sent || reason.startsWith("upstream_"))) {
+      this.end("failed", reason);
+    } else {
+      this.#view = undefined;
+      const verdict = options.target?.tool?.verdict === Verdict.REQUIRE_APPROVAL ? "require_approval" : "deny";
+      this.#books.refusals.add(
+        this.#decided(party, request, { name, ...options.target }, verdict),
+        reason,
+        this.#elapsedUs,
+      );
+    }
+    return this.#id;
+  }
+
+  get #elapsedUs(): number {
+    return Math.round((performance.now() - this.#startedAt) * 1000);
+  }
+
+  #decided(
+    { agent, route, view }: Party,
+    request: RpcRequest | undefined,
+    target: Partial<Target>,
+    verdict: Decided["verdict"],
+  ): Decided {
+    const member = target.member ?? (view?.aggregated ? undefined : view?.members[0]);
+    const json = request?.params.get("arguments")?.text;
+    const kept = json && view?.auditArguments ? json : "";
+    return {
+      requestId: this.#id,
+      orgId: agent.basis.orgId,
+      edgeId: this.#books.edgeId,
+      agentId: agent.id,
+      keyId: agent.keyId,
+      route: route.path,
+      revision: (view ?? agent).basis.revision,
+      unitId: route.kind === RouteKind.TEAM ? route.id : member?.actingUnitId || null,
+      serverId: member?.id ?? null,
+      serverName: member?.name ?? "",
+      bindingId: member?.bindingId || null,
+      identityRung: rungs[member?.identityRung ?? 0] ?? "",
+      method: request?.method ?? "",
+      tool: target.tool?.upstreamName ?? target.name ?? (request && mirroredName(request.method, request.params)) ?? "",
+      verdict,
+      policyId: target.tool?.policyId || null,
+      argumentsDigest: json && view ? digestArguments(view.digestKey.reveal(), json) : "",
+      arguments: kept.slice(0, maxArgumentsLength),
+      argumentsCut: kept.length > maxArgumentsLength,
+    };
+  }
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { DatabaseSync } from "node:sqlite";
+import { spoolFormat } from "@teamgate/audit";
+import { syncFolder } from "./log-file.ts";
+
+/** `ended` files hold whole records. `begun` files hold the calls that were forwarded, each with an unknown outcome. */
+export type FileKind = "ended" | "begun";
+
+const aboutFile = "spool.json";
+
+/** Node has no file lock of its own, so this borrows SQLite's. The kernel ends it with the process. */
+async function lock(folder: string): Promise<DatabaseSync> {
+  // Imported late, because Node 22 prints a warning for it.
+  const { DatabaseSync } = await import("node:sqlite");
+  const held = new DatabaseSync(join(folder, "lock"));
+  try {
+    held.exec("pragma journal_mode = memory; begin exclusive");
+    return held;
+  } catch (error) {
+    held.close();
+    throw error;
+  }
+}
+
+/** The folder of one edge process's spool, locked by this process. */
+export class SpoolFolder {
+  readonly path: string;
+  readonly #lock: DatabaseSync;
+  #files = 0;
+
+  private constructor(path: string, held: DatabaseSync) {
+    this.path = path;
+    this.#lock = held;
+  }
+
+  static async create(dataDir: string): Promise<SpoolFolder> {
+    const name = randomUUID();
+    const root = join(dataDir, "spool");
+    try {
+      // Hidden until it is locked, or another edge could take it for a dead one's.
+      const hidden = join(root, `.${name}`);
+      await mkdir(hidden, { recursive: true, mode: 0o700 });
+      const folder = new SpoolFolder(join(root, name), await lock(hidden));
+      await rename(hidden, folder.path);
+      await Promise.all([syncFolder(root), syncFolder(dataDir)]);
+      return folder;
+    } catch (cause) {
+      const advice = "Choose a directory that the edge can write with --data-dir.";
+      throw new Error(`Cannot keep the audit spool in ${root} (${(cause as Error).message}). ${advice}`, { cause });
+    }
+  }
+
+  /** Locks, one after the other, the folders beside this one whose edges are gone. */
+  async *abandoned(): AsyncGenerator<SpoolFolder> {
+    const root = dirname(this.path);
+    for (const entry of await readdir(root, { withFileTypes: true })) {
+      const path = join(root, entry.name);
+      if (path === this.path || !entry.isDirectory() || !/^[0-9a-f-]{36}$/.test(entry.name)) continue;
+      const held = await lock(path).catch(() => undefined);
+      if (!held) continue;
+      const folder = new SpoolFolder(path, held);
+      try {
+        yield folder;
+      } finally {
+        folder.release();
+      }
+    }
+  }
+
+  /** Says in which format the records are, and whose: another instance would drop them as those of unknown orgs. */
+  label(instance: string): void {
+    writeFileSync(join(this.path, aboutFile), JSON.stringify({ format: spoolFormat, instance }), { flush: true });
+  }
+
+  async hasLabel(instance: string): Promise<boolean> {
+    const about = JSON.parse(await readFile(join(this.path, aboutFile), "utf8"));
+    return about.format === spoolFormat && about.instance === instance;
+  }
+
+  newFile(kind: FileKind): string {
+    return join(this.path, `${String(++this.#files).padStart(12, "0")}.${kind}`);
+  }
+
+  /** In the order to ship them: a call's whole record must arrive before the one that knows no outcome. */
+  async files(): Promise<string[]> {
+    const names = (await readdir(this.path)).sort();
+    const ofKind = (kind: FileKind): string[] => names.filter((name) => name.endsWith(`.${kind}`));
+    return [...ofKind("ended"), ...ofKind("begun")].map((name) => join(this.path, name));
+  }
+
+  remove(): Promise<void> {
+    return rm(this.path, { recursive: true, force: true });
+  }
+
+  release(): void {
+    if (this.#lock.isOpen) this.#lock.close();
+  }
+}

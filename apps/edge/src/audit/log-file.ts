@@ -1,0 +1,54 @@
+import { closeSync, fdatasync, openSync, writeSync } from "node:fs";
+import { open, rm } from "node:fs/promises";
+import { dirname } from "node:path";
+import { promisify } from "node:util";
+
+const syncData = promisify(fdatasync);
+
+export async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path);
+  await folder.sync().finally(() => folder.close());
+}
+
+/** A new file of lines. What has been appended survives the process, and once synced the machine too. */
+export class LogFile {
+  readonly path: string;
+  readonly createdAt: number = performance.now();
+  size = 0;
+  readonly #fd: number;
+  #syncedSize = 0;
+  #closed = false;
+
+  constructor(path: string) {
+    this.path = path;
+    this.#fd = openSync(path, "wx", 0o600);
+  }
+
+  /** After a failure the next append starts at the same place, so no torn line is left before a good one. */
+  append(lines: string): void {
+    const bytes = Buffer.from(lines);
+    for (let done = 0; done < bytes.length; ) {
+      done += writeSync(this.#fd, bytes, done, bytes.length - done, this.size + done);
+    }
+    this.size += bytes.length;
+  }
+
+  async sync(): Promise<void> {
+    const { size } = this;
+    if (size === this.#syncedSize) return;
+    await syncData(this.#fd);
+    if (this.#syncedSize === 0) await syncFolder(dirname(this.path));
+    this.#syncedSize = size;
+  }
+
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    closeSync(this.#fd);
+  }
+
+  remove(): Promise<void> {
+    this.close();
+    return rm(this.path, { force: true });
+  }
+}

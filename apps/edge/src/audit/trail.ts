@@ -1,0 +1,126 @@
+import { createHmac } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Secret } from "@teamgate/secret";
+import type { Logger } from "pino";
+import type { Resolver } from "../access/resolver.ts";
+import type { EdgeLimits } from "../limits.ts";
+import { type Books, Entry } from "./entry.ts";
+import type { SpoolFolder } from "./folder.ts";
+import { Refusals } from "./refusals.ts";
+import { Shipper } from "./shipper.ts";
+import { Spool } from "./spool.ts";
+
+/** How long a record may wait to be synced, and an outcome to be written. */
+const tendMs = 100;
+const foldMs = 5000;
+const adoptMs = 10_000;
+
+export interface TrailOptions {
+  readonly folder: SpoolFolder;
+  readonly edgeId: string;
+  readonly resolver: Resolver;
+  readonly limits: EdgeLimits;
+  readonly logger: Logger;
+}
+
+/** An edge's part of the audit trail: it records decisions, and ships its own spool and those of dead edges. */
+export class AuditTrail {
+  readonly #options: TrailOptions;
+  readonly #books: Books;
+  readonly #shipper: Shipper;
+  readonly #stop = new AbortController();
+  /** Folders that were reported as left alone, so that each is reported once. */
+  readonly #reported = new Set<string>();
+  #loops: Promise<void>[] = [];
+
+  constructor(options: TrailOptions) {
+    const { folder, edgeId, resolver, limits, logger } = options;
+    const spool = new Spool(folder, limits.maxSpoolBytes, logger);
+    this.#options = options;
+    this.#books = { edgeId, spool, refusals: new Refusals(spool) };
+    this.#shipper = new Shipper(resolver, logger);
+  }
+
+  /** What waits to be shipped. */
+  get spooledBytes(): number {
+    return this.#books.spool.bytes;
+  }
+
+  entry(): Entry {
+    return new Entry(this.#books);
+  }
+
+  /** The key that an instance's edges share tells its spools from another's. */
+  start(stateKey: Secret<Uint8Array>): void {
+    const { spool, refusals } = this.#books;
+    const instance = createHmac("sha256", stateKey.reveal()).update("audit spool").digest("hex").slice(0, 32);
+    this.#options.folder.label(instance);
+    this.#loops = [
+      this.#every(tendMs, () => spool.tend()),
+      this.#every(tendMs, () => this.#shipOwn()),
+      this.#every(foldMs, () => refusals.writeFolds()),
+      this.#every(adoptMs, () => this.#adopt(instance)),
+    ];
+  }
+
+  /** Ships the rest. What the control plane does not take in time stays for the next edge. */
+  async close(): Promise<void> {
+    const { folder, limits, logger } = this.#options;
+    this.#stop.abort();
+    await Promise.all(this.#loops);
+    this.#books.refusals.writeFolds(true);
+    await this.#books.spool.close();
+    await this.#shipper.shipFolder(folder, AbortSignal.timeout(limits.drainMs), false).catch(({ message }: Error) => {
+      logger.warn({ folder: folder.path, cause: message }, "left audit records for the next edge on this directory");
+    });
+    folder.release();
+  }
+
+  async #every(ms: number, work: () => void | Promise<void>): Promise<void> {
+    const { signal } = this.#stop;
+    let lastCause: string | undefined;
+    do {
+      try {
+        await work();
+        lastCause = undefined;
+      } catch (error) {
+        const { message: cause } = error as Error;
+        if (!signal.aborted && cause !== lastCause) this.#options.logger.error({ cause }, "cannot read an audit spool");
+        lastCause = cause;
+      }
+    } while (await sleep(ms, true, { signal }).catch(() => false));
+  }
+
+  async #shipOwn(): Promise<void> {
+    const { spool } = this.#books;
+    for (let file = spool.sealed[0]; file; file = spool.sealed[0]) {
+      try {
+        await this.#shipper.shipFile(file.path, this.#stop.signal, true);
+      } catch (error) {
+        // A file that someone deleted must not hold up those after it. If its folder is gone, that may come back.
+        if ((await this.#options.folder.files()).includes(file.path)) throw error;
+        this.#options.logger.error({ file: file.path }, "a file of audit records was deleted before it was shipped");
+      }
+      spool.shipped();
+    }
+  }
+
+  async #adopt(instance: string): Promise<void> {
+    const { folder: own, logger } = this.#options;
+    const { signal } = this.#stop;
+    for await (const folder of own.abandoned()) {
+      try {
+        if ((await folder.files()).length > 0 && !(await folder.hasLabel(instance))) {
+          throw new Error("it is of another Teamgate instance, or in another version's format");
+        }
+        await this.#shipper.shipFolder(folder, signal, true);
+        logger.info({ folder: folder.path }, "shipped the audit spool of an edge that is gone");
+      } catch (error) {
+        if (signal.aborted) return;
+        const about = { folder: folder.path, cause: (error as Error).message };
+        if (!this.#reported.has(folder.path)) logger.warn(about, "cannot ship the audit spool of an edge that is gone");
+        this.#reported.add(folder.path);
+      }
+    }
+  }
+}
