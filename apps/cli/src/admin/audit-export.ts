@@ -73,7 +73,7 @@ export const key = command({
 async function readKey(io: Io, file: string): Promise<KeyObject> {
   const text = await readText(io, file, file, maxKeyBytes);
   try {
-    const publicKey = createPublicKey(text.replace(/^\s+/gm, ""));
+    const publicKey = createPublicKey(text.replace(/^[ \t]+/gm, ""));
     if (publicKey.asymmetricKeyType === "ed25519") return publicKey;
   } catch {
     // Refused below, like a key of another kind.
