@@ -35,7 +35,7 @@ function checkStatus(status: RouteStatus): void {
 }
 
 function badToken(): Refusal {
-  return new Refusal("token_invalid", "The token is not a valid agent key for this endpoint.");
+  return new Refusal("token_invalid", "The token is not valid for this endpoint.");
 }
 
 /** Lets callers in, in the order of the gating table, and says whether they are still in. Failures are `Refusal`s. */
@@ -63,7 +63,7 @@ export class Gate {
 
   /** The grant, if the caches have it. A current view implies an open route. */
   warm(route: Route, token: string): Grant | undefined {
-    const agent = this.#lookups.knownAgent(token);
+    const agent = this.#lookups.knownAgent(route, token);
     const view = agent && this.#lookups.knownView(route, agent)?.view;
     const grant = agent && view && { route, agent, view };
     return grant && this.holds(grant) ? grant : undefined;
@@ -72,12 +72,13 @@ export class Gate {
   admit(route: Route, token: string | undefined, address: string): Promise<Grant> {
     return this.#settle(async () => {
       // A known agent pays for its own mistakes, so strangers behind the same address cannot shut it out.
-      const source = (token && this.#lookups.knownAgent(token)?.id) || address;
+      const source = (token && this.#lookups.knownAgent(route, token)?.id) || address;
       const { basis, status } = await this.#lookups.route(route, source);
       if (!this.#lease.isCurrent(basis)) return undefined;
       checkStatus(status);
-      if (!token) throw new Refusal("token_missing", "Send an agent key as `Authorization: Bearer`.");
-      const agent = await this.#lookups.agent(token, source);
+      if (!token)
+        throw new Refusal("token_missing", "Send an agent key or an access token as `Authorization: Bearer`.");
+      const agent = await this.#lookups.agent(route, basis, token, source);
       if (!agent || agent.basis.orgId !== basis.orgId || Date.now() >= agent.expiresAt) throw badToken();
       const answer = await this.#lookups.view(route, agent);
       if (!this.#lease.isCurrent(answer.basis)) return undefined;

@@ -1,6 +1,6 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { Admission, RouteStatus } from "@teamgate/api";
-import { Secret, tokenKind } from "@teamgate/secret";
+import { looksLikeJwt, Secret, tokenKind } from "@teamgate/secret";
 import { LRUCache } from "lru-cache";
 import type { EdgeLimits } from "../limits.ts";
 import { SingleFlight } from "../waiting.ts";
@@ -36,6 +36,13 @@ export interface ViewAnswer extends RouteAnswer {
 export class OtherEpochError extends Error {}
 
 const unknownRouteMs = 10_000;
+/** Short, since a JWT can become good with no change here: its issuer's new key arrives, or its time comes. */
+const refusedJwtMs = 5000;
+
+/** An API key is the same on every route. Any other token is judged for one route. */
+function cacheKey(route: Route, token: string): string {
+  return token.startsWith("tga_") ? token : `${route.path} ${token}`;
+}
 
 /**
  * The control plane's answers, cached. An answer may be outdated by the time it is returned: check it with the lease.
@@ -49,8 +56,12 @@ export class Lookups {
   // What strangers can fill has caches of its own, so that it evicts nothing good.
   readonly #unknownRoutes = new LRUCache<string, RouteAnswer>({ max: 10_000, ttl: unknownRouteMs });
   readonly #badTokens = new LRUCache<string, true>({ max: 10_000 });
+  readonly #refusedJwts = new LRUCache<string, Basis>({ max: 1000, ttl: refusedJwtMs });
   readonly #routes = new LRUCache<string, RouteAnswer>({ maxSize: 100_000, sizeCalculation: () => 1 });
-  readonly #agents = new LRUCache<string, Agent>({ maxSize: 200_000, sizeCalculation: () => 1 });
+  readonly #agents = new LRUCache<string, Agent>({
+    maxSize: 200_000,
+    sizeCalculation: (_agent, key) => Math.ceil(key.length / 512),
+  });
   readonly #views: LRUCache<string, ViewAnswer>;
   readonly #routeFlights = new SingleFlight<RouteAnswer>();
   readonly #agentFlights = new SingleFlight<Agent | undefined>();
@@ -70,8 +81,8 @@ export class Lookups {
     });
   }
 
-  knownAgent(token: string): Agent | undefined {
-    return this.#agents.get(token);
+  knownAgent(route: Route, token: string): Agent | undefined {
+    return this.#agents.get(cacheKey(route, token));
   }
 
   knownView(route: Route, agent: Agent): ViewAnswer | undefined {
@@ -102,23 +113,32 @@ export class Lookups {
     );
   }
 
-  /** Nothing for a bad token. */
-  async agent(token: string, source: string): Promise<Agent | undefined> {
-    const known = this.#agents.get(token);
+  /** Nothing for a bad token. `seen` is the basis of the answer about the route. */
+  async agent(route: Route, seen: Basis, token: string, source: string): Promise<Agent | undefined> {
+    const key = cacheKey(route, token);
+    const known = this.#agents.get(key);
     if (known && this.#lease.isCurrent(known.basis)) return known;
-    if (tokenKind(token) !== "agent" || this.#badTokens.has(token)) return undefined;
+    const isKey = tokenKind(token) === "agent";
+    if (isKey ? this.#badTokens.has(key) : !looksLikeJwt(token)) return undefined;
+    const refused = this.#refusedJwts.get(key);
+    if (refused && this.#lease.isCurrent(refused)) return undefined;
     const lookUp = (): Promise<Agent | undefined> =>
-      this.#agentFlights.run(token, async () => {
-        const { stamp, agent } = await this.#resolver.resolveAgent({ agentToken: token });
-        const basis = this.#basis(stamp, agent?.orgId ?? "");
+      this.#agentFlights.run(key, async () => {
+        const { stamp, agent } = await this.#resolver.resolveAgent({
+          agentToken: token,
+          route: { kind: route.kind, id: route.id },
+          seenRevision: BigInt(seen.revision),
+        });
+        const basis = agent || isKey ? this.#basis(stamp, agent?.orgId ?? "") : seen;
         if (!agent) {
-          this.#agents.delete(token);
-          this.#badTokens.set(token, true);
+          this.#agents.delete(key);
+          if (isKey) this.#badTokens.set(key, true);
+          else this.#refusedJwts.set(key, basis);
           return undefined;
         }
         const expiresAt = agent.expiresAt ? timestampMs(agent.expiresAt) : Number.POSITIVE_INFINITY;
         const found = { basis, id: agent.agentId, keyId: agent.keyId, token: new Secret(token), expiresAt };
-        this.#agents.set(token, found);
+        this.#agents.set(key, found);
         return found;
       });
     return known
@@ -133,8 +153,8 @@ export class Lookups {
   async view(route: Route, agent: Agent): Promise<ViewAnswer> {
     const known = this.knownView(route, agent);
     if (known && this.#lease.isCurrent(known.basis)) return known;
-    // By key, since one token's refusal says nothing of the agent's others.
-    return this.#viewFlights.run(agent.keyId + route.path, async () => {
+    // By token, since one token's refusal says nothing of the agent's others.
+    return this.#viewFlights.run(agent.token.reveal() + route.path, async () => {
       const request = { route: { kind: route.kind, id: route.id }, agentToken: agent.token.reveal() };
       const response = await this.#resolver.resolveView(request);
       const { stamp, status, admission } = response;

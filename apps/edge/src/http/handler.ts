@@ -14,7 +14,7 @@ import { serveBatch } from "./batch.ts";
 import { readBody, strictMessage } from "./body.ts";
 import { isModern, legacyCaller, modernCaller } from "./dialect.ts";
 import { HttpReply } from "./http-reply.ts";
-import { metadataPath, type Site } from "./site.ts";
+import { metadataPath, type Site, serverMetadataPath } from "./site.ts";
 
 /** Takes HTTP requests as far as a message from an admitted caller. */
 export class Handler {
@@ -87,6 +87,10 @@ export class Handler {
 
   async #serveMetadata(request: IncomingMessage, reply: HttpReply): Promise<void> {
     const { url = "", method, headers } = request;
+    if (url.startsWith(serverMetadataPath)) {
+      reply.setHeader("location", this.#lease.settings.authorizationServer + serverMetadataPath);
+      return reply.finish(undefined, 307);
+    }
     const route = url.startsWith(metadataPath) ? parseRoute(url.slice(metadataPath.length)) : undefined;
     if (!route) throw routeNotFound();
     await this.#edge.gate.find(route, addressOf(request));

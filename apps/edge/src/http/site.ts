@@ -20,6 +20,8 @@ export interface SiteOptions {
 
 export const metadataPath = "/.well-known/oauth-protected-resource";
 
+/** Where clients of 2025-03-26 look for the authorization server. */
+export const serverMetadataPath = "/.well-known/oauth-authorization-server";
 const hostHeader = /^(?:([a-z0-9._-]+)|\[([0-9a-f:.]+)\])(?::\d{1,5})?$/i;
 
 function hostnameOf(host: string): string | undefined {

@@ -1,0 +1,85 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { Client, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
+import { startBrowser } from "@teamgate/testkit/browser";
+import { beforeAll, expect, test } from "vitest";
+import { useStage } from "./stage.ts";
+
+const stage = useStage();
+let browser;
+let redirectUrl;
+
+beforeAll(async () => {
+  browser = await stage.keep(startBrowser());
+  const listener = createServer((_, response) => response.end("done"));
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  await stage.keep({ close: () => listener.close().closeAllConnections() });
+  redirectUrl = `http://127.0.0.1:${listener.address().port}/callback`;
+});
+
+/** The official client, given nothing but a URL. `signIn` is what the person does before they come to the consent. */
+async function connectAsPerson(url, signIn) {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(100_000);
+  const blocked = [];
+  page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && blocked.push(message.text()));
+  const kept = {};
+  const authProvider = {
+    redirectUrl,
+    clientMetadata: { client_name: "Test Editor", redirect_uris: [redirectUrl], token_endpoint_auth_method: "none" },
+    redirectToAuthorization: (address) => page.goto(address.href),
+  };
+  for (const name of ["ClientInformation", "Tokens", "CodeVerifier", "DiscoveryState"]) {
+    authProvider[`save${name}`] = (value) => Object.assign(kept, { [name]: value });
+    authProvider[name[0].toLowerCase() + name.slice(1)] = () => kept[name];
+  }
+  const transport = () => new StreamableHTTPClientTransport(new URL(url), { authProvider });
+  const first = transport();
+  await expect(new Client({ name: "editor", version: "1" }).connect(first)).rejects.toThrow(UnauthorizedError);
+
+  await signIn(page);
+  await page.getByRole("heading", { name: "Let “Test Editor” act as you?" }).waitFor();
+  await page.getByRole("button", { name: "Allow" }).click();
+  await page.waitForURL(`${redirectUrl}?*`);
+  await first.finishAuth(new URL(page.url()).searchParams);
+  expect(blocked).toEqual([]);
+
+  const client = new Client({ name: "editor", version: "1" });
+  await client.connect(transport());
+  return { client: await stage.keep(client), kept };
+}
+
+test("from a bare 401, through the org's provider, to a tool's result, and on by a refresh", async () => {
+  const org = await stage.newTeams();
+  await stage.addProvider(org);
+  const { client, kept } = await connectAsPerson(org.engUrl, async (page) => {
+    await page.getByLabel("User").fill("ann");
+    await page.getByRole("button", { name: "Log in" }).click();
+  });
+  await client.callTool({ name: "git__read", arguments: { by: "ann" } });
+  expect(stage.upstreamServer.calls.at(-1)).toMatchObject({
+    tool: "read",
+    arguments: { by: "ann" },
+    secret: undefined,
+  });
+  expect((await org.agents.listAgents({})).agents).toMatchObject([
+    { name: "@ann", personal: true, unitIds: [org.eng] },
+  ]);
+
+  const { refresh_token } = kept.Tokens;
+  await stage.system.admin.instance.rotateSigningKey({ immediately: true });
+  await client.callTool({ name: "git__read", arguments: { by: "ann again" } });
+  expect(kept.Tokens.refresh_token).not.toBe(refresh_token);
+});
+
+test("and with a one-time link, where there is no provider", async () => {
+  const org = await stage.newTeams();
+  const bob = await org.member("bob", { memberOf: [org.eng] });
+  const { client } = await connectAsPerson(org.engUrl, async (page) => {
+    await page.getByLabel("paste it here").fill(` ${(await org.identity.createSignInLink({ memberId: bob.id })).url} `);
+    await page.getByRole("button", { name: "Continue" }).click();
+    await page.getByRole("button", { name: "Sign in" }).click();
+  });
+  await client.callTool({ name: "git__read", arguments: { by: "bob" } });
+  expect(stage.upstreamServer.calls.at(-1).arguments).toEqual({ by: "bob" });
+});
