@@ -1,11 +1,18 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { setDefaultCACertificates } from "node:tls";
 import { Client, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
+import { createAuthority } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { beforeAll, expect, test } from "vitest";
 import { useStage } from "./stage.ts";
 
-const stage = useStage();
+// With TLS the browser speaks HTTP/2, and cookies are secure ones. The embedded database has one connection.
+const authority = await createAuthority();
+const { certFile, keyFile } = await authority.issue("gateway");
+setDefaultCACertificates([readFileSync(authority.caFile, "utf8")]);
+const stage = useStage({ database: "embedded", args: ["--tls-cert-file", certFile, "--tls-key-file", keyFile] });
 let browser;
 let redirectUrl;
 
@@ -19,7 +26,7 @@ beforeAll(async () => {
 
 /** The official client, given nothing but a URL. `signIn` is what the person does before they come to the consent. */
 async function connectAsPerson(url, signIn) {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ ignoreHTTPSErrors: true });
   page.setDefaultTimeout(100_000);
   const blocked = [];
   page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && blocked.push(message.text()));
@@ -43,6 +50,8 @@ async function connectAsPerson(url, signIn) {
   await page.waitForURL(`${redirectUrl}?*`);
   await first.finishAuth(new URL(page.url()).searchParams);
   expect(blocked).toEqual([]);
+  const session = (await page.context().cookies()).find(({ name }) => name === "__Host-teamgate_session");
+  expect(session).toMatchObject({ secure: true, httpOnly: true, sameSite: "Lax" });
 
   const client = new Client({ name: "editor", version: "1" });
   await client.connect(transport());

@@ -1,23 +1,18 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
 import { AuthMode, CredentialMode, MemberKind, OrgRole, UnitRole } from "@teamgate/api";
-import { dumpDatabase, tempDir } from "@teamgate/testkit";
+import { createAuthority, dumpDatabase, tempDir } from "@teamgate/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { run, teamgate } from "../../apps/cli/src/index.ts";
 import { ofAgent, outcome } from "../access/gateway.ts";
 import { createShell } from "../cli/shell.ts";
 import { callback, member, useStage } from "./stage.ts";
 
-const pem = join(await tempDir(), "localhost.pem");
-const flags = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=localhost".split(" ");
-execFileSync("openssl", [...flags, "-addext", "subjectAltName=DNS:localhost", "-out", pem, "-keyout", `${pem}.key`], {
-  stdio: "ignore",
-});
-const stage = useStage({ args: ["--ca-file", pem, "--allow-client-network", "127.0.0.1/32"] });
+const authority = await createAuthority();
+const stage = useStage({ args: ["--ca-file", authority.caFile, "--allow-client-network", "127.0.0.1/32"] });
 
 async function withProvider(settings) {
   const org = await stage.newTeams();
@@ -186,7 +181,8 @@ describe("the authorization code flow", () => {
   });
 
   test("a metadata document like Claude Code's is a client, on any loopback port", async () => {
-    const server = createServer({ cert: readFileSync(pem), key: readFileSync(`${pem}.key`) }, (_, response) =>
+    const { certFile, keyFile } = await authority.issue("client", "DNS:localhost");
+    const server = createServer({ cert: readFileSync(certFile), key: readFileSync(keyFile) }, (_, response) =>
       response.end(JSON.stringify({ client_id, client_name: "Coder", redirect_uris: ["http://localhost/callback"] })),
     );
     await once(server.listen(0, "127.0.0.1"), "listening");
@@ -341,6 +337,7 @@ describe("the provider", () => {
     const ann = await login(org, browser, "ann");
     const me = async () => (await ann.members.whoAmI({})).member;
     expect(await me()).toMatchObject({ orgRole: OrgRole.ADMIN, operator: false });
+    expect(await outcome(ann.identity.deleteIdentityProvider({ confirmReset: true }))).toBe("provider_decides");
     await ann.members.deleteMember({ memberId: (await stage.memberNamed(org, "admin")).id });
     await ann.identity.deleteGroupMapping({ groupMappingId: groupMapping.id });
     expect((await me()).orgRole).toBe(OrgRole.ADMIN);
@@ -411,6 +408,15 @@ describe("nobody can act as a person", () => {
     expect((await org.servers.listMCPServerCredentials({ serverId })).credentials).toEqual([]);
     expect(await stage.status(org.engUrl, access_token)).toBe(401);
     expect(await inPerson.shell.fails("whoami")).toContain("teamgate login");
+  });
+
+  test("an admin who takes a colleague's subject is not signed in beside them", async () => {
+    const { org, ann, browser } = await invited();
+    await org.members.updateMember({ memberId: ann.id, orgRole: OrgRole.ADMIN });
+    const inPerson = await login(org, browser);
+    await stage.addProvider({ ...org, identity: inPerson.identity });
+    await inPerson.identity.setMemberAccount({ memberId: ann.id, subject: "colleague" });
+    expect(await outcome(inPerson.members.whoAmI({}))).toBe("token_invalid");
   });
 
   test("signing in again does not undo an offboarding", async () => {

@@ -17,8 +17,8 @@ export function useStage(options = {}) {
   let upstream;
   beforeAll(async () => {
     upstream = await gateway.upstream({ tools: ["read"] });
-    const sql = postgres(gateway.system.databaseUrl, { max: 1 });
-    await gateway.keep({ close: () => sql.end() });
+    const sql = gateway.system.databaseUrl && postgres(gateway.system.databaseUrl, { max: 1 });
+    await gateway.keep({ close: () => sql?.end() });
     Object.assign(stage, { sql, upstreamServer: upstream });
   });
 

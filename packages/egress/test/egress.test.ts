@@ -187,3 +187,14 @@ test("a URL that no admin approved does not get the allowed networks", async () 
   expect(upstream.sockets).toEqual([]);
   expect(await (await request(upstream.url, { dispatcher: guard.dispatcher })).body.text()).toBe("hello");
 });
+
+test("an OAuth client's URL gets only the networks that are allowed for clients", async () => {
+  const { url } = await serve({ tls: ours });
+  const ask = (options) => {
+    const guard = createEgress({ allowNetworks: [], caFile: ours.file, env: {}, ...options });
+    onTestFinished(guard.close);
+    return request(url, { dispatcher: guard.clientDispatcher });
+  };
+  await expect(ask({ allowNetworks: loopbackNetworks })).rejects.toThrow(EgressRefusedError);
+  expect(await (await ask({ clientNetworks: loopbackNetworks })).body.text()).toBe("hello");
+});

@@ -76,7 +76,7 @@ export async function startIdentityProvider(options: IdentityProviderOptions): P
     rotateRefreshToken: true,
     expiresWithSession: () => false,
     ttl: {
-      IdToken: options.idTokenLifetimeS ?? 600,
+      IdToken: () => options.idTokenLifetimeS ?? 600,
       AccessToken: 600,
       RefreshToken: 600,
       Interaction: 600,

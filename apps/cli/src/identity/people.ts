@@ -28,7 +28,7 @@ export const setAccount = destructiveCommand({
     const reply = await confirmingReset(session, (confirmReset) =>
       session.api.identity.setMemberAccount({ memberId: member.id, subject, confirmReset }),
     );
-    session.out.done(reply, `${member.name} now signs in as ${subject}.`);
+    session.out.done(reply, `${member.name} is signed out, and now signs in as ${subject}.`);
   },
 });
 

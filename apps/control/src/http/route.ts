@@ -40,7 +40,10 @@ export function withRoutes(plane: Plane, routes: readonly HttpRoute[], isProxy: 
     const match = throttled.find(({ route }) => matches(route, request.method, path));
     if (!match) return rpcs(incoming, outgoing);
     const serve = async (): Promise<void> => {
-      if (!match.throttle.admit(proxyAddress(request, isProxy))) {
+      const address = proxyAddress(request, isProxy);
+      // From here on the header can be believed.
+      request.headers["x-forwarded-for"] = address;
+      if (!match.throttle.admit(address)) {
         response.setHeader("retry-after", "60");
         throw new PageError(429, "Too many requests", "Wait a minute, and try again.");
       }

@@ -55,7 +55,7 @@ async function show(plane: Plane, _request: IncomingMessage, response: ServerRes
       <input type="hidden" name="token" value="${token}">
       <button>Sign in</button>
     </form>
-    <small>If that is not you, close this page.</small>`;
+    <small>${member.agentId ? "Go on only if you made this link yourself. Whoever made it is signed in under this name, and stays so." : "If that is not you, close this page."}</small>`;
   sendPage(response, { title: "Sign in", body });
 }
 

@@ -86,9 +86,14 @@ export async function signOut(call: WriteCall, memberId: string): Promise<void> 
 export async function resetPerson(call: WriteCall, member: MemberRow): Promise<void> {
   const { sql } = call;
   if (member.agentId) await offboard(call, await getAgent(sql, member.agentId));
-  await signOut(call, member.id);
   await sql`update agents set member_id = null where member_id = ${member.id}`;
-  await sql`update member_tokens set personal = false where member_id = ${member.id}`;
+  await shutOut(call, member.id);
+}
+
+/** Leaves nothing that stands for the person. */
+export async function shutOut(call: WriteCall, memberId: string): Promise<void> {
+  await signOut(call, memberId);
+  await call.sql`update member_tokens set personal = false where member_id = ${memberId}`;
 }
 
 /** Comes before anything that opens a new way to sign in as the member. */

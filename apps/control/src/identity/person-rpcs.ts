@@ -12,7 +12,7 @@ import type { Call } from "../rpc/session.ts";
 import { type ConsentRow, consentMessage, deleteConsents, selectConsents } from "./consents.ts";
 import { linkPath } from "./link-routes.ts";
 import { mintOrgToken } from "./org-token.ts";
-import { requirePerson, resetUnlessInPerson, signOut, syncPeople } from "./people.ts";
+import { requirePerson, resetUnlessInPerson, shutOut, signOut, syncPeople } from "./people.ts";
 import { findProvider, getProvider } from "./providers.ts";
 
 const ownLinkMs = 15 * 60_000;
@@ -33,6 +33,8 @@ export const personRpcs: SomeRpcs<
       const { sql } = call;
       await getProvider(sql);
       await resetUnlessInPerson(call, requirePerson(member), confirmReset);
+      // Even in person, or an admin could take a colleague's subject and stay signed in beside them.
+      await shutOut(call, member.id);
       await sql`
         insert into member_accounts as a ${sql({ memberId: member.id, subject, ownRole: member.orgRole })}
         on conflict (member_id) do update set

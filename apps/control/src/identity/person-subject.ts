@@ -12,6 +12,7 @@ import { act } from "./act.ts";
 import { describeFailure } from "./fetch.ts";
 import { signOut, syncCaller } from "./people.ts";
 import { openProvider, type Provider } from "./providers.ts";
+import { signInPath } from "./sessions.ts";
 
 const recheckAfterMs = 300_000;
 /** How long a person goes on when the provider cannot be asked, for want of a refresh token or in an outage. */
@@ -50,7 +51,9 @@ export async function personSubject(plane: Plane, orgId: string, agentId: string
   if (!currentIdToken(account)) account = await refresh(plane, account);
   const idToken = account && currentIdToken(account);
   if (account && idToken) return { provider: await plane.providers.get(account.provider), idToken };
-  throw new SignInExpiredError("Your sign-in at the identity provider has expired. Sign in again from your client.");
+  throw new SignInExpiredError(
+    `Your sign-in at the identity provider has expired. Sign in again at ${plane.publicUrl()}${signInPath}?org=${orgId}`,
+  );
 }
 
 /** Whether a person may have new tokens. It asks the provider, which also brings their groups up to date. */

@@ -4,6 +4,7 @@ import { Secret } from "@teamgate/secret";
 import { only } from "../database/database.ts";
 import { type MemberRow, orgRoles, selectMembers, unitRoles } from "../members/members.ts";
 import { admins, adminsAndAuditors } from "../members/roles.ts";
+import { cliClientId } from "../oauth/paths.ts";
 import { getUnit } from "../org/units.ts";
 import { timestamp } from "../rpc/convert.ts";
 import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
@@ -35,10 +36,10 @@ export const providerRpcs: SomeRpcs<
       const same = former?.issuer === issuer ? former : undefined;
       if (former && !same) await deleteProvider(call, former, request.confirmReset);
       if (!same) {
-        // Nobody stays signed in past the provider's back.
+        // Nobody stays signed in behind the provider's back, but for the admin who has yet to map its groups.
         await sql`delete from browser_sessions`;
         await sql`delete from sign_in_links`;
-        await deleteConsents(call, sql`true`);
+        await deleteConsents(call, sql`not (c.member_id = ${call.caller.id} and c.client_id = ${cliClientId})`);
       }
       const secret = new Secret(request.clientSecret.trim());
       const settings = {
@@ -144,6 +145,15 @@ async function deleteProvider(call: WriteCall, provider: providers.ProviderRow, 
   await syncAccounts(sql, sql`true`);
   for (const person of people) await resetPerson(call, person);
   await sql`delete from identity_providers`;
+  const stillAdmin = await sql`
+    select from member_tokens t join members m on m.id = member_id
+    where t.id = ${call.caller.tokenId ?? null} and org_role = 'admin'`;
+  if (stillAdmin.length === 0) {
+    throw refusal(
+      "provider_decides",
+      "You would lock yourself out, since your token or your role comes from this provider. Use a token from `teamgate token create`, of an admin by their own role.",
+    );
+  }
   for (const mapping of mappings) call.record(mappingMessage(mapping), undefined);
   call.record(providers.providerMessage(provider), undefined);
 }

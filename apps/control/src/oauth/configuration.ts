@@ -30,7 +30,7 @@ export function showError(ctx: KoaContextWithOIDC, description: string | undefin
 /** OAuth 2.1 as MCP asks for it, and nothing else of what oidc-provider can do. */
 export function configure(plane: Plane): Configuration {
   const targets = new WeakMap<KoaContextWithOIDC, Target>();
-  const documentFetches = new Throttle(300, 60_000);
+  const documentFetches = new Throttle(60, 60_000);
 
   async function describeResource(
     ctx: KoaContextWithOIDC,
@@ -100,7 +100,8 @@ export function configure(plane: Plane): Configuration {
       clientIdMetadataDocument: {
         enabled: true,
         ack: "draft-03",
-        allowFetch: (_ctx, id) => id.length <= 1000 && documentFetches.admit(new URL(id).hostname),
+        // The consent page has no context, and asks only about a client that was accepted before.
+        allowFetch: (ctx, id) => id.length <= 1000 && (!ctx || documentFetches.admit(ctx.ip)),
       },
       resourceIndicators: {
         enabled: true,

@@ -132,7 +132,7 @@ async function routeName(sql: Sql, { kind, id }: NamedRoute, agent: AgentRow | u
   const [row] = await sql<{ name: string }[]>`select ${sql(column)} as name from ${sql(table)} where id = ${id}`;
   if (!row) throw expired();
   if (kind === RouteKind.TEAM && agent && !agent.unitIds.includes(id)) {
-    const advice = "Ask an admin to add you to it, or give your client the URL of a team that you are in.";
+    const advice = `Use the URL of a team that you are in. Or have an admin add you, with “teamgate member set-role ${agent.memberId} ${id} member”, and reload this page.`;
     throw new PageError(403, "You are not in this team", advice);
   }
   return html`the ${noun} <strong>${row.name}</strong>`;

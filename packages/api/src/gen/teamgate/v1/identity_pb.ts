@@ -1115,7 +1115,7 @@ export const IdentityService: GenService<{
     output: typeof DeleteGroupMappingResponseSchema;
   },
   /**
-   * Says which account at the provider an existing member signs in with.
+   * Says which account at the provider an existing member signs in with, and signs them out.
    *
    * @generated from rpc teamgate.v1.IdentityService.SetMemberAccount
    */
