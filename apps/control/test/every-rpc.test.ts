@@ -217,7 +217,7 @@ describe("paging", () => {
     await furnishIdentity(org, { ...values, secret: "other", subject: "other" });
     await org.identity.createIssuerMapping(values);
     for (const _ of [1, 2]) await prepare({ name: "RevokeConsent" }, place, stage.plane);
-    for (const _ of [1, 2]) await stage.plane.operator.instance.rotateSigningKey({});
+    for (const _ of [1, 2]) await stage.plane.operator.instance.rotateSigningKey({ immediately: false });
     await prepare({ name: "RotateRootKey" }, place, stage.plane);
     await stage.plane.operator.instance.rotateRootKey(values);
 
