@@ -503,24 +503,9 @@ importers:
         specifier: 'catalog:'
         version: 8.14.1
     devDependencies:
-      '@modelcontextprotocol/client':
-        specifier: 'catalog:'
-        version: 2.6.0
-      '@modelcontextprotocol/node':
-        specifier: 'catalog:'
-        version: 2.1.2(@modelcontextprotocol/server@2.6.0)
-      '@modelcontextprotocol/sdk':
-        specifier: 'catalog:'
-        version: 1.32.3(zod@4.6.7)
-      '@modelcontextprotocol/server':
-        specifier: 'catalog:'
-        version: 2.6.0
       '@teamgate/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/access: {}
 
