@@ -145,7 +145,7 @@ export class Lookups {
       ? lookUp()
       : this.#throttle.run(
           source,
-          async () => this.#agents.get(token) ?? lookUp(),
+          async () => this.#agents.get(key) ?? lookUp(),
           (agent) => !agent,
         );
   }
