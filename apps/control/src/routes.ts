@@ -1,8 +1,9 @@
 import { connectRoute } from "./connect/connect-routes.ts";
+import { consoleRoutes } from "./console/console-routes.ts";
 import type { HttpRoute } from "./http/route.ts";
 import { signInRoutes } from "./identity/sign-in-routes.ts";
 import { jwksRoute } from "./identity/signer.ts";
 import { oauthRoutes } from "./oauth/routes.ts";
 
 /** All that the control plane's port serves apart from RPCs. The first route that matches is taken. */
-export const httpRoutes: readonly HttpRoute[] = [jwksRoute, connectRoute, ...signInRoutes, ...oauthRoutes];
+export const httpRoutes: readonly HttpRoute[] = [jwksRoute, connectRoute, ...signInRoutes, ...oauthRoutes, ...consoleRoutes()];

@@ -27,6 +27,7 @@ import { serverRpcs } from "./registry/server-rpcs.ts";
 import { resolverRpcs } from "./resolver/resolver-rpcs.ts";
 import type { Rpcs } from "./rpc/declare.ts";
 import type { Declared } from "./rpc/router.ts";
+import { teamViewRpcs } from "./team-view/team-view-rpcs.ts";
 
 type Name = keyof typeof services;
 
@@ -39,6 +40,7 @@ const rpcs: { readonly [N in Name]: Rpcs<(typeof services)[N]> } = {
   policies: policyRpcs,
   groups: groupRpcs,
   entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs },
+  teamViews: teamViewRpcs,
   audit: auditRpcs,
   instance: { ...instanceRpcs, ...signingKeyRpcs },
   resolver: resolverRpcs,

@@ -10,6 +10,7 @@ import {
   MemberService,
   OrgService,
   ResolverService,
+  TeamViewService,
   ToolPolicyService,
 } from "./schemas.ts";
 
@@ -23,6 +24,7 @@ export const services = {
   policies: ToolPolicyService,
   groups: GroupService,
   entitlements: EntitlementService,
+  teamViews: TeamViewService,
   audit: AuditService,
   instance: InstanceService,
   resolver: ResolverService,

@@ -6,6 +6,7 @@ export const errorReasons = {
   token_missing: [Code.Unauthenticated, "The request has no bearer token."],
   token_invalid: [Code.Unauthenticated, "The token is unknown, revoked, expired or of the wrong kind."],
   too_many_failures: [Code.ResourceExhausted, "This address sent too many bad tokens."],
+  csrf_failed: [Code.PermissionDenied, "A request with a session cookie lacks its CSRF token, or has another origin."],
   role_required: [Code.PermissionDenied, "The caller's roles do not allow this."],
   self_approval: [Code.PermissionDenied, "The caller requested this binding, so someone else must approve it."],
   person_only: [Code.PermissionDenied, "Only the person may do this, with a personal token."],

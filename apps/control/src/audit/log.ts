@@ -44,7 +44,7 @@ export type Change = {
 export interface AuditEntry {
   readonly action: string;
   /** Without ids for someone who acts from the host, with no token. */
-  readonly actor: { readonly name: string; readonly id?: string; readonly tokenId?: string };
+  readonly actor: { readonly name: string; readonly id?: string; readonly tokenId?: string | null };
   readonly subjectIds?: readonly string[];
   readonly changes?: readonly Change[];
   readonly refusal?: { readonly reason: string; readonly message: string };

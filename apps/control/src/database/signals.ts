@@ -42,9 +42,12 @@ export class Signal {
   }
 }
 
-const names = ["revision", "applied", "rootKeys"] as const;
+const names = ["revision", "applied", "rootKeys", "changed"] as const;
 
-/** `revision`: access changed. `applied`: an edge caught up, or left. `rootKeys`: read the key file again. */
+/**
+ * `revision`: access changed. `applied`: an edge caught up, or left. `rootKeys`: read the key file again.
+ * `changed`: something that members can see changed.
+ */
 export type Signals = Readonly<Record<(typeof names)[number], Signal>>;
 
 /** Given a pool that other replicas share, the signals also travel by LISTEN and NOTIFY. */

@@ -6,7 +6,7 @@ import { readersOf } from "../members/roles.ts";
 import { getUnit } from "../org/units.ts";
 import { routeStatuses, rungs, sources } from "../rpc/convert.ts";
 import { read, type SomeRpcs } from "../rpc/declare.ts";
-import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
+import { anyText, cutPage, type Page, type PageRequest, pagePosition, pageSize } from "../rpc/paging.ts";
 import { required } from "../rpc/request.ts";
 import type { ModelServer, StoredModel } from "./load-model.ts";
 import { loadRoute } from "./load-route.ts";
@@ -23,9 +23,7 @@ export const inspectRpcs: SomeRpcs<typeof EntitlementService, "inspectRoute"> = 
     },
     async run({ sql }, request, named) {
       const { route, model, gate } = await loadRoute(sql, named);
-      const [after = ""] = pagePosition(request, anyText);
-      const rest = model.facts.servers.filter(({ name }) => name > after).sort((a, b) => (a.name < b.name ? -1 : 1));
-      const { rows, nextPageToken } = cutPage(request, rest, pageSize(request), ({ name }) => [name]);
+      const { rows, nextPageToken } = pageOfServers(request, model);
       return {
         path: routePath(named.kind, named.id),
         status: routeStatuses.value(gate.status),
@@ -39,6 +37,12 @@ export const inspectRpcs: SomeRpcs<typeof EntitlementService, "inspectRoute"> = 
   }),
 };
 
+export function pageOfServers(request: PageRequest, model: StoredModel): Page<ModelServer> {
+  const [after = ""] = pagePosition(request, anyText);
+  const rest = model.facts.servers.filter(({ name }) => name > after).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return cutPage(request, rest, pageSize(request), ({ name }) => [name]);
+}
+
 function member(server: ModelServer): RouteMember {
   const reason = serverObstacle(server);
   return create(RouteMemberSchema, {
@@ -49,7 +53,7 @@ function member(server: ModelServer): RouteMember {
   });
 }
 
-function teamMember(model: StoredModel, server: ModelServer, unitId: string): RouteMember {
+export function teamMember(model: StoredModel, server: ModelServer, unitId: string): RouteMember {
   const { grant, identity } = standingOf(model, server, unitId);
   const near = candidates(model, server, unitId);
   const closest = grant ?? near.find(({ obstacle }) => obstacle !== "not_visible") ?? only(near);

@@ -50,15 +50,20 @@ export function setSessionCookie(
   setCookie(plane, response, cookie, token.reveal(), lifetimeS);
 }
 
+/** What the cookie claims. It has not been looked up. */
+export function sessionOf(plane: Plane, request: Request): ReturnType<typeof parseOrgToken> {
+  return parseOrgToken(readCookie(plane, request, cookie));
+}
+
 export async function endSession(plane: Plane, request: Request, response: ServerResponse): Promise<void> {
-  const token = parseOrgToken(readCookie(plane, request, cookie));
+  const token = sessionOf(plane, request);
   if (token)
     await plane.database.write(token.orgId, (sql) => sql`delete from browser_sessions where hash = ${token.hash}`);
   setCookie(plane, response, cookie, "", 0);
 }
 
 export async function signedInPerson(plane: Plane, request: Request): Promise<Person | undefined> {
-  const token = parseOrgToken(readCookie(plane, request, cookie));
+  const token = sessionOf(plane, request);
   if (!token) return undefined;
   const member = await plane.database.read(token.orgId, (sql) => sessionMember(plane, request, sql));
   return member && { orgId: token.orgId, memberId: member.id, name: member.name };

@@ -6,8 +6,8 @@ import { type MemberRow, selectMembers } from "./members.ts";
 /** The member behind a request. */
 export interface Caller extends MemberRow {
   /** Absent in a browser. */
-  readonly tokenId?: string;
-  /** The token is a personal one: no other member has seen it. */
+  readonly tokenId?: string | null;
+  /** It is a browser's session or a personal token: no other member has seen it. */
   readonly inPerson?: boolean;
 }
 
@@ -25,8 +25,11 @@ export function actorOf(caller: Caller): Actor {
 export async function loadCaller(sql: Sql, tokenHash: string): Promise<Caller> {
   const [caller] = await sql<Caller[]>`
     select member.*, token.id as token_id, token.personal as in_person
-    from member_tokens token join (${selectMembers(sql)}) member on member.id = token.member_id
-    where token.hash = ${tokenHash} and ${tokenIsLive(sql)}`;
+    from (
+      select id, member_id, personal from member_tokens where hash = ${tokenHash} and ${tokenIsLive(sql)}
+      union all
+      select null, member_id, true from browser_sessions where hash = ${tokenHash} and expires_at > now()
+    ) token join (${selectMembers(sql)}) member on member.id = token.member_id`;
   if (!caller) throw invalidToken();
   return caller;
 }

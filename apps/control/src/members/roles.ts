@@ -17,7 +17,7 @@ export function managedIds({ caller }: Call): string[] {
 }
 
 /** Given a unit's lineage, from the top down. The empty lineage is the org itself. */
-function manages(call: Call, lineage: readonly string[]): boolean {
+export function manages(call: Call, lineage: readonly string[]): boolean {
   return isAdmin(call) || managedIds(call).some((id) => lineage.includes(id));
 }
 

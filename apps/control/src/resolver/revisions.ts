@@ -41,6 +41,7 @@ export async function orgRevision(sql: Sql): Promise<bigint> {
 export async function announceRevision(plane: Plane, revision: bigint): Promise<void> {
   const { database, signals, settings, stopping } = plane;
   signals.revision.fire();
+  signals.changed.fire();
   const blindDeadline = performance.now() + settings.leaseMs + marginMs;
   let deadlines: Map<string, number> | undefined;
   for (;;) {

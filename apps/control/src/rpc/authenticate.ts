@@ -36,10 +36,24 @@ export class Authenticator {
     if (!token) throw refusal("token_missing", `Send the header "Authorization: Bearer" with ${wanted[audience]}.`);
     if (tokenKind(token) !== audience) throw refusal("token_invalid", `This RPC takes ${wanted[audience]}.`);
     const hash = hashToken(new Secret(token));
+    return this.#admit(hash, address, () => this.#lookUp(audience, hash));
+  }
+
+  authenticateBrowser({ orgId, hash }: { orgId: string; hash: string }, address: string): Promise<Principal> {
+    return this.#admit(hash, address, async () => {
+      const [live] = await this.#database.read(
+        orgId,
+        (sql) => sql`select from browser_sessions where hash = ${hash} and expires_at > now()`,
+      );
+      return live && { audience: "member", orgId, tokenHash: hash };
+    });
+  }
+
+  async #admit(hash: string, address: string, lookUp: () => Promise<Principal | undefined>): Promise<Principal> {
     if (this.#bad.has(hash)) throw invalidToken();
 
     const refund = this.#good.get(hash) ? undefined : this.#charge(address);
-    const principal = await this.#lookUp(audience, hash);
+    const principal = await lookUp();
     if (!principal) {
       this.#good.delete(hash);
       this.#bad.set(hash, true);

@@ -134,6 +134,25 @@ export function job<In, Out, Subject>(
   };
 }
 
+/** A read that waits or computes outside its transactions. Each of those checks `allow` again. */
+export function survey<In, Out, Subject>(
+  rpc: Declaration<In, Subject> & {
+    run(survey: Pick<Job<Subject>, "plane" | "signal" | "read">, request: In): Promise<NoInfer<Out>>;
+  },
+): Rpc<In, Out> {
+  return {
+    audience: "member",
+    writes: false,
+    changesAccess: false,
+    async handle(session, request) {
+      if (rpc.awaitsDiscovery) await session.awaitDiscovery();
+      const read: Job<Subject>["read"] = (work) =>
+        session.read(async (call) => work(call, await rpc.allow(call, request)));
+      return rpc.run({ plane: session.plane, signal: session.signal, read }, request);
+    },
+  };
+}
+
 /** For edge tokens only. */
 export function forEdges<In, Out>(handle: (call: EdgeCall, request: In) => Promise<NoInfer<Out>>): Rpc<In, Out> {
   return { audience: "edge", handle };

@@ -4,6 +4,7 @@ import { reasonOf, refusal } from "@teamgate/api";
 import { isPrivate } from "../http/privacy.ts";
 import type { Plane } from "../plane.ts";
 import { Authenticator, type Principal } from "./authenticate.ts";
+import { browserSession } from "./browser-session.ts";
 import type { AnyRpc } from "./declare.ts";
 import { publicError } from "./failures.ts";
 import { normalizeIds, strictJson, validateRequest } from "./request.ts";
@@ -23,11 +24,14 @@ export function addRpcs(router: ConnectRouter, plane: Plane, declared: readonly 
       const requestGate = async ({ requestHeader, values }: HandlerContext): Promise<void> => {
         if (!rpc) throw undeclared(method);
         if (rpc.audience === "edge" && !values.get(isPrivate)) throw inTheClear();
-        const principal = await authenticator
-          .authenticate(rpc.audience, requestHeader.get("authorization"), values.get(peerAddress))
-          .catch((error: unknown) => {
-            throw publicError(error, method.name, plane.logger);
-          });
+        const address = values.get(peerAddress);
+        const browser = rpc.audience === "member" && browserSession(plane, requestHeader);
+        const authenticated = browser
+          ? authenticator.authenticateBrowser(browser, address)
+          : authenticator.authenticate(rpc.audience, requestHeader.get("authorization"), address);
+        const principal = await authenticated.catch((error: unknown) => {
+          throw publicError(error, method.name, plane.logger);
+        });
         values.set(principalKey, principal);
       };
       router.rpc(method as DescMethodUnary, (request, context) => serve(plane, method, rpc, request, context), {

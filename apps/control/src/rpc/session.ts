@@ -21,6 +21,7 @@ export interface WriteCall extends Call {
 
 export interface SessionStart {
   readonly orgId: string;
+  /** Of a member's token, or of a browser's session. */
   readonly tokenHash: string;
   /** The RPC's name. */
   readonly action: string;
@@ -56,7 +57,8 @@ export class Session {
       return { result, revision: changesAccess ? await bumpRevision(sql) : undefined };
     });
     this.plane.notary.notice(this.orgId);
-    if (revision !== undefined) {
+    if (revision === undefined) this.plane.signals.changed.fire();
+    else {
       this.plane.discovery.wake();
       await announceRevision(this.plane, revision);
     }

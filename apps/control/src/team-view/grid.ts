@@ -1,0 +1,105 @@
+import { setImmediate } from "node:timers/promises";
+import { decideTool, type Reason, standingOf } from "@teamgate/access";
+import {
+  type GetEntitlementGridRequest,
+  type GridCell,
+  GridCellSchema,
+  RouteKind,
+  type TeamViewService,
+} from "@teamgate/api";
+import { type AgentRow, selectAgents } from "../agents/agents.ts";
+import type { Sql } from "../database/database.ts";
+import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
+import { loadRoute } from "../entitlements/load-route.ts";
+import { enumCodec } from "../rpc/convert.ts";
+import { type SomeRpcs, survey } from "../rpc/declare.ts";
+import { anyText, pagePosition, pageSize, pageToken } from "../rpc/paging.ts";
+import { readableTeam } from "./team.ts";
+
+const agentsPerPage = 250;
+const cells = enumCodec<Reason | "allowed", GridCell>(GridCellSchema);
+
+interface Column {
+  readonly model: StoredModel;
+  readonly agent?: AgentRow;
+}
+
+interface Row {
+  readonly serverId: string;
+  readonly serverName: string;
+  readonly tool: string;
+}
+
+export const gridRpcs: SomeRpcs<typeof TeamViewService, "getEntitlementGrid"> = {
+  getEntitlementGrid: survey({
+    awaitsDiscovery: true,
+    allow: readableTeam,
+    async run({ read, signal }, request) {
+      const { columns, rows, nextPageToken } = await read(({ sql }) => loadPage(sql, request));
+      const blocks = [];
+      for (const [serverId, ofServer] of Map.groupBy(rows, (row) => row.serverId)) {
+        const tools = ofServer.map(({ tool }) => tool);
+        const patterns = new Map<string, number>();
+        const columnPatterns = [];
+        for (const { model, agent } of columns) {
+          const standing = standingOf(model, model.server(serverId), request.unitId, agent);
+          const verdicts = tools.map((tool) => cells.value(decideTool(standing, tool).reason ?? "allowed"));
+          const pattern = String.fromCharCode(...verdicts);
+          const index = patterns.get(pattern) ?? patterns.size;
+          patterns.set(pattern, index);
+          // An edge may share this process, and its calls must not wait for a whole grid.
+          if (columnPatterns.push(index) % 10 === 0 && !signal.aborted) await setImmediate();
+        }
+        const bytes = [...patterns.keys()].map((pattern) => Buffer.from(pattern, "latin1"));
+        blocks.push({ serverId, serverName: ofServer[0]?.serverName, tools, patterns: bytes, columnPatterns });
+      }
+      return {
+        columns: columns.map(({ agent }) => ({ agentId: agent?.id, agentName: agent?.name })),
+        blocks,
+        nextPageToken,
+      };
+    },
+  }),
+};
+
+async function loadPage(
+  sql: Sql,
+  request: GetEntitlementGridRequest,
+): Promise<{ columns: Column[]; rows: Row[]; nextPageToken: string }> {
+  const { unitId } = request;
+  const [afterAgent = "", afterServer = "", afterTool = ""] = pagePosition(request, anyText, anyText, anyText);
+  const size = pageSize(request, 1000);
+  const team = await loadRoute(sql, { kind: RouteKind.TEAM, id: unitId });
+  const nextRows = team.gate.members
+    .values()
+    .filter(({ name }) => name >= afterServer)
+    .flatMap(({ id, name, tools }) =>
+      tools
+        .values()
+        .filter((tool) => name > afterServer || tool > afterTool)
+        .map((tool): Row => ({ serverId: id, serverName: name, tool })),
+    )
+    .take(size + 1)
+    .toArray();
+  // No two active agents have the same name.
+  const nextAgents = await sql<AgentRow[]>`
+    ${selectAgents(sql)}
+    where a.offboarded_at is null and a.name > ${afterAgent}
+      and a.id in (select agent_id from agent_units where unit_id = ${unitId})
+    order by a.name limit ${agentsPerPage + 1}`;
+
+  const [rows, agents] = [nextRows.slice(0, size), nextAgents.slice(0, agentsPerPage)];
+  const model = await loadModel(sql, {
+    unitIds: [unitId],
+    serverIds: rows.map(({ serverId }) => serverId),
+    agentIds: agents.map(({ id }) => id),
+  });
+  const lastRow = nextRows.length > size ? rows.at(-1) : undefined;
+  const lastAgent = nextAgents.length > agentsPerPage ? agents.at(-1) : undefined;
+  const next = lastRow ? [afterAgent, lastRow.serverName, lastRow.tool] : lastAgent && [lastAgent.name, "", ""];
+  return {
+    columns: [...(afterAgent === "" ? [{ model: team.model }] : []), ...agents.map((agent) => ({ model, agent }))],
+    rows,
+    nextPageToken: next ? pageToken(request, next) : "",
+  };
+}

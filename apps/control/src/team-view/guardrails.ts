@@ -1,0 +1,84 @@
+import { decidingRule, ruleMatches, type Standing, standingOf } from "@teamgate/access";
+import { GuardrailOrigin, type TeamViewService } from "@teamgate/api";
+import type { Sql } from "../database/database.ts";
+import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
+import { entitlementOf } from "../entitlements/matrix.ts";
+import { explainSteps } from "../entitlements/steps.ts";
+import { getOrg } from "../org/orgs.ts";
+import type { UnitRow } from "../org/units.ts";
+import { type RuleRow, ruleMessage } from "../policy/rules.ts";
+import { getServer } from "../registry/servers.ts";
+import { read, type SomeRpcs } from "../rpc/declare.ts";
+import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
+import { readableTeam } from "./team.ts";
+
+/** No agent has this id, so it has no credential of its own. */
+const blankAgentId = "00000000-0000-0000-0000-000000000000";
+
+export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails" | "explainTeamAccess"> = {
+  listTeamGuardrails: read({
+    allow: readableTeam,
+    async run({ sql }, request, unit) {
+      const { model, standing } = await loadStanding(sql, unit, request.serverId);
+      const { levels, server } = standing;
+      const [after = ""] = pagePosition(request, anyText);
+      const applying = new Set(levels.flatMap(({ rules }) => rules.map(({ id }) => id)));
+      const rest = model.facts.rules
+        .filter((rule) => applying.has(rule.id) && placeOf(rule, unit) > after)
+        .sort((a, b) => (placeOf(a, unit) < placeOf(b, unit) ? -1 : 1));
+      const { rows, nextPageToken } = cutPage(request, rest, pageSize(request), (rule) => [placeOf(rule, unit)]);
+
+      // A server that does not reach the team shows it no tools.
+      const tools = standing.grant ? server.tools : [];
+      const actions = new Map(tools.map((tool) => [tool, decidingRule(levels, tool)?.action]));
+      const guardrails = rows.map((rule) => {
+        const matched = tools.filter((tool) => ruleMatches(rule, tool));
+        return {
+          policy: ruleMessage(rule),
+          origin: originOf(rule, unit),
+          matchedTools: matched.length,
+          effectiveTools: matched.filter((tool) => actions.get(tool) === rule.action).length,
+        };
+      });
+      return { guardrails, nextPageToken };
+    },
+  }),
+
+  explainTeamAccess: read({
+    awaitsDiscovery: true,
+    allow: readableTeam,
+    async run({ sql }, { serverId, tool }, unit) {
+      const { model, standing } = await loadStanding(sql, unit, serverId);
+      return {
+        explanation: {
+          unitId: unit.id,
+          unitPath: unit.path,
+          entitlement: entitlementOf(await getOrg(sql), model, standing, tool),
+          steps: explainSteps(model, standing, blankAgentId, tool),
+        },
+      };
+    },
+  }),
+};
+
+async function loadStanding(
+  sql: Sql,
+  unit: UnitRow,
+  serverId: string,
+): Promise<{ model: StoredModel; standing: Standing }> {
+  const { id } = await getServer(sql, serverId);
+  const model = await loadModel(sql, { unitIds: [unit.id], serverIds: [id], nearMisses: true });
+  return { model, standing: standingOf(model, model.server(id), unit.id) };
+}
+
+function originOf({ unitId }: RuleRow, unit: UnitRow): GuardrailOrigin {
+  if (unitId === null) return GuardrailOrigin.ORG;
+  if (unitId === unit.id) return GuardrailOrigin.OWN;
+  return unit.lineage.includes(unitId) ? GuardrailOrigin.ANCESTOR : GuardrailOrigin.LENDER;
+}
+
+/** Sorts by level and then by pattern, which is unique within a level. */
+function placeOf(rule: RuleRow, unit: UnitRow): string {
+  const depth = unit.lineage.indexOf(rule.unitId ?? "") + 1;
+  return `${originOf(rule, unit)} ${String(depth).padStart(6, "0")} ${rule.pattern}`;
+}

@@ -1,0 +1,40 @@
+import { hash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TeamViewService } from "@teamgate/api";
+import type { Sql } from "../database/database.ts";
+import { anyMember } from "../members/roles.ts";
+import { type SomeRpcs, survey } from "../rpc/declare.ts";
+
+/** A failing discovery sends no hint, so a watcher also looks by itself. */
+const lookEveryMs = 3000;
+/** Hints come from every org's writes. This bounds what one watcher costs while they are many. */
+const pauseMs = 100;
+
+export const watchRpcs: SomeRpcs<typeof TeamViewService, "getOrgVersion"> = {
+  getOrgVersion: survey({
+    allow: anyMember,
+    async run({ read, plane, signal }, request) {
+      const deadline = performance.now() + request.waitMs;
+      for (;;) {
+        const seen = plane.signals.changed.count;
+        const version = await read(({ sql }) => versionOf(sql));
+        const remaining = deadline - performance.now();
+        if (version !== request.knownVersion || remaining <= 0) return { version };
+        await plane.signals.changed.wait(seen, Math.min(remaining, lookEveryMs), signal);
+        if (signal.aborted) return { version };
+        await sleep(pauseMs);
+      }
+    },
+  }),
+};
+
+// Refusals change nothing, and a page that one refreshed could be refused again, for ever.
+// The revision counts other orgs' writes too, so the caller gets only a digest.
+async function versionOf(sql: Sql): Promise<string> {
+  const state = await sql`
+    select
+      (select max(sequence) from audit_events where outcome = 'done') as written,
+      (select revision from org_revisions) as revision,
+      (select string_agg(id::text, '' order by id) from catalogs where error <> '') as failing`;
+  return hash("sha256", JSON.stringify(state), "base64url");
+}
