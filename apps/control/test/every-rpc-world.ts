@@ -51,6 +51,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     ...{ method: "tools/call", reason: "denied_by_policy", requestId: randomUUID(), throughSequence: "5" },
     ...{ format: 1, records: btoa(call()), arguments: btoa("{}") },
     ...{ dryRun: false, requirePerAgent: false, operator: false },
+    ...{ knownVersion: "none", waitMs: 1 },
   };
   const adjust = {
     DeleteUnit: () => ({ unitId: emptyUnitId }),
