@@ -22,12 +22,13 @@ import { furnishIdentity } from "./identity-world.ts";
 // Who may make a call besides an admin. Whatever is not named here is for admins alone, or, if it reads, auditors too.
 const words = (text) => text.trim().split(/\s*,\s*/);
 const anyone = words(`WhoAmI, GetOrg, GetUnit, ListUnits, GetMCPServer, ListMCPServers, GetMCPProxyGroup,
-  ListMCPProxyGroups`);
+  ListMCPProxyGroups, GetOrgVersion`);
 /** Lists that anyone may ask for, and that hold only what concerns the caller's own units. */
 const filtered = words("ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies");
 const anyManager = words("ListMCPServerTools, ListMCPServerCatalogs, ListTrustedIssuers");
 const unitMembers = words(`GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
-  GetTeamEntitlementMatrix, ExplainAccess, ListAgentOAuthClients, ListIssuerMappings`);
+  GetTeamEntitlementMatrix, ExplainAccess, ListAgentOAuthClients, ListIssuerMappings, ListTeamServers,
+  ListTeamGuardrails, GetEntitlementGrid, ExplainTeamAccess`);
 const managers = words(`CreateUnit, CreateMCPServerBinding, UpdateMCPServerBinding, ApproveMCPServerBinding,
   RejectMCPServerBinding, RevokeMCPServerBinding, DeleteMCPServerBinding, SetMCPServerCredential unitId,
   SetMCPServerCredential agentId, DeleteMCPServerCredential unitId, DeleteMCPServerCredential agentId,

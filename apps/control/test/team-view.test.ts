@@ -49,11 +49,8 @@ afterAll(() => Promise.all([plane?.close(), upstream?.close()]));
 async function gridCells(unitId, pageSize) {
   const cells = [];
   for await (const page of pages((pageToken) => org.teamViews.getEntitlementGrid({ unitId, pageSize, pageToken }))) {
-    for (const { serverName, tools, patterns, columnPatterns } of page.blocks) {
-      for (const [column, { agentId }] of page.columns.entries()) {
-        const pattern = patterns[columnPatterns[column]];
-        cells.push(...tools.map((tool, row) => `${agentId} ${serverName} ${tool} ${pattern[row]}`));
-      }
+    for (const row of page.rows) {
+      cells.push(...page.columns.map(({ agentId }, at) => `${agentId} ${row.serverName} ${row.tool} ${row.cells[at]}`));
     }
   }
   return cells.sort();

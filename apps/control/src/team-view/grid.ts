@@ -34,28 +34,22 @@ export const gridRpcs: SomeRpcs<typeof TeamViewService, "getEntitlementGrid"> = 
   getEntitlementGrid: survey({
     awaitsDiscovery: true,
     allow: readableTeam,
-    async run({ read, signal }, request) {
+    async run({ read }, request) {
       const { columns, rows, nextPageToken } = await read(({ sql }) => loadPage(sql, request));
-      const blocks = [];
-      for (const [serverId, ofServer] of Map.groupBy(rows, (row) => row.serverId)) {
-        const tools = ofServer.map(({ tool }) => tool);
-        const patterns = new Map<string, number>();
-        const columnPatterns = [];
-        for (const { model, agent } of columns) {
+      const filled = rows.map((row) => ({ ...row, cells: new Uint8Array(columns.length) }));
+      const byServer = Map.groupBy(filled, ({ serverId }) => serverId);
+      for (const [index, { model, agent }] of columns.entries()) {
+        for (const [serverId, ofServer] of byServer) {
           const standing = standingOf(model, model.server(serverId), request.unitId, agent);
-          const verdicts = tools.map((tool) => cells.value(decideTool(standing, tool).reason ?? "allowed"));
-          const pattern = String.fromCharCode(...verdicts);
-          const index = patterns.get(pattern) ?? patterns.size;
-          patterns.set(pattern, index);
-          // An edge may share this process, and its calls must not wait for a whole grid.
-          if (columnPatterns.push(index) % 10 === 0 && !signal.aborted) await setImmediate();
+          for (const row of ofServer)
+            row.cells[index] = cells.value(decideTool(standing, row.tool).reason ?? "allowed");
         }
-        const bytes = [...patterns.keys()].map((pattern) => Buffer.from(pattern, "latin1"));
-        blocks.push({ serverId, serverName: ofServer[0]?.serverName, tools, patterns: bytes, columnPatterns });
+        // An edge may share this process, and its calls must not wait for a whole grid.
+        await setImmediate();
       }
       return {
         columns: columns.map(({ agent }) => ({ agentId: agent?.id, agentName: agent?.name })),
-        blocks,
+        rows: filled,
         nextPageToken,
       };
     },
