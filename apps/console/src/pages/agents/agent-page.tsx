@@ -1,0 +1,138 @@
+import { useQuery } from "@connectrpc/connect-query";
+import { type Agent, AgentService } from "@teamgate/api";
+import { Grid3x3, Pencil, UserX } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { api } from "../../api/client.ts";
+import { useList } from "../../api/lists.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { TeamChips } from "../../parts/links.tsx";
+import { Rename } from "../../parts/rename.tsx";
+import { Tokens } from "../../parts/tokens.tsx";
+import { isGone, Unloaded } from "../../parts/unloaded.tsx";
+import { LinkButton } from "../../ui/button.tsx";
+import { Action } from "../../ui/dialogs.tsx";
+import { Checklist, named } from "../../ui/fields.tsx";
+import { Card, Page } from "../../ui/layout.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { Facts, Time } from "../../ui/text.tsx";
+import { AgentCredentials, AgentRules } from "./agent-access.tsx";
+import { AgentKind, describeAllowlist } from "./agents-page.tsx";
+import { useOffers } from "./offers.ts";
+import { allowlistOf, type Offer, type Selection, selectionOf } from "./selection.ts";
+import { ToolPicker } from "./tool-picker.tsx";
+
+const list = { href: "/agents", label: "Agents" };
+
+export function AgentPage({ agentId }: { agentId: string }): ReactNode {
+  const viewer = useViewer();
+  const query = useQuery(AgentService.method.getAgent, { agentId });
+  const agent = query.data?.agent;
+  const keys = useList(AgentService.method.listAgentKeys, agent !== undefined && { agentId }, (page) => page.keys);
+  const readable = agent?.unitIds.filter((id) => viewer.reads(id)) ?? [];
+  const offers = useOffers(readable);
+  if (!agent || isGone(query)) return <Unloaded query={query} title="Agent" list={list} />;
+  const manages = viewer.managesAgent(agent);
+  const active = !agent.offboardedAt;
+
+  const actions = (
+    <>
+      {viewer.oversees && <LinkButton href={`/audit?agent=${agentId}`} label="Its calls" variant="quiet" />}
+      {manages && !agent.personal && (
+        <Rename name={agent.name} write={(name) => api.agents.updateAgent({ agentId, name })} />
+      )}
+      {manages && (
+        <Action
+          {...{ label: "Offboard", icon: UserX, danger: true, title: `Offboard ${agent.name}?` }}
+          effect="Its keys and open sessions end at once, and its own secrets are deleted. This cannot be undone."
+          run={() => api.agents.offboardAgent({ agentId }).then(() => `Offboarded ${agent.name}`)}
+        />
+      )}
+    </>
+  );
+  const access = (
+    <>
+      {active && readable[0] && (
+        <LinkButton
+          href={`/teams/${readable[0]}?${new URLSearchParams({ agent: agent.name })}`}
+          label="See its verdicts"
+          icon={Grid3x3}
+          variant="quiet"
+        />
+      )}
+      {manages && !agent.personal && <ChangeTeams agent={agent} />}
+      {manages && offers.data && <ChangeTools agent={agent} offers={offers.data} />}
+    </>
+  );
+  return (
+    <Page title={agent.name} trail={[list]} badges={<AgentKind agent={agent} />} actions={actions}>
+      <Card title="Access" actions={access} padded>
+        <Facts
+          of={{
+            Teams: agent.unitIds.length > 0 && <TeamChips unitIds={agent.unitIds} />,
+            Tools: active && describeAllowlist(agent),
+            Created: <Time at={agent.createdAt} />,
+            Offboarded: agent.offboardedAt && <Time at={agent.offboardedAt} />,
+          }}
+        />
+      </Card>
+      {!agent.personal && (
+        <Tokens
+          noun="API key"
+          query={keys}
+          create={
+            manages &&
+            (async (name, expiresAt) => (await api.agents.createAgentKey({ agentId, name, expiresAt })).apiKey)
+          }
+          revoke={manages && ((keyId) => api.agents.revokeAgentKey({ keyId }))}
+        />
+      )}
+      {active && (
+        <Loaded query={offers}>
+          {(offers) => (
+            <>
+              <AgentCredentials agent={agent} offers={offers} />
+              <AgentRules agent={agent} offers={offers} />
+            </>
+          )}
+        </Loaded>
+      )}
+    </Page>
+  );
+}
+
+function ChangeTeams({ agent }: { agent: Agent }): ReactNode {
+  const viewer = useViewer();
+  return (
+    <Action
+      {...{ label: "Change teams", icon: Pencil, title: `The teams of ${agent.name}`, submit: "Save" }}
+      effect="It gains the tools and secrets of teams that you tick, and loses those of teams that you untick, from its next call on."
+      run={(values) =>
+        api.agents.setAgentUnits({ agentId: agent.id, unitIds: values.all("teams") }).then(() => "Saved the teams")
+      }
+    >
+      <Checklist
+        label="Teams"
+        name="teams"
+        options={named(viewer.units.filter(({ id }) => viewer.manages(id)))}
+        initial={agent.unitIds}
+      />
+    </Action>
+  );
+}
+
+function ChangeTools({ agent, offers }: { agent: Agent; offers: readonly Offer[] }): ReactNode {
+  const [selection, setSelection] = useState<Selection>();
+  return (
+    <Action
+      {...{ label: "Change tools", icon: Pencil, title: `The tools of ${agent.name}`, submit: "Save", wide: true }}
+      onOpen={() => setSelection(selectionOf(agent.allowlist))}
+      run={() =>
+        api.agents
+          .setAgentTools({ agentId: agent.id, allowlist: allowlistOf(selection, offers) })
+          .then(() => "Saved the tools")
+      }
+    >
+      <ToolPicker offers={offers} selection={selection} onChange={setSelection} />
+    </Action>
+  );
+}

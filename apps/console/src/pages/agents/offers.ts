@@ -1,0 +1,31 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { pages } from "@teamgate/api";
+import { api } from "../../api/client.ts";
+import type { Offer } from "./selection.ts";
+
+/** All that some teams have between them. */
+export function useOffers(unitIds: readonly string[]): UseQueryResult<Offer[]> {
+  return useQuery({ queryKey: ["connect-query", "offers", unitIds], queryFn: () => loadOffers(unitIds) });
+}
+
+async function loadOffers(unitIds: readonly string[]): Promise<Offer[]> {
+  const offers = new Map<string, Offer & { tools: Map<string, boolean> }>();
+  for (const unitId of unitIds) {
+    // A server whose tools are not known yet has no row in the matrix, and is on offer all the same.
+    for await (const { servers } of pages((pageToken) => api.teamViews.listTeamServers({ unitId, pageToken }))) {
+      for (const { member } of servers) {
+        if (!member || member.leftOut || offers.has(member.serverId)) continue;
+        offers.set(member.serverId, { serverId: member.serverId, serverName: member.serverName, tools: new Map() });
+      }
+    }
+    for await (const { entries } of pages((pageToken) =>
+      api.entitlements.getTeamEntitlementMatrix({ unitId, pageToken }),
+    )) {
+      for (const { serverId, tool, reason } of entries) {
+        const tools = offers.get(serverId)?.tools;
+        tools?.set(tool, (tools.get(tool) ?? true) && reason === "denied_by_policy");
+      }
+    }
+  }
+  return [...offers.values()].sort((a, b) => a.serverName.localeCompare(b.serverName));
+}

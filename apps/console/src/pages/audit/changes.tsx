@@ -1,0 +1,119 @@
+import { useInfiniteQuery } from "@connectrpc/connect-query";
+import { type AuditChange, type AuditEvent, AuditOutcome, AuditService, MemberService } from "@teamgate/api";
+import { Ban, Check, ScrollText } from "lucide-react";
+import type { ReactNode } from "react";
+import { useList } from "../../api/lists.ts";
+import { Badge, type Look } from "../../ui/badge.tsx";
+import { Details } from "../../ui/dialogs.tsx";
+import { named, optionsOf } from "../../ui/fields.tsx";
+import { sentence, visible } from "../../ui/format.ts";
+import { Card } from "../../ui/layout.tsx";
+import { useParams } from "../../ui/params.ts";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { moreOf, Table } from "../../ui/table.tsx";
+import { Facts, Foreign, Time } from "../../ui/text.tsx";
+import { ParamSearch, ParamSelect, spanFilter, useSince } from "./filters.tsx";
+
+const outcomes: Readonly<Record<number, Look>> = {
+  [AuditOutcome.DONE]: { label: "Done", tone: "good", icon: Check },
+  [AuditOutcome.REFUSED]: { label: "Refused", tone: "bad", icon: Ban },
+};
+
+export function Changes(): ReactNode {
+  const params = useParams();
+  const members = useList(MemberService.method.listMembers, {}, (page) => page.members);
+  const filter = {
+    memberId: params.get("member"),
+    action: params.get("action"),
+    outcome: Number(params.get("result")) as AuditOutcome,
+    since: useSince(),
+  };
+  const query = useInfiniteQuery(
+    AuditService.method.listAuditEvents,
+    { ...filter, pageToken: "" },
+    { pageParamKey: "pageToken", getNextPageParam: (page) => page.nextPageToken || undefined, gcTime: 0 },
+  );
+  return (
+    <Card title="Changes">
+      <div className="toolbar">
+        <ParamSearch name="action" label="Exact action" />
+        <ParamSelect name="member" label="Member" all="All members" options={named(members.data)} />
+        <ParamSelect name="result" label="Outcome" all="All outcomes" options={optionsOf(outcomes)} />
+        {spanFilter}
+      </div>
+      <Loaded query={query}>
+        {({ pages }) => (
+          <Table
+            label="Changes"
+            rows={pages.flatMap((page) => page.events)}
+            keyOf={({ sequence }) => String(sequence)}
+            more={moreOf(query)}
+            columns={{
+              Time: ({ at }) => <Time at={at} exact />,
+              Member: ({ actor }) => actor?.name,
+              Action: ({ action }) => <code>{action}</code>,
+              Subject: ({ changes: [change] }) =>
+                change && (
+                  <span className="clamp">
+                    <Foreign>{nameOf(change)}</Foreign>
+                  </span>
+                ),
+              Outcome: ({ outcome }) => <Badge quiet look={outcomes[outcome]} />,
+            }}
+            actions={(event) => (
+              <Details
+                label="Details"
+                of={`of record ${event.sequence}`}
+                variant="quiet"
+                title={`Record ${event.sequence}`}
+              >
+                <EventDetails event={event} />
+              </Details>
+            )}
+            empty={<Empty icon={ScrollText} title="No changes match" />}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function nameOf({ kind, before, after }: AuditChange): string {
+  const { path, name, serverName, tool, unitPath, ownerName } = after ?? before ?? {};
+  return [path ?? name, serverName, tool, unitPath ?? ownerName].filter(Boolean).join(" · ") || sentence(kind);
+}
+
+function EventDetails({ event }: { event: AuditEvent }): ReactNode {
+  return (
+    <>
+      <Facts
+        of={{
+          Action: <code>{event.action}</code>,
+          Member: event.actor?.name,
+          Time: <Time at={event.at} exact />,
+          Outcome: <Badge quiet look={outcomes[event.outcome]} />,
+          Reason: event.reason && <Foreign>{`${event.reason}: ${event.message}`}</Foreign>,
+        }}
+      />
+      {event.changes.map((change) => (
+        <div key={change.kind + change.id} className="field">
+          <h3>
+            {change.before ? (change.after ? "Changed" : "Deleted") : "Created"} {change.kind.replaceAll("_", " ")}:{" "}
+            <Foreign>{nameOf(change)}</Foreign>
+          </h3>
+          <pre>{visible(difference(change))}</pre>
+        </div>
+      ))}
+    </>
+  );
+}
+
+/** The fields that differ, in the manner of a diff. */
+function difference({ before = {}, after = {} }: AuditChange): string {
+  return Object.keys({ ...before, ...after })
+    .flatMap((field) => {
+      const [was, is] = [JSON.stringify(before[field]), JSON.stringify(after[field])];
+      return was === is ? [] : [was && `- ${field}: ${was}`, is && `+ ${field}: ${is}`].filter(Boolean);
+    })
+    .join("\n");
+}

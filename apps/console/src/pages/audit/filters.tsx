@@ -1,0 +1,47 @@
+import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { type Option, Search, Select } from "../../ui/fields.tsx";
+import { useParams } from "../../ui/params.ts";
+
+const typingPauseMs = 300;
+
+export function ParamSelect({
+  name,
+  ...select
+}: {
+  name: string;
+  label: string;
+  all: string;
+  options: readonly Option[];
+}): ReactNode {
+  const params = useParams();
+  return <Select {...select} value={params.get(name)} onChange={(value) => params.set({ [name]: value })} />;
+}
+
+/** It searches the whole log, so it waits for a pause in typing. */
+export function ParamSearch({ name, label }: { name: string; label: string }): ReactNode {
+  const params = useParams();
+  const [text, setText] = useState(params.get(name));
+  const apply = useEffectEvent((value: string) => {
+    if (value !== params.get(name)) params.set({ [name]: value });
+  });
+  useEffect(() => {
+    const timer = setTimeout(() => apply(text.trim()), typingPauseMs);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return <Search label={label} value={text} onChange={setText} />;
+}
+
+const spans = [
+  { value: 1, label: "Last hour" },
+  { value: 24, label: "Last 24 hours" },
+  { value: 168, label: "Last 7 days" },
+  { value: 720, label: "Last 30 days" },
+];
+
+export const spanFilter = <ParamSelect name="hours" label="Time" all="Any time" options={spans} />;
+
+export function useSince(): Timestamp | undefined {
+  const hours = Number(useParams().get("hours"));
+  return useMemo(() => (hours > 0 ? timestampFromMs(Date.now() - Math.round(hours) * 3_600_000) : undefined), [hours]);
+}

@@ -1,0 +1,153 @@
+import { useQuery } from "@connectrpc/connect-query";
+import { type Member, MemberKind, MemberService, type OrgRole, UnitRole } from "@teamgate/api";
+import { Network, Pencil, Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { api } from "../../api/client.ts";
+import { useList } from "../../api/lists.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { TeamChip } from "../../parts/links.tsx";
+import { orgRoles, unitRoles } from "../../parts/looks.ts";
+import { Tokens } from "../../parts/tokens.tsx";
+import { isGone, Unloaded } from "../../parts/unloaded.tsx";
+import { Action } from "../../ui/dialogs.tsx";
+import { Choice, Field, named, optionsOf, Select } from "../../ui/fields.tsx";
+import { Card, Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Table } from "../../ui/table.tsx";
+import { Facts, Time } from "../../ui/text.tsx";
+import { kindOf, orgRoleOf } from "./members-page.tsx";
+import { SignInActions } from "./sign-in-actions.tsx";
+
+const list = { href: "/members", label: "Members" };
+
+export function MemberPage({ memberId }: { memberId: string }): ReactNode {
+  const viewer = useViewer();
+  const query = useQuery(MemberService.method.getMember, { memberId });
+  const member = query.data?.member;
+  const tokens = useList(
+    MemberService.method.listMemberTokens,
+    member !== undefined && { memberId },
+    (page) => page.memberTokens,
+  );
+  if (!member || isGone(query)) return <Unloaded query={query} title="Member" list={list} />;
+  const administers = viewer.isAdmin && (viewer.member.operator || !member.operator);
+
+  return (
+    <Page
+      title={member.name}
+      trail={viewer.readsEverything ? [list] : undefined}
+      actions={administers && <Administer member={member} />}
+    >
+      <Card
+        title="Account"
+        padded
+        actions={administers && member.kind === MemberKind.PERSON && <SignInActions member={member} />}
+      >
+        <Facts
+          of={{
+            Kind: kindOf(member),
+            "Org role": orgRoleOf(member),
+            "Calls tools as": member.agentId && <Link href={`/agents/${member.agentId}`}>Their personal agent</Link>,
+            Created: <Time at={member.createdAt} />,
+          }}
+        />
+      </Card>
+      <TeamRoles member={member} administers={administers} />
+      <Tokens
+        noun="API token"
+        query={tokens}
+        create={
+          administers &&
+          (async (name, value) =>
+            (
+              await api.members.createMemberToken({
+                memberId,
+                name,
+                expiry: value ? { case: "expiresAt", value } : { case: "neverExpires", value: true },
+              })
+            ).token)
+        }
+        revoke={
+          (administers || memberId === viewer.member.id) && ((tokenId) => api.members.revokeMemberToken({ tokenId }))
+        }
+      />
+    </Page>
+  );
+}
+
+function Administer({ member }: { member: Member }): ReactNode {
+  const [, navigate] = useLocation();
+  const { id: memberId, name } = member;
+  return (
+    <>
+      <Action
+        {...{
+          label: "Delete the member",
+          icon: Trash2,
+          iconOnly: true,
+          variant: "quiet",
+          danger: true,
+          title: `Delete ${name}?`,
+        }}
+        effect="Their roles, tokens and sessions end at once, and any personal agent is offboarded. The audit log keeps what they did."
+        run={async () => {
+          await api.members.deleteMember({ memberId });
+          navigate("/members");
+          return `Deleted ${name}`;
+        }}
+      />
+      <Action
+        {...{ label: "Edit", icon: Pencil, title: `Edit ${name}`, submit: "Save" }}
+        run={(values) =>
+          api.members
+            .updateMember({ memberId, name: values.text("name"), orgRole: values.choice<OrgRole>("role") })
+            .then(() => "Saved the member")
+        }
+      >
+        <Field label="Name" name="name" defaultValue={name} isRequired autoFocus />
+        <Choice label="Role in the org" name="role" options={optionsOf(orgRoles)} defaultValue={member.orgRole} />
+      </Action>
+    </>
+  );
+}
+
+function TeamRoles({ member, administers }: { member: Member; administers: boolean }): ReactNode {
+  const viewer = useViewer();
+  const { id: memberId, name } = member;
+  const give = (
+    <Action
+      {...{ label: "Give a role", icon: Plus, title: `Give ${name} a role in a team` }}
+      effect="It replaces any role that they have in that team. A person may then also call the team's tools."
+      run={(values) =>
+        api.members
+          .setMemberUnitRole({ memberId, unitId: values.text("team"), role: values.choice<UnitRole>("role") })
+          .then(() => "Gave the role")
+      }
+    >
+      <Select label="Team" name="team" options={named(viewer.units)} />
+      <Choice label="Role" name="role" options={optionsOf(unitRoles)} defaultValue={UnitRole.MEMBER} />
+    </Action>
+  );
+  return (
+    <Card title="Roles in teams" actions={administers && viewer.units.length > 0 && give}>
+      <Table
+        label="Roles in teams"
+        rows={member.units}
+        keyOf={({ unitId }) => unitId}
+        columns={{ Team: ({ unitId }) => <TeamChip unitId={unitId} />, Role: ({ role }) => unitRoles[role]?.label }}
+        actions={({ unitId }) =>
+          administers && (
+            <Action
+              {...{ label: "Remove", of: `from ${viewer.unit(unitId)?.path}`, danger: true }}
+              title={`Remove ${name} from ${viewer.unit(unitId)?.path}?`}
+              effect="They lose that role, and the team's tools with it."
+              run={() => api.members.removeMemberFromUnit({ memberId, unitId }).then(() => "Removed the role")}
+            />
+          )
+        }
+        empty={<Empty icon={Network} title="No role in any team" />}
+      />
+    </Card>
+  );
+}

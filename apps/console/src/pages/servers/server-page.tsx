@@ -1,0 +1,138 @@
+import { useQuery } from "@connectrpc/connect-query";
+import { AuthMode, type MCPServer, MCPServerService, RouteKind } from "@teamgate/api";
+import { Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
+import { api } from "../../api/client.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { GatewayUrl } from "../../parts/client-setup.tsx";
+import { ApprovalState, ServerDecisions } from "../../parts/decisions.tsx";
+import { TeamChips } from "../../parts/links.tsx";
+import { authModes, grantTypes, transports } from "../../parts/looks.ts";
+import { isGone, Unloaded } from "../../parts/unloaded.tsx";
+import { Action } from "../../ui/dialogs.tsx";
+import { Check } from "../../ui/fields.tsx";
+import { Card, Page, Tabs } from "../../ui/layout.tsx";
+import { useParams } from "../../ui/params.ts";
+import { Byline, Facts, Foreign } from "../../ui/text.tsx";
+import { ServerFields, serverSettings } from "./register-server.tsx";
+import { OrgRules, ServerBindings } from "./server-access.tsx";
+import { ServerCredentials } from "./server-credentials.tsx";
+import { Catalogs, Tools } from "./server-tools.tsx";
+
+const list = { href: "/servers", label: "Registry" };
+
+export function ServerPage({ serverId }: { serverId: string }): ReactNode {
+  const viewer = useViewer();
+  const params = useParams();
+  const query = useQuery(MCPServerService.method.getMCPServer, { serverId });
+  const server = query.data?.server;
+  if (!server || isGone(query)) return <Unloaded query={query} title="Server" list={list} />;
+  const { oauth } = server;
+  const grant = server.authMode === AuthMode.OAUTH2 && grantTypes[oauth?.grantType ?? 0]?.label;
+
+  return (
+    <Page
+      title={server.name}
+      trail={[list]}
+      intro={<Foreign>{server.description}</Foreign>}
+      actions={viewer.isAdmin && <Administer server={server} />}
+    >
+      <Card title="Registration" padded>
+        <div className="columns">
+          <Facts
+            of={{
+              URL: <Foreign mono>{server.url}</Foreign>,
+              Transport: transports[server.transport]?.label,
+              Auth: [authModes[server.authMode]?.label, grant, server.bearerHeader].filter(Boolean).join(" · "),
+              "Token endpoint": oauth?.tokenUrl && <Foreign mono>{oauth.tokenUrl}</Foreign>,
+            }}
+          />
+          <Facts
+            of={{
+              Status: <ApprovalState approval={server.approval} />,
+              "Limited to": server.limit && <TeamChips unitIds={server.limit.unitIds} />,
+              Origin: <Byline verb="Registered" by={server.registeredBy} at={server.createdAt} />,
+            }}
+          />
+        </div>
+      </Card>
+      <Tabs
+        label="About the server"
+        selected={params.get("tab")}
+        onSelect={(tab) => params.set({ tab })}
+        panels={{
+          Tools: viewer.oversees && (
+            <>
+              <Tools server={server} />
+              <Catalogs serverId={serverId} />
+            </>
+          ),
+          Bindings: <ServerBindings serverId={serverId} />,
+          Guardrails: <OrgRules serverId={serverId} />,
+          Credentials: server.authMode !== AuthMode.NONE && <ServerCredentials server={server} />,
+          Connect: (
+            <Card
+              title="This server alone"
+              note="Tools keep their own names. An agent still needs a team that has the server."
+              padded
+            >
+              <GatewayUrl kind={RouteKind.SERVER} id={serverId} name={server.name} />
+            </Card>
+          ),
+        }}
+      />
+    </Page>
+  );
+}
+
+function Administer({ server }: { server: MCPServer }): ReactNode {
+  const [, navigate] = useLocation();
+  const { id: serverId, name } = server;
+  return (
+    <>
+      <Action
+        {...{
+          label: "Delete the server",
+          icon: Trash2,
+          iconOnly: true,
+          variant: "quiet",
+          danger: true,
+          title: `Delete ${name}?`,
+        }}
+        effect="Every team loses its tools. Its bindings, secrets, guardrails and catalogs are deleted for good. To keep those, revoke it instead."
+        run={async () => {
+          await api.servers.deleteMCPServer({ serverId, confirm: true });
+          navigate("/servers");
+          return `Deleted ${name}`;
+        }}
+      />
+      <Action
+        {...{ label: "Edit", icon: Pencil, title: `Edit ${name}`, submit: "Save" }}
+        effect="A new name changes the tool names that agents see."
+        run={async (values) => {
+          await api.servers.updateMCPServer({
+            serverId,
+            ...serverSettings(values, server),
+            confirmReset: values.text("reset") === "true",
+          });
+          return "Saved the server";
+        }}
+      >
+        <ServerFields server={server} />
+        <ConfirmReset />
+      </Action>
+      <ServerDecisions server={server} />
+    </>
+  );
+}
+
+function ConfirmReset(): ReactNode {
+  const [confirmed, setConfirmed] = useState(false);
+  return (
+    <Check checked={confirmed} onChange={setConfirmed}>
+      <input type="hidden" name="reset" value={String(confirmed)} />I accept that a new URL or way to authenticate
+      returns the server to pending and deletes all of its secrets.
+    </Check>
+  );
+}

@@ -1,0 +1,141 @@
+import { ApprovalStatus, type MCPServer, MCPServerService, type MCPServerTool, ServerHealth } from "@teamgate/api";
+import { RefreshCw, Wrench } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "../../api/client.ts";
+import { useList } from "../../api/lists.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { healths, rungs } from "../../parts/looks.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Action, Details } from "../../ui/dialogs.tsx";
+import { count, visible } from "../../ui/format.ts";
+import { Card } from "../../ui/layout.tsx";
+import { Empty, Loaded, Notice } from "../../ui/states.tsx";
+import { Table } from "../../ui/table.tsx";
+import { Facts, Foreign, Time } from "../../ui/text.tsx";
+
+export function Tools({ server }: { server: MCPServer }): ReactNode {
+  const serverId = server.id;
+  const query = useList(MCPServerService.method.listMCPServerTools, { serverId }, (page) => page.tools);
+  const approved = server.approval?.status === ApprovalStatus.APPROVED;
+  const refresh = (
+    <Action
+      {...{ label: "Refresh", icon: RefreshCw, title: `Refresh the tools of ${server.name}?` }}
+      effect="Teamgate asks the server for its tools again, once with each credential."
+      run={async () => {
+        const { toolCount, failures } = await api.servers.refreshMCPServerTools({ serverId });
+        if (failures.length === 0) return `Found ${count(toolCount, "tool")}`;
+        return failures.map(({ id, ownerName, error }) => (
+          <Notice key={id} tone="warn">
+            <strong>{ownerName}</strong> <Foreign>{error}</Foreign>
+          </Notice>
+        ));
+      }}
+    />
+  );
+  return (
+    <Card
+      title="Tools"
+      note={query.data && count(query.data.length, "tool")}
+      actions={useViewer().isAdmin && approved && refresh}
+    >
+      <Loaded query={query}>
+        {(tools) => (
+          <Table
+            label="Tools"
+            rows={tools}
+            keyOf={({ name }) => name}
+            textOf={({ name, description }) => `${name} ${description}`}
+            columns={{
+              Tool: ({ name }) => (
+                <div className="lead">
+                  <Foreign mono>{name}</Foreign>
+                </div>
+              ),
+              Description: ({ description }) =>
+                description && (
+                  <span className="clamp soft">
+                    <Foreign>{description}</Foreign>
+                  </span>
+                ),
+            }}
+            actions={(tool) => (
+              <Details
+                label="Definition"
+                of={visible(tool.name)}
+                variant="quiet"
+                title={<Foreign mono>{tool.name}</Foreign>}
+              >
+                <Definition tool={tool} />
+              </Details>
+            )}
+            empty={
+              <Empty icon={Wrench} title="No tools are known">
+                {approved
+                  ? "They are discovered once the server has a credential, if it needs one."
+                  : "Nothing is sent to a server before an admin approves it."}
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Definition({ tool }: { tool: MCPServerTool }): ReactNode {
+  return (
+    <>
+      <Facts of={{ "Agents see": <Foreign mono>{tool.exposedName}</Foreign> }} />
+      <p className="prose">
+        <Foreign>{tool.description}</Foreign>
+      </p>
+      <h3>The whole definition</h3>
+      <pre>{visible(JSON.stringify(JSON.parse(tool.definitionJson), null, 2))}</pre>
+    </>
+  );
+}
+
+export function Catalogs({ serverId }: { serverId: string }): ReactNode {
+  const query = useList(MCPServerService.method.listMCPServerCatalogs, { serverId }, (page) => page.catalogs);
+  if (query.data?.length === 0) return null;
+  return (
+    <Card title="Discovery" note="Each credential can be shown different tools">
+      <Loaded query={query}>
+        {(catalogs) => (
+          <Table
+            label="Catalogs"
+            rows={catalogs}
+            keyOf={({ id }) => id}
+            empty={null}
+            columns={{
+              Credential: ({ scope, ownerName, agentName }) => (
+                <div className="row">
+                  <Badge look={rungs[scope]} />
+                  {[ownerName, agentName].filter(Boolean).join(" as ")}
+                </div>
+              ),
+              Health: ({ error, attemptedAt, warnings }) => (
+                <div className="lines">
+                  <Badge
+                    quiet
+                    look={
+                      healths[error ? ServerHealth.FAILING : attemptedAt ? ServerHealth.HEALTHY : ServerHealth.UNKNOWN]
+                    }
+                  />
+                  {(error || warnings.length > 0) && (
+                    <small className="aside">
+                      <Foreign>{[error, ...warnings].join(" ")}</Foreign>
+                    </small>
+                  )}
+                </div>
+              ),
+              Tools: ({ toolCount }) => toolCount,
+              Protocol: ({ protocolVersion }) => <Foreign>{protocolVersion}</Foreign>,
+              "Last success": ({ discoveredAt }) => <Time at={discoveredAt} />,
+            }}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,69 @@
+import type { MCPServerBinding, Unit } from "@teamgate/api";
+import { Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "../../api/client.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { BindingFields, modeOf, settingsOf } from "../../parts/binding-settings.tsx";
+import { ApprovalState, BindingDecisions } from "../../parts/decisions.tsx";
+import { TeamChip } from "../../parts/links.tsx";
+import { visibilities } from "../../parts/looks.ts";
+import { Action } from "../../ui/dialogs.tsx";
+import { useParams } from "../../ui/params.ts";
+import { Notice } from "../../ui/states.tsx";
+import { Byline, Facts } from "../../ui/text.tsx";
+
+export function BindingPanel({ binding, unit }: { binding: MCPServerBinding; unit: Unit }): ReactNode {
+  const viewer = useViewer();
+  const params = useParams();
+  const { id: bindingId, unitId, unitPath, serverName } = binding;
+  const manages = viewer.manages(unitId);
+  const loosening =
+    binding.approvedByAdmin && !viewer.isAdmin ? " An admin approved it, so only an admin may loosen it." : "";
+  return (
+    <>
+      {unitId !== unit.id && (
+        <Notice tone="info">This binding belongs to {unitPath}. A change affects every team that it reaches.</Notice>
+      )}
+      <Facts
+        of={{
+          Team: <TeamChip unitId={unitId} />,
+          Status: <ApprovalState approval={binding.approval} />,
+          Reaches: visibilities[binding.visibility]?.label,
+          Credentials: modeOf(binding).label,
+          Request: <Byline verb="Made" by={binding.requestedBy} at={binding.createdAt} />,
+        }}
+      />
+      <div className="row">
+        {manages && (
+          <Action
+            {...{
+              label: "Change settings",
+              icon: Pencil,
+              title: `Change the binding of ${serverName}`,
+              submit: "Save",
+            }}
+            effect={`It takes effect from the next call on, for every team that has ${serverName} through ${unitPath}.${loosening}`}
+            run={(values) =>
+              api.servers.updateMCPServerBinding({ bindingId, ...settingsOf(values) }).then(() => "Saved the binding")
+            }
+          >
+            <BindingFields unitId={unitId} binding={binding} />
+          </Action>
+        )}
+        <BindingDecisions binding={binding} />
+        {manages && (
+          <Action
+            {...{ label: "Delete the binding", icon: Trash2, variant: "quiet", danger: true }}
+            title={`Delete the binding of ${serverName} for ${unitPath}?`}
+            effect="Agents that have the server through it lose its tools. Its team secret is deleted for good, and so are the secrets of agents that no other binding reaches. To keep secrets, revoke it instead."
+            run={async () => {
+              await api.servers.deleteMCPServerBinding({ bindingId });
+              params.set({ server: "", tab: "" });
+              return "Deleted the binding";
+            }}
+          />
+        )}
+      </div>
+    </>
+  );
+}

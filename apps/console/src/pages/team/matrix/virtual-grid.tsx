@@ -1,0 +1,161 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { Bot, Users } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useCallback, useRef, useState } from "react";
+import { cells } from "../../../parts/looks.ts";
+import { visible } from "../../../ui/format.ts";
+import { Foreign } from "../../../ui/text.tsx";
+import type { Column, Grid, Row } from "./grid.ts";
+
+const [rowHeight, headHeight, columnWidth] = [32, 36, 132];
+const pageRows = 12;
+
+const moves: Readonly<Record<string, readonly [rows: number, columns: number]>> = {
+  ...{ ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] },
+  ...{ PageUp: [-pageRows, 0], PageDown: [pageRows, 0], Home: [0, -Infinity], End: [0, Infinity] },
+};
+
+/** The active cell is rendered even when it is scrolled away, since a screen reader is on it. */
+function useRangeWith(active: number): (range: Range) => number[] {
+  return useCallback(
+    (range) => [...new Set([...defaultRangeExtractor(range), active])].sort((a, b) => a - b),
+    [active],
+  );
+}
+
+/** Renders only the cells in view. It is one tab stop, and the arrow keys move within it. */
+export function VirtualGrid({ grid, onChoose }: { grid: Grid; onChoose(row: Row, column: Column): void }): ReactNode {
+  const { rows, columns } = grid;
+  const scroller = useRef<HTMLDivElement>(null);
+  const [nameWidth] = useState(() => (innerWidth < 640 ? 168 : 280));
+  const [position, setPosition] = useState({ row: 0, column: 0 });
+  const clamp = (row: number, column: number): typeof position => ({
+    row: Math.max(0, Math.min(row, rows.length - 1)),
+    column: Math.max(0, Math.min(column, columns.length - 1)),
+  });
+  const active = clamp(position.row, position.column);
+  const getScrollElement = (): HTMLDivElement | null => scroller.current;
+  const down = useVirtualizer({
+    ...{ getScrollElement, count: rows.length, estimateSize: () => rowHeight, overscan: 4 },
+    ...{ paddingStart: headHeight, scrollPaddingStart: headHeight, rangeExtractor: useRangeWith(active.row) },
+  });
+  const across = useVirtualizer({
+    ...{ getScrollElement, count: columns.length, estimateSize: () => columnWidth, overscan: 1, horizontal: true },
+    ...{ paddingStart: nameWidth, scrollPaddingStart: nameWidth, rangeExtractor: useRangeWith(active.column) },
+  });
+
+  function choose(at: typeof position): void {
+    const [row, column] = [rows[at.row], columns[at.column]];
+    setPosition(at);
+    if (row && column) onChoose(row, column);
+  }
+
+  function onClick({ target }: MouseEvent): void {
+    const { row, column } = (target as Element).closest<HTMLElement>("[role=gridcell]")?.dataset ?? {};
+    if (row && column) choose({ row: Number(row), column: Number(column) });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const move = moves[event.key];
+    if (!move && event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    if (!move) return choose(active);
+    const toCorner = event.ctrlKey && !Number.isFinite(move[1]);
+    const next = clamp(active.row + (toCorner ? move[1] : move[0]), active.column + move[1]);
+    setPosition(next);
+    down.scrollToIndex(next.row);
+    across.scrollToIndex(next.column);
+  }
+
+  const inView = across.getVirtualItems();
+  return (
+    <div
+      {...{ ref: scroller, onClick, onKeyDown }}
+      role="grid"
+      className="matrix"
+      tabIndex={0}
+      aria-label="Entitlements"
+      aria-rowcount={rows.length + 1}
+      aria-colcount={columns.length + 1}
+      aria-activedescendant={`cell-${active.row}-${active.column}`}
+    >
+      <div role="rowgroup" style={{ height: down.getTotalSize(), width: across.getTotalSize() }}>
+        <div role="row" aria-rowindex={1} className="matrix-head" style={{ height: headHeight }}>
+          <div role="columnheader" aria-colindex={1} className="matrix-name" style={{ width: nameWidth }}>
+            Tool
+          </div>
+          {inView.map(({ index, start }) => {
+            const name = columns[index]?.agentName || "Team default";
+            return (
+              <div
+                key={index}
+                role="columnheader"
+                aria-colindex={index + 2}
+                title={name}
+                className="matrix-cell"
+                style={{ left: start, width: columnWidth }}
+              >
+                {index === 0 ? <Users /> : <Bot />}
+                <bdi>{name}</bdi>
+              </div>
+            );
+          })}
+        </div>
+        {down.getVirtualItems().map(({ index: at, start: top }) => {
+          const row = rows[at];
+          return (
+            row && (
+              <div key={at} role="row" aria-rowindex={at + 2} className="matrix-row" style={{ top, height: rowHeight }}>
+                <div
+                  role="rowheader"
+                  aria-colindex={1}
+                  title={visible(row.tool)}
+                  className="matrix-name"
+                  style={{ width: nameWidth }}
+                >
+                  <small>{row.serverName}</small> <Foreign mono>{row.tool}</Foreign>
+                </div>
+                {inView.map(({ index, start }) => (
+                  <Cell
+                    key={index}
+                    row={at}
+                    column={index}
+                    left={start}
+                    verdict={row.cells[columns[index]?.index ?? 0] ?? 0}
+                    active={at === active.row && index === active.column}
+                  />
+                ))}
+              </div>
+            )
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+interface CellProps {
+  readonly row: number;
+  readonly column: number;
+  readonly left: number;
+  readonly verdict: number;
+  readonly active: boolean;
+}
+
+const Cell = memo(function Cell({ row, column, left, verdict, active }: CellProps): ReactNode {
+  const look = cells[verdict];
+  return (
+    <div
+      role="gridcell"
+      id={`cell-${row}-${column}`}
+      aria-colindex={column + 2}
+      data-row={row}
+      data-column={column}
+      title={look?.help}
+      className={`matrix-cell ${look?.tone ?? ""} ${active ? "active" : ""}`}
+      style={{ left, width: columnWidth }}
+    >
+      {look && <look.icon />}
+      {look?.label ?? "…"}
+    </div>
+  );
+});

@@ -1,0 +1,128 @@
+import { AuthMode, GrantType, type MCPServer, type MCPServerCredential } from "@teamgate/api";
+import { ExternalLink, KeyRound, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client.ts";
+import { Action } from "../ui/dialogs.tsx";
+import { Field } from "../ui/fields.tsx";
+import { Notice } from "../ui/states.tsx";
+import { Byline, Foreign } from "../ui/text.tsx";
+
+export type CredentialScope = { case: "unitId" | "agentId"; value: string } | { case: "orgFallback"; value: true };
+
+interface CredentialProps {
+  readonly server: MCPServer;
+  readonly scope: CredentialScope;
+  /** Such as the team's path. */
+  readonly owner: string;
+  readonly credential: MCPServerCredential | undefined;
+  /** Who will be able to use the secret. */
+  readonly users: ReactNode;
+}
+
+export function CredentialState({ credential }: Pick<CredentialProps, "credential">): ReactNode {
+  if (!credential) return <span className="soft">Not set</span>;
+  return (
+    <div className="lines">
+      <span>Set, version {credential.version}</span>
+      <Byline verb="Stored" by={credential.setBy} at={credential.setAt} />
+      {credential.problem && (
+        <Notice tone="warn">
+          <Foreign>{credential.problem}</Foreign>
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+export function connects(server: MCPServer): boolean {
+  return server.authMode === AuthMode.OAUTH2 && server.oauth?.grantType === GrantType.AUTHORIZATION_CODE;
+}
+
+export function CredentialActions(props: CredentialProps): ReactNode {
+  const { server, scope, owner, credential } = props;
+  const of = `of ${owner} for ${server.name}`;
+  return (
+    <>
+      {connects(server) ? <Connect {...props} /> : <SetSecret {...props} />}
+      {credential && (
+        <Action
+          {...{ label: "Delete the secret", of, icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+          title={`Delete the secret ${of}?`}
+          effect="It cannot be brought back. Calls that used it present the next credential that their binding accepts, or are denied."
+          run={() =>
+            api.servers.deleteMCPServerCredential({ serverId: server.id, scope }).then(() => "Deleted the secret")
+          }
+        />
+      )}
+    </>
+  );
+}
+
+function SetSecret({ server, scope, owner, credential, users }: CredentialProps): ReactNode {
+  const bearer = server.authMode === AuthMode.BEARER;
+  const label = credential ? "Replace the secret" : "Set the secret";
+  const of = `of ${owner} for ${server.name}`;
+  // This value of `autoComplete` keeps a browser from filling in a saved password.
+  const secret = {
+    name: "secret",
+    type: "password",
+    autoComplete: "new-password",
+    isRequired: true,
+    mono: true,
+  } as const;
+  const help = "Write-only: nobody can read it back, not even an admin.";
+  return (
+    <Action
+      {...{ label, of, icon: KeyRound, title: `${label} ${of}`, submit: "Store the secret" }}
+      effect={
+        <>
+          It is stored encrypted, and sent only to{" "}
+          <Foreign mono>{bearer ? server.url : (server.oauth?.tokenUrl ?? "")}</Foreign>.
+        </>
+      }
+      run={async (values) => {
+        const value = values.text("secret");
+        await api.servers.setMCPServerCredential({
+          ...{ serverId: server.id, scope },
+          secret: bearer
+            ? { case: "bearerToken", value }
+            : { case: "oauthClient", value: { clientId: values.text("clientId"), clientSecret: value } },
+        });
+        return "Stored the secret";
+      }}
+    >
+      {!bearer && <Field label="Client ID" name="clientId" isRequired mono autoFocus />}
+      <Field label={bearer ? "Token" : "Client secret"} {...secret} help={help} autoFocus={bearer} />
+      <Users>{users}</Users>
+    </Action>
+  );
+}
+
+function Connect({ server, scope, owner, credential, users }: CredentialProps): ReactNode {
+  if (scope.case === "orgFallback") return null;
+  return (
+    <Action
+      label={credential ? "Connect again" : "Connect an account"}
+      {...{ of: `of ${owner} to ${server.name}`, icon: ExternalLink, submit: "Continue" }}
+      title={`Connect ${owner} to ${server.name}`}
+      effect={`You will sign in at ${server.name}'s authorization server. Calls then act as the account that you use there.`}
+      run={async () => {
+        location.assign((await api.servers.connectMCPServer({ serverId: server.id, scope })).url);
+        return undefined;
+      }}
+    >
+      <Users>{users}</Users>
+    </Action>
+  );
+}
+
+function Users({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Notice tone="info">
+      <div className="lines">
+        <strong>Who will be able to use it</strong>
+        {children}
+      </div>
+    </Notice>
+  );
+}

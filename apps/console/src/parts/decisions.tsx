@@ -1,0 +1,154 @@
+// The controls of both approvals.
+import { type Approval, ApprovalStatus, type MCPServer, type MCPServerBinding } from "@teamgate/api";
+import type { ReactNode } from "react";
+import { api } from "../api/client.ts";
+import { useViewer } from "../api/viewer.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Action } from "../ui/dialogs.tsx";
+import { Checklist, Field, named } from "../ui/fields.tsx";
+import { Byline, Facts, Foreign } from "../ui/text.tsx";
+import { modeOf } from "./binding-settings.tsx";
+import { authModes, statuses, visibilities } from "./looks.ts";
+
+const { PENDING, APPROVED } = ApprovalStatus;
+
+const note = <Field label="Note (optional)" name="note" help="Kept with the decision, and in the audit log." />;
+
+export function ApprovalState({ approval }: { approval: Approval | undefined }): ReactNode {
+  return (
+    <div className="lines">
+      <Badge look={statuses[approval?.status ?? 0]} />
+      {approval?.decidedBy && <Byline verb="Decided" by={approval.decidedBy} at={approval.decidedAt} />}
+      {approval?.note && (
+        <small>
+          “<Foreign>{approval.note}</Foreign>”
+        </small>
+      )}
+    </div>
+  );
+}
+
+interface WithdrawalProps {
+  readonly status: ApprovalStatus | undefined;
+  readonly subject: string;
+  readonly revoking: string;
+  reject(note: string): Promise<unknown>;
+  revoke(note: string): Promise<unknown>;
+}
+
+function Withdrawal({ status, subject, revoking, reject, revoke }: WithdrawalProps): ReactNode {
+  if (status !== PENDING && status !== APPROVED) return null;
+  const [label, done, write] = status === PENDING ? ["Reject", "Rejected", reject] : ["Revoke", "Revoked", revoke];
+  return (
+    <Action
+      {...{ label, of: subject, title: `${label} ${subject}?`, danger: true }}
+      effect={
+        status === PENDING
+          ? "It leaves the inbox, and grants nothing. It can still be approved later."
+          : `${revoking} Secrets are kept, so approving again undoes this.`
+      }
+      run={(values) => write(values.text("note")).then(() => `${done} ${subject}`)}
+    >
+      {note}
+    </Action>
+  );
+}
+
+export function ServerDecisions({ server }: { server: MCPServer }): ReactNode {
+  const viewer = useViewer();
+  const { id: serverId, name, oauth } = server;
+  const status = server.approval?.status;
+  if (!viewer.isAdmin) return null;
+  return (
+    <>
+      <Withdrawal
+        {...{
+          status,
+          subject: name,
+          revoking: "Every team loses its tools at once, and groups that hold it are refused.",
+        }}
+        reject={(note) => api.servers.rejectMCPServer({ serverId, note })}
+        revoke={(note) => api.servers.revokeMCPServer({ serverId, note })}
+      />
+      <Action
+        label={status === APPROVED ? "Limit" : "Approve"}
+        of={name}
+        variant={status === APPROVED ? undefined : "primary"}
+        title={status === APPROVED ? `Limit where ${name} is used` : `Approve the server ${name}?`}
+        submit="Approve"
+        effect="Teamgate will contact this URL, and send it the secrets that teams set. Each team also needs an approved binding."
+        run={async (values) => {
+          await api.servers.approveMCPServer({
+            serverId,
+            note: values.text("note"),
+            limit: { unitIds: values.all("limit") },
+          });
+          return `Approved ${name}`;
+        }}
+      >
+        <Facts
+          of={{
+            URL: <Foreign mono>{server.url}</Foreign>,
+            Authentication: authModes[server.authMode]?.label,
+            "Token endpoint": oauth?.tokenUrl && <Foreign mono>{oauth.tokenUrl}</Foreign>,
+            Issuer: oauth?.issuer && <Foreign mono>{oauth.issuer}</Foreign>,
+            Audience: oauth?.audience && <Foreign mono>{oauth.audience}</Foreign>,
+            Scopes: oauth?.scopes.join(" "),
+          }}
+        />
+        <Checklist
+          label="Limit it to these teams and those below"
+          name="limit"
+          options={named(viewer.units)}
+          initial={server.limit?.unitIds}
+          help="With none ticked, any team may have it."
+        />
+        {note}
+      </Action>
+    </>
+  );
+}
+
+export function BindingDecisions({ binding }: { binding: MCPServerBinding }): ReactNode {
+  const viewer = useViewer();
+  const { id: bindingId, serverName, unitPath } = binding;
+  const subject = `${serverName} for ${unitPath}`;
+  const status = binding.approval?.status;
+  const other = viewer.otherApprover(binding);
+  return (
+    <>
+      {status === PENDING && other && <small>Waits for {other}</small>}
+      {viewer.manages(binding.unitId) && (
+        <Withdrawal
+          {...{
+            status,
+            subject,
+            revoking: `Agents that have ${serverName} through this binding lose its tools at once.`,
+          }}
+          reject={(note) => api.servers.rejectMCPServerBinding({ bindingId, note })}
+          revoke={(note) => api.servers.revokeMCPServerBinding({ bindingId, note })}
+        />
+      )}
+      {status !== APPROVED && !other && (
+        <Action
+          {...{ label: "Approve", of: subject, variant: "primary", title: `Approve ${subject}?` }}
+          effect={`While ${serverName} itself is approved, the agents that this reaches may call every tool of it that no guardrail denies.`}
+          run={(values) =>
+            api.servers
+              .approveMCPServerBinding({ bindingId, note: values.text("note") })
+              .then(() => `Approved ${subject}`)
+          }
+        >
+          <Facts
+            of={{
+              Reaches: visibilities[binding.visibility]?.label,
+              Credentials: modeOf(binding).label,
+              "Requested by": binding.requestedBy?.name,
+            }}
+          />
+          {note}
+        </Action>
+      )}
+    </>
+  );
+}

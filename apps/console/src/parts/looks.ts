@@ -1,0 +1,173 @@
+// How each state of the API is worded and shown.
+import {
+  ApprovalStatus,
+  AuthMode,
+  BindingSource,
+  CallOutcome,
+  GrantType,
+  GridCell,
+  IdentityRung,
+  OrgRole,
+  PolicyAction,
+  RouteStatus,
+  ServerHealth,
+  Severity,
+  StepOutcome,
+  Transport,
+  UnitRole,
+  Visibility,
+} from "@teamgate/api";
+import {
+  ArrowDown,
+  Ban,
+  Bot,
+  Building2,
+  Check,
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleHelp,
+  CircleX,
+  Clock,
+  EyeOff,
+  Hand,
+  House,
+  Info,
+  KeyRound,
+  LockOpen,
+  Minus,
+  Share2,
+  TriangleAlert,
+  UserCheck,
+  Users,
+} from "lucide-react";
+import type { Look, Tone } from "../ui/badge.tsx";
+
+type Looks = Readonly<Record<number, Look>>;
+type Words = Readonly<Record<number, Pick<Look, "label" | "help">>>;
+
+function look(label: string, tone: Tone, icon: Look["icon"], help?: string): Look {
+  return { label, tone, icon, help };
+}
+
+export const statuses: Looks = {
+  [ApprovalStatus.PENDING]: look("Pending", "warn", Clock),
+  [ApprovalStatus.APPROVED]: look("Approved", "good", CircleCheck),
+  [ApprovalStatus.REJECTED]: look("Rejected", "plain", CircleX),
+  [ApprovalStatus.REVOKED]: look("Revoked", "bad", Ban),
+};
+
+export const rungs: Looks = {
+  [IdentityRung.UNSPECIFIED]: look("No credential", "bad", KeyRound, "Calls are denied until one is set."),
+  [IdentityRung.NONE]: look("Anonymous", "plain", LockOpen, "The server takes no credential."),
+  [IdentityRung.ORG]: look("Org fallback", "warn", Building2, "The server sees one identity for the whole org."),
+  [IdentityRung.TEAM]: look("Team", "info", Users, "The server sees the team's credential."),
+  [IdentityRung.AGENT]: look("Per agent", "good", Bot, "The server sees each agent's own credential."),
+};
+
+export const delegated = look(
+  "Delegated",
+  "good",
+  UserCheck,
+  "The credential is exchanged for a token in the agent's name.",
+);
+export const leftOut = look("Left out", "plain", Ban);
+
+export const sources: Looks = {
+  [BindingSource.OWN]: look("Own", "plain", House),
+  [BindingSource.INHERITED]: look("Inherited", "plain", ArrowDown),
+  [BindingSource.SHARED]: look("Shared", "plain", Share2),
+};
+
+export const healths: Looks = {
+  [ServerHealth.UNKNOWN]: look("Not checked", "plain", CircleDashed, "Its tools have not been discovered yet."),
+  [ServerHealth.HEALTHY]: look("Healthy", "good", CircleCheck, "The last discovery of its tools succeeded."),
+  [ServerHealth.DEGRADED]: look("Degraded", "warn", TriangleAlert, "Discovery fails with some credentials."),
+  [ServerHealth.FAILING]: look("Failing", "bad", CircleAlert, "Discovery fails. The last good catalog is kept."),
+};
+
+export const cells: Looks = {
+  [GridCell.ALLOWED]: look("Allowed", "good", Check),
+  [GridCell.APPROVAL_REQUIRED]: look("Approval", "warn", Hand, "A call needs a person's approval."),
+  [GridCell.NOT_BOUND]: look("Not bound", "plain", Minus, "Denied: no binding gives the team this server."),
+  [GridCell.NOT_IN_ALLOWLIST]: look("Deselected", "plain", Minus, "Denied: the agent's allowlist leaves it out."),
+  [GridCell.DENIED_BY_POLICY]: look("Denied", "bad", Ban, "Denied by a guardrail."),
+  [GridCell.CREDENTIAL_MISSING]: look("No secret", "plain", KeyRound, "Denied: there is no credential to present."),
+  [GridCell.UNKNOWN_TOOL]: look("Not listed", "plain", EyeOff, "The server has not listed it for this identity."),
+};
+
+export const actions: Looks = {
+  [PolicyAction.ALLOW]: look("Allow", "good", Check, "Waives an approval asked for higher up. It never lifts a deny."),
+  [PolicyAction.REQUIRE_APPROVAL]: look("Require approval", "warn", Hand, "A call does not run unless it is approved."),
+  [PolicyAction.DENY]: look("Deny", "bad", Ban, "Hides the tools and refuses calls. Nothing below can lift it."),
+};
+
+export const stepOutcomes: Looks = {
+  [StepOutcome.PASSED]: look("passed", "good", CircleCheck),
+  [StepOutcome.HELD]: look("held for approval", "warn", Hand),
+  [StepOutcome.FAILED]: look("failed", "bad", CircleX),
+  [StepOutcome.SKIPPED]: look("skipped", "plain", CircleDashed),
+};
+
+export const routeStatuses: Looks = {
+  [RouteStatus.OPEN]: look("Serving", "good", CircleCheck),
+  [RouteStatus.FORBIDDEN]: look("Refused (403)", "bad", Ban),
+  [RouteStatus.CONFLICT]: look("Refused (409)", "bad", Ban),
+};
+
+export const severities: Looks = {
+  [Severity.INFO]: look("Note", "info", Info),
+  [Severity.WARNING]: look("Warning", "warn", TriangleAlert),
+  [Severity.ERROR]: look("Error", "bad", CircleAlert),
+};
+
+export const callOutcomes: Looks = {
+  [CallOutcome.OK]: look("OK", "good", Check),
+  [CallOutcome.ERROR]: look("Error", "warn", TriangleAlert, "The server answered with an error."),
+  [CallOutcome.FAILED]: look("Failed", "warn", CircleAlert, "The server gave no usable answer."),
+  [CallOutcome.CANCELLED]: look("Cancelled", "plain", CircleX),
+  [CallOutcome.REFUSED]: look("Refused", "bad", Ban, "Nothing was sent to a server."),
+  [CallOutcome.UNKNOWN]: look("Unknown", "plain", CircleHelp, "The edge died before the call ended. It may have run."),
+};
+
+export const visibilities: Words = {
+  [Visibility.INHERIT_DOWN]: {
+    label: "This team and below",
+    help: "Every team below gets the server, and its secret.",
+  },
+  [Visibility.PRIVATE]: { label: "This team only", help: "No other team gets the server through this binding." },
+  [Visibility.SHARED_SIBLINGS]: {
+    label: "This team and its siblings",
+    help: "Teams with the same parent get the server, and its secret.",
+  },
+};
+
+export const authModes: Words = {
+  [AuthMode.NONE]: { label: "None", help: "The server takes no credential." },
+  [AuthMode.BEARER]: { label: "Bearer token", help: "A token or API key, which each team or agent sets later." },
+  [AuthMode.OAUTH2]: { label: "OAuth 2", help: "Teamgate gets tokens from an authorization server." },
+  [AuthMode.XAA]: { label: "Cross-app access", help: "Your identity provider vouches for each agent." },
+};
+
+export const grantTypes: Words = {
+  [GrantType.TOKEN_EXCHANGE]: { label: "Token exchange" },
+  [GrantType.CLIENT_CREDENTIALS]: { label: "Client credentials" },
+  [GrantType.AUTHORIZATION_CODE]: { label: "Authorization code" },
+};
+
+export const transports: Words = {
+  [Transport.STREAMABLE_HTTP]: { label: "Streamable HTTP" },
+  [Transport.SSE]: { label: "SSE, which is not served" },
+  [Transport.STDIO]: { label: "stdio, which is not served" },
+};
+
+export const orgRoles: Words = {
+  [OrgRole.NONE]: { label: "No org role", help: "Only their roles in teams count." },
+  [OrgRole.AUDITOR]: { label: "Auditor", help: "Reads everything, and changes nothing." },
+  [OrgRole.ADMIN]: { label: "Admin", help: "Approves servers, and may change anything." },
+};
+
+export const unitRoles: Words = {
+  [UnitRole.MEMBER]: { label: "Member", help: "Sees the team, and may request servers for it." },
+  [UnitRole.MANAGER]: { label: "Manager", help: "Governs the team and all teams below it." },
+};

@@ -1,0 +1,18 @@
+import { Pencil } from "lucide-react";
+import type { ReactNode } from "react";
+import { Action } from "../ui/dialogs.tsx";
+import { Field } from "../ui/fields.tsx";
+
+export function Rename({ name, write }: { name: string; write(name: string): Promise<unknown> }): ReactNode {
+  return (
+    <Action
+      label="Rename"
+      icon={Pencil}
+      title={`Rename ${name}`}
+      effect="URLs, keys and access stay as they are."
+      run={(values) => write(values.text("name")).then(() => "Renamed")}
+    >
+      <Field label="Name" name="name" defaultValue={name} isRequired autoFocus />
+    </Action>
+  );
+}

@@ -1,0 +1,27 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { reasonOf } from "@teamgate/api";
+import type { ReactNode } from "react";
+import { Page } from "../ui/layout.tsx";
+import { Loaded } from "../ui/states.tsx";
+
+/** Stands in for the page of one thing while that is loading, or cannot be read. */
+export function Unloaded({
+  query,
+  title,
+  list,
+}: {
+  query: UseQueryResult<unknown>;
+  title: string;
+  list: { href: string; label: string };
+}): ReactNode {
+  return (
+    <Page title={title} trail={[list]}>
+      <Loaded query={query}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+/** Whether what was last read is no longer to be shown: it was deleted, or the viewer lost the role. */
+export function isGone({ error }: UseQueryResult<unknown>): boolean {
+  return ["not_found", "role_required"].includes(reasonOf(error) ?? "");
+}

@@ -1,0 +1,117 @@
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { Button, type ButtonLook } from "./button.tsx";
+import { Form, type FormProps } from "./form.tsx";
+
+interface PanelProps {
+  readonly title: ReactNode;
+  readonly subtitle?: ReactNode;
+  /** A drawer is for reading, so a click beside it closes it. */
+  readonly shape?: "drawer" | "wide";
+  /** It shows a secret for the only time, so no stray key closes it. */
+  readonly sticky?: boolean;
+  onClose(): void;
+  readonly children: ReactNode;
+}
+
+export function Panel({ title, subtitle, shape, sticky, onClose, children }: PanelProps): ReactNode {
+  return (
+    <ModalOverlay
+      isOpen
+      onOpenChange={onClose}
+      isDismissable={shape === "drawer"}
+      isKeyboardDismissDisabled={sticky}
+      className={`overlay ${shape ?? ""}`}
+    >
+      <Modal className="modal">
+        <Dialog className="dialog">
+          <div className="dialog-head">
+            <div>
+              <Heading slot="title">{title}</Heading>
+              {subtitle && <div className="soft">{subtitle}</div>}
+            </div>
+            <Button label="Close" icon={X} iconOnly variant="quiet" onPress={onClose} />
+          </div>
+          {children}
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+interface ActionProps extends ButtonLook, Pick<FormProps, "run" | "danger" | "children"> {
+  readonly title: ReactNode;
+  /** What will follow from it, said before it is confirmed. */
+  readonly effect?: ReactNode;
+  readonly submit?: string;
+  readonly wide?: boolean;
+  onOpen?(): void;
+}
+
+/** A button that asks in a dialog, and then writes. An element that `run` returns is shown in place of the form. */
+export function Action({
+  title,
+  effect,
+  submit,
+  run,
+  danger,
+  children,
+  wide,
+  onOpen,
+  ...button
+}: ActionProps): ReactNode {
+  const [open, setOpen] = useState<{ result?: ReactNode }>();
+  const close = (): void => setOpen(undefined);
+  return (
+    <>
+      <Button
+        {...button}
+        onPress={() => {
+          onOpen?.();
+          setOpen({});
+        }}
+      />
+      {open && (
+        <Panel title={title} shape={wide ? "wide" : undefined} sticky={Boolean(open.result)} onClose={close}>
+          {open.result ? (
+            <div className="form">
+              {open.result}
+              <div className="form-buttons">
+                <Button label="Done" variant="primary" onPress={close} autoFocus />
+              </div>
+            </div>
+          ) : (
+            <Form
+              {...{ run, danger, submit: submit ?? button.label }}
+              onDone={(result) => setOpen(result ? { result } : undefined)}
+              secondary={<Button label="Cancel" onPress={close} />}
+            >
+              {effect && <p className="soft">{effect}</p>}
+              {children}
+            </Form>
+          )}
+        </Panel>
+      )}
+    </>
+  );
+}
+
+/** A button that shows more in a panel. */
+export function Details({
+  title,
+  children,
+  ...button
+}: ButtonLook & Pick<PanelProps, "title" | "children">): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onPress={() => setOpen(true)} />
+      {open && (
+        <Panel title={title} shape="drawer" onClose={() => setOpen(false)}>
+          {children}
+        </Panel>
+      )}
+    </>
+  );
+}

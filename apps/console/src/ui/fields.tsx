@@ -1,0 +1,170 @@
+import { ChevronDown, Search as SearchIcon } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import {
+  FieldError,
+  Input,
+  Label,
+  Radio,
+  RadioGroup,
+  SearchField,
+  Text,
+  TextField,
+  type TextFieldProps,
+} from "react-aria-components";
+import { includesText } from "./format.ts";
+
+interface FieldProps extends TextFieldProps {
+  readonly label: string;
+  readonly help?: ReactNode;
+  readonly placeholder?: string;
+  readonly mono?: boolean;
+  readonly list?: string;
+}
+
+export function Field({ label, help, placeholder, mono, list, ...rest }: FieldProps): ReactNode {
+  return (
+    <TextField className="field" autoComplete="off" spellCheck="false" {...rest}>
+      <Label>{label}</Label>
+      <Input className={mono ? "input mono" : "input"} placeholder={placeholder} list={list} />
+      {help && <Text slot="description">{help}</Text>}
+      <FieldError className="field-error" />
+    </TextField>
+  );
+}
+
+export interface Option {
+  readonly value: string | number;
+  readonly label: string;
+  readonly help?: string;
+  readonly disabled?: boolean;
+}
+
+export function optionsOf(looks: Readonly<Record<number, Pick<Option, "label" | "help">>>): Option[] {
+  return Object.entries(looks).map(([value, { label, help }]) => ({ value, label, help }));
+}
+
+export function named(things: readonly { id: string; name: string; path?: string }[] = []): Option[] {
+  return things.map(({ id, name, path }) => ({ value: id, label: path ?? name }));
+}
+
+interface ChoiceProps {
+  readonly label: string;
+  readonly options: readonly Option[];
+  readonly name?: string;
+  readonly value?: string | number;
+  readonly defaultValue?: string | number;
+  onChange?(value: string): void;
+}
+
+/** The browser's own list, which copes with thousands of options and with phones. `all` makes it a filter. */
+export function Select({ label, options, onChange, all, ...rest }: ChoiceProps & { all?: string }): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id} className={all ? "unseen" : undefined}>
+        {label}
+      </label>
+      <span className="select">
+        <select id={id} className="input" onChange={(event) => onChange?.(event.target.value)} {...rest}>
+          {all && <option value="">{all}</option>}
+          {options.map(({ value, label, disabled }) => (
+            <option key={value} value={value} disabled={disabled}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <ChevronDown />
+      </span>
+    </div>
+  );
+}
+
+/** A few options, each with its explanation, or side by side when `compact`. */
+export function Choice({
+  label,
+  options,
+  value,
+  defaultValue,
+  compact,
+  ...rest
+}: ChoiceProps & { compact?: boolean }): ReactNode {
+  return (
+    <RadioGroup className="field" value={value?.toString()} defaultValue={defaultValue?.toString()} {...rest}>
+      <Label className={compact ? "unseen" : undefined}>{label}</Label>
+      <div className={compact ? "segments" : "choices"}>
+        {options.map((option) => (
+          <Radio key={option.value} value={String(option.value)} isDisabled={option.disabled}>
+            <span>{option.label}</span>
+            {!compact && <small>{option.help}</small>}
+          </Radio>
+        ))}
+      </div>
+    </RadioGroup>
+  );
+}
+
+interface CheckProps {
+  readonly checked: boolean | "some";
+  onChange(checked: boolean): void;
+  readonly children: ReactNode;
+}
+
+export function Check({ checked, onChange, children }: CheckProps): ReactNode {
+  return (
+    <label className="check">
+      <input
+        type="checkbox"
+        checked={checked === true}
+        ref={(input) => void (input && Object.assign(input, { indeterminate: checked === "some" }))}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
+interface ChecklistProps extends Pick<ChoiceProps, "label" | "options" | "name"> {
+  readonly help?: string;
+  readonly initial?: readonly string[];
+  onChange?(values: string[]): void;
+}
+
+/** Its values are in the order in which they were ticked. */
+export function Checklist({ label, help, name, options, initial = [], onChange }: ChecklistProps): ReactNode {
+  const [chosen, setChosen] = useState(initial);
+  const [search, setSearch] = useState("");
+  function toggle(value: string, on: boolean): void {
+    const next = on ? [...chosen, value] : chosen.filter((other) => other !== value);
+    setChosen(next);
+    onChange?.(next);
+  }
+  return (
+    <fieldset className="field">
+      <legend>{label}</legend>
+      {options.length > 12 && <Search label={`Filter ${label.toLowerCase()}`} value={search} onChange={setSearch} />}
+      <div className="checklist">
+        {options
+          .filter((option) => includesText(option.label, search))
+          .map(({ value, label }) => (
+            <Check key={value} checked={chosen.includes(String(value))} onChange={(on) => toggle(String(value), on)}>
+              {label}
+            </Check>
+          ))}
+        {options.length === 0 && <small>There are none yet.</small>}
+      </div>
+      {help && <small>{help}</small>}
+      {chosen.map((value) => (
+        <input key={value} type="hidden" name={name} value={value} />
+      ))}
+    </fieldset>
+  );
+}
+
+export function Search({ label, ...rest }: { label: string; value: string; onChange(value: string): void }): ReactNode {
+  return (
+    <SearchField className="search" aria-label={label} {...rest}>
+      <SearchIcon />
+      <Input className="input" placeholder={label} />
+    </SearchField>
+  );
+}

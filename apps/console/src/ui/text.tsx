@@ -1,0 +1,57 @@
+import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
+import type { Actor } from "@teamgate/api";
+import type { ReactNode } from "react";
+import { visible } from "./format.ts";
+
+/** Text from a server or an agent. */
+export function Foreign({ children, mono }: { children: string; mono?: boolean }): ReactNode {
+  return <bdi className={mono ? "mono" : undefined}>{visible(children)}</bdi>;
+}
+
+const minutes = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const seconds = new Intl.DateTimeFormat(undefined, {
+  ...{ month: "short", day: "numeric" },
+  ...{ hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
+});
+
+export function Time({ at, exact }: { at: Timestamp | undefined; exact?: boolean }): ReactNode {
+  if (!at) return null;
+  const date = timestampDate(at);
+  return (
+    <time dateTime={date.toISOString()} title={date.toISOString()}>
+      {(exact ? seconds : minutes).format(date)}
+    </time>
+  );
+}
+
+export function Byline({
+  verb,
+  by,
+  at,
+}: {
+  verb: string;
+  by: Actor | undefined;
+  at: Timestamp | undefined;
+}): ReactNode {
+  return (
+    <small>
+      {verb} by <bdi>{by?.name}</bdi>, <Time at={at} />
+    </small>
+  );
+}
+
+/** Empty values are left out. */
+export function Facts({ of }: { of: Readonly<Record<string, ReactNode>> }): ReactNode {
+  return (
+    <dl className="facts">
+      {Object.entries(of)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

@@ -1,0 +1,35 @@
+import { CircleCheck } from "lucide-react";
+import { type ReactNode, useSyncExternalStore } from "react";
+
+const shownMs = 6000;
+const listeners = new Set<() => void>();
+let message = "";
+let timer: number | undefined;
+
+/** Says that something worked. Failures stay beside what caused them. */
+export function toast(text: string): void {
+  message = text;
+  clearTimeout(timer);
+  if (text) timer = setTimeout(() => toast(""), shownMs);
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function Toasts(): ReactNode {
+  const text = useSyncExternalStore(subscribe, () => message);
+  // The attribute keeps it audible while a dialog hides the rest of the page.
+  return (
+    <div role="status" className="toasts" data-live-announcer="true">
+      {text && (
+        <p key={text}>
+          <CircleCheck />
+          {text}
+        </p>
+      )}
+    </div>
+  );
+}
