@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createClients, RouteKind, routePath } from "@teamgate/api";
+import { type Clients, createClients, RouteKind, routePath } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { hostCommand } from "../command/definition.ts";
 import { type Values, withDefault, withVariables } from "../command/parameters.ts";
@@ -17,7 +17,7 @@ import { readToken } from "../terminal/input.ts";
 import { shellWord } from "../terminal/printable.ts";
 import { seed } from "./seed.ts";
 import { startSampleServers } from "./servers.ts";
-import { howToConnect, tryCalls } from "./tour.ts";
+import { howToConnect, howToOpenConsole, tryCalls } from "./tour.ts";
 
 /** Kept beside the sample's data, from before its first start. */
 interface SampleState {
@@ -64,12 +64,15 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
 
   const ready = await openBoth(runtime, { ...input, dataDir, allowNetwork: [...input.allowNetwork, "127.0.0.1/32"] });
   const teamUrl = (unitId: string, base = ready.edgeUrl): string => base + routePath(RouteKind.TEAM, unitId);
+  async function asAdmin(): Promise<Clients> {
+    const source = ready.adminTokenFile;
+    const access = { url: ready.controlUrl, source, token: await readToken(io, "member", source) };
+    return createClients(await controlTransport(access));
+  }
   let { unitId } = state;
   let calls: string[] = [];
   if (unitId === undefined) {
-    const source = ready.adminTokenFile;
-    const access = { url: ready.controlUrl, source, token: await readToken(io, "member", source) };
-    const seeded = await seed(createClients(await controlTransport(access)), servers, secret);
+    const seeded = await seed(await asAdmin(), servers, secret);
     ({ unitId } = seeded);
     await writePrivateFile(keyFile, seeded.agentKey.reveal());
     await save(unitId);
@@ -77,7 +80,11 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
   }
 
   const reach = dataDir === sampleDataDir(io.env) ? "" : ` --data-dir ${shellWord(dataDir)}`;
-  const tour = [...calls, ...howToConnect(teamUrl(unitId, input.edgePublicUrl), keyFile, reach)];
+  const tour = [
+    ...calls,
+    ...howToConnect(teamUrl(unitId, input.edgePublicUrl), keyFile, reach),
+    ...(await howToOpenConsole(asAdmin, ready.controlUrl, unitId)),
+  ];
   if (out.format === "json") for (const line of tour) out.note(line);
   announce(out, ready);
   if (out.format !== "json") for (const line of tour) out.line(line);

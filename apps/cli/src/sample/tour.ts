@@ -1,3 +1,4 @@
+import type { Clients } from "@teamgate/api";
 import type { Secret } from "@teamgate/secret";
 import { asAgent, EdgeRefusal } from "../agent/edge-client.ts";
 import { headline, shellWord } from "../terminal/printable.ts";
@@ -36,4 +37,20 @@ export function howToConnect(url: string, keyFile: string, reach: string): strin
     `  ./dev teamgate matrix eng/platform${reach}`,
     `  ./dev teamgate explain ${sampleAgent} tickets__delete_ticket${reach}`,
   ];
+}
+
+export async function howToOpenConsole(
+  asAdmin: () => Promise<Clients>,
+  controlUrl: string,
+  unitId: string,
+): Promise<string[]> {
+  try {
+    const { members, identity } = await asAdmin();
+    const { member } = await members.whoAmI({});
+    const { url } = await identity.createSignInLink({ memberId: member?.id });
+    return ["", "Open the console with this link, which signs you in once:", `  ${url}&return_to=/teams/${unitId}`];
+  } catch {
+    // The org is its user's by now: it may have a provider, or the admin's token may be gone.
+    return ["", "Open the console, and sign in:", `  ${controlUrl}/`];
+  }
 }

@@ -61,11 +61,11 @@ export function Tokens({ noun, query, create, revoke }: TokensProps): ReactNode 
             keyOf={({ id }) => id}
             empty={<Empty icon={KeyRound} title={`No ${noun}s`} />}
             columns={{
-              Hint: ({ hint }) => <code>{hint}</code>,
-              Purpose: ({ name }) => name,
-              Status: (token) => <Badge quiet look={stateOf(token)} />,
-              Created: ({ createdAt }) => <Time at={createdAt} />,
-              Expires: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : "Never"),
+              hint: ({ hint }) => <code>{hint}</code>,
+              purpose: ({ name }) => name,
+              status: (token) => <Badge quiet look={stateOf(token)} />,
+              created: ({ createdAt }) => <Time at={createdAt} />,
+              expires: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : "Never"),
             }}
             actions={({ id, hint, revokedAt }) =>
               revoke &&

@@ -14,7 +14,7 @@ export function sentence(code: string): string {
 /** Characters that hide text or reorder it are spelled out, so that a reader sees all that a model would. */
 export function visible(text: string): string {
   return text.replace(
-    /(?![\n\t\ufe0f])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
+    /(?!\n|\t|\ufe0f)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 }

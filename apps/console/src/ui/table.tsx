@@ -2,7 +2,7 @@ import { SearchX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "./button.tsx";
 import { Search } from "./fields.tsx";
-import { includesText } from "./format.ts";
+import { includesText, sentence } from "./format.ts";
 import { Empty } from "./states.tsx";
 
 const step = 100;
@@ -45,7 +45,7 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty
           <tr>
             {Object.keys(columns).map((heading) => (
               <th key={heading} scope="col">
-                {heading}
+                {sentence(heading)}
               </th>
             ))}
             {actions && (
@@ -59,7 +59,7 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty
           {matching.slice(0, limit).map((row) => (
             <tr key={keyOf(row)}>
               {Object.entries(columns).map(([heading, cell]) => (
-                <td key={heading} data-label={heading}>
+                <td key={heading} data-label={sentence(heading)}>
                   <div>{cell(row)}</div>
                 </td>
               ))}

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { LRUCache } from "lru-cache";
+import { readCookie, setCookie } from "../http/cookies.ts";
 import { html, PageError, pageHeaders, sendPage } from "../http/page.ts";
 import { type HttpRoute, redirect } from "../http/route.ts";
 import { csrfToken, signedInPerson, signInPath } from "../identity/sessions.ts";
@@ -44,12 +45,15 @@ async function sendIndex(dir: string, plane: Plane, request: IncomingMessage, re
     const body = html`<p>The gateway works without it. To build it, run this in Teamgate's checkout, and reload:</p><pre>./dev build</pre>`;
     return sendPage(response, { status: 503, title: "The console is not built", body });
   }
-  if (!(await signedInPerson(plane, request))) {
-    return redirect(
-      response,
-      `${plane.publicUrl()}${signInPath}?${new URLSearchParams({ return_to: request.url ?? "/" })}`,
-    );
+  const person = await signedInPerson(plane, request);
+  if (!person) {
+    const query = new URLSearchParams({ return_to: request.url ?? "/" });
+    // Where an instance has several orgs, this says whose provider to sign in at.
+    const orgId = new URL(plane.publicUrl() + request.url).searchParams.get("org") ?? readCookie(plane, request, "org");
+    if (orgId) query.set("org", orgId);
+    return redirect(response, `${plane.publicUrl()}${signInPath}?${query}`);
   }
+  setCookie(plane, response, "org", person.orgId, 365 * 86_400);
   const base = new URL(`${plane.publicUrl()}/`).pathname;
   const head = html`<head><base href="${base}"><meta name="csrf-token" content="${csrfToken(plane, request)}">`;
   response.writeHead(200, {

@@ -49,6 +49,8 @@ async function show(plane: Plane, _request: IncomingMessage, response: ServerRes
     if (!row) throw badLink();
     return { member: await getMember(sql, row.memberId), org: await getOrg(sql) };
   });
+  const returnTo = url.searchParams.get("return_to");
+  if (returnTo) setCookie(plane, response, returnCookie, returnUrl(plane, returnTo), 1800);
   const body = html`
     <p>This link signs you in as <strong>${member.name}</strong> of <strong>${org.name}</strong>. It works once.</p>
     <form method="post" action="${plane.publicUrl() + linkPath}">

@@ -23,13 +23,18 @@ async function start(plane: Plane, _request: IncomingMessage, response: ServerRe
 
 async function showSession(plane: Plane, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const person = await signedInPerson(plane, request);
-  if (!person) return sendPage(response, { title: "You are signed out", body: html`<p>You can close this page.</p>` });
+  if (!person)
+    return sendPage(response, {
+      title: "You are signed out",
+      body: html`<p>You can close this page, or <a href="${plane.publicUrl()}/">sign in again</a>.</p>`,
+    });
   const { org, provider } = await plane.database.read(person.orgId, async (sql) => ({
     org: await getOrg(sql),
     provider: await findProvider(sql),
   }));
   const body = html`
     <p>You are <strong>${person.name}</strong> of <strong>${org.name}</strong>. Add your team's URL to your MCP client.</p>
+    <p><a href="${plane.publicUrl()}/">Open the console</a></p>
     <p>To use the CLI${!provider && ", and to make your own sign-in links from now on"}:</p>
     <pre>teamgate login --control-url ${plane.publicUrl()} --org ${org.id}</pre>
     ${signOutForm(plane, request)}`;

@@ -42,8 +42,8 @@ export function AgentCredentials({ agent, offers }: AccessProps): ReactNode {
             keyOf={({ id }) => id}
             empty={null}
             columns={{
-              Server: ({ id, name }) => <NameLink href={`/servers/${id}`}>{name}</NameLink>,
-              Secret: ({ id }) => <CredentialState credential={held.get(id)} />,
+              server: ({ id, name }) => <NameLink href={`/servers/${id}`}>{name}</NameLink>,
+              secret: ({ id }) => <CredentialState credential={held.get(id)} />,
             }}
             actions={(server) =>
               maySet && (

@@ -39,15 +39,15 @@ export function AgentsPage(): ReactNode {
               keyOf={({ id }) => id}
               textOf={({ name, unitIds }) => [name, ...unitIds.map((id) => viewer.unit(id)?.path)].join(" ")}
               columns={{
-                Agent: (agent) => (
+                agent: (agent) => (
                   <div className="row">
                     <NameLink href={`/agents/${agent.id}`}>{agent.name}</NameLink>
                     <AgentKind agent={agent} />
                   </div>
                 ),
-                Teams: ({ unitIds }) => <TeamChips unitIds={unitIds} />,
-                Tools: (agent) => !agent.offboardedAt && describeAllowlist(agent),
-                Created: ({ createdAt }) => <Time at={createdAt} />,
+                teams: ({ unitIds }) => <TeamChips unitIds={unitIds} />,
+                tools: (agent) => !agent.offboardedAt && describeAllowlist(agent),
+                created: ({ createdAt }) => <Time at={createdAt} />,
               }}
               empty={
                 <Empty icon={Bot} title="No agents yet">

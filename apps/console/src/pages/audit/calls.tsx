@@ -71,16 +71,16 @@ export function Calls(): ReactNode {
             keyOf={({ sequence }) => String(sequence)}
             more={moreOf(query)}
             columns={{
-              Time: ({ at }) => <Time at={at} exact />,
-              Agent: ({ agentName }) => agentName,
-              Team: ({ unitPath }) => unitPath,
-              Call: ({ serverName, tool, method }) => (
+              time: ({ at }) => <Time at={at} exact />,
+              agent: ({ agentName }) => agentName,
+              team: ({ unitPath }) => unitPath,
+              call: ({ serverName, tool, method }) => (
                 <span className="clamp">
                   <small>{serverName}</small> <Foreign mono>{tool || method}</Foreign>
                 </span>
               ),
-              Outcome: (record) => <Outcome record={record} />,
-              Duration: ({ durationMs }) => durationMs !== undefined && duration(durationMs),
+              outcome: (record) => <Outcome record={record} />,
+              duration: ({ durationMs }) => durationMs !== undefined && duration(durationMs),
             }}
             actions={(record) => (
               <Button

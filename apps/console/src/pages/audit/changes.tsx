@@ -49,16 +49,16 @@ export function Changes(): ReactNode {
             keyOf={({ sequence }) => String(sequence)}
             more={moreOf(query)}
             columns={{
-              Time: ({ at }) => <Time at={at} exact />,
-              Member: ({ actor }) => actor?.name,
-              Action: ({ action }) => <code>{action}</code>,
-              Subject: ({ changes: [change] }) =>
+              time: ({ at }) => <Time at={at} exact />,
+              member: ({ actor }) => actor?.name,
+              action: ({ action }) => <code>{action}</code>,
+              subject: ({ changes: [change] }) =>
                 change && (
                   <span className="clamp">
                     <Foreign>{nameOf(change)}</Foreign>
                   </span>
                 ),
-              Outcome: ({ outcome }) => <Badge quiet look={outcomes[outcome]} />,
+              outcome: ({ outcome }) => <Badge quiet look={outcomes[outcome]} />,
             }}
             actions={(event) => (
               <Details

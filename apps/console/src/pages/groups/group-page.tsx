@@ -94,9 +94,9 @@ function Members({ route }: { route: InspectRouteResponse }): ReactNode {
       rows={route.members}
       keyOf={({ serverId }) => serverId}
       columns={{
-        Server: ({ serverId, serverName }) => <NameLink href={`/servers/${serverId}`}>{serverName}</NameLink>,
-        Tools: ({ toolCount }) => toolCount,
-        Status({ serverId }) {
+        server: ({ serverId, serverName }) => <NameLink href={`/servers/${serverId}`}>{serverName}</NameLink>,
+        tools: ({ toolCount }) => toolCount,
+        status({ serverId }) {
           const problem = route.problems.find(({ serverIds }) => serverIds.includes(serverId));
           return (
             <Badge

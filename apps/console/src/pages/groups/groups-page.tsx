@@ -51,9 +51,9 @@ export function GroupsPage(): ReactNode {
               keyOf={({ id }) => id}
               textOf={({ name }) => name}
               columns={{
-                Group: ({ id, name }) => <NameLink href={`/groups/${id}`}>{name}</NameLink>,
-                Servers: ({ serverIds }) => serverIds.length,
-                Status: ({ id }) => <Status id={id} />,
+                group: ({ id, name }) => <NameLink href={`/groups/${id}`}>{name}</NameLink>,
+                servers: ({ serverIds }) => serverIds.length,
+                status: ({ id }) => <Status id={id} />,
               }}
               empty={
                 <Empty icon={Layers} title="No groups">

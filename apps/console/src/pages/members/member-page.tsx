@@ -135,7 +135,7 @@ function TeamRoles({ member, administers }: { member: Member; administers: boole
         label="Roles in teams"
         rows={member.units}
         keyOf={({ unitId }) => unitId}
-        columns={{ Team: ({ unitId }) => <TeamChip unitId={unitId} />, Role: ({ role }) => unitRoles[role]?.label }}
+        columns={{ team: ({ unitId }) => <TeamChip unitId={unitId} />, role: ({ role }) => unitRoles[role]?.label }}
         actions={({ unitId }) =>
           administers && (
             <Action

@@ -57,11 +57,11 @@ export function MembersPage(): ReactNode {
               textOf={({ name }) => name}
               empty={null}
               columns={{
-                Member: ({ id, name }) => <NameLink href={`/members/${id}`}>{name}</NameLink>,
-                Kind: kindOf,
-                "Org role": (member) =>
+                member: ({ id, name }) => <NameLink href={`/members/${id}`}>{name}</NameLink>,
+                kind: kindOf,
+                "org role": (member) =>
                   member.orgRole === OrgRole.NONE ? <span className="soft">None</span> : orgRoleOf(member),
-                Teams: ({ units }) =>
+                teams: ({ units }) =>
                   units.length > 0 && (
                     <div className="row">
                       {units.map(({ unitId, role }) => (

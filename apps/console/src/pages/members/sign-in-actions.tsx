@@ -8,9 +8,10 @@ import { ShownOnce } from "../../ui/copy.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 
 export function SignInActions({ member }: { member: Member }): ReactNode {
+  const viewer = useViewer();
   const { data } = useQuery(IdentityService.method.getIdentityProvider, {});
   const { id: memberId, name } = member;
-  const resets = member.agentId !== "" && member.id !== useViewer().member.id;
+  const resets = member.agentId !== "" && member.id !== viewer.member.id;
   return (
     <>
       <Action

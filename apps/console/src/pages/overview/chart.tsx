@@ -43,7 +43,7 @@ export function Chart({ title, overview: { buckets, bucketSeconds }, series, for
         label={title}
         rows={buckets}
         keyOf={({ start }) => String(start?.seconds)}
-        columns={{ From: timeOf, ...columns }}
+        columns={{ from: timeOf, ...columns }}
         empty={null}
       />
     </Details>

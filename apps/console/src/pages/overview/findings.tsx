@@ -21,9 +21,9 @@ export function Findings(): ReactNode {
             keyOf={({ kind, subjectId }) => kind + subjectId}
             textOf={({ message }) => message}
             columns={{
-              Severity: ({ severity }) => <Badge look={severities[severity]} />,
-              Finding: ({ message }) => <Foreign>{message}</Foreign>,
-              Remedy: ({ remedy }) => (
+              severity: ({ severity }) => <Badge look={severities[severity]} />,
+              finding: ({ message }) => <Foreign>{message}</Foreign>,
+              remedy: ({ remedy }) => (
                 <span className="soft">
                   <Foreign>{remedy}</Foreign>
                 </span>

@@ -25,12 +25,12 @@ export function ServerBindings({ serverId }: { serverId: string }): ReactNode {
             keyOf={({ id }) => id}
             textOf={({ unitPath }) => unitPath}
             columns={{
-              Team: ({ unitId, unitPath }) => (
+              team: ({ unitId, unitPath }) => (
                 <NameLink href={`/teams/${unitId}?server=${serverId}&tab=Binding`}>{unitPath}</NameLink>
               ),
-              Status: ({ approval }) => <Badge look={statuses[approval?.status ?? 0]} />,
-              Reaches: ({ visibility }) => visibilities[visibility]?.label,
-              Credentials: (binding) => modeOf(binding).label,
+              status: ({ approval }) => <Badge look={statuses[approval?.status ?? 0]} />,
+              reaches: ({ visibility }) => visibilities[visibility]?.label,
+              credentials: (binding) => modeOf(binding).label,
             }}
             actions={(binding) => <BindingDecisions binding={binding} />}
             empty={

@@ -35,7 +35,7 @@ export function ServerCredentials({ server }: { server: MCPServer }): ReactNode 
               keyOf={({ id }) => id}
               textOf={({ ownerName }) => ownerName}
               columns={{
-                Owner: ({ unitId, agentId, ownerName }) =>
+                owner: ({ unitId, agentId, ownerName }) =>
                   ownerName ? (
                     <NameLink
                       href={unitId ? `/teams/${unitId}?server=${serverId}&tab=Credential` : `/agents/${agentId}`}
@@ -45,8 +45,8 @@ export function ServerCredentials({ server }: { server: MCPServer }): ReactNode 
                   ) : (
                     "The org"
                   ),
-                Scope: ({ scope }) => <Badge look={rungs[scope]} />,
-                Secret: (credential) => <CredentialState credential={credential} />,
+                scope: ({ scope }) => <Badge look={rungs[scope]} />,
+                secret: (credential) => <CredentialState credential={credential} />,
               }}
               empty={
                 <Empty icon={KeyRound} title="No secret is set">

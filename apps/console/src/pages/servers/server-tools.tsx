@@ -46,12 +46,12 @@ export function Tools({ server }: { server: MCPServer }): ReactNode {
             keyOf={({ name }) => name}
             textOf={({ name, description }) => `${name} ${description}`}
             columns={{
-              Tool: ({ name }) => (
+              tool: ({ name }) => (
                 <div className="lead">
                   <Foreign mono>{name}</Foreign>
                 </div>
               ),
-              Description: ({ description }) =>
+              description: ({ description }) =>
                 description && (
                   <span className="clamp soft">
                     <Foreign>{description}</Foreign>
@@ -108,13 +108,13 @@ export function Catalogs({ serverId }: { serverId: string }): ReactNode {
             keyOf={({ id }) => id}
             empty={null}
             columns={{
-              Credential: ({ scope, ownerName, agentName }) => (
+              credential: ({ scope, ownerName, agentName }) => (
                 <div className="row">
                   <Badge look={rungs[scope]} />
                   {[ownerName, agentName].filter(Boolean).join(" as ")}
                 </div>
               ),
-              Health: ({ error, attemptedAt, warnings }) => (
+              health: ({ error, attemptedAt, warnings }) => (
                 <div className="lines">
                   <Badge
                     quiet
@@ -129,9 +129,9 @@ export function Catalogs({ serverId }: { serverId: string }): ReactNode {
                   )}
                 </div>
               ),
-              Tools: ({ toolCount }) => toolCount,
-              Protocol: ({ protocolVersion }) => <Foreign>{protocolVersion}</Foreign>,
-              "Last success": ({ discoveredAt }) => <Time at={discoveredAt} />,
+              tools: ({ toolCount }) => toolCount,
+              protocol: ({ protocolVersion }) => <Foreign>{protocolVersion}</Foreign>,
+              "last success": ({ discoveredAt }) => <Time at={discoveredAt} />,
             }}
           />
         )}

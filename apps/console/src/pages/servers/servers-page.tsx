@@ -29,7 +29,7 @@ export function ServersPage(): ReactNode {
               keyOf={({ id }) => id}
               textOf={({ name, url, description }) => `${name} ${url} ${description}`}
               columns={{
-                Server: ({ id, name, description }) => (
+                server: ({ id, name, description }) => (
                   <div className="lines">
                     <NameLink href={`/servers/${id}`}>{name}</NameLink>
                     <small className="clamp">
@@ -37,10 +37,10 @@ export function ServersPage(): ReactNode {
                     </small>
                   </div>
                 ),
-                Status: ({ approval }) => <Badge look={statuses[approval?.status ?? 0]} />,
-                URL: ({ url }) => <Foreign mono>{url}</Foreign>,
-                Auth: ({ authMode }) => authModes[authMode]?.label,
-                "Added by": ({ registeredBy }) => registeredBy?.name,
+                status: ({ approval }) => <Badge look={statuses[approval?.status ?? 0]} />,
+                address: ({ url }) => <Foreign mono>{url}</Foreign>,
+                auth: ({ authMode }) => authModes[authMode]?.label,
+                "added by": ({ registeredBy }) => registeredBy?.name,
               }}
               empty={
                 <Empty icon={Server} title="No servers yet">

@@ -40,12 +40,12 @@ export function TeamServers({ unit }: { unit: Unit }): ReactNode {
             keyOf={({ serverId }) => serverId}
             textOf={({ serverName }) => serverName}
             columns={{
-              Server: ({ serverId, serverName }) => <NameLink href={`/servers/${serverId}`}>{serverName}</NameLink>,
-              Identity: (row) => !row.leftOut && <Identity row={row} />,
-              Binding: (row) => <Source member={row} />,
-              Health: (row) => <Health row={row} />,
-              Tools: (row) => !row.leftOut && row.toolCount.toLocaleString("en"),
-              Guardrails: ({ guardrailCount }) =>
+              server: ({ serverId, serverName }) => <NameLink href={`/servers/${serverId}`}>{serverName}</NameLink>,
+              identity: (row) => !row.leftOut && <Identity row={row} />,
+              binding: (row) => <Source member={row} />,
+              health: (row) => <Health row={row} />,
+              tools: (row) => !row.leftOut && row.toolCount.toLocaleString("en"),
+              guardrails: ({ guardrailCount }) =>
                 guardrailCount > 0 ? count(guardrailCount, "rule") : <span className="soft">None</span>,
             }}
             actions={({ serverId, serverName }) => (

@@ -35,8 +35,8 @@ export function TeamsPage(): ReactNode {
           keyOf={({ id }) => id}
           textOf={({ path }) => path}
           columns={{
-            Team: (unit) => <Branch unit={unit} />,
-            "Own servers": ({ id }) =>
+            team: (unit) => <Branch unit={unit} />,
+            "own servers": ({ id }) =>
               bindingsOf.has(id) && (
                 <div className="row">
                   {bindingsOf.get(id)?.map(({ serverName }) => (
@@ -46,7 +46,7 @@ export function TeamsPage(): ReactNode {
                   ))}
                 </div>
               ),
-            Agents: ({ id }) => viewer.reads(id) && agents.data && (agentsOf.get(id)?.length ?? 0),
+            agents: ({ id }) => viewer.reads(id) && agents.data && (agentsOf.get(id)?.length ?? 0),
           }}
           actions={({ id, path }) =>
             viewer.manages(id) && (

@@ -1,3 +1,5 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table's layout cannot place only the cells in view
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active descendant
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { Bot, Users } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useCallback, useRef, useState } from "react";
@@ -58,7 +60,10 @@ export function VirtualGrid({ grid, onChoose }: { grid: Grid; onChoose(row: Row,
     const move = moves[event.key];
     if (!move && event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    if (!move) return choose(active);
+    if (!move) {
+      choose(active);
+      return;
+    }
     const toCorner = event.ctrlKey && !Number.isFinite(move[1]);
     const next = clamp(active.row + (toCorner ? move[1] : move[0]), active.column + move[1]);
     setPosition(next);
