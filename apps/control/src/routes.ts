@@ -6,4 +6,10 @@ import { jwksRoute } from "./identity/signer.ts";
 import { oauthRoutes } from "./oauth/routes.ts";
 
 /** All that the control plane's port serves apart from RPCs. The first route that matches is taken. */
-export const httpRoutes: readonly HttpRoute[] = [jwksRoute, connectRoute, ...signInRoutes, ...oauthRoutes, ...consoleRoutes()];
+export const httpRoutes: readonly HttpRoute[] = [
+  jwksRoute,
+  connectRoute,
+  ...signInRoutes,
+  ...oauthRoutes,
+  ...consoleRoutes(),
+];

@@ -18,6 +18,7 @@ export interface UpstreamOptions {
   era: Era;
   /** Tool names, read afresh for each request. A call answers `{"tool": …, "arguments": …}` as text. */
   tools: string[] | ((secret?: string) => string[]);
+  describe?: (tool: string) => string;
   /** With this, a request without a secret, or with one that it turns down, gets a 401. */
   accepts?: (secret: string) => boolean;
   /** The header whose whole value is the secret. By default the secret is the bearer token. */
@@ -108,7 +109,7 @@ function createToolServer(options: UpstreamOptions, calls: UpstreamCall[]): Serv
   server.setRequestHandler("tools/list", (_request, context) => ({
     tools: toolsFor(secretOf(context.http?.req, options)).map((name) => ({
       name,
-      description: `The ${name} tool`,
+      description: options.describe?.(name) ?? `The ${name} tool`,
       inputSchema: { type: "object" as const },
     })),
   }));

@@ -93,6 +93,12 @@ export const cells: Looks = {
   [GridCell.NOT_IN_ALLOWLIST]: look("Deselected", "plain", Minus, "Denied: the agent's allowlist leaves it out."),
   [GridCell.DENIED_BY_POLICY]: look("Denied", "bad", Ban, "Denied by a guardrail."),
   [GridCell.CREDENTIAL_MISSING]: look("No secret", "plain", KeyRound, "Denied: there is no credential to present."),
+  [GridCell.UNDISCOVERED]: look(
+    "Not tried",
+    "plain",
+    CircleDashed,
+    "The server has not been asked as this agent yet. Choose the cell to ask.",
+  ),
   [GridCell.UNKNOWN_TOOL]: look("Not listed", "plain", EyeOff, "The server has not listed it for this identity."),
 };
 

@@ -77,7 +77,7 @@ export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlement
 const maxSampled = 50;
 
 /** A delegated credential that no agent has used shows no tools, so one of the unit's agents discovers with it. */
-async function wantSamples(sql: Sql, unitId: string, standings: readonly Standing[], want: Want): Promise<void> {
+export async function wantSamples(sql: Sql, unitId: string, standings: readonly Standing[], want: Want): Promise<void> {
   const unknown = standings.filter(
     ({ server, identity, discovered }) => server.delegated && identity && discovered.size === 0,
   );

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { decideTool, type Reason, standingOf } from "@teamgate/access";
+import { decideTool, type Reason, type Standing, standingOf } from "@teamgate/access";
 import {
   type GetEntitlementGridRequest,
   type GridCell,
@@ -9,7 +9,7 @@ import {
 } from "@teamgate/api";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
 import type { Sql } from "../database/database.ts";
-import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
+import { loadModel, type ModelServer, type StoredModel } from "../entitlements/load-model.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
 import { enumCodec } from "../rpc/convert.ts";
 import { type SomeRpcs, survey } from "../rpc/declare.ts";
@@ -17,7 +17,7 @@ import { anyText, pagePosition, pageSize, pageToken } from "../rpc/paging.ts";
 import { readableTeam } from "./team.ts";
 
 const agentsPerPage = 250;
-const cells = enumCodec<Reason | "allowed", GridCell>(GridCellSchema);
+const cells = enumCodec<Reason | "allowed" | "undiscovered", GridCell>(GridCellSchema);
 
 interface Column {
   readonly model: StoredModel;
@@ -41,8 +41,11 @@ export const gridRpcs: SomeRpcs<typeof TeamViewService, "getEntitlementGrid"> = 
       for (const [index, { model, agent }] of columns.entries()) {
         for (const [serverId, ofServer] of byServer) {
           const standing = standingOf(model, model.server(serverId), request.unitId, agent);
-          for (const row of ofServer)
-            row.cells[index] = cells.value(decideTool(standing, row.tool).reason ?? "allowed");
+          const untried = isUndiscovered(model, standing);
+          for (const row of ofServer) {
+            const { reason = "allowed" } = decideTool(standing, row.tool);
+            row.cells[index] = cells.value(untried && reason === "unknown_tool" ? "undiscovered" : reason);
+          }
         }
         // An edge may share this process, and its calls must not wait for a whole grid.
         await setImmediate();
@@ -55,6 +58,11 @@ export const gridRpcs: SomeRpcs<typeof TeamViewService, "getEntitlementGrid"> = 
     },
   }),
 };
+
+function isUndiscovered(model: StoredModel, { server, identity, agentId }: Standing<ModelServer>): boolean {
+  if (!server.delegated || !identity || !agentId) return false;
+  return model.catalog(server, identity.credentialId, agentId)?.untried ?? true;
+}
 
 async function loadPage(
   sql: Sql,

@@ -1,10 +1,12 @@
 import { standingOf } from "@teamgate/access";
 import { RouteKind, ServerHealth, type TeamViewService } from "@teamgate/api";
+import { readDecisions } from "../catalog/first-use.ts";
 import { pageOfServers, teamMember } from "../entitlements/inspect-route.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
+import { wantSamples } from "../entitlements/matrix.ts";
 import { manages, readsEverything } from "../members/roles.ts";
 import { timestamp } from "../rpc/convert.ts";
-import { read, type SomeRpcs } from "../rpc/declare.ts";
+import type { SomeRpcs } from "../rpc/declare.ts";
 import { readableTeam } from "./team.ts";
 
 interface Discoveries {
@@ -16,15 +18,15 @@ interface Discoveries {
 }
 
 export const teamServerRpcs: SomeRpcs<typeof TeamViewService, "listTeamServers"> = {
-  listTeamServers: read({
-    awaitsDiscovery: true,
+  listTeamServers: readDecisions({
     allow: readableTeam,
-    async run(call, request, unit) {
+    async run(call, request, unit, want) {
       const { sql } = call;
       const { model } = await loadRoute(sql, { kind: RouteKind.TEAM, id: unit.id });
       const { rows, nextPageToken } = pageOfServers(request, model);
       const standings = rows.map((server) => standingOf(model, server, unit.id));
       const granted = standings.filter(({ grant }) => grant);
+      await wantSamples(sql, unit.id, granted, want);
       const perAgent = granted.filter(({ grant }) => grant?.binding.credentialMode === "per_agent");
       const found = await sql<Discoveries[]>`
         select server_id, count(*)::int as tried, (count(*) filter (where error <> ''))::int as failing,

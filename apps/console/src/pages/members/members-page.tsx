@@ -79,7 +79,7 @@ export function MembersPage(): ReactNode {
 }
 
 export function kindOf({ kind }: Member): string {
-  return kinds[kind === MemberKind.SERVICE ? kind : MemberKind.PERSON].label;
+  return kinds[kind === MemberKind.SERVICE ? MemberKind.SERVICE : MemberKind.PERSON].label;
 }
 
 export function orgRoleOf({ orgRole, operator }: Member): string {

@@ -46,7 +46,11 @@ type CellTest = (cell: number | undefined, ofTeam: number | undefined) => boolea
 export const verdictFilters: readonly { value: string; label: string; test: CellTest }[] = [
   { value: "allowed", label: "Allowed for any", test: (cell) => cell === GridCell.ALLOWED },
   { value: "approval", label: "Needs approval", test: (cell) => cell === GridCell.APPROVAL_REQUIRED },
-  { value: "denied", label: "Denied for any", test: (cell = 0) => cell >= GridCell.NOT_BOUND },
+  {
+    value: "denied",
+    label: "Denied for any",
+    test: (cell = 0) => cell >= GridCell.NOT_BOUND && cell <= GridCell.UNKNOWN_TOOL,
+  },
   { value: "guardrail", label: "Denied by a guardrail", test: (cell) => cell === GridCell.DENIED_BY_POLICY },
   { value: "differs", label: "Differs from the team", test: (cell, ofTeam) => cell !== ofTeam },
 ];

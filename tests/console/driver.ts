@@ -1,0 +1,60 @@
+import type { Browser, Page } from "@teamgate/testkit/browser";
+import axe from "axe-core";
+
+export const laptop = { width: 1440, height: 900 };
+export const phone = { width: 390, height: 844 };
+
+/** A browser of its own, signed in with a one-time link. `problems` collects what no page may ever do. */
+export async function signIn(browser: Browser, admin, memberId?: string) {
+  memberId ??= (await admin.members.whoAmI({})).member.id;
+  const { url } = await admin.identity.createSignInLink({ memberId, confirmReset: true });
+  const { origin } = new URL(url);
+  const page = await browser.newPage({ baseURL: origin, viewport: laptop, reducedMotion: "reduce" });
+  page.setDefaultTimeout(60_000);
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("dialog", (dialog) => problems.push(`a script opened ${dialog.message()}`));
+  page.on("request", (request) => new URL(request.url()).origin === origin || problems.push(`loaded ${request.url()}`));
+  await page.goto(`${url}&return_to=/teams`);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByRole("heading", { name: "Teams", level: 1 }).waitFor();
+  page.on(
+    "console",
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && problems.push(message.text()),
+  );
+  await page.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) =>
+      console.error(`Content Security Policy: ${event.violatedDirective}`),
+    ),
+  );
+  return { page, problems };
+}
+
+export async function open(page: Page, path: string) {
+  await page.goto(path);
+  await page.locator("h1").waitFor();
+  await page.waitForFunction(() => !document.querySelector(".loading"));
+}
+
+/** Presses a button, runs `fill` in the dialog that opens, and confirms it. */
+export async function act(page: Page, button: string, submit: string, fill = async (_dialog) => {}) {
+  await page.getByRole("button", { name: button, exact: true }).click();
+  const dialog = page.getByRole("dialog").filter({ has: page.getByRole("button", { name: "Cancel" }) });
+  await fill(dialog);
+  await dialog.getByRole("button", { name: submit, exact: true }).click();
+  await dialog.waitFor({ state: "detached" });
+}
+
+/** The cells of a tool's row in the matrix, the team's first. */
+export function cellsOf(page: Page, tool: string) {
+  return page.getByRole("grid").getByRole("row").filter({ hasText: tool }).getByRole("gridcell");
+}
+
+/** What axe finds serious or critical. */
+export async function seriousFindings(page: Page) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"], preload: false }));
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}

@@ -1,0 +1,152 @@
+// An org as a company might have it, for the tests of every page and for the README's picture.
+import { AuthMode, CredentialMode, OrgRole, PolicyAction, UnitRole, Visibility } from "@teamgate/api";
+import { connectClient, startUpstream } from "@teamgate/testkit";
+
+const catalogs = {
+  github: "create_issue create_pull_request delete_repository get_file_contents merge_pull_request search_code",
+  grafana: "list_alerts query_metrics silence_alert",
+  handbook: "get_page search_code",
+  jira: "add_comment delete_project search_issues",
+  pagerduty: "list_incidents",
+  salesforce: "get_account",
+};
+
+/** For the servers that `register` starts. */
+export function orgBuilder(admin) {
+  const upstreams = [];
+  return {
+    unit: async (name, parentId?) => (await admin.orgs.createUnit({ name, parentId })).unit.id,
+    async server(name, upstreamOptions, { approve = true, ...settings } = {}) {
+      const upstream = await startUpstream({ era: "dual", json: true, ...upstreamOptions });
+      upstreams.push(upstream);
+      const { server } = await admin.servers.registerMCPServer({
+        name,
+        url: upstream.url,
+        authMode: AuthMode.NONE,
+        ...settings,
+      });
+      if (approve) await admin.servers.approveMCPServer({ serverId: server.id });
+      return server.id;
+    },
+    async bind(serverId, unitId, settings = {}) {
+      const { binding } = await admin.servers.createMCPServerBinding({ serverId, unitId, ...settings });
+      await admin.servers.approveMCPServerBinding({ bindingId: binding.id });
+    },
+    close: () => Promise.all(upstreams.map((upstream) => upstream.close())),
+  };
+}
+
+export async function buildSampleOrg(system) {
+  const { admin } = system;
+  const build = orgBuilder(admin);
+  await admin.orgs.updateOrg({ name: "Acme Corp" });
+  const [eng, sales] = [await build.unit("engineering"), await build.unit("sales")];
+  const [platform, sre] = [await build.unit("platform", eng), await build.unit("sre", eng)];
+  await build.unit("payments", platform);
+
+  async function person(name, orgRole, units = []) {
+    const { member } = await admin.members.createMember({ name, orgRole, units });
+    return { id: member.id, ...system.as((await admin.members.createMemberToken({ memberId: member.id })).token) };
+  }
+  const people = {
+    admin: await person("Dana Whitfield", OrgRole.ADMIN),
+    auditor: await person("Omar Haddad", OrgRole.AUDITOR),
+    manager: await person("Priya Raman", OrgRole.NONE, [{ unitId: platform, role: UnitRole.MANAGER }]),
+    member: await person("Tom Becker", OrgRole.NONE, [{ unitId: platform, role: UnitRole.MEMBER }]),
+  };
+
+  const server = (name, description, settings = {}) =>
+    build.server(name, { tools: catalogs[name].split(" ") }, { description, authMode: AuthMode.BEARER, ...settings });
+  const github = await server("github", "Repositories, issues and pull requests");
+  const grafana = await server("grafana", "Dashboards and alerts");
+  const handbook = await server("handbook", "The company handbook", { authMode: AuthMode.NONE });
+  const jira = await server("jira", "Tickets");
+  const pagerduty = await server("pagerduty", "Incidents and on-call");
+  await server("salesforce", "Accounts", { approve: false, unitIds: [sales] });
+  await build.bind(github, eng);
+  await build.bind(grafana, sre, { visibility: Visibility.SHARED_SIBLINGS });
+  await build.bind(handbook, sales);
+  await build.bind(jira, platform, { credentialMode: CredentialMode.PER_AGENT, requirePerAgent: true });
+  await people.member.servers.createMCPServerBinding({ serverId: pagerduty, unitId: platform });
+
+  const agent = async (name, entries?) =>
+    admin.agents.registerAgent({ name, unitIds: [platform], allowlist: entries && { entries } });
+  const agents = [
+    await agent("claude-code"),
+    await agent(
+      "code-review",
+      ["get_file_contents", "search_code"].map((tool) => ({ serverId: github, tool })),
+    ),
+    await agent("on-call", [{ serverId: grafana }, { serverId: jira }]),
+    await agent("release-bot"),
+    await agent("triage-bot"),
+  ];
+  const [unit, ofAgent] = [
+    (value) => ({ case: "unitId", value }),
+    ({ agent }) => ({ case: "agentId", value: agent.id }),
+  ];
+  const secret = { case: "bearerToken", value: "sample-secret" };
+  for (const [serverId, scope] of [
+    [github, unit(eng)],
+    [grafana, unit(sre)],
+    [jira, ofAgent(agents[0])],
+    [jira, ofAgent(agents[2])],
+  ]) {
+    await admin.servers.setMCPServerCredential({ serverId, scope, secret });
+  }
+  const { ALLOW, DENY, REQUIRE_APPROVAL } = PolicyAction;
+  for (const [by, serverId, tool, action, scope] of [
+    [people.admin, github, "delete_*", DENY],
+    [people.admin, jira, "delete_*", DENY],
+    [people.admin, grafana, "silence_alert", REQUIRE_APPROVAL, unit(sre)],
+    [people.manager, github, "merge_pull_request", REQUIRE_APPROVAL, unit(platform)],
+    [people.manager, github, "merge_pull_request", ALLOW, ofAgent(agents[3])],
+    [people.manager, github, "*_pull_request", DENY, ofAgent(agents[4])],
+  ]) {
+    await by.policies.setToolPolicy({ serverId, tool, action, scope });
+  }
+  const { group } = await admin.groups.createMCPProxyGroup({ name: "research", serverIds: [github, handbook] });
+  await admin.groups.createMCPProxyGroup({ name: "operations", serverIds: [grafana, jira] });
+  for (const serverId of [github, grafana, handbook, jira]) await admin.servers.refreshMCPServerTools({ serverId });
+
+  /** Calls tools as the first agent. Refusals are part of the picture. */
+  async function call(...names) {
+    const client = await connectClient(`${system.edgeUrl}/mcp/team/${platform}`, agents[0].apiKey);
+    for (const name of names) await client.callTool({ name }).catch(() => {});
+    await client.close();
+  }
+  await call(
+    "github__search_code",
+    "github__search_code",
+    "grafana__query_metrics",
+    "github__delete_repository",
+    "jira__add_comment",
+  );
+
+  const team = `/teams/${platform}`;
+  const paths = {
+    overview: "/",
+    teams: "/teams",
+    team,
+    guardrails: `${team}?server=${github}`,
+    binding: `${team}?server=${jira}&tab=Binding`,
+    credential: `${team}?server=${github}&tab=Credential`,
+    explanation: `${team}?of=${github}&explain=merge_pull_request&for=${agents[4].agent.id}`,
+    registry: "/servers",
+    server: `/servers/${github}`,
+    "server-bindings": `/servers/${github}?tab=Bindings`,
+    "server-guardrails": `/servers/${github}?tab=Guardrails`,
+    "server-credentials": `/servers/${jira}?tab=Credentials`,
+    approvals: "/approvals",
+    agents: "/agents",
+    agent: `/agents/${agents[3].agent.id}`,
+    wizard: `/agents/new?team=${platform}`,
+    groups: "/groups",
+    group: `/groups/${group.id}`,
+    members: "/members",
+    member: `/members/${people.manager.id}`,
+    calls: "/audit",
+    changes: "/audit?tab=Changes",
+  };
+  return { ...build, people, paths, call, ids: { eng, sales, platform, github, grafana } };
+}

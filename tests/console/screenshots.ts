@@ -1,0 +1,33 @@
+// Usage: node tests/console/screenshots.ts FOLDER [PAGE...]
+// Saves each page of a sample org at laptop and phone width, in both themes.
+import { join } from "node:path";
+import { startBrowser } from "@teamgate/testkit/browser";
+import { startSystem } from "@teamgate/testkit/system";
+import openRun from "@teamgate/testkit/global-setup";
+import { laptop, open, phone, signIn } from "./driver.ts";
+import { buildSampleOrg } from "./sample-org.ts";
+
+const [folder = ".data/screenshots", ...only] = process.argv.slice(2);
+const closeRun = openRun();
+const [system, browser] = await Promise.all([
+  startSystem({ args: ["--edge-public-url", "https://mcp.acme.example"] }),
+  startBrowser(),
+]);
+const org = await buildSampleOrg(system);
+try {
+  const { page } = await signIn(browser, system.admin, org.people.admin.id);
+  for (const [name, path] of Object.entries(org.paths).filter(([name]) => only.length === 0 || only.includes(name))) {
+    for (const [size, viewport] of Object.entries({ laptop, phone })) {
+      await page.setViewportSize(viewport);
+      await open(page, path);
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        const fullPage = size === "phone" && (await page.getByRole("dialog").count()) === 0;
+        await page.screenshot({ path: join(folder, `${name}-${size}-${colorScheme}.png`), fullPage });
+      }
+    }
+  }
+} finally {
+  await Promise.all([browser.close(), system.stop(), org.close()]);
+  await closeRun();
+}
