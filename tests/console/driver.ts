@@ -9,7 +9,8 @@ export async function signIn(browser: Browser, admin, memberId?: string) {
   memberId ??= (await admin.members.whoAmI({})).member.id;
   const { url } = await admin.identity.createSignInLink({ memberId, confirmReset: true });
   const { origin } = new URL(url);
-  const page = await browser.newPage({ baseURL: origin, viewport: laptop, reducedMotion: "reduce" });
+  const context = await browser.newContext({ baseURL: origin, viewport: laptop, reducedMotion: "reduce" });
+  const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));

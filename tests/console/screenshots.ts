@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
-import openRun from "@teamgate/testkit/global-setup";
+import { openRun } from "../../packages/testkit/src/run.ts";
 import { laptop, open, phone, signIn } from "./driver.ts";
 import { buildSampleOrg } from "./sample-org.ts";
 

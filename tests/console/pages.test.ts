@@ -1,0 +1,255 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { PolicyAction } from "@teamgate/api";
+import { startBrowser } from "@teamgate/testkit/browser";
+import { startSystem } from "@teamgate/testkit/system";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { act, cellsOf, laptop, open, phone, seriousFindings, signIn } from "./driver.ts";
+import { buildLargeTeam } from "./large-team.ts";
+import { buildSampleOrg } from "./sample-org.ts";
+
+const poll = (read) => expect.poll(read, { timeout: 60_000 });
+let system, browser, org, page, problems;
+
+beforeAll(async () => {
+  [system, browser] = await Promise.all([startSystem(), startBrowser()]);
+  org = await buildSampleOrg(system);
+  ({ page, problems } = await signIn(browser, system.admin, org.people.admin.id));
+});
+
+afterEach(() => expect(problems.splice(0)).toEqual([]));
+afterAll(async () => {
+  await browser?.close();
+  await Promise.all([system?.stop(), org?.close()]);
+});
+
+test("every page passes axe, light on a laptop and dark on a phone, and fits both", { timeout: 300_000 }, async () => {
+  for (const [name, path] of Object.entries(org.paths)) {
+    await open(page, path);
+    expect.soft(await page.getByRole("alert").count(), name).toBe(name === "group" ? 1 : 0);
+    for (const [viewport, colorScheme] of [
+      [phone, "dark"],
+      [laptop, "light"],
+    ]) {
+      await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
+      expect.soft(await seriousFindings(page), `${name}, ${colorScheme}`).toEqual([]);
+      expect
+        .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
+        .toBeLessThanOrEqual(viewport.width);
+    }
+  }
+});
+
+test("the team page says where each server comes from, and a group why it is refused", async () => {
+  await open(page, org.paths.team);
+  expect(await page.getByRole("table", { name: "Servers" }).locator("tbody tr").allTextContents()).toEqual([
+    expect.stringMatching(/^githubTeamInheritedfrom engineeringHealthy/),
+    expect.stringMatching(/^grafanaTeamSharedfrom engineering\/sreHealthy/),
+    expect.stringMatching(/^jiraPer agentOwnHealthy/),
+    expect.stringMatching(/^pagerdutyOwnLeft out.*is pending/),
+  ]);
+  await open(page, org.paths.group);
+  expect(await page.getByRole("alert").textContent()).toContain("tools of the same name: search_code");
+});
+
+describe("controls follow the role", () => {
+  async function as(role) {
+    const visit = await signIn(browser, system.admin, org.people[role].id);
+    onTestFinished(() => visit.page.close());
+    return visit.page;
+  }
+  const buttons = (scope) => scope.getByRole("button").evaluateAll((all) => all.map((button) => button.ariaLabel));
+  const sections = (page) => page.getByRole("navigation", { name: "Sections" }).getByRole("link").allTextContents();
+  const reading = /^(Copy|Set up a client|View|Close|Definition|Details)/;
+
+  test("a manager edits the team's rules, sees inherited denies locked, and approves only the binding", async () => {
+    const page = await as("manager");
+    await open(page, org.paths.guardrails);
+    const inherited = page.getByRole("list", { name: "Inherited rules" });
+    expect(await inherited.textContent()).toMatch(/Denydelete_\*Set for the org by Dana Whitfield.*Locked/);
+    expect(await buttons(inherited)).toEqual([]);
+    expect(await buttons(page.getByRole("list", { name: "This team's rules" }))).toHaveLength(2);
+
+    await page.getByRole("button", { name: "Add a rule" }).click();
+    await page.getByLabel("Tool or pattern").fill("delete_repository");
+    await page.getByRole("radiogroup").getByText("Allow", { exact: true }).click();
+    await page.getByRole("button", { name: "Save the rule" }).click();
+    await page.getByText(/set by Dana Whitfield, overrides it/).waitFor();
+
+    await open(page, org.paths.approvals);
+    expect(await buttons(page.getByRole("main"))).toEqual([
+      "Reject pagerduty for engineering/platform",
+      "Approve pagerduty for engineering/platform",
+    ]);
+    expect(await sections(page)).not.toContain("Members");
+    for (const name of ["overview", "calls", "agent", "server", "credential"]) {
+      await open(page, org.paths[name]);
+      expect(await page.getByRole("alert").count(), name).toBe(0);
+    }
+  });
+
+  test("an auditor is offered nothing that writes", async () => {
+    const page = await as("auditor");
+    for (const name of [
+      "teams",
+      "team",
+      "guardrails",
+      "binding",
+      "credential",
+      "server",
+      "approvals",
+      "agent",
+      "member",
+    ]) {
+      await open(page, org.paths[name]);
+      const scope = page.locator("main, [role=dialog]").last();
+      expect(
+        (await buttons(scope)).filter((label) => !reading.test(label)),
+        name,
+      ).toEqual([]);
+    }
+  });
+
+  test("a member sees their own team, and may only ask for servers", async () => {
+    const page = await as("member");
+    expect(await sections(page)).toEqual(["Teams", "Registry", "Approvals", "Agents", "Groups"]);
+    await open(page, org.paths.team);
+    expect((await buttons(page.getByRole("main"))).filter((label) => !reading.test(label))).toEqual([
+      "Register a server",
+      "Add from the registry",
+    ]);
+    await open(page, `/teams/${org.ids.sales}`);
+    await page.getByText("You are not in this team").waitFor();
+
+    await system.admin.identity.signOutMember({ memberId: org.people.member.id });
+    await page.getByText("Your session has ended.").waitFor();
+  });
+
+  test("none of them was offered a call that their role is refused", async () => {
+    const { events } = await system.admin.audit.listAuditEvents({ pageSize: 1000 });
+    expect(events.filter(({ reason }) => reason === "role_required").map(({ action }) => action)).toEqual([]);
+  });
+});
+
+test("an admin changes a binding, an agent's tools, a group and a member", async () => {
+  await open(page, org.paths.binding);
+  await act(page, "Change settings", "Save", (dialog) => dialog.getByText("This team only").click());
+  await poll(() => page.getByRole("tabpanel").textContent()).toMatch(/This team only.*Per agent only/);
+
+  await open(page, org.paths.agent);
+  await act(page, "Change tools", "Save", (dialog) => dialog.getByRole("checkbox", { name: /^grafana/ }).uncheck());
+  await page.getByText("Only 2 whole servers").waitFor();
+  await act(page, "Offboard", "Offboard");
+  await page.getByRole("table", { name: "API keys" }).getByText("Revoked").waitFor();
+
+  await open(page, org.paths.group);
+  await act(page, "Edit", "Save", (dialog) => dialog.getByRole("checkbox", { name: "handbook" }).uncheck());
+  await page.getByText("Serving").waitFor();
+
+  await open(page, org.paths.member);
+  await act(page, "Give a role", "Give a role", (dialog) =>
+    dialog.getByLabel("Team", { exact: true }).selectOption({ label: "sales" }),
+  );
+  await page.getByRole("row", { name: "sales Member" }).waitFor();
+
+  await open(page, `/servers/${org.ids.grafana}`);
+  await act(page, "Edit", "Save", (dialog) => dialog.getByLabel("Description").fill("Charts"));
+  await page.getByText("Charts").waitFor();
+  expect(await page.getByRole("region", { name: "Registration" }).textContent()).toContain("Approved");
+});
+
+test("a stranger's tool names and descriptions stay text, with hidden characters spelled out", async () => {
+  const markup = `<img src=x onerror=alert(1)></script>"'`;
+  const tools = [markup, "safe\u202eetirw", "long".repeat(250)];
+  const describe = () => `<a href="javascript:alert(2)">more</a>\u{e0041}`;
+  const unitId = await org.unit("<b>odd");
+  const serverId = await org.server("stranger", { tools, describe });
+  await org.bind(serverId, unitId);
+  await system.admin.servers.refreshMCPServerTools({ serverId });
+
+  await open(page, `/servers/${serverId}`);
+  const listed = await page.getByRole("table", { name: "Tools" }).textContent();
+  for (const text of [markup, "safe\\u{202e}etirw", '<a href="javascript:alert(2)">more</a>\\u{e0041}'])
+    expect(listed).toContain(text);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(laptop.width);
+  expect(await page.locator("main :is(img, script, b, [href^=javascript])").count()).toBe(0);
+
+  await open(page, `/teams/${unitId}`);
+  await cellsOf(page, markup).click();
+  await page.getByRole("heading", { name: markup }).waitFor();
+  await act(page, "Deny for the team", "Deny for the team");
+  await page.getByText("denied_by_policy").waitFor();
+  expect(await page.locator(":is(main, [role=dialog]) :is(img, script, b)").count()).toBe(0);
+});
+
+test("the content security policy stops inline script and style, and markup from a string", async () => {
+  await open(page, "/teams");
+  const outcomes = await page.evaluate(() =>
+    [
+      () => Object.assign(document.body, { innerHTML: "<p>" }),
+      () => Object.assign(document.createElement("script"), { text: "1" }),
+      () => {
+        document.head.append(Object.assign(document.createElement("style"), { textContent: "h1 { display: none }" }));
+        if (getComputedStyle(document.querySelector("h1")).display !== "none") throw new Error("ignored");
+      },
+    ].map((attempt) => {
+      try {
+        attempt();
+        return "worked";
+      } catch {
+        return "stopped";
+      }
+    }),
+  );
+  expect(outcomes).toEqual(["stopped", "stopped", "stopped"]);
+  await poll(() => problems.join()).toMatch(/Content Security Policy: style-src/);
+  await open(page, "/teams");
+  problems.length = 0;
+});
+
+test("a page of another origin can neither write with the session nor frame the console", async () => {
+  // Another port is the same site, so the browser does send the cookie.
+  const other = createServer((_request, response) =>
+    response.setHeader("content-type", "text/html").end(`<iframe src="${system.controlUrl}/teams"></iframe>`),
+  );
+  await once(other.listen(0, "127.0.0.1"), "listening");
+  const tab = await page.context().newPage();
+  onTestFinished(() => tab.close().then(() => void other.close()));
+  await tab.goto(`http://127.0.0.1:${other.address().port}`);
+  expect(await tab.frames()[1].title()).not.toContain("Teamgate");
+
+  const attempts = [{ mode: "no-cors" }, { headers: { "content-type": "application/json" } }];
+  const url = `${system.controlUrl}/teamgate.v1.OrgService/CreateUnit`;
+  for (const init of attempts) {
+    const request = { method: "POST", credentials: "include", body: '{"name":"forged"}', ...init };
+    await tab.evaluate(
+      ([url, request]) =>
+        fetch(url, request).then(
+          () => {},
+          () => {},
+        ),
+      [url, request],
+    );
+  }
+  expect((await system.admin.orgs.listUnits({ name: "forged" })).units).toEqual([]);
+});
+
+test("a large matrix renders a bounded number of cells, reaches its far corner, and filters", async () => {
+  const large = await buildLargeTeam(system.admin, 40);
+  onTestFinished(large.close);
+  await open(page, `/teams/${large.unitId}`);
+  const grid = page.getByRole("grid");
+  expect([await grid.getAttribute("aria-rowcount"), await grid.getAttribute("aria-colcount")]).toEqual(["2001", "42"]);
+  await grid.press("Control+End");
+  await grid.getByRole("columnheader", { name: "agent-038" }).waitFor();
+  expect(await grid.getByRole("gridcell").count()).toBeLessThan(600);
+  expect(await page.locator(`#${await grid.getAttribute("aria-activedescendant")}`).textContent()).toBe("Allowed");
+
+  await page.getByLabel("Filter agents").fill("agent-010");
+  await page.getByLabel("Verdict").selectOption({ label: "Differs from the team" });
+  await page.getByText("50 tools shown").waitFor();
+  await page.getByLabel("Filter tools").pressSequentially("set_thing_002");
+  await poll(() => grid.getByRole("gridcell").allTextContents()).toEqual(["Allowed", "Approval"]);
+  await system.admin.policies.setToolPolicy({ serverId: large.serverIds[0], tool: "*", action: PolicyAction.DENY });
+  await page.getByText("No tool matches").waitFor();
+});
