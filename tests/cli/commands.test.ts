@@ -315,8 +315,9 @@ test("the record of calls, and its export", async () => {
   });
 });
 
-test("every RPC but the resolver's has a command", () => {
-  const { resolver: _, ...admin } = services;
+test("every RPC but the resolver's and the console's has a command", () => {
+  // `teamViews` packs for a screen what `matrix`, `route`, `policy list` and `explain` print.
+  const { resolver: _, teamViews: __, ...admin } = services;
   const paths = Object.values(admin).flatMap(({ typeName, methods }) =>
     methods.map(({ name }) => `/${typeName}/${name}`),
   );
