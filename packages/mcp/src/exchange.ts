@@ -43,7 +43,7 @@ export interface Receiver {
   onFail(error: UpstreamError): void;
 }
 
-export type Send = (outgoing: Outgoing, handler: Dispatcher.DispatchHandler) => void;
+export type Send = (outgoing: Outgoing, handler: Exchange) => void;
 
 // Up to here a reply is read whole, which costs no more than passing it on in pieces.
 const longReplyBytes = 64 * 1024;
@@ -55,6 +55,8 @@ const utf8 = new TextDecoder();
 
 /** One HTTP request to an upstream, and its reply as messages. The request is sent once, whatever happens. */
 export class Exchange implements Dispatcher.DispatchHandler {
+  /** Called before the receiver hears of a 401. */
+  onUnauthorized: (() => void) | undefined;
   readonly #send: Send;
   readonly #outgoing: Outgoing;
   readonly #receiver: Receiver;
@@ -120,6 +122,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       // This status says nothing of the request itself, which may have run.
       this.#fail(this.#unanswered());
     } else if (status >= 300) {
+      if (status === 401) this.onUnauthorized?.();
       if (!isJson) this.#fail(statusError(status));
     } else if (isStream || isJson || this.#outgoing.id === undefined) {
       if (isStream) this.#readEvents();

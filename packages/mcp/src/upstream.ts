@@ -4,10 +4,18 @@ import { Exchange, type Outgoing, type Receiver, type ReplyLimits, type Send } f
 import { skipString } from "./json-scanner.ts";
 import { printable, type UpstreamError } from "./upstream-error.ts";
 
+/** The header that presents the gateway to a server. Its value is read anew for each request. */
+export interface UpstreamCredential {
+  readonly name: string;
+  readonly value: Secret;
+  /** The server answered a POST that had this value with 401. */
+  refuse?(value: Secret): void;
+}
+
 export interface UpstreamOptions {
   readonly dispatcher: Dispatcher;
   readonly url: string;
-  readonly credential?: { readonly name: string; readonly value: Secret };
+  readonly credential?: UpstreamCredential;
   readonly limits: ReplyLimits;
 }
 
@@ -22,21 +30,29 @@ const decompress = interceptors.decompress({ skipErrorResponses: false });
 // Anything shorter turns up in ordinary words.
 const minRedactedLength = 8;
 
+function without(secrets: readonly string[], text: string): string {
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+}
+
 /** One MCP server, as reached with one credential. Redirects are never followed, and deadlines are the caller's. */
 export class Upstream {
   readonly #send: Send;
   readonly #limits: ReplyLimits;
-  readonly #secret: string | undefined;
+  #presented: Secret | undefined;
+  #header: string[] = [];
+  /** Also the one before the latest, since replies to that may still come. */
+  #secrets: string[] = [];
 
   constructor({ dispatcher, url, credential, limits }: UpstreamOptions) {
     const { origin, pathname, search } = new URL(url);
     const path = pathname + search;
-    const credentialHeader = credential ? [credential.name, credential.value.reveal()] : [];
     const dispatch = decompress((options, handler) => dispatcher.dispatch(options, handler));
     this.#limits = limits;
-    this.#secret = credentialHeader[1]?.replace(/^(bearer|basic|token) +/i, "") || undefined;
+    if (credential) this.#present(credential);
     this.#send = ({ method, headers, body }, handler) => {
-      const all = headersByMethod[method].concat(headers, credentialHeader);
+      const value = credential && this.#present(credential);
+      if (value && credential.refuse && method === "POST") handler.onUnauthorized = () => credential.refuse?.(value);
+      const all = headersByMethod[method].concat(headers, this.#header);
       dispatch(
         { origin, path, method, headers: all, body, idempotent: false, headersTimeout: 0, bodyTimeout: 0 },
         handler,
@@ -53,15 +69,15 @@ export class Upstream {
 
   /** JSON text without the secret, however its strings escape it. */
   redact(json: string): string {
-    const secret = this.#secret;
-    if (!secret || secret.length < minRedactedLength) return json;
+    const secrets = this.#secrets.filter(({ length }) => length >= minRedactedLength);
+    if (secrets.length === 0) return json;
     let redacted = "";
     let copied = 0;
     for (let start = json.indexOf('"'); start >= 0; ) {
       const end = skipString(json, start);
       const value = JSON.parse(json.slice(start, end)) as string;
-      if (value.includes(secret)) {
-        redacted += json.slice(copied, start) + JSON.stringify(value.replaceAll(secret, "[redacted]"));
+      if (secrets.some((secret) => value.includes(secret))) {
+        redacted += json.slice(copied, start) + JSON.stringify(without(secrets, value));
         copied = end;
       }
       start = json.indexOf('"', end);
@@ -71,11 +87,19 @@ export class Upstream {
 
   /** The upstream's own words as one short line, without the secret. */
   quote(text: string): string {
-    return printable(this.#secret ? text.replaceAll(this.#secret, "[redacted]") : text, 400);
+    return printable(without(this.#secrets, text), 400);
   }
 
   /** One line for an operator. */
   explain(error: UpstreamError): string {
     return `The server ${error.message}${error.detail ? `: ${this.quote(error.detail)}` : "."}`;
+  }
+
+  #present({ name, value }: UpstreamCredential): Secret {
+    if (value === this.#presented) return value;
+    this.#presented = value;
+    this.#header = [name, value.reveal()];
+    this.#secrets = [value.reveal().replace(/^(bearer|basic|token) +/i, ""), this.#secrets[0] ?? ""].filter(Boolean);
+    return value;
   }
 }

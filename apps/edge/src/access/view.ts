@@ -8,6 +8,7 @@ import { SingleFlight } from "../waiting.ts";
 import { Catalog } from "./catalog.ts";
 import type { Basis } from "./lease.ts";
 import { Menu, type Surface } from "./menu.ts";
+import { MintedToken } from "./minted-token.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Route } from "./route.ts";
 
@@ -17,6 +18,8 @@ export interface Member {
   readonly name: string;
   /** Absent when the agent may use nothing of it. */
   readonly upstream: Upstream | undefined;
+  /** Where the credential is one: nothing may be sent unless it is `ready`. */
+  readonly token: MintedToken | undefined;
   /** Absent until a discovery has succeeded. */
   readonly catalog: Catalog | undefined;
   readonly catalogId: string;
@@ -79,9 +82,10 @@ export class ViewBuilder {
     maxSize: maxCachedText,
     sizeCalculation: ({ length }) => length + 200,
   });
-  // These two only find what some view still holds, so they keep no catalog alive by themselves.
+  // These only find what some view still holds, so they keep no catalog alive by themselves.
   readonly #surfaces = new LRUCache<string, WeakRef<Surface>>({ max: 20_000 });
   readonly #menus = new LRUCache<string, WeakRef<Menu>>({ max: 20_000 });
+  readonly #tokens = new LRUCache<string, WeakRef<MintedToken>>({ max: 100_000 });
 
   constructor(resolver: Resolver, dispatcher: Dispatcher, limits: ReplyLimits) {
     this.#resolver = resolver;
@@ -117,18 +121,27 @@ export class ViewBuilder {
 
   #member(member: ViewMember, catalog: Catalog | undefined): Member {
     const { url, catalogId, contentReason, actingUnitId, bindingId, identityRung } = member;
-    const credential = member.credential && {
+    const token = member.minted ? this.#token(member) : undefined;
+    const stored = member.credential && {
       name: member.credential.name,
       value: new Secret(member.credential.value),
     };
+    const credential = token ?? stored;
     return {
       id: member.serverId,
       name: member.serverName,
       upstream: url ? new Upstream({ dispatcher: this.#dispatcher, url, credential, limits: this.#limits }) : undefined,
       identity: member.upstreamIdentity,
       discovering: member.discoveryWaitMs > 0,
-      ...{ catalog, catalogId, contentReason, actingUnitId, bindingId, identityRung },
+      ...{ token, catalog, catalogId, contentReason, actingUnitId, bindingId, identityRung },
     };
+  }
+
+  #token({ serverId, upstreamIdentity }: ViewMember): MintedToken {
+    const known = this.#tokens.get(upstreamIdentity)?.deref();
+    const token = known ?? new MintedToken(this.#resolver, { serverId, upstreamIdentity });
+    if (!known) this.#tokens.set(upstreamIdentity, new WeakRef(token));
+    return token;
   }
 
   async #surface(

@@ -55,7 +55,8 @@ const maxInputRounds = 100;
 function upstreamRefusal(member: UsableMember, error: UpstreamError): Refusal {
   const { name: server, upstream, identityRung } = member;
   const log = { server, identityRung, cause: upstream.explain(error) };
-  return new Refusal(error.reason, `The server "${server}" ${error.message}.`, { data: { server }, log });
+  const what = member.token && error.status === 401 ? "refused a new access token too (HTTP 401)" : error.message;
+  return new Refusal(error.reason, `The server "${server}" ${what}.`, { data: { server }, log });
 }
 
 /** Takes one client request to its upstream and brings the answer back, between any two eras. */
@@ -73,6 +74,7 @@ export class Call implements Receiver, SessionCall {
   #questions: Set<Question> | undefined;
   #rounds = 0;
   #resent = false;
+  #reminted = false;
   #finished = false;
 
   private constructor(incoming: Incoming, options: CallOptions) {
@@ -122,6 +124,11 @@ export class Call implements Receiver, SessionCall {
       const plan = planFor(this.#incoming, decision);
       const { member } = plan;
       this.#member = member;
+      if (member.token?.ready(caller.grant) === false) {
+        this.#reminted ||= member.token.refused;
+        await member.token.settled(member.name);
+        continue;
+      }
       if (plan.passage.upstream === "modern") return this.#dispatch(plan, undefined, followUp);
       if (!this.#session) {
         const session = await implicitSession(edge, caller);
@@ -132,8 +139,17 @@ export class Call implements Receiver, SessionCall {
       const level = this.#session.implicit ? caller.logLevel && "debug" : logLevelOf(caller);
       const link = this.#session.links.ready(member, level);
       if (link) return this.#dispatch(plan, link, followUp);
-      await this.#session.links.open(caller.grant, member, level);
+      await this.#session.links.open(caller.grant, member, level).catch((error: unknown) => {
+        if (!this.#mayRemint(member, error)) throw error;
+      });
     }
+  }
+
+  /** A server that refuses the token has not run the request, so it goes out once more, with a new token. */
+  #mayRemint({ token }: UsableMember, error: unknown): boolean {
+    if (!token || this.#reminted || !(error instanceof UpstreamError) || error.status !== 401) return false;
+    this.#reminted = true;
+    return true;
   }
 
   /** The one place where a client's request leaves the edge. */
@@ -325,6 +341,7 @@ export class Call implements Receiver, SessionCall {
   async #takeFailure(attempt: Attempt, error: UpstreamError): Promise<void> {
     const { plan, link, sent, followUp } = attempt;
     if (error.status !== undefined) attempt.exchange = undefined;
+    if (this.#mayRemint(plan.member, error)) return this.#prepare(followUp);
     // A server that does not know the session has not run the request, so it is safe to send once more.
     if (link && (await this.#session?.links.dropIfExpired(plan.member, link, error)) && !this.#resent) {
       this.#resent = true;

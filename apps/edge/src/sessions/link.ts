@@ -32,10 +32,12 @@ export function channelOf({ upstream }: UsableMember, { version, sessionId }: Li
 }
 
 /** The way to a link's upstream, if the agent may still use it. Never rejects. */
-export async function allowedChannel(gate: Gate, pass: Pass, link: Link): Promise<Channel | undefined> {
+export async function allowedChannel(gate: Gate, pass: Pass, link: Link, mayWait = true): Promise<Channel | undefined> {
   const grant = await gate.renew(pass).catch(() => undefined);
   const member = grant && sameMember(grant.view, link.serverId, link.identity);
-  return member && channelOf(member, link);
+  if (member?.token?.ready(pass) !== false) return member && channelOf(member, link);
+  await member.token.settled(member.name).catch(() => undefined);
+  return mayWait ? allowedChannel(gate, pass, link, false) : undefined;
 }
 
 /** Posts a notification or a response, if the agent may still use the link. Never rejects. */

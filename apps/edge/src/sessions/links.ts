@@ -53,6 +53,10 @@ export class Links {
   /** Works towards `ready`. Rejects with `UpstreamError`. */
   open(grant: Grant, member: UsableMember, level: string | undefined): Promise<void> {
     return this.#opening.run(member.id + member.identity, async () => {
+      if (member.token?.ready(grant) === false) {
+        await member.token.settled(member.name);
+        if (!this.#services.gate.holds(grant) || !member.token.ready(grant)) return;
+      }
       if (!this.stored(member)) await this.#session.reload();
       const known = this.stored(member);
       const link = known ?? (await this.#shakeHands(grant, member));
@@ -156,8 +160,11 @@ export class Links {
       onEnd: close,
     });
     const feed = new Feed({
-      request: () =>
-        watch.current && { upstream: member.upstream, method: "GET", headers: channelOf(member, link).headers },
+      request: () => {
+        const { current } = watch;
+        if (!current || member.token?.ready(current) === false) return undefined;
+        return { upstream: member.upstream, method: "GET", headers: channelOf(member, link).headers };
+      },
       onMessage: (message) => {
         // Without a session, anything but a notice of change may be meant for another of the server's callers.
         if (!link.sessionId && !changeNotice.test(message.method)) return;

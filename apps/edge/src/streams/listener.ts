@@ -185,7 +185,11 @@ export class Listener implements SessionStream {
         this.#edge.listens.subscribe(key, member, filter, {
           allowed: () => {
             const grant = this.#watch.current;
-            return grant !== undefined && sameMember(grant.view, id, identity) !== undefined;
+            return (
+              grant !== undefined &&
+              sameMember(grant.view, id, identity) !== undefined &&
+              member.token?.ready(grant) !== false
+            );
           },
           onNotification: (notification) => {
             if (this.#edge.reporter.take(this.#caller.grant.view, member, notification.method)) return;

@@ -1,0 +1,160 @@
+import { CredentialMode, IdentityRung, PolicyAction, Verdict } from "@teamgate/api";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { client, fallback, holdRequests, modes, ofAgent, startStage, team } from "./stage.ts";
+
+let stage;
+beforeAll(async () => {
+  stage = await startStage();
+});
+afterAll(() => stage.close());
+
+const soon = { timeout: 60_000, interval: 50 };
+// The server shows `write` to one agent alone.
+const tools = (caller) => (caller.claims.agent_name === "writer" ? ["read", "write"] : ["read"]);
+const scene = (settings) => stage.scene(modes.tokenExchange, { tools, ...settings });
+const catalogsOf = async ({ org, serverId }) => (await org.servers.listMCPServerCatalogs({ serverId })).catalogs;
+
+test.each(["tokenExchange", "xaa"])("%s: each agent and acting unit has a token of its own", async (mode) => {
+  const it = await stage.scene(modes[mode], { tools, era: "legacy" });
+  expect(it.authority.requests).toEqual([]);
+  const childId = await it.org.unit("emea", it.unitId);
+  const writer = await it.org.agent("writer", [it.unitId, childId]);
+  const visits = [
+    [it.agent, it.unitId, ["crm__read"]],
+    [writer, it.unitId, ["crm__read", "crm__write"]],
+    [writer, childId, ["crm__read", "crm__write"]],
+  ];
+  for (const [agent, unitId, listed] of [...visits, ...visits]) {
+    const session = await it.ready(agent, unitId);
+    expect(await session.tools()).toEqual(listed);
+    await session.call();
+    expect(it.lastCaller().claims).toMatchObject({ sub: agent.id, unit_id: unitId, org_id: it.org.id });
+  }
+  expect(it.authority.requests).toHaveLength(3);
+
+  const { upstreamIdentity } = (await it.org.view(it.unitId, writer)).members[0];
+  expect((await it.mint({ agent: it.agent, upstreamIdentity })).case).toBeUndefined();
+});
+
+const reviews = {
+  async matrix({ org, unitId }, agentId) {
+    const { entries } = await org.entitlements.getTeamEntitlementMatrix({ unitId, agentId });
+    for (const entry of entries) expect(entry).toMatchObject({ delegated: true, identityRung: IdentityRung.TEAM });
+    return entries.filter(({ verdict }) => verdict === Verdict.ALLOW).map(({ tool }) => tool);
+  },
+  async explain({ org, serverId }, agentId) {
+    const allowed = [];
+    for (const tool of ["read", "write"]) {
+      const [{ entitlement }] = (await org.entitlements.explainAccess({ agentId, serverId, tool })).explanations;
+      if (entitlement.verdict === Verdict.ALLOW) allowed.push(tool);
+    }
+    return allowed;
+  },
+  async whoCan({ org, serverId }, agentId) {
+    const { callers } = await org.entitlements.listToolCallers({ serverId });
+    return callers.find((caller) => caller.agentId === agentId && caller.delegated)?.allowedTools;
+  },
+};
+
+test.each(Object.keys(reviews))("%s agrees with the edge before an agent's first use", async (name) => {
+  const it = await scene();
+  const writer = await it.org.agent("writer", [it.unitId]);
+  for (const [agent, allowed] of [
+    [writer, ["read", "write"]],
+    [it.agent, ["read"]],
+  ]) {
+    // Asked again only if the machine is too slow for a discovery to end within the review's wait.
+    await vi.waitFor(async () => expect(await reviews[name](it, agent.id)).toEqual(allowed), soon);
+    const session = await it.ready(agent);
+    expect(await session.tools()).toEqual(allowed.map((tool) => `crm__${tool}`));
+    const reason = await session.call("write").then(
+      () => "ok",
+      ({ data }) => data.reason,
+    );
+    expect(reason).toBe(allowed.includes("write") ? "ok" : "unknown_tool");
+  }
+});
+
+test("a team's matrix has tools before any agent has come, and then all that its agents found", async () => {
+  const it = await scene();
+  await vi.waitFor(async () => expect(await reviews.matrix(it)).toEqual(["read"]), soon);
+  await it.ready(await it.org.agent("writer", [it.unitId]));
+  expect(await reviews.matrix(it)).toEqual(["read", "write"]);
+});
+
+test("who-can names an agent whose first discovery has not ended", async () => {
+  const it = await scene();
+  const held = holdRequests(it.authority);
+  const { callers } = await it.org.entitlements.listToolCallers({ serverId: it.serverId, tool: "read" });
+  held.release();
+  expect(callers).toMatchObject([{ agentName: "bot", undiscovered: true, allowedTools: ["read"] }]);
+});
+
+test("nothing is asked for in the name of an agent that may use nothing", async () => {
+  const it = await scene();
+  const { serverId } = it;
+  await it.org.policies.setToolPolicy({ serverId, tool: "*", action: PolicyAction.DENY, scope: ofAgent(it.agent) });
+  for (const agent of [it.agent, await it.org.agent("narrowed", [it.unitId], { entries: [] })]) {
+    expect(await (await it.ready(agent)).tools()).toEqual([]);
+  }
+  await it.org.entitlements.listToolCallers({ serverId });
+  expect([await catalogsOf(it), it.authority.requests]).toEqual([[], []]);
+  const picky = await it.org.agent("picky", [it.unitId], { entries: [{ serverId, tool: "read" }] });
+  expect(await (await it.ready(picky)).tools()).toEqual(["crm__read"]);
+});
+
+test("a catalog goes with its agent, its credential, or the agent's access", async () => {
+  const it = await scene({ binding: { credentialMode: CredentialMode.PER_AGENT } });
+  const [own, moved, stays] = await Promise.all(
+    ["own", "moved", "stays"].map((name) => it.org.agent(name, [it.unitId])),
+  );
+  await it.setClient(ofAgent(own), client);
+  for (const agent of [it.agent, own, moved, stays]) await it.ready(agent);
+  const owners = async () => (await catalogsOf(it)).map(({ agentName }) => agentName);
+  await it.org.agents.offboardAgent({ agentId: it.agent.id });
+  await it.org.servers.deleteMCPServerCredential({ serverId: it.serverId, scope: ofAgent(own) });
+  expect(await owners()).toEqual(["moved", "stays"]);
+
+  await it.org.agents.setAgentUnits({ agentId: moved.id, unitIds: [await it.org.unit("legal")] });
+  it.authority.tokens.revokeAccessTokens();
+  it.authority.requests.length = 0;
+  await it.refresh();
+  expect(await owners()).toEqual(["stays"]);
+  expect(it.authority.requests).toHaveLength(1);
+});
+
+test("an idle agent's catalog rests until the agent is back", async () => {
+  let listed = ["read"];
+  const it = await scene({ tools: () => listed });
+  await it.ready();
+  const resting = async () => (await catalogsOf(it))[0].resting;
+  await it.refresh();
+  expect(await resting()).toBe(false);
+  await stage.plane.sql`
+    update catalogs set used_at = now() - interval '3 hours', due_at = now() where server_id = ${it.serverId}`;
+  await vi.waitFor(async () => expect(await resting()).toBe(true), soon);
+  listed = ["read", "write"];
+  await it.setClient(team(it.unitId), client);
+  expect(await catalogsOf(it)).toMatchObject([{ resting: true, toolCount: 1 }]);
+  const session = await it.connect();
+  await vi.waitFor(async () => expect(await session.tools()).toHaveLength(2), soon);
+  expect(await resting()).toBe(false);
+});
+
+test("the backfill hands an OAuth client on with its agents' catalogs", async () => {
+  const it = await scene({ credential: null });
+  await it.setClient(fallback, client);
+  const session = await it.ready();
+  await it.org.servers.backfillMCPServerCredentials({ serverId: it.serverId });
+  expect(await catalogsOf(it)).toMatchObject([{ scope: IdentityRung.TEAM, agentName: "bot", toolCount: 1 }]);
+  await session.call();
+  expect(it.lastCaller().claims.sub).toBe(it.agent.id);
+});
+
+test("xaa addresses no grant to an issuer that does not own the approved token endpoint", async () => {
+  const other = await scene();
+  const metadata = () => ({ authorization_servers: [other.authority.issuer] });
+  const it = await stage.scene(modes.xaa, { metadata });
+  await (await it.ready()).call();
+  expect(it.lastCaller().claims.aud).toBe(it.authority.issuer);
+});
