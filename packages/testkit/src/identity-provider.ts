@@ -9,6 +9,8 @@ import { type Adapter, type AdapterPayload, Provider } from "oidc-provider";
 export interface IdentityProviderOptions {
   readonly redirectUris: string[];
   readonly idTokenLifetimeS?: number;
+  /** More that its client may use. Register each with `provider`. */
+  readonly grantTypes?: string[];
   /** Whether claims are given at the userinfo endpoint alone, as OpenID Connect has it by default. */
   readonly claimsAtUserinfo?: boolean;
 }
@@ -60,7 +62,7 @@ export async function startIdentityProvider(options: IdentityProviderOptions): P
     clients: [
       {
         ...{ client_id: clientId, client_secret: clientSecret, redirect_uris: options.redirectUris },
-        grant_types: ["authorization_code", "refresh_token"],
+        grant_types: ["authorization_code", "refresh_token", ...(options.grantTypes ?? [])],
         id_token_signed_response_alg: "ES256",
       },
     ],

@@ -15,6 +15,9 @@ export const connectRpcs: SomeRpcs<typeof MCPServerService, "connectMCPServer" |
     changesAccess: false,
     allow: connectableScope,
     async run({ sql, plane, caller }, { scope }, { server }) {
+      if (caller.kind !== "person") {
+        throw refusal("not_a_person", "A link is opened by the member who asked for it, and a service cannot sign in.");
+      }
       const [unitId = null, agentId = null] = scope.case === "unitId" ? [scope.value] : [null, scope.value];
       // A member has one link for each credential, so links cannot pile up.
       await sql`

@@ -61,7 +61,7 @@ async function hold(
       `It works only for the member who asked for it, and you are signed in as ${person.name}.`,
     );
   }
-  const caller = await getMember(sql, person.memberId);
+  const caller = { ...(await getMember(sql, person.memberId)), inPerson: true };
   const call = { sql, plane, orgId: person.orgId, caller };
   const scope = { case: link.unitId ? "unitId" : "agentId", value: link.unitId ?? link.agentId ?? "" } as const;
   return { ...(await connectableScope(call, { serverId, scope })), link };
