@@ -1,14 +1,10 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
-import { join } from "node:path";
-import { PassThrough, Readable } from "node:stream";
 import { AuthMode, CredentialMode, MemberKind, OrgRole, UnitRole } from "@teamgate/api";
-import { createAuthority, dumpDatabase, tempDir } from "@teamgate/testkit";
+import { createAuthority, dumpDatabase } from "@teamgate/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
-import { run, teamgate } from "../../apps/cli/src/index.ts";
 import { ofAgent, outcome } from "../access/gateway.ts";
-import { createShell } from "../cli/shell.ts";
 import { callback, member, useStage } from "./stage.ts";
 
 const authority = await createAuthority();
@@ -18,19 +14,6 @@ async function withProvider(settings) {
   const org = await stage.newTeams();
   const idp = await stage.addProvider(org, settings);
   return { org, idp, browser: stage.visitor(idp) };
-}
-
-/** Runs `teamgate login` with a browser that allows it, and returns a shell and clients with that login. */
-async function login(org, browser, subject) {
-  const [dataDir, stderr] = [await tempDir(), new PassThrough()];
-  const io = { stdin: Readable.from([]), stdout: new PassThrough(), stderr, env: { TEAMGATE_DATA_DIR: dataDir } };
-  const running = run(teamgate, ["login", "--control-url", stage.system.controlUrl, "--org", org.id], io);
-  const [address] = /http\S+/.exec(String(await once(stderr, "data")));
-  const { url } = await (await stage.reach(browser, address, subject)).submit({ answer: "allow" });
-  await fetch(url);
-  expect(await running, String(stderr.read())).toBe(0);
-  const { token } = JSON.parse(readFileSync(join(dataDir, "login.json"), "utf8"));
-  return { shell: createShell(dataDir), ...stage.system.as(token) };
 }
 
 describe("the authorization code flow", () => {
@@ -334,7 +317,7 @@ describe("the provider", () => {
     const asAdmin = { case: "orgRole", value: OrgRole.ADMIN };
     expect(await outcome(org.identity.setGroupMapping({ group: "*", role: asAdmin }))).toBe("invalid_request");
     const { groupMapping } = await org.identity.setGroupMapping({ group: "engineers", role: asAdmin });
-    const ann = await login(org, browser, "ann");
+    const ann = await stage.login(org, browser, "ann");
     const me = async () => (await ann.members.whoAmI({})).member;
     expect(await me()).toMatchObject({ orgRole: OrgRole.ADMIN, operator: false });
     expect(await outcome(ann.identity.deleteIdentityProvider({ confirmReset: true }))).toBe("provider_decides");
@@ -394,7 +377,7 @@ describe("nobody can act as a person", () => {
     const serverId = await org.server("mail", stage.upstreamServer.url, { authMode: AuthMode.BEARER });
     await org.bind(serverId, org.eng, { credentialMode: CredentialMode.PER_AGENT });
     const set = (by) => outcome(org.setSecret(serverId, ofAgent({ id: agentId }), "anns-own", by));
-    const inPerson = await login(org, browser);
+    const inPerson = await stage.login(org, browser);
     expect([await set(org), await set(ann), await set(inPerson)]).toEqual(["person_only", "person_only", "ok"]);
     const { access_token } = await stage.authorize(browser, org.engUrl);
 
@@ -413,7 +396,7 @@ describe("nobody can act as a person", () => {
   test("an admin who takes a colleague's subject is not signed in beside them", async () => {
     const { org, ann, browser } = await invited();
     await org.members.updateMember({ memberId: ann.id, orgRole: OrgRole.ADMIN });
-    const inPerson = await login(org, browser);
+    const inPerson = await stage.login(org, browser);
     await stage.addProvider({ ...org, identity: inPerson.identity });
     await inPerson.identity.setMemberAccount({ memberId: ann.id, subject: "colleague" });
     expect(await outcome(inPerson.members.whoAmI({}))).toBe("token_invalid");
@@ -428,7 +411,7 @@ describe("nobody can act as a person", () => {
 
   test("login serves the CLI until logout", async () => {
     const { org, browser } = await invited();
-    const { shell, members } = await login(org, browser);
+    const { shell, members } = await stage.login(org, browser);
     expect(await shell.out("whoami")).toMatch(/name +ann/);
     await shell.ok("logout");
     expect(await outcome(members.whoAmI({}))).toBe("token_invalid");

@@ -1,10 +1,16 @@
 import { createHash, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough, Readable } from "node:stream";
 import { UnitRole } from "@teamgate/api";
-import { Visitor } from "@teamgate/testkit";
+import { tempDir, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import postgres from "postgres";
 import { beforeAll, expect } from "vitest";
+import { run, teamgate } from "../../apps/cli/src/index.ts";
 import { useGateway } from "../access/gateway.ts";
+import { createShell } from "../cli/shell.ts";
 
 /** Nothing listens here: a visitor stops before it. */
 export const callback = "http://127.0.0.1:9/callback";
@@ -107,6 +113,19 @@ export function useStage(options = {}) {
       const refresh = (refresh_token = tokens.refresh_token, more = {}) =>
         stage.oauth("token", { grant_type: "refresh_token", client_id: client.client_id, refresh_token, ...more });
       return { ...tokens, client, refresh };
+    },
+
+    /** Runs `teamgate login` with a browser that allows it, and returns a shell and clients with that login. */
+    async login(org, browser, subject) {
+      const [dataDir, stderr] = [await tempDir(), new PassThrough()];
+      const io = { stdin: Readable.from([]), stdout: new PassThrough(), stderr, env: { TEAMGATE_DATA_DIR: dataDir } };
+      const running = run(teamgate, ["login", "--control-url", stage.system.controlUrl, "--org", org.id], io);
+      const [address] = /http\S+/.exec(String(await once(stderr, "data")));
+      const { url } = await (await stage.reach(browser, address, subject)).submit({ answer: "allow" });
+      await fetch(url);
+      expect(await running, String(stderr.read())).toBe(0);
+      const { token } = JSON.parse(readFileSync(join(dataDir, "login.json"), "utf8"));
+      return { shell: createShell(dataDir), ...stage.system.as(token) };
     },
 
     memberNamed: async (org, name) => (await org.members.listMembers({ name })).members[0],

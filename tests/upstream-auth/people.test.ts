@@ -9,12 +9,13 @@ import { client, ofAgent, outcome, team } from "./stage.ts";
 // A real process on the embedded database, whose one connection would show a transaction held over the network.
 const stage = useStage({ database: "embedded" });
 const soon = { timeout: 60_000, interval: 100 };
+const tokenExchange = "urn:ietf:params:oauth:grant-type:token-exchange";
 const idJag = "urn:ietf:params:oauth:token-type:id-jag";
 
 /** An org with a provider that knows `ann`, and the server `crm` with an authorization server that trusts it. */
 async function scene(authMode, oauthFor, binding) {
   const org = await stage.newTeams();
-  const idp = await stage.addProvider(org, { grantTypes: ["urn:ietf:params:oauth:grant-type:token-exchange"] });
+  const idp = await stage.addProvider(org, { grantTypes: authMode === AuthMode.XAA ? [tokenExchange] : [] });
   const authority = await stage.keep(
     startAuthorizationServer({
       clients: { [client.clientId]: { secret: client.clientSecret } },
@@ -47,7 +48,7 @@ test("xaa takes a person's grant from the org's provider, and never stands in fo
   const exchanges = [];
   let issuedType = idJag;
   idp.provider.registerGrantType(
-    "urn:ietf:params:oauth:grant-type:token-exchange",
+    tokenExchange,
     async (ctx) => {
       const { subject_token, audience, resource, scope } = ctx.oidc.body;
       const { payload } = await idp.provider.IdToken.validate(subject_token, ctx.oidc.client);

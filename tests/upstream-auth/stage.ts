@@ -1,5 +1,5 @@
 import { AuthMode, GrantType } from "@teamgate/api";
-import { connectClient, startAuthorizationServer, startUpstream } from "@teamgate/testkit";
+import { connectClient, startAuthorizationServer, startUpstream, tempDir } from "@teamgate/testkit";
 import { onTestFinished } from "vitest";
 import { startPlane, team } from "../../apps/control/test/harness.ts";
 import { startEdge } from "../../apps/edge/src/index.ts";
@@ -24,6 +24,7 @@ export async function startStage(options) {
   const log = (fields, message) => plane.logs.push(JSON.stringify({ ...fields, message }));
   const edge = await startEdge({
     ...{ controlUrl: plane.url, edgeToken: new Secret(plane.edgeToken), host: "127.0.0.1", port: 0, egress },
+    dataDir: await tempDir(),
     logger: { debug: log, info: log, warn: log, error: log },
   });
   return {

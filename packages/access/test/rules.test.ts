@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decideContent, decideTool, Model, shadowOf, standingOf } from "../src/index.ts";
+import { decideContent, decideTool, Model, mayDiscover, shadowOf, standingOf } from "../src/index.ts";
 
 const tools = ["get_issue", "delete_repo", "delete_issue"];
 const settings = { status: "approved", transport: "streamable_http", authMode: "none", limitUnitIds: null };
@@ -86,5 +86,25 @@ describe("shadowOf", () => {
     const [deny, written] = [rule("borrower", "deny", "*"), rule("bot", "allow", "get_issue")];
     const shadow = shadowOf(modelWith([deny, written]), written, ["borrower", "lender"]);
     expect(shadow).toEqual({ denies: [deny], total: false });
+  });
+});
+
+describe("a delegated identity", () => {
+  test("has what its own agent discovered, and without an agent what is pooled", () => {
+    const delegated = { ...server, authMode: "oauth2", delegated: true };
+    const catalog = (agentId, found) => ({ serverId: "github", credentialId: "c", agentId, tools: found });
+    const model = new Model({
+      ...modelWith([]).facts,
+      servers: [delegated],
+      credentials: [{ id: "c", serverId: "github", bindingId: "b", agentId: null }],
+      catalogs: [catalog("bot", ["get_issue"]), catalog("other", ["delete_repo"]), catalog(null, tools)],
+    });
+    const found = (caller) => [...standingOf(model, delegated, "borrower", caller).discovered];
+    expect([agent, { ...agent, id: "new" }, undefined].map(found)).toEqual([["get_issue"], [], tools]);
+  });
+
+  test("discovers unless a deny leaves no tool", () => {
+    expect(mayDiscover(standing(rule("eng", "deny", "*", ["get_*"])))).toBe(true);
+    expect(mayDiscover(standing(rule("eng", "deny", "*")))).toBe(false);
   });
 });

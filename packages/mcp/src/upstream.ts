@@ -51,7 +51,8 @@ export class Upstream {
     if (credential) this.#present(credential);
     this.#send = ({ method, headers, body }, handler) => {
       const value = credential && this.#present(credential);
-      if (value && credential.refuse && method === "POST") handler.onUnauthorized = () => credential.refuse?.(value);
+      if (value && credential.refuse && method === "POST")
+        handler.onUnauthorized = credential.refuse.bind(credential, value);
       const all = headersByMethod[method].concat(headers, this.#header);
       dispatch(
         { origin, path, method, headers: all, body, idempotent: false, headersTimeout: 0, bodyTimeout: 0 },
