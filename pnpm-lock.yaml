@@ -759,6 +759,9 @@ importers:
       postgres:
         specifier: 'catalog:'
         version: 4.4.0
+      yaml:
+        specifier: ^2
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

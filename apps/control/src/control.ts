@@ -6,6 +6,7 @@ import { services } from "@teamgate/api";
 import type { Egress } from "@teamgate/egress";
 import type { Certificate, Probes } from "@teamgate/listener";
 import type { Secret } from "@teamgate/secret";
+import type { Telemetry } from "@teamgate/telemetry";
 import type { Logger } from "pino";
 import { Notary } from "./audit/notary.ts";
 import { keepAuditTrail } from "./audit/upkeep.ts";
@@ -32,6 +33,7 @@ import { declaredServices } from "./services.ts";
 import { bootstrap, prepareOwnEdge } from "./setup/bootstrap.ts";
 import { Cleanup } from "./setup/cleanup.ts";
 import { prepareDataDir } from "./setup/data-dir.ts";
+import { addGauges, observeRpcs } from "./telemetry/observe.ts";
 import { UpstreamTokens } from "./upstream-tokens/upstream-tokens.ts";
 import { Keyring } from "./vault/keyring.ts";
 import { reportRootKeys } from "./vault/replicas.ts";
@@ -56,6 +58,7 @@ export interface ControlOptions extends Partial<ControlSettings> {
   readonly rootKeys?: Secret;
   readonly egress: Egress;
   readonly logger: Logger;
+  readonly telemetry?: Telemetry;
   /** An edge will run in this process, under the `edgeId` that is returned. */
   readonly withEdge?: boolean;
 }
@@ -118,6 +121,7 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   if (!databaseUrl) cleanup.add(await offerBackups(backups));
 
   const probes = createProbes(database);
+  if (options.telemetry?.metrics) addGauges(options.telemetry.metrics, database, probes);
   const handler = withRoutes(plane, httpRoutes, trustedProxies, createHandler(plane, probes, options));
   const listener = await startServing(options, probes, handler);
   const background = [
@@ -154,7 +158,7 @@ function createHandler(plane: Plane, probes: Probes, options: ControlOptions): R
         .set(peerAddress, socket.remoteAddress ?? "")
         .set(isPrivate, options.encryptedNetwork || keepsSecrets(socket)),
     routes(router) {
-      addRpcs(router, plane, declaredServices);
+      addRpcs(router, plane, declaredServices, observeRpcs(options.telemetry ?? {}));
       addHealth(router, isServing, Object.values(services));
       addReflection(router, Object.values(services));
     },

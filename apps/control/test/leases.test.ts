@@ -100,6 +100,21 @@ test("revisions commit in order, so an edge misses none of many writes at once",
   await edge.release();
 });
 
+test("the list of edges shows how far behind each is", async () => {
+  const org = await plane.newOrg();
+  const edge = await handEdge(plane);
+  const behind = async () =>
+    (await plane.operator.instance.listEdges({})).edges.find(({ id }) => id === edge.edgeId).revisionsBehind;
+  expect(await behind()).toBe(0n);
+  const writes = Promise.all([changeAccess(org), changeAccess(org)]);
+  await expect.poll(behind, { timeout: 60_000 }).toBe(2n);
+  await edge.sync();
+  await edge.sync();
+  await writes;
+  expect(await behind()).toBe(0n);
+  await edge.release();
+});
+
 test("with short leases", async () => {
   const brief = await startPlane({ leaseMs: 700 });
   const org = await brief.newOrg();

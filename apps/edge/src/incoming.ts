@@ -80,11 +80,12 @@ export function refuseCaller(edge: Edge, party: Party, reply: Refuser, id: strin
   refuse(edge.logger, reply, id, error, { ...occasionOf(party), requestId });
 }
 
-export function refuseRequest({ edge, caller, request, reply }: Incoming, error: unknown, entry?: Entry): void {
+export function refuseRequest(incoming: Incoming, error: unknown, entry?: Entry): void {
+  const { edge, caller, request, reply } = incoming;
   const { id, method, params } = request;
   refuse(edge.logger, reply, id.text, error, {
     ...occasionOf(caller.grant),
-    requestId: (entry ?? edge.audit.entry()).refuse(caller.grant, request, error),
+    requestId: (entry ?? edge.audit.entry(incoming)).refuse(caller.grant, request, error),
     method,
     name: mirroredName(method, params),
   });

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Egress } from "@teamgate/egress";
 import { createWebServer, Probes } from "@teamgate/listener";
 import type { Secret } from "@teamgate/secret";
+import type { Telemetry } from "@teamgate/telemetry";
 import type { Logger } from "pino";
 import { ChangeReporter } from "./access/change-reporter.ts";
 import { Gate } from "./access/gate.ts";
@@ -28,6 +29,7 @@ import { RedisStore } from "./sessions/redis-store.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import type { SessionStore } from "./sessions/store.ts";
 import { Listens } from "./streams/listens.ts";
+import { measureEdge, watchCalls } from "./telemetry.ts";
 import { atMost } from "./waiting.ts";
 
 export interface EdgeOptions extends SiteOptions, ControlOptions {
@@ -41,6 +43,7 @@ export interface EdgeOptions extends SiteOptions, ControlOptions {
   /** The caller closes it, after the edge. */
   readonly egress: Egress;
   readonly logger: Logger;
+  readonly telemetry?: Telemetry;
   readonly limits?: Partial<EdgeLimits>;
 }
 
@@ -95,7 +98,7 @@ async function listen(server: Server, { scheme }: Site, { host, port, egress }: 
 
 /** Resolves once the edge holds a lease. Rejects with a message fit to print. */
 export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
-  const { logger, redisUrl, edgeId = randomUUID() } = options;
+  const { logger, redisUrl, edgeId = randomUUID(), telemetry = {} } = options;
   const limits = completeLimits(options.limits);
   const site = new Site(options);
   const control = connectResolver(options);
@@ -105,12 +108,22 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     await store.close();
     throw error;
   });
-  const audit = new AuditTrail({ folder, edgeId, resolver: control.resolver, limits, logger });
+  const watcher = watchCalls(telemetry);
+  const audit = new AuditTrail({ folder, edgeId, resolver: control.resolver, limits, logger, watcher });
   const edge = assemble(options, limits, control.resolver, lease, store, audit);
   const handler = new Handler(edge, site, lease);
   const probes = new Probes(() => (lease.held ? undefined : "no lease from a control plane"));
+  const countResponse =
+    telemetry.metrics &&
+    measureEdge(telemetry.metrics, {
+      leaseHeld: () => lease.held,
+      openRequests: () => handler.open.size,
+      spooledBytes: () => audit.spooledBytes,
+    });
   const server = createWebServer(options.certificate, { keepAliveTimeout }, (request, response) => {
-    if (!probes.take(request, response)) void handler.handle(request, response);
+    if (probes.take(request, response)) return;
+    countResponse?.(response);
+    void handler.handle(request, response);
   });
   const keepAlive = setInterval(() => {
     for (const reply of handler.open.items) reply.keepAlive();
@@ -139,6 +152,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     await lease.acquire(site.publicUrl ?? url);
     audit.start(lease.settings.stateKey);
     await edge.peers.join();
+    logger.info({ edgeId, url }, "holding a lease");
     let closing: Promise<void> | undefined;
     return { url, drain: () => probes.drain(), close: () => (closing ??= shutDown()) };
   } catch (error) {

@@ -45,6 +45,7 @@ export interface UpReady {
   controlUrl: string;
   adminTokenFile: string;
   edgeTokenFile: string;
+  metricsUrl?: string;
 }
 
 export interface SystemOptions {
@@ -75,7 +76,7 @@ export interface System extends UpReady {
 
 /** The developer's own settings and gateways must not reach a test. */
 function isolated(env: Variables = {}): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TEAMGATE_"));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(TEAMGATE|OTEL)_/.test(name));
   const run = process.env.TESTKIT_RUN_DIR;
   const own = run && {
     XDG_DATA_HOME: join(run, "t", "data"),

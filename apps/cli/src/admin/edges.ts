@@ -6,11 +6,12 @@ import { id, time } from "./cells.ts";
 import { issue, revokeCommand, saveTo, tokenColumns } from "./issued-tokens.ts";
 
 export const edges = listCommand({
-  summary: "List the edges that hold a lease (operator only)",
+  summary: "List the edges that hold a lease, and how far behind each is (operator only)",
   run: async (_, { api, out }) =>
     out.list(await all(api.instance.listEdges, {}, "edges"), {
       url: (edge) => edge.url,
       revision: (edge) => edge.appliedRevision,
+      behind: (edge) => edge.revisionsBehind,
       "lease ends": (edge) => time(edge.leaseExpiresAt),
       "edge token": (edge) => edge.edgeTokenId,
       id,

@@ -12,6 +12,7 @@ const readyLabels: Readonly<Record<keyof UpReady, string>> = {
   controlUrl: "Control plane",
   adminTokenFile: "Admin token",
   edgeTokenFile: "Edge token",
+  metricsUrl: "Metrics",
 };
 
 export function announce(out: Output, ready: Partial<UpReady>): void {
@@ -21,7 +22,7 @@ export function announce(out: Output, ready: Partial<UpReady>): void {
   }
   out.line("Teamgate is running. Ctrl-C stops it.");
   for (const [field, value] of Object.entries(ready)) {
-    out.line(`  ${readyLabels[field as keyof UpReady].padEnd(13)}  ${value}`);
+    if (value) out.line(`  ${readyLabels[field as keyof UpReady].padEnd(13)}  ${value}`);
   }
 }
 
@@ -42,10 +43,10 @@ export const control = hostCommand({
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
       const { dataDir = defaultDataDir(session.io.env) } = input;
-      const site = await openSite(runtime, input);
+      const site = await openSite(runtime, input, "teamgate-control");
       const { ready, record } = await openControl(runtime, { ...input, dataDir }, site, false);
       await record();
-      announce(session.out, ready);
+      announce(session.out, { ...ready, metricsUrl: site.telemetry.metrics?.url });
     }),
 });
 
@@ -56,9 +57,10 @@ export const edge = hostCommand({
     serve(session, input.logLevel, async (runtime) => {
       const { controlUrl, edgeTokenFile: tokenFile } = input;
       const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, session.host);
-      const site = await openSite(runtime, input);
+      const site = await openSite(runtime, input, "teamgate-edge");
       const control = { controlUrl: url, controlCaFile: input.controlCaFile, edgeToken: token };
       const { dataDir = defaultDataDir(session.io.env) } = input;
-      announce(session.out, { edgeUrl: await openEdge(runtime, { ...input, dataDir }, site, control) });
+      const edgeUrl = await openEdge(runtime, { ...input, dataDir }, site, control);
+      announce(session.out, { edgeUrl, metricsUrl: site.telemetry.metrics?.url });
     }),
 });

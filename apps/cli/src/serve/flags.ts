@@ -23,6 +23,8 @@ export const sharedFlags = withVariables({
   tlsCertFile: optional(path("file"), "A PEM certificate and its intermediates, with which to serve TLS"),
   tlsKeyFile: optional(path("file"), "The PEM key of that certificate"),
   encryptedNetwork: toggle("State that a proxy or the network encrypts the traffic between edges and control planes"),
+  metricsPort: optional(port, "A port for Prometheus metrics, or 0 for a free one", "no metrics"),
+  metricsHost: withDefault(word("address"), "The address of that port, which takes no token", "127.0.0.1"),
   shutdownDelayMs: optional(
     integer(0),
     "How long to go on serving after SIGTERM, while readiness fails",

@@ -27,6 +27,7 @@ export interface ControlReady {
 
 export interface UpReady extends ControlReady {
   readonly edgeUrl: string;
+  readonly metricsUrl?: string;
 }
 
 export function rootKeysFrom(env: NodeJS.ProcessEnv, rootKeyFile: string | undefined): Secret | undefined {
@@ -92,7 +93,7 @@ export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): 
   const { isLoopbackHost, loopbackNetworks } = await import("@teamgate/egress");
   // A gateway that only this host can reach is there for this host's servers.
   const allowNetwork = [...settings.allowNetwork, ...(isLoopbackHost(settings.host) ? loopbackNetworks : [])];
-  const site = await openSite(runtime, { ...settings, allowNetwork });
+  const site = await openSite(runtime, { ...settings, allowNetwork }, "teamgate");
 
   const controlSettings = { ...settings, port: settings.controlPort, publicUrl: settings.controlPublicUrl };
   const { ready, localUrl, edgeId, record } = await openControl(runtime, controlSettings, site, true);
@@ -103,5 +104,5 @@ export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): 
   const edgeSite = { ...site, encryptedNetwork: true };
   const edgeUrl = await openEdge(runtime, edgeSettings, edgeSite, { controlUrl: localUrl, edgeToken, edgeId });
   await record(edgeUrl);
-  return { edgeUrl, ...ready };
+  return { edgeUrl, ...ready, metricsUrl: site.telemetry.metrics?.url };
 }

@@ -1,5 +1,7 @@
 import type { Egress } from "@teamgate/egress";
 import type { Certificate } from "@teamgate/listener";
+import { startMetrics, startTracing, type Telemetry } from "@teamgate/telemetry";
+import manifest from "../../../../package.json" with { type: "json" };
 import type { Values } from "../command/parameters.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { defaultShutdownDelayMs, type sharedFlags } from "./flags.ts";
@@ -13,9 +15,11 @@ export interface Site {
   readonly certificate?: Certificate;
   readonly encryptedNetwork: boolean;
   readonly shutdownDelayMs: number;
+  readonly telemetry: Telemetry;
 }
 
-export async function openSite(runtime: Runtime, settings: Settings): Promise<Site> {
+/** `service` is what traces call the process. */
+export async function openSite(runtime: Runtime, settings: Settings, service: string): Promise<Site> {
   const { createEgress, isLoopbackHost } = await import("@teamgate/egress");
   const { host, allowNetwork: allowNetworks, caFile, encryptedNetwork } = settings;
   const egress = createEgress({
@@ -32,7 +36,23 @@ export async function openSite(runtime: Runtime, settings: Settings): Promise<Si
     runtime.logger.warn({ host }, "listening without TLS, so callers' tokens can be read on the network");
   }
   const { shutdownDelayMs = local ? 0 : defaultShutdownDelayMs } = settings;
-  return { egress, certificate, encryptedNetwork, shutdownDelayMs };
+  const telemetry = await openTelemetry(runtime, settings, service);
+  const { metrics } = telemetry;
+  if (metrics) egress.forbidListener(settings.metricsHost, metrics.port);
+  if (metrics && certificate) {
+    const expiry = (): number => certificate.expiresAt.getTime() / 1000;
+    metrics.gauge("teamgate_tls_expiry_timestamp_seconds", "When the certificate in use expires.", expiry);
+  }
+  return { egress, certificate, encryptedNetwork, shutdownDelayMs, telemetry };
+}
+
+async function openTelemetry(runtime: Runtime, settings: Settings, service: string): Promise<Telemetry> {
+  const tracing = await startTracing(service, manifest.version, runtime.logger);
+  if (tracing) runtime.onStop(() => tracing.close());
+  const { metricsHost: host, metricsPort: port } = settings;
+  const metrics = port === undefined ? undefined : await startMetrics({ host, port });
+  if (metrics) runtime.onStop(() => metrics.close());
+  return { metrics, tracing };
 }
 
 async function openCertificate(runtime: Runtime, settings: Settings): Promise<Certificate | undefined> {

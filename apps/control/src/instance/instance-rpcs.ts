@@ -9,6 +9,7 @@ import {
 import { visit } from "../database/database.ts";
 import { operators } from "../members/roles.ts";
 import { issueToken, revokeToken, type TokenRow } from "../members/tokens.ts";
+import { readStamp } from "../resolver/revisions.ts";
 import { enumCodec, timestamp } from "../rpc/convert.ts";
 import { job, type Rpcs, read, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
@@ -66,9 +67,11 @@ export const instanceRpcs: Omit<Rpcs<typeof InstanceService>, `${string}SigningK
     async run({ sql }, request) {
       const query = sql`select * from edge_leases where not released and expires_at > now()`;
       const { rows, nextPageToken } = await visit(sql, null, () => listPage<LeaseRow>(sql, request, "url", query));
+      const { revision } = await readStamp(sql);
       const edges = rows.map(({ id, url, edgeTokenId, appliedRevision, expiresAt }) => ({
         ...{ id, url, edgeTokenId },
         appliedRevision: BigInt(appliedRevision),
+        revisionsBehind: revision - BigInt(appliedRevision),
         leaseExpiresAt: timestamp(expiresAt),
       }));
       return { edges, nextPageToken };

@@ -3,6 +3,7 @@ import { Code, type ConnectRouter, createContextKey, type HandlerContext } from 
 import { reasonOf, refusal } from "@teamgate/api";
 import { isPrivate } from "../http/privacy.ts";
 import type { Plane } from "../plane.ts";
+import type { RpcObserver } from "../telemetry/observe.ts";
 import { Authenticator, type Principal } from "./authenticate.ts";
 import { browserSession } from "./browser-session.ts";
 import type { AnyRpc } from "./declare.ts";
@@ -16,7 +17,12 @@ const principalKey = createContextKey<Principal | undefined>(undefined);
 export type Declared = readonly [DescService, Readonly<Record<string, AnyRpc | undefined>>];
 
 /** Routes every method in the services' descriptors. One that has no declaration is refused. */
-export function addRpcs(router: ConnectRouter, plane: Plane, declared: readonly Declared[]): void {
+export function addRpcs(
+  router: ConnectRouter,
+  plane: Plane,
+  declared: readonly Declared[],
+  observer?: RpcObserver,
+): void {
   const authenticator = new Authenticator(plane.database);
   for (const [service, rpcs] of declared) {
     for (const method of service.methods) {
@@ -34,8 +40,16 @@ export function addRpcs(router: ConnectRouter, plane: Plane, declared: readonly 
         });
         values.set(principalKey, principal);
       };
-      router.rpc(method as DescMethodUnary, (request, context) => serve(plane, method, rpc, request, context), {
-        requestGate,
+      const handle = (request: Message, context: HandlerContext): Promise<Record<string, unknown>> => {
+        const run = (): Promise<Record<string, unknown>> => serve(plane, method, rpc, request, context);
+        return observer ? observer.around(service.typeName, method.name, context.requestHeader, run) : run();
+      };
+      router.rpc(method as DescMethodUnary, handle, {
+        requestGate: (context) =>
+          requestGate(context).catch((error: unknown) => {
+            observer?.refused(method.name, error);
+            throw error;
+          }),
         jsonOptions: strictJson(method.input),
       });
     }

@@ -9,8 +9,10 @@ import {
   spoolStart,
 } from "@teamgate/audit";
 import { mirroredName, type RpcRequest } from "@teamgate/mcp";
+import type { TraceContext } from "@teamgate/telemetry";
 import type { Grant, Pass } from "../access/gate.ts";
 import type { View } from "../access/view.ts";
+import type { Incoming } from "../incoming.ts";
 import { Refusal, type Target } from "../refusal.ts";
 import type { Refusals } from "./refusals.ts";
 import type { Spool } from "./spool.ts";
@@ -21,6 +23,16 @@ export interface Books {
   readonly refusals: Refusals;
 }
 
+/** Follows one request as its record does. */
+export interface Watch {
+  decide(decided: Decided): void;
+  /** Called for each request to the upstream, which then carries the context. */
+  send(): TraceContext | undefined;
+  end(outcome: Ending["outcome"], reason: string, seconds: number): void;
+}
+
+export type Watcher = (incoming: Incoming | undefined) => Watch;
+
 /** An authenticated caller, with a view if it was let in. */
 export type Party = Pass & Partial<Grant>;
 
@@ -30,6 +42,7 @@ const notEnded = spoolEnd({ outcome: "unknown", reason: "", durationUs: null, co
 
 /** The record of one request, from its decision to its end. */
 export class Entry {
+  readonly watch: Watch | undefined;
   readonly #books: Books;
   readonly #startedAt = performance.now();
   #id = newRequestId();
@@ -38,7 +51,8 @@ export class Entry {
   #start = "";
   #sent = false;
 
-  constructor(books: Books) {
+  constructor(books: Books, watch: Watch | undefined) {
+    this.watch = watch;
     this.#books = books;
   }
 
@@ -51,7 +65,9 @@ export class Entry {
       this.#id = newRequestId();
       this.#sent = false;
     }
-    this.#start = spoolStart(this.#decided(grant, request, target, "allow"));
+    const decided = this.#decided(grant, request, target, "allow");
+    this.watch?.decide(decided);
+    this.#start = spoolStart(decided);
     this.#view = grant.view;
     return this.#books.spool.begin(this.#id, this.#start + notEnded);
   }
@@ -64,6 +80,7 @@ export class Entry {
     if (!this.#view) return;
     this.#view = undefined;
     this.#books.spool.end(this.#id, this.#start + spoolEnd({ outcome, reason, durationUs: this.#elapsedUs, count: 1 }));
+    this.watch?.end(outcome, reason, this.#elapsedUs / 1e6);
   }
 
   /** Ends it with an error, and returns the request id to give the caller. */
@@ -74,11 +91,10 @@ export class Entry {
     } else {
       this.#view = undefined;
       const verdict = options.target?.tool?.verdict === Verdict.REQUIRE_APPROVAL ? "require_approval" : "deny";
-      this.#books.refusals.add(
-        this.#decided(party, request, { name, ...options.target }, verdict),
-        reason,
-        this.#elapsedUs,
-      );
+      const decided = this.#decided(party, request, { name, ...options.target }, verdict);
+      this.#books.refusals.add(decided, reason, this.#elapsedUs);
+      this.watch?.decide(decided);
+      this.watch?.end("refused", reason, this.#elapsedUs / 1e6);
     }
     return this.#id;
   }

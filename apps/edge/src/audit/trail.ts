@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import type { Resolver } from "../access/resolver.ts";
+import type { Incoming } from "../incoming.ts";
 import type { EdgeLimits } from "../limits.ts";
-import { type Books, Entry } from "./entry.ts";
+import { type Books, Entry, type Watcher } from "./entry.ts";
 import type { SpoolFolder } from "./folder.ts";
 import { Refusals } from "./refusals.ts";
 import { Shipper } from "./shipper.ts";
@@ -21,6 +22,7 @@ export interface TrailOptions {
   readonly resolver: Resolver;
   readonly limits: EdgeLimits;
   readonly logger: Logger;
+  readonly watcher?: Watcher;
 }
 
 /** An edge's part of the audit trail: it records decisions, and ships its own spool and those of dead edges. */
@@ -46,8 +48,8 @@ export class AuditTrail {
     return this.#books.spool.bytes;
   }
 
-  entry(): Entry {
-    return new Entry(this.#books);
+  entry(incoming?: Incoming): Entry {
+    return new Entry(this.#books, this.#options.watcher?.(incoming));
   }
 
   /** The key that an instance's edges share tells its spools from another's. */

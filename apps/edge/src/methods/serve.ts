@@ -52,6 +52,10 @@ const handlers = {
   ]),
 };
 
+export function isKnownMethod(method: string): boolean {
+  return handlers.legacy.has(method) || handlers.modern.has(method);
+}
+
 function dependsOnDiscovery(view: View, { method, params }: RpcRequest): boolean {
   if (method !== "tools/call") return method !== "ping";
   const entry = view.menu.tools.get(params.get("name")?.string ?? "");

@@ -82,7 +82,7 @@ export class Call implements Receiver, SessionCall {
     this.requestKey = idKey(incoming.request.id);
     this.#incoming = incoming;
     this.#options = options;
-    this.#entry = incoming.edge.audit.entry();
+    this.#entry = incoming.edge.audit.entry(incoming);
     this.#deadline = setTimeout(() => {
       // The time that a person takes to answer has a limit of its own.
       if (this.#questions?.size) this.#deadline.refresh();
@@ -160,7 +160,7 @@ export class Call implements Receiver, SessionCall {
       plan,
       link,
       followUp,
-      sent: outgoingFor(this.#incoming, plan, link, followUp, mayKeepId),
+      sent: outgoingFor(this.#incoming, plan, link, followUp, mayKeepId, this.#entry.watch?.send()),
     };
     this.#attempt = attempt;
     this.#entry.markSent();

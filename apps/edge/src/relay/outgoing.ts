@@ -16,6 +16,7 @@ import {
   requestText,
   uniqueId,
 } from "@teamgate/mcp";
+import type { TraceContext } from "@teamgate/telemetry";
 import type { ToolTraits } from "../access/catalog.ts";
 import type { Decision } from "../access/decide.ts";
 import { type Caller, type Incoming, logLevelOf } from "../incoming.ts";
@@ -72,12 +73,20 @@ function upstreamMeta(
   caller: Caller,
   { passage }: Plan,
   meta: Json | undefined,
-  progressToken?: string,
+  progressToken: string | undefined,
+  trace: TraceContext | undefined,
 ): string | undefined {
-  const edits = progressToken === undefined ? {} : { progressToken };
+  const edits: Record<string, string | undefined> = progressToken === undefined ? {} : { progressToken };
+  // Instrumentation fills baggage with whatever a company knows of its users, which is not for other people's servers.
+  const hasBaggage = meta?.get("baggage") !== undefined;
+  if (hasBaggage) edits.baggage = undefined;
+  if (trace) {
+    edits.traceparent = JSON.stringify(trace.traceparent);
+    edits.tracestate = JSON.stringify(trace.tracestate);
+  }
   if (passage.upstream === "legacy") {
-    return progressToken || meta?.get(metaKeys.protocolVersion)
-      ? meta?.with({ ...withoutModernMeta, ...edits })
+    return progressToken || hasBaggage || trace || meta?.get(metaKeys.protocolVersion)
+      ? (meta ?? emptyObject).with({ ...withoutModernMeta, ...edits })
       : meta?.text;
   }
   const level = logLevelOf(caller);
@@ -109,6 +118,7 @@ export function outgoingFor(
   link: Link | undefined,
   followUp: FollowUp,
   mayKeepId: boolean,
+  trace: TraceContext | undefined,
 ): Sent {
   const { caller, request } = incoming;
   const { params } = request;
@@ -121,15 +131,17 @@ export function outgoingFor(
   const ownTask = relaysTasks(passage) && !bothModern ? params.get("task")?.text : undefined;
   const edits = {
     ...plan.edits,
-    _meta: upstreamMeta(caller, plan, meta, progressToken && !keepsId ? id : undefined),
+    _meta: upstreamMeta(caller, plan, meta, progressToken && !keepsId ? id : undefined, trace),
     // State reaches an upstream only out of the edge's seal, or out of the edge's own hands.
     requestState: passage.upstream === "modern" ? followUp.requestState : undefined,
     inputResponses: bothModern ? params.get("inputResponses")?.text : followUp.inputResponses,
     task: plan.runsTask ? "{}" : ownTask,
   };
+  const headers = link ? legacyHeaders(link.version, link.sessionId) : upstreamHeaders(incoming, plan);
+  if (trace) headers.push(...Object.entries(trace).flat());
   return {
     method: "POST",
-    headers: link ? legacyHeaders(link.version, link.sessionId) : upstreamHeaders(incoming, plan),
+    headers,
     body: followUp.taskId
       ? requestText(id, "tasks/result", `{"taskId":${followUp.taskId}}`)
       : requestText(id, request.method, params.with(edits)),
