@@ -123,7 +123,10 @@ test("a follower prints the last records and then the new ones, each once", asyn
   for (const tool of ["t1", "t2"]) await client.call(tool);
   await recordsOf(ours, 2);
   let [seen, ended] = ["", false];
-  const leave = (printed) => (seen = printed).includes('"t3"');
+  const leave = (printed) => {
+    seen = printed;
+    return seen.includes('"t3"');
+  };
   void shell.ok(`audit calls --follow --json --agent ${ours.agentId}`, { leave }).then(() => (ended = true));
   await eventually(() => expect(seen).toContain('"t2"'));
   await client.call("t3");
