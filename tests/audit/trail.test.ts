@@ -90,6 +90,14 @@ test("an agent that is turned away from a team is recorded there, and a stranger
   expect((await system.admin.audit.listCallRecords({ filter })).records).toEqual([record]);
 });
 
+test("a call in a session that does not exist is recorded with what it asked for", async () => {
+  const ours = await team({ git: await scriptedServer("modern", { tools: { read: ok } }) });
+  const client = await rawClient(ours.servers.git.url, ours.token, "legacy");
+  client.headers["mcp-session-id"] = "gone";
+  await client.call("read");
+  expect(await recordsOf(ours, 1)).toMatchObject([{ reason: "session_not_found", method: "tools/call", tool: "read" }]);
+});
+
 test("arguments are kept from the moment that the org asks, until it stops, and stay text", async () => {
   const ours = await team({ git: await scriptedServer("legacy", { tools: { read: ok } }) });
   const client = await rawClient(ours.url, ours.token, "legacy");

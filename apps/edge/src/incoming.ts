@@ -74,9 +74,16 @@ function occasionOf({ route, agent }: Pass): Occasion {
   return { route: route.path, orgId: agent.basis.orgId, agentId: agent.id, keyId: agent.keyId };
 }
 
-/** Records and answers the refusal of an authenticated caller, where there is no request that could be read. */
-export function refuseCaller(edge: Edge, party: Party, reply: Refuser, id: string | undefined, error: unknown): void {
-  const requestId = edge.audit.entry().refuse(party, undefined, error);
+/** Records and answers the refusal of an authenticated caller, before any request of theirs is being served. */
+export function refuseCaller(
+  edge: Edge,
+  party: Party,
+  reply: Refuser,
+  id: string | undefined,
+  error: unknown,
+  request?: RpcRequest,
+): void {
+  const requestId = edge.audit.entry().refuse(party, request, error);
   refuse(edge.logger, reply, id, error, { ...occasionOf(party), requestId });
 }
 

@@ -90,9 +90,12 @@ class Verifier {
   #begin(line: string): void {
     if (line.includes("\0")) this.#fail("this is not UTF-8 text. Save the export as UTF-8, not UTF-16.");
     const header = readStatement(this.#key, line);
-    if (!header && isSignedLine(line)) this.#fail("its signature is wrong. It was edited, or this is the wrong key.");
+    if (!header && isSignedLine(line))
+      this.#fail("its signature is wrong. It was edited or reformatted, or this is the wrong key.");
     if (header?.kind !== "export") {
-      this.#fail("the signed first line is missing. The beginning is cut off, or this is not an audit export.");
+      this.#fail(
+        "the signed first line is missing. The beginning is cut off, the JSON was reformatted, or this is no export.",
+      );
     }
     if (header.format !== exportFormat) this.#fail(`it has format ${header.format}, which needs a newer Teamgate.`);
     const { orgId, after, retention } = header;

@@ -73,7 +73,12 @@ export const key = command({
 async function readKey(io: Io, file: string): Promise<KeyObject> {
   const text = await readText(io, file, file, maxKeyBytes);
   try {
-    const publicKey = createPublicKey(text.replace(/^[ \t]+/gm, ""));
+    const publicKey = createPublicKey(
+      text
+        .trim()
+        .split(/\s*[\r\n]\s*/)
+        .join("\n"),
+    );
     if (publicKey.asymmetricKeyType === "ed25519") return publicKey;
   } catch {
     // Refused below, like a key of another kind.

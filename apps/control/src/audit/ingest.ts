@@ -6,8 +6,8 @@ import type { Plane } from "../plane.ts";
 import { callRecord, moveHead, readHead } from "./chain.ts";
 import { countCalls } from "./rollups.ts";
 
-/** An org's admin writes wait for one transaction of this many records, and the embedded database does nothing else. */
-const recordsPerTransaction = 500;
+/** An org's admin writes wait for one transaction. With the embedded database, everything does. */
+const recordsPerTransaction = { postgres: 500, embedded: 100 };
 
 export interface Tally {
   stored: number;
@@ -21,12 +21,13 @@ export async function ingest(plane: Plane, spooled: Uint8Array): Promise<Tally> 
   const calls = lines.map(readSpooled).filter((call) => call !== undefined);
   const tally = { stored: 0, duplicates: 0, dropped: lines.length - calls.length };
   if (tally.dropped > 0) plane.logger.error({ lines: tally.dropped }, "an edge sent unreadable audit records");
+  const size = recordsPerTransaction[plane.database.hasOneConnection ? "embedded" : "postgres"];
   for (const [orgId, ofOrg] of Map.groupBy(calls, (call) => call.orgId)) {
     // A call that was decided twice before it left is there twice, and the later decision is the one that held.
     const distinct = [...new Map(ofOrg.map((call) => [call.requestId, call])).values()];
     tally.duplicates += ofOrg.length - distinct.length;
-    for (let start = 0; start < distinct.length; start += recordsPerTransaction) {
-      await store(plane, orgId, distinct.slice(start, start + recordsPerTransaction), tally);
+    for (let start = 0; start < distinct.length; start += size) {
+      await store(plane, orgId, distinct.slice(start, start + size), tally);
       await nextTurn();
     }
   }

@@ -20,6 +20,11 @@ export class Database {
     this.#pool = pool;
   }
 
+  /** As the embedded database has, which also shares this process's thread. */
+  get hasOneConnection(): boolean {
+    return this.#pool.options.max === 1;
+  }
+
   /** One snapshot of one org. */
   read<T>(orgId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.#begin(snapshot, orgId, work);

@@ -27,6 +27,7 @@ export async function act<T>(plane: Plane, how: Act, work: (call: WriteCall) => 
     await appendAudit(sql, { action, actor: caller, subjectIds: [caller.id], changes });
     return { result, revision: how.changesAccess && changes.length > 0 ? await bumpRevision(sql) : undefined };
   });
+  if (done) plane.notary.notice(orgId);
   if (done?.revision !== undefined) await announceRevision(plane, done.revision);
   return done?.result;
 }

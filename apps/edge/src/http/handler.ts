@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { isRequestId } from "@teamgate/mcp";
+import { isRequestId, type RpcRequest } from "@teamgate/mcp";
 import { bearerToken } from "@teamgate/secret";
 import { type Grant, routeNotFound } from "../access/gate.ts";
 import type { Lease } from "../access/lease.ts";
@@ -38,6 +38,7 @@ export class Handler {
     const route = parseRoute(url);
     let grant: Grant | undefined;
     let id: string | undefined;
+    let asked: RpcRequest | undefined;
     try {
       this.#site.check(headers);
       if (headers.origin !== undefined && this.#allowOrigin(request, reply)) return;
@@ -60,6 +61,7 @@ export class Handler {
           await takeMessage(edge, legacyCaller(grant, headers, await this.#session(request, grant)), message);
         return reply.finish(undefined, 202);
       }
+      asked = message;
       const caller = isModern(headers, message)
         ? modernCaller(grant, headers, message)
         : message.method === "initialize"
@@ -68,7 +70,7 @@ export class Handler {
       void serveRequest({ edge, caller, request: message, reply });
     } catch (error) {
       const party = grant ?? (error instanceof Refusal ? error.options.pass : undefined);
-      if (party) refuseCaller(edge, party, reply, id, error);
+      if (party) refuseCaller(edge, party, reply, id, error, asked);
       else refuse(edge.logger, reply, id, error, { route: route?.path, address: addressOf(request) });
     }
   }
