@@ -90,6 +90,22 @@ test("an agent that is turned away from a team is recorded there, and a stranger
   expect((await system.admin.audit.listCallRecords({ filter })).records).toEqual([record]);
 });
 
+test("a call that is sent again under a newer decision has a record for each", async () => {
+  let turnAway;
+  const server = await scriptedServer("legacy", { tools: { read: ({ response }) => (turnAway = response) } });
+  const ours = await team({ git: server });
+  const answer = (await rawClient(ours.servers.git.url, ours.token, "legacy")).call("read");
+  await eventually(() => expect(turnAway).toBeDefined());
+  await ours.servers.git.rule("other");
+  server.script.tools.read = ok;
+  server.sessions.clear();
+  turnAway.writeHead(404).end();
+  expect((await answer).result).toEqual(say("ok"));
+  const [first, second] = await recordsOf(ours, 2);
+  expect([first.outcome, second.outcome]).toEqual([CallOutcome.FAILED, CallOutcome.OK]);
+  expect(second.revision).toBeGreaterThan(first.revision);
+});
+
 test("a call in a session that does not exist is recorded with what it asked for", async () => {
   const ours = await team({ git: await scriptedServer("modern", { tools: { read: ok } }) });
   const client = await rawClient(ours.servers.git.url, ours.token, "legacy");

@@ -117,6 +117,10 @@ test("a full spool refuses calls and says why, until it is shipped", async () =>
   });
   await edge.close();
   const count = (outcome) => shipped().reduce((sum, it) => sum + (it.outcome === outcome ? it.count : 0), 0);
+  expect(shipped().find(({ reason }) => reason === "audit_spool_full")).toMatchObject({
+    serverName: "s",
+    tool: "echo",
+  });
   expect(count("ok")).toBe(control.upstream.calls.length);
   expect(count("refused")).toBe(reasons.filter((reason) => reason === "audit_spool_full").length + 1);
 });

@@ -49,7 +49,10 @@ export class Entry {
   /** The view under which it was allowed and written, until it ends. */
   #view: View | undefined;
   #start = "";
+  #target: Target | undefined;
   #sent = false;
+  /** Why the latest attempt failed, if it did. */
+  #failure = "";
 
   constructor(books: Books, watch: Watch | undefined) {
     this.watch = watch;
@@ -61,7 +64,7 @@ export class Entry {
     if (this.#view === grant.view) return undefined;
     // Access changed between two rounds of one call. What was sent keeps the record of the decision that sent it.
     if (this.#sent) {
-      this.end("ok");
+      this.end(this.#failure ? "failed" : "ok", this.#failure);
       this.#id = newRequestId();
       this.#sent = false;
     }
@@ -69,11 +72,17 @@ export class Entry {
     this.watch?.decide(decided);
     this.#start = spoolStart(decided);
     this.#view = grant.view;
+    this.#target = target;
     return this.#books.spool.begin(this.#id, this.#start + notEnded);
   }
 
   markSent(): void {
     this.#sent = true;
+    this.#failure = "";
+  }
+
+  markFailed(reason: string): void {
+    this.#failure = reason;
   }
 
   end(outcome: Ending["outcome"], reason = ""): void {
@@ -90,8 +99,10 @@ export class Entry {
       this.end("failed", reason);
     } else {
       this.#view = undefined;
+      // Not the tool itself, whose rule allowed the call and is not why it is refused.
+      const allowed = this.#target && { member: this.#target.member, name: this.#target.name };
       const verdict = options.target?.tool?.verdict === Verdict.REQUIRE_APPROVAL ? "require_approval" : "deny";
-      const decided = this.#decided(party, request, { name, ...options.target }, verdict);
+      const decided = this.#decided(party, request, { name, ...allowed, ...options.target }, verdict);
       this.#books.refusals.add(decided, reason, this.#elapsedUs);
       this.watch?.decide(decided);
       this.watch?.end("refused", reason, this.#elapsedUs / 1e6);
