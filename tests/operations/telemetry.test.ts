@@ -20,6 +20,8 @@ const collector = await serveHttp(async (incoming, response) => {
   response.writeHead(200, { "content-type": incoming.headers["content-type"] }).end();
 });
 
+const refusing = await serveHttp((_, response) => response.writeHead(403).end());
+
 /** What reached an upstream of that era, as its last request. */
 async function startTapped(era) {
   const upstream = await startUpstream({ era, tools: ["search"], json: true });
@@ -162,6 +164,14 @@ test("by default spans go as protobuf, and the last ones go when the edge stops"
   await edge.stop();
   const { body } = exports.find(({ headers }) => headers["content-type"] === "application/x-protobuf");
   expect([body.includes(Buffer.from("9".repeat(32), "hex")), body.includes("teamgate-edge")]).toEqual([true, true]);
+});
+
+test("a collector that refuses spans costs a warning, and no call", async () => {
+  const edge = await startEdge([], { OTEL_EXPORTER_OTLP_ENDPOINT: refusing, OTEL_BSP_SCHEDULE_DELAY: "10" });
+  onTestFinished(() => edge.stop());
+  await call("wiki__search", {}, {}, edge.ready);
+  await expect.poll(edge.logs, patiently).toContain("cannot export traces");
+  expect(await call("wiki__search", {}, {}, edge.ready)).toContain('"result"');
 });
 
 test("with both off, their libraries are never loaded, and _meta's context passes through", async () => {

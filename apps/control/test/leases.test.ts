@@ -115,6 +115,21 @@ test("the list of edges shows how far behind each is", async () => {
   await edge.release();
 });
 
+test("a replica that drains lets a write finish that is waiting for an edge", async () => {
+  const leaving = await startPlane({ leaseMs, dataDir: plane.dataDir, databaseUrl: plane.databaseUrl });
+  const org = await leaving.newOrg();
+  const edge = await handEdge(leaving);
+  const before = edge.stamp.revision;
+  const write = outcome(changeAccess(org));
+  await expect.poll(async () => (await edge.sync()).stamp.revision, { timeout: 60_000 }).toBeGreaterThan(before);
+  leaving.drain();
+  const closed = leaving.close();
+  await edge.sync();
+  expect(await write).toBe("ok");
+  await closed;
+  await plane.resolver.releaseLease({ edgeId: edge.edgeId });
+});
+
 test("with short leases", async () => {
   const brief = await startPlane({ leaseMs: 700 });
   const org = await brief.newOrg();
