@@ -32,12 +32,12 @@ const documents = fc
   .tuple(fc.jsonValue({ stringUnit: "binary" }), fc.constantFrom("", " ", "\t\r"))
   .map(([value, indent]) => JSON.stringify(value, null, indent));
 
-test("reads valid documents as JSON.parse does", () => {
-  fc.assert(fc.property(documents, expectAgreement), settings);
+test("reads valid documents as JSON.parse does", async () => {
+  await fc.assert(fc.property(documents, expectAgreement), settings);
 });
 
-test("agrees with JSON.parse on damaged documents", () => {
-  fc.assert(
+test("agrees with JSON.parse on damaged documents", async () => {
+  await fc.assert(
     fc.property(documents, fc.nat(), fc.nat(2), fc.option(pieces, { nil: "" }), (text, position, cut, piece) => {
       const at = position % (text.length + 1);
       expectAgreement(text.slice(0, at) + piece + text.slice(at + cut));
@@ -46,8 +46,8 @@ test("agrees with JSON.parse on damaged documents", () => {
   );
 });
 
-test("agrees with JSON.parse on runs of tokens, at every level of nesting", () => {
-  fc.assert(
+test("agrees with JSON.parse on runs of tokens, at every level of nesting", async () => {
+  await fc.assert(
     fc.property(fc.array(pieces, { maxLength: 6 }), fc.nat(3), (run, depth) => {
       expectAgreement('{"k":'.repeat(depth) + run.join("") + "}".repeat(depth));
     }),
