@@ -28,6 +28,7 @@ import { Verifier } from "./identity/verifier.ts";
 import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
 import { followDatabase } from "./resolver/epoch.ts";
 import { httpRoutes } from "./routes.ts";
+import { explainContentType } from "./rpc/content-type.ts";
 import { addRpcs, peerAddress } from "./rpc/router.ts";
 import { declaredServices } from "./services.ts";
 import { bootstrap, prepareOwnEdge } from "./setup/bootstrap.ts";
@@ -122,7 +123,12 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
 
   const probes = createProbes(database);
   if (options.telemetry?.metrics) addGauges(options.telemetry.metrics, database, probes);
-  const handler = withRoutes(plane, httpRoutes, trustedProxies, createHandler(plane, probes, options));
+  const handler = withRoutes(
+    plane,
+    httpRoutes,
+    trustedProxies,
+    explainContentType(createHandler(plane, probes, options)),
+  );
   const listener = await startServing(options, probes, handler);
   const background = [
     plane.discovery.run(),

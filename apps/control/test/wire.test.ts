@@ -15,8 +15,8 @@ beforeAll(async () => {
 });
 afterAll(() => plane.close());
 
-async function curl(path, body) {
-  const headers = { "content-type": "application/json", authorization: `Bearer ${plane.adminToken}` };
+async function curl(path, body, type = "application/json") {
+  const headers = { "content-type": type, authorization: `Bearer ${plane.adminToken}` };
   const response = await fetch(`${plane.url}/teamgate.v1.${path}`, { method: "POST", headers, body });
   return { status: response.status, ...(await response.json()) };
 }
@@ -60,6 +60,16 @@ test.each([
   ["MCPServerService/SetMCPServerCredential", '{"bearerToken":hunter2}', /one JSON object/],
   ["ToolPolicyService/SetToolPolicy", '{"unitId":""}', /unit_id: .*UUID/],
   ["OrgService/CreateUnit", '{"name":"a","name":"b"}', /once|twice/],
+  [
+    "MCPServerService/RegisterMCPServer",
+    '{"name":"A_hunter2"}',
+    /^name: must .* a letter; auth_mode: value is required\.$/,
+  ],
+  [
+    "MCPServerService/SetMCPServerCredential",
+    '{"bearerToken":"hunter2"}',
+    /give one of unit_id, agent_id, org_fallback/,
+  ],
   ["OrgService/CreateUnit", "", /one JSON object/],
 ])("%s refuses %s, and quotes no value", async (path, body, message) => {
   const reply = await curl(path, body);
@@ -70,6 +80,11 @@ test.each([
   });
   expect(reply.message).toMatch(message);
   expect(reply.message).not.toContain("hunter2");
+});
+
+test("a forgotten content type is named as the cause", async () => {
+  const reply = await curl("OrgService/GetOrg", "{}", "application/x-www-form-urlencoded");
+  expect(reply).toMatchObject({ status: 415, message: expect.stringContaining("Content-Type: application/json") });
 });
 
 test("an RPC without a declaration is refused", async () => {

@@ -7,8 +7,8 @@ import {
   type JsonReadOptions,
   type Message,
 } from "@bufbuild/protobuf";
-import { type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
-import { createValidator } from "@bufbuild/protovalidate";
+import { pathToString, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import { createValidator, type Violation } from "@bufbuild/protovalidate";
 import { field as fieldRules } from "@bufbuild/protovalidate/gen/buf/validate/validate_pb.js";
 import { file_teamgate_v1_rules, refusal, services } from "@teamgate/api";
 import { uuidShape } from "./paging.ts";
@@ -20,7 +20,14 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 export function validateRequest(schema: DescMessage, request: Message): void {
   const result = validator.validate(schema, request);
   if (result.kind === "error") throw result.error;
-  if (result.kind === "invalid") throw refusal("invalid_request", `${result.violations.join("; ")}.`);
+  if (result.kind === "invalid") throw refusal("invalid_request", `${result.violations.map(describe).join("; ")}.`);
+}
+
+function describe({ field, message }: Violation): string {
+  const last = field.at(-1);
+  // Nobody types a oneof's own name, so its fields are named instead.
+  if (last?.kind === "oneof") return `give one of ${last.fields.map(({ name }) => name).join(", ")}`;
+  return last ? `${pathToString(field)}: ${message}` : message;
 }
 
 /** Puts the request's ids in lower case, as the database spells them, and returns them. */
