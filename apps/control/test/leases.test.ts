@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { outcome, startPlane } from "./harness.ts";
+import { bearer, fallback, outcome, startPlane } from "./harness.ts";
 
 // So long that a write which returns within a test cannot have waited a lease out.
 const leaseMs = 3_600_000;
@@ -74,20 +74,38 @@ test("an edge that gives its lease up ends the wait", async () => {
   await write.result;
 });
 
-test("the retry of a deletion waits for the edges too", async () => {
+const removals = {
+  async not_found(org) {
+    const unitId = await org.unit("eng");
+    return () => org.orgs.deleteUnit({ unitId });
+  },
+  async not_in_unit(org) {
+    const unitIds = [await org.unit("eng"), await org.unit("sales")];
+    const agent = await org.agent("bot", unitIds);
+    return () => org.agents.removeAgentFromUnit({ agentId: agent.id, unitId: unitIds[0] });
+  },
+  async nothing_to_backfill(org) {
+    const request = { name: "git", url: "http://127.0.0.1:1/mcp", ...bearer };
+    const serverId = (await org.servers.registerMCPServer(request)).server.id;
+    await org.bind(serverId, await org.unit("eng"));
+    await org.setSecret(serverId, fallback, "shared");
+    return () => org.servers.backfillMCPServerCredentials({ serverId });
+  },
+};
+
+test.each(Object.keys(removals))("a retried removal that gets %s waits for the edges too", async (reason) => {
   const org = await plane.newOrg();
-  const unitId = await org.unit("eng");
+  const remove = await removals[reason](org);
   const edge = await handEdge(plane);
-  const first = org.orgs.deleteUnit({ unitId });
+  const first = remove();
   await edge.sync(true);
-  const retry = watched(outcome(org.orgs.deleteUnit({ unitId })));
-  await expect.poll(async () => (await org.audit.listAuditEvents({})).events[0].reason).toBe("not_found");
+  const retry = watched(outcome(remove()));
+  await expect.poll(async () => (await org.audit.listAuditEvents({})).events[0].reason).toBe(reason);
   await org.unit("ops");
-  expect(retry.done).toBe(false);
+  const returnedEarly = retry.done;
   await edge.sync();
-  expect(await retry.result).toBe("not_found");
-  await first;
-  await edge.release();
+  await Promise.all([first, edge.release()]);
+  expect([returnedEarly, await retry.result]).toEqual([false, reason]);
 });
 
 test("revisions commit in order, so an edge misses none of many writes at once", async () => {

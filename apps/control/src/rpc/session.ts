@@ -29,6 +29,9 @@ export interface SessionStart {
   readonly signal: AbortSignal;
 }
 
+/** What a write that removes something is told when it is sent a second time. */
+const alreadyDone = new Set(["not_found", "not_in_unit", "nothing_to_backfill"]);
+
 /** Runs the transactions of one member's request. Each loads the caller anew, so a revoked token gets no further. */
 export class Session {
   readonly plane: Plane;
@@ -74,7 +77,7 @@ export class Session {
     });
     this.plane.notary.notice(this.orgId);
     // This may be the retry of a deletion whose first reply was lost, and its caller will take it as done.
-    if (changesAccess && reason === "not_found") await announceRevision(this.plane, revision);
+    if (changesAccess && alreadyDone.has(reason)) await announceRevision(this.plane, revision);
   }
 
   awaitDiscovery(): Promise<void> {
