@@ -225,3 +225,24 @@ describe("the audit log", () => {
     expect(await paths(org)).toEqual([]);
   });
 });
+
+test("a deletion's audit record holds the roles and allowlist entries that went with it", async () => {
+  const org = await plane.newOrg();
+  const [eng, gone] = [await org.unit("eng"), await org.unit("gone")];
+  const serverId = await org.server("git", upstream.url);
+  await org.bind(serverId, eng);
+  const agent = await org.agent("bot", [eng], { entries: [{ serverId }] });
+  const member = await org.member("ann", { manages: [gone], memberOf: [eng] });
+  const changeTo = async ({ id }) =>
+    (await org.audit.listAuditEvents({})).events[0].changes.find((change) => change.id === id);
+
+  await org.orgs.deleteUnit({ unitId: gone });
+  const roles = await changeTo(member);
+  expect(roles.before.units).toHaveLength(2);
+  expect(roles.after.units).toMatchObject([{ unitId: eng }]);
+
+  await org.servers.deleteMCPServer({ serverId, confirm: true });
+  const { before, after } = await changeTo(agent);
+  expect([before.allowlist, after.allowlist]).toEqual([{ entries: [{ serverId }] }, {}]);
+  expect((await org.agents.getAgent({ agentId: agent.id })).agent.allowlist.entries).toEqual([]);
+});

@@ -3,7 +3,8 @@ import { type Allowlist, refusal } from "@teamgate/api";
 import type { Sql } from "../database/database.ts";
 import { loadModel } from "../entitlements/load-model.ts";
 import { getServers } from "../registry/servers.ts";
-import type { AgentRow } from "./agents.ts";
+import type { WriteCall } from "../rpc/session.ts";
+import { type AgentRow, agentMessage, selectAgents } from "./agents.ts";
 
 /** Replaces an agent's allowlist. An entry outside everything that its units have is refused. */
 export async function setAllowlist(sql: Sql, agent: AgentRow, allowlist: Allowlist | undefined): Promise<void> {
@@ -28,4 +29,15 @@ export async function setAllowlist(sql: Sql, agent: AgentRow, allowlist: Allowli
     select ${agent.id}, * from unnest(
       ${entries.map(({ serverId }) => serverId)}::uuid[], ${entries.map(({ tool }) => tool ?? null)}::text[]
     ) with ordinality`;
+}
+
+/** Takes a server out of every allowlist, and records each change. One that is left empty allows nothing. */
+export async function leaveAllowlists({ sql, record }: WriteCall, serverId: string): Promise<void> {
+  const agents = await sql<AgentRow[]>`
+    ${selectAgents(sql)} where a.id in (select agent_id from allowlist_entries where server_id = ${serverId})`;
+  await sql`delete from allowlist_entries where server_id = ${serverId}`;
+  for (const agent of agents) {
+    const allowlist = agent.allowlist?.filter((entry) => entry.serverId !== serverId) ?? null;
+    record(agentMessage(agent), agentMessage({ ...agent, allowlist }));
+  }
 }

@@ -3,6 +3,7 @@ import * as api from "@teamgate/api";
 import { type Fragment, only, type Sql } from "../database/database.ts";
 import { enumCodec, timestamp } from "../rpc/convert.ts";
 import { found } from "../rpc/failures.ts";
+import type { WriteCall } from "../rpc/session.ts";
 
 export interface MemberRow {
   readonly id: string;
@@ -41,6 +42,17 @@ export async function insertMember(
   member: Pick<MemberRow, "name" | "kind" | "orgRole" | "operator">,
 ): Promise<MemberRow> {
   return { ...only(await sql<MemberRow[]>`insert into members ${sql(member)} returning *`), units: [] };
+}
+
+/** Ends every role in a unit, and records each change. */
+export async function endUnitRoles({ sql, record }: WriteCall, unitId: string): Promise<void> {
+  const members = await sql<MemberRow[]>`
+    ${selectMembers(sql)} where m.id in (select member_id from member_units where unit_id = ${unitId})`;
+  await sql`delete from member_units where unit_id = ${unitId}`;
+  for (const member of members) {
+    const units = member.units.filter((role) => role.unitId !== unitId);
+    record(memberMessage(member), memberMessage({ ...member, units }));
+  }
 }
 
 export function memberMessage(row: MemberRow): api.Member {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type OrgService, refusal, type Unit } from "@teamgate/api";
 import { all, only } from "../database/database.ts";
+import { endUnitRoles } from "../members/members.ts";
 import { admins, anyMember, managersOf } from "../members/roles.ts";
 import { deleteRules } from "../policy/rules.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
@@ -85,6 +86,7 @@ export const unitRpcs: SomeRpcs<
       }
       call.record(unitMessage(unit), undefined);
       await deleteRules(call, sql`r.unit_id = ${unit.id}`);
+      await endUnitRoles(call, unit.id);
       await sql`delete from units where id = ${unit.id}`;
       return {};
     },
