@@ -148,6 +148,24 @@ test.each(["team main", "group alpha+unbound"])("on %s an unbound server's tool 
     expect(await answer(name)).toBe(await answer("no__such"));
 });
 
+test("a closed route points to the command that explains it", async () => {
+  expect((await gateway.post(paths["team barren"])).text).toContain("`teamgate route`");
+});
+
+test("a server that never had a credential says so, though none of its tools is known", async () => {
+  const upstream = await gateway.upstream({ tools: ["read"] });
+  const [serverId, unitId] = [await org.server("new", upstream.url, bearer), await org.unit("unit-new")];
+  await org.bind(serverId, unitId);
+  await org.bind(ids.locked, unitId);
+  const { apiKey } = await org.agent("newcomer", [unitId]);
+  const reason = async (path, name) =>
+    JSON.parse((await gateway.post(path, apiKey, "tools/call", { name })).text).error.data.reason;
+  expect(await reason(`/mcp/${serverId}`, "read")).toBe("credential_missing");
+  expect(await reason(`/mcp/team/${unitId}`, "new__read")).toBe("credential_missing");
+  expect(await reason(`/mcp/team/${unitId}`, "locked__misspelt")).toBe("unknown_tool");
+  expect(upstream.requests).toEqual([]);
+});
+
 test("nothing was sent to a server without approval, or with another transport", () => {
   expect(["pending", "rejected", "sse", "stdio"].flatMap((name) => upstreams[name].requests)).toEqual([]);
 });

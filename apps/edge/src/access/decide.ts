@@ -57,12 +57,27 @@ function openContent(what: string, member: Member | undefined): UsableMember {
   return usable(member);
 }
 
+/** The prefix only picks the reason for a refusal. Nothing is routed by it. */
+function likelyOwner(view: View, exposedName: string): Member | undefined {
+  return view.members.find(({ name }) => !view.aggregated || exposedName.startsWith(`${name}__`));
+}
+
+/** Until a server has its first credential none of its tools is known, and the credential is what to ask for. */
+function unlistedTool(view: View, exposedName: string): Refusal {
+  const owner = likelyOwner(view, exposedName);
+  if (
+    owner?.contentReason === "credential_missing" &&
+    !view.menu.tools.values().some(({ member }) => view.members[member] === owner)
+  ) {
+    return denied(`The server ${quoted(owner.name)}`, owner.contentReason, owner);
+  }
+  return new Refusal("unknown_tool", `There is no tool named ${quoted(exposedName)}. See tools/list.`);
+}
+
 function decideTool(view: View, exposedName: string): Decision {
   const entry = view.menu.tools.get(exposedName);
   const member = entry && view.members[entry.member];
-  if (!entry || !member) {
-    throw new Refusal("unknown_tool", `There is no tool named ${quoted(exposedName)}. See tools/list.`);
-  }
+  if (!entry || !member) throw unlistedTool(view, exposedName);
   const { item: tool } = entry;
   if (tool.verdict !== Verdict.ALLOW) {
     const reason = tool.verdict === Verdict.REQUIRE_APPROVAL ? "approval_required" : tool.reason;
@@ -78,8 +93,7 @@ function decidePrompt(view: View, exposedName: string): Decision {
     const name = entry.item.upstreamName;
     return { member: openContent(what, view.members[entry.member]), name, edits: { name: JSON.stringify(name) } };
   }
-  // The prefix only picks the reason. Nothing is routed by it.
-  const owner = view.members.find(({ name }) => !view.aggregated || exposedName.startsWith(`${name}__`));
+  const owner = likelyOwner(view, exposedName);
   if (owner?.contentReason) throw denied(what, owner.contentReason, owner);
   throw new Refusal("unknown_prompt", `There is no prompt named ${quoted(exposedName)}. See prompts/list.`);
 }

@@ -31,7 +31,7 @@ function checkStatus(status: RouteStatus): void {
   if (status === RouteStatus.OPEN) return;
   if (status === RouteStatus.NOT_FOUND) throw routeNotFound();
   const reason = status === RouteStatus.CONFLICT ? "route_conflict" : "route_forbidden";
-  throw new Refusal(reason, "This endpoint is closed. An operator can see why with `teamgate doctor`.");
+  throw new Refusal(reason, "This endpoint is closed. An operator can see why with `teamgate route`.");
 }
 
 function badToken(): Refusal {
