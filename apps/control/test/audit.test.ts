@@ -194,6 +194,13 @@ describe("queries", () => {
     expect([...spans]).toEqual([60, 3600, 21_600, 86_400].map((seconds) => ({ seconds, expired: false })));
   });
 
+  test("a name that the caller may have made up gets no count of its own", async () => {
+    const other = await plane.newOrg();
+    const refused = (reason) => spooled(other.id, { tool: "made-up", serverId: ids.git, reason });
+    await ship(plane, ["unknown_tool", "credential_missing"].map(refused));
+    expect(await other.audit.getCallOverview({})).toMatchObject({ total: { calls: 2n }, topTools: [] });
+  });
+
   test("percentiles are near the true ones", async () => {
     const other = await plane.newOrg();
     const lines = Array.from({ length: 200 }, (_, n) => spooled(other.id, { durationUs: (n + 1) * 5000 }));

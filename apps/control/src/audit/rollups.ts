@@ -45,8 +45,9 @@ export async function countCalls(sql: Sql, calls: readonly SpooledCall[]): Promi
     const start = Math.floor(timeOfRequest(call.requestId) / 1000 / minute) * minute;
     const { reason, serverName: name, durationUs } = call;
     const server = call.serverId ?? nilId;
-    // A caller can make up any number of other names.
-    const tool = call.serverId && call.method === "tools/call" && reason !== "unknown_tool" ? call.tool : "";
+    // A caller can make up any number of names.
+    const mayBeMadeUp = reason === "unknown_tool" || reason === "credential_missing";
+    const tool = call.serverId && call.method === "tools/call" && !mayBeMadeUp ? call.tool : "";
     for (const unit of call.unitId ? [nilId, call.unitId] : [nilId]) {
       const zero = (): Sums => ({ unit, start, calls: 0, refused: 0, failed: 0 });
       const key = unit + start;
