@@ -36,6 +36,7 @@ import { Cleanup } from "./setup/cleanup.ts";
 import { prepareDataDir } from "./setup/data-dir.ts";
 import { addGauges, observeRpcs } from "./telemetry/observe.ts";
 import { UpstreamTokens } from "./upstream-tokens/upstream-tokens.ts";
+import { edgeStateKey, openInstanceSecret } from "./vault/instance-secrets.ts";
 import { Keyring } from "./vault/keyring.ts";
 import { reportRootKeys } from "./vault/replicas.ts";
 import { Vault } from "./vault/vault.ts";
@@ -103,6 +104,9 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const edgeId = options.withEdge ? await prepareOwnEdge(database, files) : undefined;
   // Nobody else can have the embedded database open, so any replica on record has crashed.
   if (!databaseUrl) await database.writeInstance((sql) => sql`delete from replicas`);
+
+  const stateKey = await database.readInstance((sql) => openInstanceSecret(sql, vault, edgeStateKey));
+  egress.joinInstance(Buffer.from(stateKey.reveal(), "base64"));
 
   const notary = await Notary.open(database, vault);
   const replicaId = randomUUID();

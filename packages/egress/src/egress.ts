@@ -1,6 +1,8 @@
-import { Agent, type Dispatcher } from "undici";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Dispatcher } from "undici";
 import { type Network, parseNetwork } from "./address.ts";
 import { createConnector } from "./connector.ts";
+import { Mark, MarkingAgent } from "./mark.ts";
 import { readProxySettings } from "./proxy-settings.ts";
 import { resolveHost, resolveListener } from "./resolve.ts";
 import { checkPlainProxy, chooseRoute, EgressRefusedError, type Route, type Target } from "./route.ts";
@@ -29,6 +31,10 @@ export interface Egress {
   clientDispatcher: Dispatcher;
   /** Makes one of Teamgate's own listeners unreachable. `host` is as given to `listen`. */
   forbidListener(host: string, port: number): void;
+  /** Marks all requests from now on as those of the instance whose processes share this key. */
+  joinInstance(instanceKey: Uint8Array): void;
+  /** For every listener to ask first. Returns whether the request was this instance's own, which is now refused. */
+  turnAway(request: IncomingMessage, response: ServerResponse): boolean;
   /** Ends all connections, open streams included. */
   close(): Promise<void>;
 }
@@ -53,8 +59,14 @@ export function createEgress(options: EgressOptions): Egress {
 
   // HTTP/1.1 with no cap on connections: a long-lived stream holds its own, and no call queues behind it.
   const trust = loadTrust(options.caFile);
-  const agentFor = (find: (target: Target) => Promise<Route>): Agent =>
-    new Agent({ connect: createConnector(find, trust), allowH2: false, headersTimeout: 0, bodyTimeout: 0 });
+  const mark = new Mark();
+  const agentFor = (find: (target: Target) => Promise<Route>): Dispatcher =>
+    new MarkingAgent(mark, {
+      connect: createConnector(find, trust),
+      allowH2: false,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
   const dispatcher = agentFor((target) => findRoute(target, allowNetworks));
   const publicDispatcher = agentFor((target) => findRoute(target, []).catch(refuseUnapproved));
   const clientDispatcher = agentFor((target) => findRoute(target, clientNetworks).catch(refuseUnapproved));
@@ -64,6 +76,8 @@ export function createEgress(options: EgressOptions): Egress {
     publicDispatcher,
     clientDispatcher,
     forbidListener: (host, port) => void listeners.push({ host, port }),
+    joinInstance: (instanceKey) => mark.set(instanceKey),
+    turnAway: (request, response) => mark.turnAway(request, response),
     close: async () =>
       void (await Promise.all([dispatcher, publicDispatcher, clientDispatcher].map((it) => it.destroy()))),
   };

@@ -48,6 +48,10 @@ export function statusError(status: number, response?: RpcResponse): UpstreamErr
       status,
     });
   }
+  if (status === 508) {
+    const message = "is Teamgate itself, or leads back to it (HTTP 508); the server's own URL must be registered";
+    return new UpstreamError("upstream_http_error", message, { status });
+  }
   if (status < 400) {
     const message = `answered with a redirect (HTTP ${status}), which is never followed; its final URL must be registered`;
     return new UpstreamError("upstream_redirected", message, { status });

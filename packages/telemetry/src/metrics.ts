@@ -1,9 +1,11 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "@prometheus-io/client";
 
 export interface MetricsOptions {
+  /** Sees each request first, and returns whether it has refused it. */
+  readonly turnAway?: (request: IncomingMessage, response: ServerResponse) => boolean;
   readonly host: string;
   readonly port: number;
 }
@@ -37,11 +39,13 @@ function bounded<Series>(create: (labels: string[]) => Series): (labels: string[
   };
 }
 
-export async function serveMetrics({ host, port }: MetricsOptions): Promise<Metrics> {
+export async function serveMetrics({ host, port, turnAway }: MetricsOptions): Promise<Metrics> {
   const registry = new Registry();
   const registers = [registry];
-  const server = createServer(({ url = "" }, response) => {
-    if (url.split("?", 1)[0] !== "/metrics") return void response.writeHead(404).end("The metrics are at /metrics.\n");
+  const server = createServer((request, response) => {
+    if (turnAway?.(request, response)) return;
+    if (request.url?.split("?", 1)[0] !== "/metrics")
+      return void response.writeHead(404).end("The metrics are at /metrics.\n");
     registry.metrics().then(
       (text) => response.writeHead(200, { "content-type": registry.contentType }).end(text),
       () => response.writeHead(500).end(),

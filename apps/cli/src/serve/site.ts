@@ -36,7 +36,7 @@ export async function openSite(runtime: Runtime, settings: Settings, service: st
     runtime.logger.warn({ host }, "listening without TLS, so callers' tokens can be read on the network");
   }
   const { shutdownDelayMs = local ? 0 : defaultShutdownDelayMs } = settings;
-  const telemetry = await openTelemetry(runtime, settings, service);
+  const telemetry = await openTelemetry(runtime, settings, service, egress);
   const { metrics } = telemetry;
   if (metrics) egress.forbidListener(settings.metricsHost, metrics.port);
   if (metrics && certificate) {
@@ -46,11 +46,16 @@ export async function openSite(runtime: Runtime, settings: Settings, service: st
   return { egress, certificate, encryptedNetwork, shutdownDelayMs, telemetry };
 }
 
-async function openTelemetry(runtime: Runtime, settings: Settings, service: string): Promise<Telemetry> {
+async function openTelemetry(
+  runtime: Runtime,
+  settings: Settings,
+  service: string,
+  { turnAway }: Egress,
+): Promise<Telemetry> {
   const tracing = await startTracing(service, manifest.version, runtime.logger);
   if (tracing) runtime.onStop(() => tracing.close());
   const { metricsHost: host, metricsPort: port } = settings;
-  const metrics = port === undefined ? undefined : await startMetrics({ host, port });
+  const metrics = port === undefined ? undefined : await startMetrics({ host, port, turnAway });
   if (metrics) runtime.onStop(() => metrics.close());
   return { metrics, tracing };
 }

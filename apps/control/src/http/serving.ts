@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Egress } from "@teamgate/egress";
 import { type Certificate, Probes } from "@teamgate/listener";
 import type { Logger } from "pino";
 import type { Database } from "../database/database.ts";
@@ -44,7 +45,7 @@ export interface ServingOptions {
   readonly port: number;
   readonly certificate?: Certificate;
   readonly logger: Logger;
-  readonly egress: { forbidListener(host: string, port: number): void };
+  readonly egress: Pick<Egress, "forbidListener" | "turnAway">;
 }
 
 /**
@@ -57,7 +58,7 @@ export async function startServing(options: ServingOptions, probes: Probes, serv
   const handler: Handler = (incoming, outgoing) => {
     // HTTP/2's compatibility API has all that is used here.
     const [request, response] = [incoming as IncomingMessage, outgoing as ServerResponse];
-    if (probes.take(request, response)) return;
+    if (egress.turnAway(request, response) || probes.take(request, response)) return;
     if (!longPoll.test(request.url ?? "")) running.add(response.once("close", () => running.delete(response)));
     serve(incoming, outgoing);
   };
