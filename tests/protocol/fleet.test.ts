@@ -97,7 +97,7 @@ test.each(eras)(
 );
 
 test("a session outlives its edge, but a held call does not", async () => {
-  const third = await startEdgeProcess(gateway.system, ["--redis-url", redis.url]);
+  const third = await startEdgeProcess(gateway.system, ["--redis-url", redis.url, "--drain-ms", "500"]);
   const { server, team, a, here } = await setUp("modern", await askingServer("legacy"));
   const legacy = await rawClient(third.edgeUrl + new URL(team.url).pathname, team.token, "legacy");
   await legacy.call(a.tool("other"));
@@ -111,11 +111,11 @@ test("a session outlives its edge, but a held call does not", async () => {
   expect(after).toBe(before);
 });
 
-test("without Redis, an edge goes on with the sessions that it knows", async () => {
+test("without Redis, an edge goes on with the sessions that it knows, and stands in for the others", async () => {
   const { team, a, here, there } = await setUp("legacy", await scriptedServer("legacy", { tools: { ok } }));
   await redis.stop();
-  for (const client of [here, await rawClient(team.url, team.token, "modern")])
+  for (const client of [here, there, await rawClient(team.url, team.token, "modern")])
     expect(await client.call(a.tool("ok"))).toHaveProperty("result");
-  const unknown = await there.fetch(there.compose("ping"));
-  expect([unknown.status, unknown.headers.get("retry-after")]).toEqual([503, "1"]);
+  const stranger = { authorization: `Bearer ${(await team.addAgent()).token}` };
+  expect((await there.fetch({ ...there.compose("ping"), headers: stranger })).status).toBe(404);
 });

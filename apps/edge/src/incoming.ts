@@ -4,6 +4,7 @@ import { type Era, type Json, mirroredName, type RpcRequest } from "@teamgate/mc
 import type { Grant, Pass } from "./access/gate.ts";
 import type { Entry, Party } from "./audit/entry.ts";
 import type { AuditTrail } from "./audit/trail.ts";
+import type { Admission } from "./load/admission.ts";
 import { type Occasion, type Refuser, refuse } from "./refusal.ts";
 import type { Holds } from "./relay/holds.ts";
 import type { Questions } from "./relay/questions.ts";
@@ -15,6 +16,7 @@ import type { Listens } from "./streams/listens.ts";
 
 /** The parts of a running edge. */
 export interface Edge extends SessionServices {
+  readonly admission: Admission;
   readonly audit: AuditTrail;
   readonly sealer: Sealer;
   readonly sessions: Sessions;

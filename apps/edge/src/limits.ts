@@ -17,6 +17,18 @@ export interface EdgeLimits {
   maxHeldCallsPerAgent: number;
   /** Resource subscriptions of one session or stream. */
   maxSubscriptions: number;
+  /** Open HTTP requests and streams. */
+  maxRequestsPerAgent: number;
+  /** Calls that run at one server for one agent. As many more may wait. */
+  maxCallsPerAgent: number;
+  /** Calls that run at one server. As many more may wait. */
+  maxCallsPerServer: number;
+  /** How long a call waits for its turn. */
+  queueTimeoutMs: number;
+  /** Calls in a row that a server leaves unanswered before its breaker opens. */
+  breakerFailures: number;
+  /** The time between an open breaker's probes. */
+  breakerPauseMs: number;
   maxCachedViews: number;
   /** Unknown ids and tokens from one address, with a burst of ten seconds' worth. */
   maxFailedLookupsPerSecond: number;
@@ -43,6 +55,12 @@ export const defaultEdgeLimits: EdgeLimits = {
   maxSessionsPerAgent: 1000,
   maxHeldCallsPerAgent: 256,
   maxSubscriptions: 1000,
+  maxRequestsPerAgent: 4096,
+  maxCallsPerAgent: 512,
+  maxCallsPerServer: 2048,
+  queueTimeoutMs: 10_000,
+  breakerFailures: 20,
+  breakerPauseMs: 2000,
   maxCachedViews: 20_000,
   maxFailedLookupsPerSecond: 20,
   maxSpoolBytes: 1024 * mebibyte,

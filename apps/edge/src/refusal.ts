@@ -16,6 +16,10 @@ const shapes = new Map<string, readonly [status: number, code: number]>([
   ["token_invalid", [401, errorCodes.invalidRequest]],
   ["agent_forbidden", [403, errorCodes.invalidRequest]],
   ["too_many_failures", [429, errorCodes.invalidRequest]],
+  ["too_many_requests", [429, errorCodes.internalError]],
+  ["too_many_calls", [429, errorCodes.internalError]],
+  ["server_busy", [503, errorCodes.internalError]],
+  ["breaker_open", [503, errorCodes.internalError]],
   ["http_method_not_allowed", [405, errorCodes.invalidRequest]],
   ["not_acceptable", [406, errorCodes.invalidRequest]],
   ["request_too_large", [413, errorCodes.invalidRequest]],
@@ -53,6 +57,8 @@ interface RefusalOptions {
   /** More fields for the log line, which the caller does not see. */
   readonly log?: object;
   readonly status?: number;
+  /** For a 429 or a 503. The default is one second. */
+  readonly retryAfterMs?: number;
   /** For the audit record. */
   readonly target?: Target;
   /** For the audit record, when the caller is known but was not let in. */
@@ -99,6 +105,7 @@ export interface Occasion {
 
 export interface Refuser {
   finish(text: string, status: number): void;
+  setHeader?(name: string, value: string): void;
 }
 
 /** Answers a request with an error, and writes the one log line that its `requestId` leads to. */
@@ -127,6 +134,7 @@ export function refuse(
   if (reason === "internal") logger.error(line, "request failed");
   else if (reason.startsWith("upstream_")) logger.warn(line, "upstream failed");
   else logger.info(line, "request refused");
+  if (options.retryAfterMs) reply.setHeader?.("retry-after", String(Math.ceil(options.retryAfterMs / 1000)));
   reply.finish(errorText(id, code, message, { ...options.data, reason, requestId }), status);
 }
 

@@ -20,6 +20,7 @@ import { Handler } from "./http/handler.ts";
 import { Site, type SiteOptions } from "./http/site.ts";
 import type { Edge } from "./incoming.ts";
 import { completeLimits, type EdgeLimits } from "./limits.ts";
+import { Admission } from "./load/admission.ts";
 import { Holds } from "./relay/holds.ts";
 import { Questions } from "./relay/questions.ts";
 import { Sealer } from "./sealer.ts";
@@ -40,6 +41,7 @@ export interface EdgeOptions extends SiteOptions, ControlOptions {
   readonly port: number;
   /** Without it, sessions live in this process. */
   readonly redisUrl?: Secret;
+  readonly redisCaFile?: string;
   /** The caller closes it, after the edge. */
   readonly egress: Egress;
   readonly logger: Logger;
@@ -75,6 +77,7 @@ function assemble(
   const services = { gate: new Gate(lease, lookups), store, peers, reporter, limits, logger };
   return {
     ...services,
+    admission: new Admission(limits, logger),
     audit,
     sealer,
     sessions: new Sessions(services),
@@ -103,7 +106,8 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
   const site = new Site(options);
   const control = connectResolver(options);
   const lease = new Lease(control.resolver, edgeId, logger);
-  const store = redisUrl ? await RedisStore.connect(redisUrl, limits, logger) : new MemoryStore(limits);
+  const redis = redisUrl && { url: redisUrl, caFile: options.redisCaFile };
+  const store = redis ? await RedisStore.connect(redis, limits, logger) : new MemoryStore(limits);
   const folder = await SpoolFolder.create(options.dataDir).catch(async (error: unknown) => {
     await store.close();
     throw error;
@@ -121,7 +125,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
       spooledBytes: () => audit.spooledBytes,
     });
   const server = createWebServer(options.certificate, { keepAliveTimeout }, (request, response) => {
-    if (probes.take(request, response)) return;
+    if (options.egress.turnAway(request, response) || probes.take(request, response)) return;
     countResponse?.(response);
     void handler.handle(request, response);
   });
@@ -133,7 +137,8 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     probes.drain();
     server.close();
     const giveUpAt = performance.now() + limits.drainMs;
-    while (handler.open.size > 0 && performance.now() < giveUpAt) {
+    // The retry of a held call can still come through another edge.
+    while (handler.open.size + (redis ? edge.holds.size : 0) > 0 && performance.now() < giveUpAt) {
       for (const listener of edge.listeners) listener.cancel();
       await sleep(20);
     }
@@ -150,6 +155,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
   try {
     const url = await listen(server, site, options);
     await lease.acquire(site.publicUrl ?? url);
+    options.egress.joinInstance(lease.settings.stateKey.reveal());
     audit.start(lease.settings.stateKey);
     await edge.peers.join();
     logger.info({ edgeId, url }, "holding a lease");

@@ -1,24 +1,38 @@
 import { randomUUID } from "node:crypto";
 import { Secret } from "@teamgate/secret";
-import { startRedis } from "@teamgate/testkit";
+import { createAuthority, startRedis, startRedisCluster, startSentinels } from "@teamgate/testkit";
 import { pino } from "pino";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { MemoryStore } from "../src/sessions/memory-store.ts";
 import { RedisStore } from "../src/sessions/redis-store.ts";
 import { eventually } from "./scripted-control.ts";
 
-const redis = await startRedis();
-afterAll(redis.stop);
+const { caFile, issue } = await createAuthority();
+const tls = { ...(await issue("redis")), caFile };
+const [redis, secure, sentinels, cluster] = await Promise.all([
+  startRedis({ password: "p@ss/w+rd%" }),
+  startRedis({ tls }),
+  startSentinels(tls),
+  startRedisCluster(tls),
+]);
+afterAll(() => Promise.all([redis, secure, sentinels, cluster].map(({ stop }) => stop())));
+const urls = { Redis: redis.url, "TLS Redis": secure.url, Sentinel: sentinels.url, Cluster: cluster.url };
 const logger = pino({ level: "silent" });
 const defaults = { sessionIdleMs: 600_000, maxSessionsPerAgent: 2 };
 
-describe.each(["memory", "Redis"])("the %s store", (kind) => {
+async function open(url, limits = defaults, trust = url.startsWith("rediss")) {
+  const store = await RedisStore.connect({ url: new Secret(url), caFile: trust ? caFile : undefined }, limits, logger);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+describe.each(["memory", ...Object.keys(urls)])("the %s store", (kind) => {
   /** Two edges' stores, and sessions of one new agent. */
   async function setUp(limits = defaults) {
     const memory = new MemoryStore(limits);
-    const connect = () => (kind === "memory" ? memory : RedisStore.connect(new Secret(redis.url), limits, logger));
+    const connect = () => (kind === "memory" ? memory : open(urls[kind], limits));
     const [one, two] = [await connect(), await connect()];
-    onTestFinished(() => Promise.all([one.close(), two.close()]));
+    onTestFinished(() => memory.close());
     const agentId = randomUUID();
     const [a, b, c] = ["a", "b", "c"].map((id) => ({ agentId, id }));
     return { one, two, a, b, c };
@@ -96,9 +110,63 @@ describe.each(["memory", "Redis"])("the %s store", (kind) => {
   });
 });
 
-test("a wrong Redis password is a clear error that does not show it", async () => {
-  const url = Object.assign(new URL(redis.url), { password: "canary" }).href;
-  const error = await RedisStore.connect(new Secret(url), defaults, logger).catch((caught) => caught);
-  expect(error.message).toMatch(/--redis-url.*WRONGPASS/);
-  expect(error.message).not.toContain("canary");
+test.each([
+  ["a wrong password", redis.url.replace(/:[^:/]+@/, ":canary@"), /WRONGPASS/],
+  ["a wrong password for a cluster", cluster.url.replace(/:[^:/]+@/, ":canary@"), /WRONGPASS/],
+  ["a wrong password for the sentinels", `${sentinels.url}canary`, /WRONGPASS/],
+  ["an unknown primary", sentinels.url.replace("/main", "/other"), /No such master/],
+  ["a cluster's node as a single server", cluster.url.replace("+cluster", "").split(",")[0], /redis\+cluster/],
+  ["a password that is not encoded", "redis://:can/ary@127.0.0.1:1", /Percent-encode/],
+  ["sentinels without a primary's name", "redis+sentinel://:canary@127.0.0.1:1", /PRIMARY/],
+  ["several hosts for a single server", "redis://:canary@127.0.0.1:1,127.0.0.1:2", /must look like/],
+  ["an unknown parameter", `${sentinels.url}&password=canary`, /sentinelPassword/],
+])("%s is a clear error that shows no password", async (_, url, cause) => {
+  const { message } = await open(url).catch((caught) => caught);
+  expect([message, message]).toEqual([expect.stringContaining("--redis-url"), expect.stringMatching(cause)]);
+  expect(message).not.toMatch(/can.?ary/);
+});
+
+test.each([secure, sentinels, cluster])("a certificate of an unknown authority is refused (%#)", async ({ url }) => {
+  await expect(open(url, defaults, false)).rejects.toThrow("--redis-ca-file");
+});
+
+/** Subscribes one store to channels in many slots, and returns a check that another's messages reach them all. */
+async function wire(from, to) {
+  const heard = new Set();
+  const channels = Array.from({ length: 8 }, (_, index) => `wire-${index}`);
+  for (const channel of channels) await to.subscribe(channel, (message) => heard.add(channel + message));
+  return async () => {
+    const message = randomUUID();
+    await eventually(async () => {
+      for (const channel of channels) expect(await from.publish(channel, message)).toBe(true);
+      for (const channel of channels) expect(heard).toContain(channel + message);
+    });
+  };
+}
+
+test("sessions and subscriptions follow a failover by the sentinels", async () => {
+  const [primary, replica, sentinel] = sentinels.servers;
+  const [one, two] = [await open(sentinels.url), await open(sentinels.url)];
+  const expectDelivery = await wire(one, two);
+  const session = { agentId: randomUUID(), id: "a" };
+  await one.create(session, { client: "c" });
+  await eventually(async () => expect(await replica.ask("keys", `*${session.agentId}*`)).toContain(":a"));
+  await primary.stop();
+  const whereIsPrimary = () => sentinel.ask("sentinel", "get-master-addr-by-name", "main");
+  await expect.poll(whereIsPrimary, { timeout: 90_000 }).toContain(replica.port);
+  await eventually(() => one.swap(session, "link", undefined, "1"));
+  await eventually(async () => expect(await two.read(session, true)).toEqual({ client: "c", link: "1" }));
+  await expectDelivery();
+});
+
+test.each([
+  ["a server", redis, [redis]],
+  ["a node of a cluster", cluster, cluster.servers.slice(0, 1)],
+  ["a whole cluster", cluster, cluster.servers],
+])("subscriptions come back after the restart of %s", async (_, { url }, servers) => {
+  const expectDelivery = await wire(await eventually(() => open(url)), await eventually(() => open(url)));
+  await expectDelivery();
+  await Promise.all(servers.map((server) => server.stop()));
+  await Promise.all(servers.map((server) => server.restart()));
+  await expectDelivery();
 });

@@ -4,7 +4,7 @@ export { connectClient } from "./client.ts";
 export { createDatabase, dumpDatabase, type TestDatabase } from "./database.ts";
 export { startEverything } from "./everything.ts";
 export { findProgram } from "./programs.ts";
-export { startRedis } from "./redis.ts";
+export { type RedisServer, startRedis, startRedisCluster, startSentinels } from "./redis.ts";
 export { startOwnPostgres, tempDir } from "./run.ts";
 export { freePort } from "./service.ts";
 export { type Era, startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";

@@ -82,6 +82,12 @@ export const edgeLimitFlags = {
   maxSessionsPerAgent: limit("The most sessions of one agent, past which its least recently used one ends", 1000),
   maxHeldCallsPerAgent: limit("The most calls of one agent that an edge keeps open while they wait for input", 256),
   maxSubscriptions: limit("The most resource subscriptions of one session or stream", 1000),
+  maxRequestsPerAgent: limit("The most requests and streams that one agent has open on an edge", 4096),
+  maxCallsPerAgent: limit("The most calls that an edge runs at one server for one agent. As many may wait", 512),
+  maxCallsPerServer: limit("The most calls that an edge runs at one server. As many may wait", 2048),
+  queueTimeoutMs: limit("How long a call waits for its turn at a server", 10_000),
+  breakerFailures: limit("How many calls in a row a server leaves unanswered before its breaker opens", 20),
+  breakerPauseMs: limit("The time between the probes of an open breaker", 2000),
   maxCachedViews: limit("The most views, one for each route and agent, in an edge's cache", 20_000),
   maxFailedLookupsPerSecond: limit("The rate of unknown ids and tokens that one address may send", 20),
   maxSpoolBytes: limit("The most audit records that wait on an edge's disk, past which it refuses calls", 2 ** 30),
@@ -91,10 +97,11 @@ export const edgeLimitFlags = {
 
 export const edgeSettings = withVariables({
   redisUrl: optional(
-    secretUrl("redis", "rediss"),
-    "The Redis in which edges share sessions",
+    secretUrl("redis", "rediss", "redis+sentinel", "rediss+sentinel", "redis+cluster", "rediss+cluster"),
+    "The Redis server, sentinels or cluster in which edges share sessions",
     "sessions stay in memory",
   ),
+  redisCaFile: optional(path("file"), "A PEM file of the authorities to trust for Redis", "the public ones"),
   allowOrigin: many(baseUrl, "A browser origin that may call the edge"),
   allowHost: many(word("name"), "Another host name under which the edge is reached"),
   ...edgeLimitFlags,

@@ -80,6 +80,7 @@ export async function openEdge(
   const edge = await startEdge({
     ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, ...site },
     dataDir: settings.dataDir,
+    redisCaFile: settings.redisCaFile,
     limits: givenLimits(edgeLimitFlags, settings),
     logger: runtime.logger.child({ part: "edge" }),
   });

@@ -46,6 +46,8 @@ export class Handler {
       const token = bearerToken(headers.authorization);
       reply.challenge = this.#site.challenge.bind(this.#site, headers, route);
       grant = (token && edge.gate.warm(route, token)) || (await edge.gate.admit(route, token, addressOf(request)));
+      if (reply.closed) return;
+      edge.admission.countRequest(grant.agent.id, response);
       if (request.method !== "POST") return await this.#serveSession(request, grant, reply);
 
       const json = await readBody(request, edge.limits);
@@ -103,7 +105,9 @@ export class Handler {
   #session({ headers }: IncomingMessage, grant: Grant): Session | Promise<Session> | undefined {
     const id = headers["mcp-session-id"];
     const { sessions } = this.#edge;
-    return typeof id === "string" ? (sessions.warm(grant, id) ?? sessions.find(grant, id)) : undefined;
+    return typeof id === "string"
+      ? (sessions.warm(grant, id) ?? sessions.find(grant, id, headers["mcp-protocol-version"]))
+      : undefined;
   }
 
   async #serveSession(request: IncomingMessage, grant: Grant, reply: HttpReply): Promise<void> {

@@ -99,7 +99,8 @@ export class HttpReply implements Reply {
       return;
     }
     if (status === 401 && this.challenge) response.setHeader("www-authenticate", this.challenge());
-    if (status === 429 || status === 503) response.setHeader("retry-after", "1");
+    if ((status === 429 || status === 503) && !response.hasHeader("retry-after"))
+      response.setHeader("retry-after", "1");
     response
       .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(text) })
       .end(text);

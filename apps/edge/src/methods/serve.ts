@@ -94,7 +94,10 @@ export async function takeMessage(
     if (call) call.cancel();
     else await edge.peers.broadcast("cancel", { session: session.id, requestKey: idKey(id) });
   } else if (message.method === "notifications/roots/list_changed") {
-    for (const link of linksIn(session.fields))
-      void tellIfAllowed(edge.gate, grant, link, notificationText(message.method));
+    for (const link of linksIn(session.fields)) {
+      edge.admission.notify({ serverId: link.serverId, agentId: grant.agent.id }, () =>
+        tellIfAllowed(edge.gate, grant, link, notificationText(message.method)),
+      );
+    }
   }
 }

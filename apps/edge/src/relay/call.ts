@@ -21,6 +21,7 @@ import { decide, type Subject } from "../access/decide.ts";
 import type { UsableMember } from "../access/view.ts";
 import type { Entry } from "../audit/entry.ts";
 import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
+import type { Ticket } from "../load/ticket.ts";
 import { Refusal, unavailable } from "../refusal.ts";
 import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
 import type { Session, SessionCall } from "../sessions/session.ts";
@@ -70,6 +71,7 @@ export class Call implements Receiver, SessionCall {
   #leaveSession: (() => void) | undefined;
   #ownsId = true;
   #member: UsableMember | undefined;
+  #ticket: Ticket | undefined;
   #attempt: Attempt | undefined;
   #questions: Set<Question> | undefined;
   #rounds = 0;
@@ -116,6 +118,15 @@ export class Call implements Receiver, SessionCall {
         continue;
       }
       const decision = decide(caller.grant.view, request, this.#options);
+      if (this.#ticket?.serverId !== decision.member.id) {
+        this.#ticket?.leave();
+        this.#ticket = edge.admission.ticket(caller.grant.agent.id, request.method, decision);
+        const turn = this.#ticket.enter(this.#options.timeoutMs ?? edge.limits.callTimeoutMs);
+        if (turn) {
+          await turn;
+          continue;
+        }
+      }
       const recording = this.#entry.allow(caller.grant, request, decision);
       if (recording) {
         await recording;
@@ -358,6 +369,7 @@ export class Call implements Receiver, SessionCall {
     const { edge, caller } = this.#incoming;
     const member = this.#member;
     const upstreamFailed = member && error instanceof UpstreamError;
+    if (upstreamFailed) this.#ticket?.failed(error);
     // So answers a server that has moved to another era since its discovery.
     if (upstreamFailed && [400, 404, 405].includes(error.status ?? 0)) edge.reporter.report(caller.grant.view, member);
     this.#abandon(() =>
@@ -377,7 +389,10 @@ export class Call implements Receiver, SessionCall {
       const body = followUp?.taskId
         ? requestText(uniqueId(), "tasks/cancel", `{"taskId":${followUp.taskId}}`)
         : notificationText("notifications/cancelled", `{"requestId":${sent.id}}`);
-      void tellIfAllowed(edge.gate, caller.grant, link, body);
+      // The notice takes a connection too, so it keeps the call's seat.
+      void tellIfAllowed(edge.gate, caller.grant, link, body).then(() => this.#ticket?.leave());
+    } else {
+      this.#ticket?.leave();
     }
     exchange?.abort();
   }
@@ -385,6 +400,8 @@ export class Call implements Receiver, SessionCall {
   #finish(text: string | undefined, status?: number): void {
     if (this.#finished) return;
     this.#release();
+    this.#ticket?.answered();
+    this.#ticket?.leave();
     this.#entry.end("ok");
     this.#incoming.reply.finish(text, status);
   }

@@ -25,6 +25,11 @@ export class Holds {
     services.peers.on("hangUp", ({ ticket }) => this.#takenOver.get(ticket)?.onClose?.());
   }
 
+  /** The held calls whose client has no request open on this edge. */
+  get size(): number {
+    return this.#parked.size + this.#takenOver.size;
+  }
+
   /** Returns an address that is good for one retry, or nothing if the agent has too many held calls. */
   park(agentId: string, hold: Hold): string | undefined {
     const { peers, limits, logger } = this.#services;

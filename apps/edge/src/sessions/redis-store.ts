@@ -1,9 +1,9 @@
-import type { Secret } from "@teamgate/secret";
-import { Redis } from "ioredis";
 import type { Logger } from "pino";
+import { connectRedis, type RedisClient, type RedisOptions } from "./redis-connection.ts";
 import type { Fields, SessionRef, SessionStore, StoreLimits } from "./store.ts";
 
 const prefix = "teamgate:";
+const pingMs = 5000;
 
 // Each script gets the session's hash and the agent's index as keys, and starts with the id and the idle time.
 const touch = `
@@ -40,51 +40,25 @@ function toFields(flat: string[]): Fields | undefined {
   return flat.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
-async function connect(url: Secret, logger: Logger): Promise<Redis> {
-  // While Redis is away, commands fail at once instead of piling up.
-  const redis = new Redis(url.reveal(), {
-    lazyConnect: true,
-    enableOfflineQueue: false,
-    maxRetriesPerRequest: 0,
-    commandTimeout: 2000,
-  });
-  let failure: string | undefined;
-  // Only the message: the error may carry the command that failed, and so the password.
-  redis.on("error", ({ message, code }: NodeJS.ErrnoException) => {
-    if (failure === undefined) logger.warn({ cause: message || code }, "cannot reach Redis");
-    failure ??= message || code;
-  });
-  redis.on("ready", () => {
-    failure = undefined;
-  });
-  try {
-    await redis.connect();
-    return redis;
-  } catch {
-    redis.disconnect();
-    throw new Error(`Cannot connect to Redis. Check --redis-url. (${failure ?? "the connection closed"})`);
-  }
-}
-
 export class RedisStore implements SessionStore {
-  readonly #redis: Redis;
-  readonly #subscriber: Redis;
+  readonly #redis: RedisClient;
+  readonly #subscriber: RedisClient;
   readonly #limits: StoreLimits;
+  readonly #pinger: NodeJS.Timeout;
 
-  private constructor(redis: Redis, subscriber: Redis, limits: StoreLimits) {
+  private constructor(redis: RedisClient, subscriber: RedisClient, limits: StoreLimits) {
     this.#redis = redis;
     this.#subscriber = subscriber;
     this.#limits = limits;
+    // A subscriber sends nothing, so it would never notice that its server has vanished.
+    this.#pinger = setInterval(() => subscriber.ping().catch(() => undefined), pingMs).unref();
   }
 
   /** Rejects with a message fit to print. */
-  static async connect(url: Secret, limits: StoreLimits, logger: Logger): Promise<RedisStore> {
-    if (!/^rediss?:$/.test(URL.parse(url.reveal())?.protocol ?? "")) {
-      throw new Error("--redis-url must be a URL that starts with redis:// or rediss://.");
-    }
-    const redis = await connect(url, logger);
+  static async connect(options: RedisOptions, limits: StoreLimits, logger: Logger): Promise<RedisStore> {
+    const redis = await connectRedis(options, logger);
     try {
-      return new RedisStore(redis, await connect(url, logger), limits);
+      return new RedisStore(redis, await connectRedis(options, logger), limits);
     } catch (error) {
       redis.disconnect();
       throw error;
@@ -122,17 +96,21 @@ export class RedisStore implements SessionStore {
   }
 
   async publish(channel: string, message: string): Promise<boolean> {
-    return (await this.#redis.publish(prefix + channel, message)) > 0;
+    // In a cluster PUBLISH counts only the listeners at one node. A sharded channel has all of its own at one.
+    return Number(await this.#redis[this.#redis.isCluster ? "spublish" : "publish"](prefix + channel, message)) > 0;
   }
 
   async subscribe(channel: string, listener: (message: string) => void): Promise<void> {
-    this.#subscriber.on("message", (from: string, message: string) => {
+    const { isCluster } = this.#subscriber;
+    const events: NodeJS.EventEmitter = this.#subscriber;
+    events.on(isCluster ? "smessage" : "message", (from: string, message: string) => {
       if (from === prefix + channel) listener(message);
     });
-    await this.#subscriber.subscribe(prefix + channel);
+    await this.#subscriber[isCluster ? "ssubscribe" : "subscribe"](prefix + channel);
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#pinger);
     this.#subscriber.disconnect();
     await this.#redis.quit().catch(() => this.#redis.disconnect());
   }

@@ -58,8 +58,8 @@ export class Session implements SessionRef {
   readonly id: string;
   readonly agentId: string;
   readonly implicit: boolean;
-  readonly client: SessionClient;
-  readonly capabilities: Json;
+  client: SessionClient;
+  capabilities: Json;
   readonly links: Links;
   /** The calls running on this edge. */
   readonly calls = new Roster<SessionCall>();
@@ -98,6 +98,11 @@ export class Session implements SessionRef {
   async reload(touch = true): Promise<boolean> {
     this.loadedAt = performance.now();
     const fields = await this.#services.store.read(this, touch).catch(() => this.fields);
+    if (fields?.client && fields.client !== this.fields.client) {
+      // This copy was a stand-in.
+      this.client = JSON.parse(fields.client);
+      this.capabilities = Json.parse(this.client.capabilities);
+    }
     if (fields) this.fields = fields;
     else this.loadedAt = Number.NEGATIVE_INFINITY;
     return fields !== undefined;

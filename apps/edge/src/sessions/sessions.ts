@@ -1,10 +1,10 @@
 import { hash, randomBytes } from "node:crypto";
-import { endSession } from "@teamgate/mcp";
+import { endSession, gatewayInfo, legacyVersions, oldestVersion } from "@teamgate/mcp";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { Pass } from "../access/gate.ts";
 import { parseRoute } from "../access/route.ts";
-import { Refusal, unavailable } from "../refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { SingleFlight } from "../waiting.ts";
 import { allowedChannel, linksIn } from "./link.ts";
 import { Session, type SessionClient, type SessionServices } from "./session.ts";
@@ -22,6 +22,22 @@ const maxUntouchedMs = 60_000;
 
 function notFound(): Refusal {
   return new Refusal("session_not_found", "This session has ended, or is not this agent's. Send initialize again.");
+}
+
+/**
+ * What is assumed of a session while the store is away. Its id is no credential, so this grants nothing. It has no
+ * capabilities, since a client's answers could not find this edge.
+ */
+function standIn({ route }: Pass, named: unknown): Fields {
+  const version = legacyVersions.find((known) => known === named) ?? oldestVersion;
+  const client: SessionClient = {
+    route: route.path,
+    era: "legacy",
+    version,
+    capabilities: "{}",
+    clientInfo: gatewayInfo,
+  };
+  return { client: JSON.stringify(client) };
 }
 
 /** The sessions that this edge has served. A warm request finds its own here, without asking the store. */
@@ -66,9 +82,10 @@ export class Sessions {
     return this.#use(session, pass);
   }
 
-  async find(pass: Pass, id: string): Promise<Session> {
+  /** `version` is the revision that the request names. */
+  async find(pass: Pass, id: string, version: unknown): Promise<Session> {
     if (!clientSessionId.test(id)) throw notFound();
-    const session = await this.#loads.run(`${pass.agent.id} ${id}`, () => this.#load(pass, id));
+    const session = await this.#loads.run(`${pass.agent.id} ${id}`, () => this.#load(pass, id, version));
     if (session.client.route !== pass.route.path) throw notFound();
     return this.#use(session, pass);
   }
@@ -112,16 +129,16 @@ export class Sessions {
     return session;
   }
 
-  async #load(pass: Pass, id: string): Promise<Session> {
+  async #load(pass: Pass, id: string, version: unknown): Promise<Session> {
     const copy = this.#copies.get(id);
     if (copy?.agentId === pass.agent.id) {
       if (await copy.reload()) return copy;
       this.#expire(copy);
       throw notFound();
     }
-    const fields = await this.#services.store.read({ agentId: pass.agent.id, id }, true).catch((error: Error) => {
-      throw unavailable(`the session store failed: ${error.message}`);
-    });
+    const fields = await this.#services.store
+      .read({ agentId: pass.agent.id, id }, true)
+      .catch(() => (copy ? undefined : standIn(pass, version)));
     if (!fields) throw notFound();
     const session = new Session(this.#services, id, false, pass, fields);
     this.#copies.set(id, session);
@@ -155,6 +172,8 @@ export class Sessions {
   }
 
   #expire(session: Session): void {
+    // A store that has lost its data must not end the calls that are running.
+    if (session.calls.size > 0) return;
     if (this.#copies.delete(session.id)) void this.#endLinks(session.pass, session.fields);
   }
 

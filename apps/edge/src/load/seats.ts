@@ -1,0 +1,84 @@
+import type { EdgeLimits } from "../limits.ts";
+import { Tally } from "./tally.ts";
+
+export type SeatLimits = Pick<EdgeLimits, "maxCallsPerAgent" | "maxCallsPerServer">;
+
+/** Whose limit is in the way. */
+export type Crowd = "agent" | "server";
+
+export interface Claim {
+  readonly serverId: string;
+  readonly agentId: string;
+}
+
+export interface Waiter extends Claim {
+  /** It has a seat now. */
+  onSeat(): void;
+}
+
+/**
+ * The calls that run at each server, each of which is a connection, and those that wait. Each limit counts once for
+ * running and once for waiting. A free seat goes to the waiting agents in turn, however many calls each has queued.
+ */
+export class Seats {
+  readonly #limits: SeatLimits;
+  /** By server, and by server and agent. */
+  readonly #running = new Tally();
+  readonly #waiting = new Tally();
+  /** By server, and then by agent in the order of their turns. */
+  readonly #queues = new Map<string, Map<string, Set<Waiter>>>();
+
+  constructor(limits: SeatLimits) {
+    this.#limits = limits;
+  }
+
+  /** Whose limit keeps this from running now, if any. */
+  crowd({ serverId, agentId }: Claim): Crowd | undefined {
+    if (this.#running.of(serverId + agentId) >= this.#limits.maxCallsPerAgent) return "agent";
+    return this.#running.of(serverId) >= this.#limits.maxCallsPerServer ? "server" : undefined;
+  }
+
+  take({ serverId, agentId }: Claim): void {
+    this.#running.add(serverId, 1);
+    this.#running.add(serverId + agentId, 1);
+  }
+
+  leave({ serverId, agentId }: Claim): void {
+    this.#running.add(serverId, -1);
+    this.#running.add(serverId + agentId, -1);
+    const queues = this.#queues.get(serverId);
+    if (!queues || this.#running.of(serverId) >= this.#limits.maxCallsPerServer) return;
+    for (const [nextId, queue] of queues) {
+      const [next] = queue;
+      if (!next || this.crowd(next)) continue;
+      queues.delete(nextId);
+      queues.set(nextId, queue);
+      this.dequeue(next);
+      this.take(next);
+      next.onSeat();
+      return;
+    }
+  }
+
+  /** Returns whose queue is full, if it found no place. */
+  enqueue(waiter: Waiter): Crowd | undefined {
+    const { serverId, agentId } = waiter;
+    const queues = this.#queues.get(serverId) ?? new Map<string, Set<Waiter>>();
+    const queue = queues.get(agentId) ?? new Set();
+    if (queue.size >= this.#limits.maxCallsPerAgent) return "agent";
+    if (this.#waiting.of(serverId) >= this.#limits.maxCallsPerServer) return "server";
+    this.#queues.set(serverId, queues.set(agentId, queue.add(waiter)));
+    this.#waiting.add(serverId, 1);
+    return undefined;
+  }
+
+  dequeue(waiter: Waiter): void {
+    const { serverId, agentId } = waiter;
+    const queues = this.#queues.get(serverId);
+    const queue = queues?.get(agentId);
+    if (!queues || !queue?.delete(waiter)) return;
+    this.#waiting.add(serverId, -1);
+    if (queue.size === 0) queues.delete(agentId);
+    if (queues.size === 0) this.#queues.delete(serverId);
+  }
+}

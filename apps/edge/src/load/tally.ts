@@ -1,0 +1,14 @@
+/** Counts by key. A key at zero takes no memory. */
+export class Tally {
+  readonly #counts = new Map<string, number>();
+
+  of(key: string): number {
+    return this.#counts.get(key) ?? 0;
+  }
+
+  add(key: string, step: 1 | -1): void {
+    const count = this.of(key) + step;
+    if (count > 0) this.#counts.set(key, count);
+    else this.#counts.delete(key);
+  }
+}
