@@ -57,8 +57,8 @@ interface Script {
   tls?: { cert: Buffer; key: Buffer };
 }
 
-/** An MCP server of one era, written by hand so that it can misbehave. It lasts for one test. */
-export async function scriptedServer(era: Era, script: Script) {
+/** An MCP server of one era, written by hand so that it can misbehave. By default it lasts for one test. */
+export async function scriptedServer(era: Era, script: Script, closeLater = onTestFinished) {
   const received: Exchange[] = [];
   const sessions = new Set<string>();
   const streams = new Set<Exchange>();
@@ -113,7 +113,7 @@ export async function scriptedServer(era: Era, script: Script) {
   const server = (script.tls ? createTlsServer(script.tls, serve) : createServer(serve)).listen(0, "127.0.0.1");
   await once(server, "listening");
   const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
+  closeLater(close);
   return {
     url: `${script.tls ? "https" : "http"}://127.0.0.1:${server.address().port}/mcp`,
     ...{ script, received, sessions, streams, close },
