@@ -46,6 +46,7 @@ from (
 
 do $$ declare it text; begin for it in select redo from remake loop execute it; end loop; end $$;
 update orgs set audit_sequence = 1000 + current_setting('bench.records')::bigint where id = current_org();
+update orgs set audit_counted = audit_sequence where id = current_org();
 
 -- The roll-ups, in the spans to which age merges them.
 create temp table spans on commit drop as

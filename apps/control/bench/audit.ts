@@ -37,12 +37,29 @@ if ((await plane.sql`select from audit_calls limit 1`).length === 0) {
   await plane.sql`vacuum analyze`;
 }
 
+/** Of all the server's processes. It must run on this host, on Linux. */
+async function postgresCpuUs(): Promise<Map<number, number>> {
+  const pids: { pid: number }[] = await plane.sql`select pid from pg_stat_activity`;
+  const read = (pid: number): Promise<string> => readFile(`/proc/${pid}/schedstat`, "utf8").catch(() => "0");
+  return new Map(
+    await Promise.all(pids.map(async ({ pid }) => [pid, Number.parseInt(await read(pid), 10) / 1000] as const)),
+  );
+}
+
+/** CPU time, which other work on the machine changes far less than elapsed time. This process is the client too. */
+async function cpuUs(work: () => Promise<unknown>): Promise<{ own: number; postgres: number }> {
+  const [before, start] = [await postgresCpuUs(), process.cpuUsage()];
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  const postgres = [...(await postgresCpuUs())].reduce((sum, [pid, us]) => sum + us - (before.get(pid) ?? 0), 0);
+  return { own: user + system, postgres };
+}
+
 async function medianMs(work: () => Promise<unknown>): Promise<number> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
+    const { own, postgres } = await cpuUs(work);
+    times.push((own + postgres) / 1000);
   }
   return Math.round(times.sort((a, b) => a - b)[rounds >> 1] ?? 0);
 }
@@ -108,15 +125,6 @@ for (const span of ["HOUR", "DAY", "MONTH"] as const) {
 }
 console.table(table);
 
-/** Of all the server's processes. It must run on this host, on Linux. */
-async function postgresCpuUs(): Promise<Map<number, number>> {
-  const pids: { pid: number }[] = await plane.sql`select pid from pg_stat_activity`;
-  const read = (pid: number): Promise<string> => readFile(`/proc/${pid}/schedstat`, "utf8").catch(() => "0");
-  return new Map(
-    await Promise.all(pids.map(async ({ pid }) => [pid, Number.parseInt(await read(pid), 10) / 1000] as const)),
-  );
-}
-
 for (const [name, agents] of Object.entries({ "one agent and tool": 1, "1,000 agents and tools": 1000 })) {
   const line = (): string => {
     const n = Math.floor(Math.random() * agents);
@@ -125,12 +133,11 @@ for (const [name, agents] of Object.entries({ "one agent and tool": 1, "1,000 ag
   };
   const batches = Array.from({ length: 50 }, () => Array.from({ length: 1000 }, line));
   for (const batch of batches.splice(0, 10)) await ship(plane, batch);
-  const [before, own] = [await postgresCpuUs(), process.cpuUsage()];
-  for (const batch of batches) await ship(plane, batch);
-  const { user, system } = process.cpuUsage(own);
-  const postgresUs = [...(await postgresCpuUs())].reduce((sum, [pid, us]) => sum + us - (before.get(pid) ?? 0), 0);
+  const { own, postgres } = await cpuUs(async () => {
+    for (const batch of batches) await ship(plane, batch);
+  });
   const each = (us: number): number => Math.round(us / batches.length / 1000);
-  console.log(`ingestion, ${name}: control plane ${each(user + system)} µs, Postgres ${each(postgresUs)} µs a record`);
+  console.log(`ingestion, ${name}: control plane ${each(own)} µs, Postgres ${each(postgres)} µs a record`);
 }
 const [{ size }] = await plane.sql`select pg_size_pretty(pg_total_relation_size('audit_calls')) as size`;
 console.log(`records with their indexes: ${size}`);

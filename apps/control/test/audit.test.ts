@@ -68,7 +68,7 @@ describe("ingestion", () => {
     expect([sum("stored"), sum("duplicates"), sum("dropped")]).toEqual([660, 660, 0]);
     expect(await verify(org)).toMatchObject({ records: 665 });
     expect(await verify(org, 600n)).toMatchObject({ records: 65 });
-    expect((await org.audit.getCallOverview({})).total.calls).toBe(660n);
+    await expect.poll(async () => (await org.audit.getCallOverview({})).total.calls, { timeout: 60_000 }).toBe(660n);
   });
 
   test("what cannot be stored blocks nothing else, and odd text still verifies", async () => {
@@ -196,9 +196,9 @@ describe("queries", () => {
 
   test("a name that the caller may have made up gets no count of its own", async () => {
     const other = await plane.newOrg();
-    const refused = (reason) => spooled(other.id, { tool: "made-up", serverId: ids.git, reason });
-    await ship(plane, ["unknown_tool", "credential_missing"].map(refused));
-    expect(await other.audit.getCallOverview({})).toMatchObject({ total: { calls: 2n }, topTools: [] });
+    const refused = (reason) => spooled(other.id, { ...denied, tool: "made-up", serverId: ids.git, reason });
+    await ship(plane, ["unknown_tool", "credential_missing", "session_not_found"].map(refused));
+    expect(await other.audit.getCallOverview({})).toMatchObject({ total: { calls: 3n }, topTools: [] });
   });
 
   test("percentiles are near the true ones", async () => {
@@ -220,6 +220,9 @@ describe("queries", () => {
     expect(await list(other, filter)).toHaveLength(2);
     const first = await other.audit.listNewCallRecords({ filter });
     const second = await other.audit.listNewCallRecords({ filter, cursor: first.cursor });
+    await expect
+      .poll(async () => (await other.audit.getCallOverview({})).total.calls, { timeout: 60_000 })
+      .toBe(10_002n);
     expect([first.records.length, second.records.length]).toEqual([1, 1]);
   });
 

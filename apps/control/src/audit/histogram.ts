@@ -1,9 +1,13 @@
+import type { Fragment, Sql } from "../database/database.ts";
+
 // Durations are counted in bins that each end √2 times later than the one before, the first at a quarter millisecond.
 const firstEndMs = 0.25;
 const lastBin = 47;
 
-export function binOf(durationUs: number): number {
-  return Math.min(Math.max(Math.ceil(2 * Math.log2(durationUs / 1000 / firstEndMs)), 0), lastBin);
+/** Null for a duration that is not known. */
+export function binOf(sql: Sql, durationUs: Fragment): Fragment {
+  const steps = sql`ceil(2 * ln(greatest(${durationUs} / 1000::float8 / ${firstEndMs}::float8, 1)) / ln(2::float8))`;
+  return sql`(case when ${durationUs} is not null then least(${steps}, ${lastBin}::float8)::int end)`;
 }
 
 /** In milliseconds, taking durations to be spread evenly within their bin. Zero for an empty histogram. */

@@ -4,7 +4,7 @@ import postgres from "postgres";
 import type { Sql } from "../database/database.ts";
 import type { Plane } from "../plane.ts";
 import { callRecord, moveHead, readHead } from "./chain.ts";
-import { countCalls } from "./rollups.ts";
+import { countWhenDue } from "./rollups.ts";
 
 /** An org's admin writes wait for one transaction. With the embedded database, everything does. */
 const recordsPerTransaction = { postgres: 500, embedded: 100 };
@@ -89,7 +89,8 @@ async function append(sql: Sql, calls: SpooledCall[]): Promise<number | undefine
     hash = chained.hash;
     return chained.line;
   });
-  await Promise.all([insert(sql, lines), moveHead(sql, { sequence, hash }), countCalls(sql, fresh)]);
+  await Promise.all([insert(sql, lines), moveHead(sql, { sequence, hash })]);
+  await countWhenDue(sql, fresh.length);
   return fresh.length;
 }
 

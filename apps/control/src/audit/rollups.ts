@@ -1,5 +1,4 @@
-import { type SpooledCall, timeOfRequest } from "@teamgate/audit";
-import type { Fragment, Sql } from "../database/database.ts";
+import { type Fragment, only, type Sql } from "../database/database.ts";
 import { binOf } from "./histogram.ts";
 
 /** As a unit it stands for the whole org, and as a server for none. */
@@ -15,71 +14,67 @@ const merges = [
 const keptSeconds = 31 * day;
 const rowsPerMerge = 2000;
 
-interface Sums {
-  readonly unit: string;
-  readonly start: number;
-  calls: number;
-  refused: number;
-  failed: number;
-}
-type Figures = Sums & { readonly durations: number[] };
-type Counts = Sums & { readonly server: string; readonly name: string; readonly tool: string; readonly reason: string };
+/** The roll-ups may lag by about this many records, until upkeep catches up. */
+const recordsPerCount = 5000;
+/** A smaller batch means that the org is not busy, and then counting at once costs nothing that matters. */
+const busyBatch = 200;
 
-function add<Row extends Sums>(rows: Map<string, Row>, key: string, call: SpooledCall, make: () => Row): Row {
-  let row = rows.get(key);
-  if (!row) {
-    row = make();
-    rows.set(key, row);
-  }
-  row.calls += call.count;
-  if (call.outcome === "refused") row.refused += call.count;
-  if (call.outcome === "error" || call.outcome === "failed") row.failed += call.count;
-  return row;
+/** Counts the records that were just stored, or leaves them to be counted together with the next ones. */
+export async function countWhenDue(sql: Sql, stored: number): Promise<void> {
+  const due =
+    stored < busyBatch ||
+    (await sql`select from orgs where audit_sequence - audit_counted >= ${recordsPerCount}`).length > 0;
+  if (due) await countCalls(sql);
 }
 
-/** Adds new records to their minutes' rows, in the transaction that stores them. */
-export async function countCalls(sql: Sql, calls: readonly SpooledCall[]): Promise<void> {
-  const figures = new Map<string, Figures>();
-  const counts = new Map<string, Counts>();
-  for (const call of calls) {
-    const start = Math.floor(timeOfRequest(call.requestId) / 1000 / minute) * minute;
-    const { reason, serverName: name, durationUs } = call;
-    const server = call.serverId ?? nilId;
-    // A caller can make up any number of names.
-    const mayBeMadeUp = reason === "unknown_tool" || reason === "credential_missing";
-    const tool = call.serverId && call.method === "tools/call" && !mayBeMadeUp ? call.tool : "";
-    for (const unit of call.unitId ? [nilId, call.unitId] : [nilId]) {
-      const zero = (): Sums => ({ unit, start, calls: 0, refused: 0, failed: 0 });
-      const key = unit + start;
-      add(counts, `${key}${server}${reason}\0${tool}`, call, () =>
-        Object.assign(zero(), { server, name, tool, reason }),
-      );
-      const { durations } = add(figures, key, call, () => Object.assign(zero(), { durations: [] }));
-      if (durationUs === null || call.outcome === "refused") continue;
-      const bin = binOf(durationUs);
-      while (durations.length <= bin) durations.push(0);
-      durations[bin] = (durations[bin] ?? 0) + 1;
-    }
-  }
-  const json = (rows: Map<string, Sums>): Fragment => sql`${JSON.stringify([...rows.values()])}::text::json`;
+/** Adds the oldest uncounted records to their minutes' rows. Hold the org's lock. Returns whether more may wait. */
+export async function countCalls(sql: Sql): Promise<boolean> {
+  const rows = await sql<{ counted: string; through: string | null; taken: number }[]>`
+    select (select audit_counted from orgs) as counted, max(sequence) as through, count(*)::int as taken
+    from (
+      select sequence from audit_calls where sequence > (select audit_counted from orgs)
+      order by sequence limit ${2 * recordsPerCount}
+    ) uncounted`;
+  const { counted, through, taken } = only(rows);
+  if (through === null) return false;
+  const startOf = sql`
+    to_timestamp(('x' || encode(substring(uuid_send(request_id) for 6), 'hex'))::bit(48)::bigint / 60000 * 60)`;
+  const refused = sql`coalesce(sum(count) filter (where outcome = 'refused'), 0)`;
+  const failed = sql`coalesce(sum(count) filter (where outcome in ('error', 'failed')), 0)`;
+  const grouped = (columns: Fragment, keys: Fragment): Fragment => sql`
+    select coalesce(unit_id, ${nilId}) as unit_id, start, ${keys}, max(server_name) as server_name,
+      sum(count) as calls, ${refused} as refused, ${failed} as failed
+    from (
+      select unit_id, ${startOf} as start, server_name, outcome, count, ${columns}
+      from audit_calls where sequence > ${counted} and sequence <= ${through} offset 0
+    ) calls
+    group by start, ${keys}, rollup (calls.unit_id) having calls.unit_id is not null or grouping(calls.unit_id) = 1`;
+  const byBin = grouped(sql`case when outcome <> 'refused' then ${binOf(sql, sql`duration_us`)} end as bin`, sql`bin`);
+  // A caller can make up any number of names, so only those that were found in a catalog get rows.
+  const isTool = sql`
+    server_id is not null and method = 'tools/call'
+    and (verdict <> 'deny' or reason in ('denied_by_policy', 'not_in_allowlist'))`;
+  const byName = grouped(
+    sql`coalesce(server_id, ${nilId}) as server_id, case when ${isTool} then tool else '' end as tool, reason`,
+    sql`server_id, tool, reason`,
+  );
   await Promise.all([
     addFigures(
       sql,
       sql`
-        select unit, to_timestamp(start), ${minute}::int, calls, refused, failed, durations
-        from json_to_recordset(${json(figures)})
-          as it (unit uuid, start float8, calls bigint, refused bigint, failed bigint, durations bigint[])`,
+        select unit_id, start, ${minute}::int, sum(calls), sum(refused), sum(failed),
+          coalesce(sum_histograms(array_fill(0::bigint, array[bin]) || calls) filter (where bin is not null), '{}')
+        from (${byBin}) bins group by 1, 2`,
     ),
     addCounts(
       sql,
       sql`
-        select unit, to_timestamp(start), ${minute}::int, server, tool, reason, name, calls, refused, failed
-        from json_to_recordset(${json(counts)}) as it (
-          unit uuid, start float8, server uuid, tool text, reason text, name text,
-          calls bigint, refused bigint, failed bigint
-        )`,
+        select unit_id, start, ${minute}::int, server_id, tool, reason, server_name, calls, refused, failed
+        from (${byName}) names`,
     ),
+    sql`update orgs set audit_counted = ${through}`,
   ]);
+  return taken === 2 * recordsPerCount;
 }
 
 function sums(sql: Sql): Fragment {

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import type { Sql } from "../database/database.ts";
 import { everyOrg } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
 import { applyRetention, checkpoint } from "./checkpoints.ts";
-import { ageRollups } from "./rollups.ts";
+import { ageRollups, countCalls } from "./rollups.ts";
 
 const tickMs = 1000;
 const checkpointIntervalMs = 10_000;
@@ -11,6 +12,14 @@ const sweepIntervalMs = 3_600_000;
 
 function pause(ms: number, { stopping }: Plane): Promise<boolean> {
   return sleep(ms, true, { signal: stopping }).catch(() => false);
+}
+
+async function repeat(
+  { database, stopping }: Plane,
+  orgId: string,
+  step: (sql: Sql) => Promise<boolean>,
+): Promise<void> {
+  for (let more = true; more && !stopping.aborted; ) more = await database.write(orgId, step);
 }
 
 async function signChains(plane: Plane): Promise<void> {
@@ -23,9 +32,10 @@ async function signChains(plane: Plane): Promise<void> {
       justSigned.set(orgId, true);
       try {
         await checkpoint(plane, orgId);
+        await repeat(plane, orgId, countCalls);
       } catch (err) {
         unsigned.add(orgId);
-        plane.logger.warn({ err, orgId }, "cannot sign an audit checkpoint");
+        plane.logger.warn({ err, orgId }, "cannot sign or count the newest audit records");
         break;
       }
     }
@@ -35,7 +45,8 @@ async function signChains(plane: Plane): Promise<void> {
 async function tidy(plane: Plane, orgId: string): Promise<void> {
   // For what a replica that crashed, or a command on the host, left unsigned.
   await checkpoint(plane, orgId);
-  for (let more = true; more && !plane.stopping.aborted; ) more = await plane.database.write(orgId, ageRollups);
+  await repeat(plane, orgId, countCalls);
+  await repeat(plane, orgId, ageRollups);
   await applyRetention(plane, orgId);
 }
 
