@@ -18,6 +18,8 @@ export interface BridgeOptions extends Admission {
   port: number;
   logger: Logger;
   limits?: Partial<BridgeLimits>;
+  /** Whether clients may tell the server their roots. */
+  relayRoots?: boolean;
 }
 
 export interface Bridge {
@@ -48,12 +50,17 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
   let isClosing = false;
 
   // A session keeps its place until its process has gone, so the cap is one on processes.
-  function openSession(): Session {
-    if (isClosing) throw new Refusal(503, "The bridge is shutting down.");
-    if (sessions.size >= limits.maxSessions) {
-      throw new Refusal(503, `The bridge is at its limit of ${limits.maxSessions} sessions. Try again later.`);
+  async function openSession(): Promise<Session> {
+    while (sessions.size >= limits.maxSessions) {
+      // Few clients end their sessions, and those that were left behind must not shut out the living.
+      const idlest = longestIdle(sessions.values());
+      if (!idlest) {
+        throw new Refusal(503, `The bridge is at its limit of ${limits.maxSessions} sessions. Try again later.`);
+      }
+      await idlest.end("The session made room for a new one.");
     }
-    const session = new Session(source.open(), limits, logger);
+    if (isClosing) throw new Refusal(503, "The bridge is shutting down.");
+    const session = new Session(source.open(), limits, logger, options.relayRoots ?? false);
     sessions.set(session.id, session);
     void session.closed.then(() => sessions.delete(session.id));
     return session;
@@ -83,6 +90,11 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
   return { url: `http://${isIPv6(name) ? `[${name}]` : name}:${bound.port}${endpointPath}`, close };
 }
 
+function longestIdle(sessions: Iterable<Session>): Session | undefined {
+  const idle = [...sessions].filter(({ idleSince }) => idleSince !== undefined);
+  return idle.sort((one, other) => (one.idleSince ?? 0) - (other.idleSince ?? 0))[0];
+}
+
 function sourceOf(target: BridgeTarget, { maxMessageBytes }: BridgeLimits, logger: Logger): Source {
   if ("command" in target) {
     return {
@@ -105,11 +117,11 @@ function sourceOf(target: BridgeTarget, { maxMessageBytes }: BridgeLimits, logge
   };
 }
 
-async function tryHandshake(openSession: () => Session): Promise<void> {
+async function tryHandshake(openSession: () => Promise<Session>): Promise<void> {
   const clientInfo = { name: "teamgate-bridge", version: "1" };
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
   const method = "initialize";
-  const session = openSession();
+  const session = await openSession();
   const reply = await session.initialize({
     method,
     id: "0",

@@ -20,7 +20,7 @@ const refusalHeaders: Record<number, Record<string, string>> = {
 export interface HandlerOptions {
   admission: Admission;
   sessions: ReadonlyMap<string, Session>;
-  openSession(): Session;
+  openSession(): Promise<Session>;
   limits: BridgeLimits;
   logger: Logger;
 }
@@ -59,10 +59,12 @@ export function createHandler({ admission, sessions, openSession, limits, logger
   }
 
   async function initialize(request: Request, response: ServerResponse): Promise<void> {
-    const session = openSession();
-    response.once("close", () => {
+    const session = await openSession();
+    const endIfUnknown = (): void => {
       if (!response.hasHeader("mcp-session-id")) void session.end("The handshake was not completed.");
-    });
+    };
+    if (response.destroyed) return endIfUnknown();
+    response.once("close", endIfUnknown);
     try {
       const reply = await session.initialize(request);
       if (reply.error === undefined) response.setHeader("mcp-session-id", session.id);

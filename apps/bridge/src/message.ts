@@ -24,7 +24,13 @@ interface Envelope {
   error?: { message?: unknown };
 }
 
-export const errorCodes = { parse: -32700, invalidRequest: -32600, internal: -32603, transport: -32000 } as const;
+export const errorCodes = {
+  parse: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  internal: -32603,
+  transport: -32000,
+} as const;
 
 export function isRequest(message: Message): message is Request {
   return message.method !== undefined && message.id !== undefined;
@@ -51,7 +57,7 @@ export function parseMessages(text: string): Message[] {
 }
 
 /** Keeps each number's digits. It is several times slower, so it is used only where digits would be lost. */
-function parseExactly(text: string): unknown {
+export function parseExactly(text: string): unknown {
   return JSON.parse(text, (_key, value, context?: { source?: string }) =>
     typeof value === "number" && context?.source ? JSON.rawJSON(context.source) : value,
   );

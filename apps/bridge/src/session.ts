@@ -6,6 +6,7 @@ import type { BridgeLimits } from "./limits.ts";
 import { errorCodes, errorResponse, isRequest, type Message, parseMessages, type Request } from "./message.ts";
 import type { Peer } from "./peer.ts";
 import { Refusal } from "./refusal.ts";
+import { isAboutRoots, refuseRoots, withoutRoots } from "./roots.ts";
 
 const maxBacklog = 100;
 const methodsThatAskBack = new Set(["tools/call", "prompts/get", "resources/read"]);
@@ -25,6 +26,7 @@ export class Session {
   readonly #peer: Peer;
   readonly #limits: BridgeLimits;
   readonly #logger: Logger;
+  readonly #relaysRoots: boolean;
   readonly #ending = Promise.withResolvers<void>();
   readonly #idleTimer: NodeJS.Timeout;
   /** Requests that wait for their response, oldest first. */
@@ -34,8 +36,10 @@ export class Session {
   #handshake: { id: string; reply: PromiseWithResolvers<Message> } | undefined;
   #listener: EventStream | undefined;
   #isEnded = false;
+  #usedAt: number | undefined;
 
-  constructor(peer: Peer, limits: BridgeLimits, logger: Logger) {
+  constructor(peer: Peer, limits: BridgeLimits, logger: Logger, relaysRoots: boolean) {
+    this.#relaysRoots = relaysRoots;
     this.#peer = peer;
     this.#limits = limits;
     this.#logger = logger;
@@ -48,8 +52,14 @@ export class Session {
     return this.#isEnded;
   }
 
+  /** On the monotonic clock. Nothing before the handshake has ended, or while a request or a stream is open. */
+  get idleSince(): number | undefined {
+    return this.#listener || this.#calls.size > 0 ? undefined : this.#usedAt;
+  }
+
   /** The server's response to `initialize`. It rejects, and the session ends, when none comes. */
-  async initialize({ id, text }: Request): Promise<Message> {
+  async initialize(request: Request): Promise<Message> {
+    const { id, text } = this.#relaysRoots ? request : withoutRoots(request);
     const { startTimeoutMs } = this.#limits;
     const timer = setTimeout(() => this.#fail(`did not answer initialize within ${startTimeoutMs} ms`), startTimeoutMs);
     this.#handshake = { id, reply: Promise.withResolvers() };
@@ -59,18 +69,19 @@ export class Session {
     } finally {
       clearTimeout(timer);
       this.#handshake = undefined;
-      this.#idleTimer.refresh();
+      this.#touch();
     }
   }
 
   /** Passes a POST's messages on, one by one: few stdio servers take a batch. */
   async post(messages: Message[], response: ServerResponse): Promise<void> {
-    this.#idleTimer.refresh();
+    this.#touch();
     const requests = messages.filter(isRequest);
     if (requests.length > 0) this.#awaitResponses(requests, response);
     for (const message of messages) {
       // A cancelled request gets no response, so its stream would stay open for ever.
       if (message.cancels) void this.#finish(message.cancels);
+      if (!this.#relaysRoots && isAboutRoots(message) && !isRequest(message)) continue;
       try {
         await this.#peer.send(message.text);
       } catch (error) {
@@ -108,8 +119,13 @@ export class Session {
     void this.end(`The bridged server ${what}.`);
   }
 
+  #touch(): void {
+    this.#usedAt = performance.now();
+    this.#idleTimer.refresh();
+  }
+
   #expire(): void {
-    if (this.#handshake || this.#listener || this.#calls.size > 0) this.#idleTimer.refresh();
+    if (this.idleSince === undefined) this.#idleTimer.refresh();
     else void this.end("The session expired.");
   }
 
@@ -129,7 +145,7 @@ export class Session {
   #openStream(response: ServerResponse, onClose: () => void): EventStream {
     const stream = new EventStream(response, () => {
       onClose();
-      if (!this.#isEnded) this.#idleTimer.refresh();
+      if (!this.#isEnded) this.#touch();
     });
     for (const text of this.#backlog.splice(0)) void stream.send(text);
     return stream;
@@ -164,6 +180,8 @@ export class Session {
       if (message.id === undefined) this.#logger.warn({ error: message.error }, "the server sent an error with no id");
       else if (message.id === this.#handshake?.id) this.#handshake.reply.resolve(message);
       else await this.#finish(message.id, message.text);
+    } else if (!this.#relaysRoots && isAboutRoots(message) && isRequest(message)) {
+      this.#peer.send(refuseRoots(message)).catch((error: Error) => this.#fail(error.message));
     } else if (message.method === "notifications/progress") {
       const call = this.#calls.values().find(({ request }) => request.progressToken === message.progressToken);
       // Progress on a task outlives the request that started it.

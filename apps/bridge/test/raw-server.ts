@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 
 const say = (json) => process.stdout.write(`{"jsonrpc":"2.0",${json}}\r\n`);
 const held = [];
+const heard = [];
 
 const methods = {
   initialize: (id, line) =>
@@ -14,6 +15,8 @@ const methods = {
     say(`"method":"notifications/progress","params":{"progressToken":${held[0]},"progress":1}`);
     for (const id of held.splice(0)) say(`"id":${id},"result":{}`);
   },
+  pry: () => say(`"id":9,"method":"roots/list"`),
+  heard: (id) => say(`"id":${id},"result":{"lines":[${heard}]}`),
   announce: () => say(`"method":"notifications/tools/list_changed"`),
   bulky: (id) => say(`"id":${id},"result":{"text":"${"x".repeat(30_000_000)}"}`),
   flood: () => process.stdout.write("x".repeat(300_000)),
@@ -31,5 +34,8 @@ let rest = "";
 for await (const chunk of process.stdin.setEncoding("utf8")) {
   const lines = (rest + chunk).split("\n");
   rest = lines.pop();
-  for (const line of lines) methods[JSON.parse(line).method]?.(/"id":\s*(\d+)/.exec(line)?.[1], line);
+  for (const line of lines) {
+    heard.push(line);
+    methods[JSON.parse(line).method]?.(/"id":\s*(\d+)/.exec(line)?.[1], line);
+  }
 }

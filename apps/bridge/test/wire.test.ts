@@ -13,8 +13,8 @@ function send({ url }, body, headers = {}, method = "POST") {
   return request(url, { method, body, headers: { authorization, "content-type": "application/json", ...headers } });
 }
 
-async function open(bridge) {
-  const { headers } = await send(bridge, rpc("initialize", 1));
+async function open(bridge, rest = "") {
+  const { headers } = await send(bridge, rpc("initialize", 1, rest));
   const session = { "mcp-session-id": headers["mcp-session-id"] };
   const post = (body, extra) => send(bridge, body, { ...session, ...extra });
   const ask = async (method) => JSON.parse((await events(await post(rpc(method, 2)))).at(-1));
@@ -108,6 +108,7 @@ test("sessions are capped, and DELETE or a refused handshake frees a place", asy
   const bridge = await start(raw, { limits: { maxSessions: 1 } });
   const { ask, verb, post } = await open(bridge);
   const { pid } = (await ask("about")).result;
+  await verb("GET");
   const full = await send(bridge, rpc("initialize", 1));
   expect([full.statusCode, await full.body.text()]).toEqual([503, expect.stringContaining("limit of 1 sessions")]);
   expect(isRunning(pid)).toBe(true);
@@ -117,6 +118,30 @@ test("sessions are capped, and DELETE or a refused handshake frees a place", asy
   const refused = await send(bridge, rpc("initialize", 1, ',"params":{"refuse":true}'));
   expect([refused.headers["mcp-session-id"], (await refused.body.json()).error.message]).toEqual([undefined, "no"]);
   await until(async () => expect((await send(bridge, rpc("initialize", 1))).statusCode).toBe(200));
+});
+
+test("at the cap, the session that has been idle longest makes room", async () => {
+  const bridge = await start(raw, { limits: { maxSessions: 2 } });
+  const [used, left] = [await open(bridge), await open(bridge)];
+  const { pid } = (await left.ask("about")).result;
+  await used.post(rpc("ignored"));
+  expect(await (await open(bridge)).ask("echo")).toHaveProperty("result");
+  expect([isRunning(pid), (await left.post(rpc("echo", 3))).statusCode]).toEqual([false, 404]);
+  expect(await used.ask("echo")).toHaveProperty("result");
+});
+
+test.each([undefined, true])("with relayRoots %s, a server learns of roots only if that is set", async (relayRoots) => {
+  const { post, ask } = await open(
+    await start(raw, { relayRoots }),
+    ',"params":{"capabilities":{"roots":{},"sampling":{}}}',
+  );
+  await post(rpc("notifications/roots/list_changed"));
+  const seen = await events(await post(`[${rpc("pry")},${rpc("echo", 3)}]`));
+  expect(seen.join().includes("roots/list")).toBe(relayRoots === true);
+  const { lines } = (await ask("heard")).result;
+  expect(lines[0].params.capabilities).toEqual({ sampling: {}, ...(relayRoots && { roots: {} }) });
+  expect(lines.some(({ method }) => method === "notifications/roots/list_changed")).toBe(relayRoots === true);
+  expect(lines.find(({ id }) => id === 9)?.error.code).toBe(relayRoots ? undefined : -32601);
 });
 
 test("an idle session expires, and one with an open stream does not", async () => {

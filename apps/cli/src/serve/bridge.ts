@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { BridgeLimits } from "@teamgate/bridge";
 import { mintToken } from "@teamgate/secret";
 import { dataDirFlag, hostCommand } from "../command/definition.ts";
-import { atLeastOne, many, optional, withDefault, withVariables } from "../command/parameters.ts";
+import { atLeastOne, many, optional, toggle, withDefault, withVariables } from "../command/parameters.ts";
 import { anyText, path, port, word } from "../command/values.ts";
 import { defaultDataDir, writePrivateFile } from "../session/data-dir.ts";
 import { UsageError } from "../terminal/errors.ts";
@@ -31,6 +31,7 @@ const flags = {
   ...processFlags,
   ...dataDirFlag,
   allowHost: many(word("name"), "A host name under which the bridge is reached"),
+  relayRoots: toggle("Let clients give the server their roots, which it may take as directories to open on this host"),
   ...bridgeLimitFlags,
 };
 
@@ -41,7 +42,7 @@ export const bridge = hostCommand({
   args: { target: atLeastOne(anyText, "A command with its arguments, or the URL of an HTTP+SSE server") },
   // Its own prefix, so that the gateway's port and the user's token file are never taken for the bridge's.
   flags: withVariables(flags, "TEAMGATE_BRIDGE_"),
-  async run({ target: words, host, port, logLevel, ...input }, session) {
+  async run({ target: words, host, port, logLevel, relayRoots, ...input }, session) {
     const { io, out } = session;
     const [first = "", ...args] = words;
     const isUrl = /^https?:\/\//i.test(first);
@@ -57,7 +58,16 @@ export const bridge = hostCommand({
       const { startBridge } = await import("@teamgate/bridge");
       const target = isUrl ? { sseUrl: first } : { command: first, args };
       const limits = givenLimits(bridgeLimitFlags, input);
-      const started = await startBridge({ target, token, host, port, allowedHosts: input.allowHost, limits, logger });
+      const started = await startBridge({
+        target,
+        token,
+        host,
+        port,
+        allowedHosts: input.allowHost,
+        relayRoots,
+        limits,
+        logger,
+      });
       onStop(() => started.close());
       const { url } = started;
       if (out.format === "json") return out.line(JSON.stringify({ url, tokenFile }));

@@ -1,0 +1,20 @@
+// A client's roots are paths on its own machine. A bridged server would take them for paths on this one, and
+// server-filesystem even puts them in place of the directories that the operator gave it.
+import { errorCodes, errorResponse, type Message, parseExactly, type Request } from "./message.ts";
+
+/** The handshake of a client that has no roots. */
+export function withoutRoots(handshake: Request): Request {
+  const envelope = parseExactly(handshake.text) as { params?: { capabilities?: { roots?: unknown } } };
+  if (envelope.params?.capabilities?.roots === undefined) return handshake;
+  delete envelope.params.capabilities.roots;
+  return { ...handshake, text: JSON.stringify(envelope) };
+}
+
+export function isAboutRoots({ method }: Message): boolean {
+  return method === "roots/list" || method === "notifications/roots/list_changed";
+}
+
+/** For a server that asks although it was told of none. */
+export function refuseRoots({ id }: Request): string {
+  return errorResponse(id, errorCodes.methodNotFound, "The bridge was started without --relay-roots.");
+}
