@@ -49,6 +49,26 @@ describe.each(eras)("a %s server's question", (upstream) => {
     expect(answersAt(server)).toEqual([]);
   });
 
+  test("that is waiting is withdrawn when the key is revoked", async () => {
+    const { client, team, ask } = await setUp("legacy", await askingServer(upstream));
+    const reply = await client.start("tools/call", { name: ask });
+    await reply.next("elicitation/create");
+    await gateway.system.admin.agents.revokeAgentKey({ keyId: team.keyId });
+    expect((await reply.answer()).error.data.reason).toBe("token_invalid");
+    expect(reply.withMethod("notifications/cancelled")).toHaveLength(1);
+  });
+
+  test("is not put to the client once the server has been taken from it", async () => {
+    const server = await askingServer(upstream);
+    const { client, team, a, ask } = await setUp("legacy", server);
+    await team.addServer("b", await scriptedServer(upstream, { tools: { ok } }));
+    const { ask: asks } = server.script.tools;
+    server.script.tools.ask = async (one) => asks(await a.revoke().then(() => one));
+    const reply = await client.start("tools/call", { name: ask });
+    await reply.ended;
+    expect(reply.messages).toMatchObject([{ error: { data: { reason: "unknown_tool" } } }]);
+  });
+
   test("is answered only from the session that was asked", async () => {
     const { client, team, ask } = await setUp("legacy", await askingServer(upstream));
     const reply = await client.start("tools/call", {
@@ -99,6 +119,38 @@ test("a held call asks again for what is missing, takes each state once, and is 
   expect((await client.call(ask)).result.resultType).toBe("input_required");
   expect((await client.call(ask)).result).toMatchObject(say("unanswered"));
   expect((await client.call(ask, accepting(second))).result).toMatchObject(say("accept"));
+});
+
+test("a held call is cancelled upstream when its tool is denied, with no retry to tell the edge", async () => {
+  const { client, server, a, ask } = await setUp("modern", await askingServer("legacy"));
+  await client.call(ask);
+  await a.rule("ask");
+  await eventually(() => expect(server.got("notifications/cancelled")).toHaveLength(1));
+  await eventually(() =>
+    expect(gateway.system.logs()).toMatch(new RegExp(`denied_by_policy.*${ask}|${ask}.*denied_by_policy`)),
+  );
+});
+
+test("a question that a server asks while its session is being opened reaches the call that opens it", async () => {
+  const server = await scriptedServer("legacy", {
+    tools: { ask: ok },
+    capabilities: { logging: {} },
+    methods: {
+      // The session is not ready until the question has its answer.
+      "logging/setLevel": () =>
+        eventually(() => expect(server.streams.size).toBe(1)).then(() => server.push({ id: 1, method: "roots/list" })),
+      response({ response }) {
+        response.writeHead(202).end();
+        server.got("logging/setLevel")[0].answer({});
+      },
+    },
+  });
+  const { client, ask } = await setUp("legacy", server, { capabilities: { roots: {} } });
+  await client.request("logging/setLevel", { level: "info" });
+  const reply = await client.start("tools/call", { name: ask });
+  await client.post({ id: (await reply.next("roots/list")).id, result: { roots: [] } });
+  expect((await reply.answer()).result).toEqual(say("ok"));
+  expect(server.got("response")[0].message).toMatchObject({ id: 1, result: { roots: [] } });
 });
 
 test("a visit to a URL is translated both ways", async () => {

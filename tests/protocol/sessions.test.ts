@@ -3,7 +3,7 @@ import { startEdgeProcess } from "@teamgate/testkit/system";
 import { expect, onTestFinished, test } from "vitest";
 import { eras, eventually, pairs, startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
-import { ok, say, scriptedServer } from "./scripted-server.ts";
+import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
 
 const gateway = await startGateway("--max-sessions-per-agent", "3");
 const { admin } = gateway.system;
@@ -249,13 +249,28 @@ test.each(pairs)(
   },
 );
 
-test("a key that expires ends its stream and is refused, with no write to tell the edge", async () => {
-  const { team } = await setUp("modern", "modern");
+test("a key that expires ends its stream and is refused, with no write to tell the edge, and a new one takes over its questions", async () => {
+  const team = await gateway.team({ legacy: await askingServer("legacy"), modern: await askingServer("modern") });
+  const ask = (era) => team.servers[era].tool("ask");
   const { apiKey } = await admin.agents.createAgentKey({
     agentId: team.agentId,
-    expiresAt: timestampFromMs(Date.now() + 3000),
+    expiresAt: timestampFromMs(Date.now() + 5000),
   });
-  const client = await rawClient(team.url, apiKey, "modern");
-  expect((await (await client.listen()).answer()).error.data.reason).toBe("token_invalid");
+  const [legacy, client] = await Promise.all(
+    eras.map((era) => rawClient(team.url, apiKey, era, { capabilities: { elicitation: {} } })),
+  );
+  const [stream, held, ...asked] = await Promise.all([
+    client.listen(),
+    client.call(ask("legacy")),
+    ...eras.map((era) => legacy.start("tools/call", { name: ask(era) })),
+  ]);
+  expect((await stream.answer()).error.data.reason).toBe("token_invalid");
   expect((await client.fetch(client.compose("tools/list"))).status).toBe(401);
+
+  for (const { headers } of [legacy, client]) headers.authorization = `Bearer ${team.token}`;
+  expect((await client.call(ask("legacy"), accepting(held.result))).result).toMatchObject(say("accept"));
+  for (const reply of asked) {
+    await legacy.post({ id: (await reply.next("elicitation/create")).id, result: { action: "accept" } });
+    expect((await reply.answer()).result).toEqual(say("accept"));
+  }
 });

@@ -68,6 +68,10 @@ export class Upstream {
     return exchange;
   }
 
+  holdsSecret(bytes: Buffer): boolean {
+    return this.#secrets.some((secret) => secret.length >= minRedactedLength && bytes.includes(secret));
+  }
+
   /** JSON text without the secret, however its strings escape it. */
   redact(json: string): string {
     const secrets = this.#secrets.filter(({ length }) => length >= minRedactedLength);

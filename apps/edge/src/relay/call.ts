@@ -18,6 +18,7 @@ import {
   uniqueId,
 } from "@teamgate/mcp";
 import { decide, type Subject } from "../access/decide.ts";
+import type { Grant } from "../access/gate.ts";
 import type { UsableMember } from "../access/view.ts";
 import type { Entry } from "../audit/entry.ts";
 import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
@@ -29,6 +30,7 @@ import { canAnswer, takeFromUpstream } from "../sessions/unsolicited.ts";
 import { Hold } from "./hold.ts";
 import { gatherInput, visitRequired } from "./input.ts";
 import { noticeParams } from "./notices.ts";
+import { OpenQuestions } from "./open-questions.ts";
 import { type FollowUp, outgoingFor, type Plan, planFor, type Sent } from "./outgoing.ts";
 import { type Question, relayQuestion } from "./questions.ts";
 import { methodsWithInput, sealState } from "./request-state.ts";
@@ -73,7 +75,7 @@ export class Call implements Receiver, SessionCall {
   #member: UsableMember | undefined;
   #ticket: Ticket | undefined;
   #attempt: Attempt | undefined;
-  #questions: Set<Question> | undefined;
+  #questions: OpenQuestions | undefined;
   #rounds = 0;
   #resent = false;
   #reminted = false;
@@ -114,7 +116,7 @@ export class Call implements Receiver, SessionCall {
     for (let step = 0; !this.#finished; step++) {
       if (step > maxPreparations) throw unavailable("access or the upstream session kept changing");
       if (!edge.gate.holds(caller.grant)) {
-        caller.grant = await edge.gate.renew(caller.grant);
+        await this.#renew();
         continue;
       }
       const decision = decide(caller.grant.view, request, this.#options);
@@ -222,17 +224,30 @@ export class Call implements Receiver, SessionCall {
 
   canAsk(link: Link): boolean {
     const { caller, request, reply } = this.#incoming;
-    if (reply.closed || this.#attempt?.link?.serverId !== link.serverId) return false;
+    // Also while the link is being opened: some servers ask for roots at once, and wait for them.
+    if (reply.closed || this.#member?.id !== link.serverId) return false;
     return caller.era === "modern" ? methodsWithInput.has(request.method) : reply.streams;
   }
 
   ask(link: Link, upstreamRequest: RpcRequest): void {
-    const { edge, caller, request } = this.#incoming;
-    if (!this.#session) return;
-    const relay = { pass: caller.grant, session: this.#session, link, ask: this.#ask.bind(this) };
-    this.#run(
-      relayQuestion(edge, { ...relay, authorize: (view) => decide(view, request, this.#options) }, upstreamRequest),
-    );
+    const { edge, caller } = this.#incoming;
+    if (!this.#session || this.#finished) return;
+    const relay = { session: this.#session, link, ask: this.#ask.bind(this), authorize: this.#authorize.bind(this) };
+    if (edge.gate.holds(caller.grant)) this.#run(relayQuestion(edge, relay, upstreamRequest));
+    else this.#run(this.#authorize().then(() => this.ask(link, upstreamRequest)));
+  }
+
+  async #renew(): Promise<Grant> {
+    const { edge, caller } = this.#incoming;
+    caller.grant = await edge.gate.renew(this.#session?.freshen(caller.grant) ?? caller.grant);
+    return caller.grant;
+  }
+
+  /** A forwarded call may finish after a revocation, but nothing more is asked or answered in it. */
+  async #authorize(): Promise<Grant> {
+    const grant = await this.#renew();
+    decide(grant.view, this.#incoming.request, this.#options);
+    return grant;
   }
 
   get #current(): Attempt {
@@ -256,7 +271,7 @@ export class Call implements Receiver, SessionCall {
     this.#leaveSession = session.calls.add(this);
   }
 
-  #run(work: Promise<void>): void {
+  #run(work: Promise<unknown>): void {
     work.catch((error: unknown) => this.fail(error));
   }
 
@@ -289,12 +304,11 @@ export class Call implements Receiver, SessionCall {
       this.#incoming = { ...this.#incoming, reply: hold };
       question = hold.ask(method, params);
     }
-    this.#questions = (this.#questions ?? new Set()).add(question);
-    void question.answer.then(() => {
-      this.#questions?.delete(question);
-      if (!this.#finished) this.#deadline.refresh();
+    this.#questions ??= new OpenQuestions(edge.gate, {
+      onChange: () => this.#run(this.#authorize()),
+      onAnswer: () => void (this.#finished || this.#deadline.refresh()),
     });
-    return question;
+    return this.#questions.add(question, caller.grant);
   }
 
   async #takeResult({ plan, followUp }: Attempt, result: Json): Promise<void> {
@@ -310,6 +324,8 @@ export class Call implements Receiver, SessionCall {
       if (++this.#rounds > maxInputRounds) {
         throw new Refusal("input_failed", `The server asked for input more than the limit of ${maxInputRounds} times.`);
       }
+      await this.#authorize();
+      if (this.#finished) return;
       const ask = reply.streams && !reply.closed ? this.#ask.bind(this) : undefined;
       return this.#prepare(await gatherInput(this.#incoming, result, ask));
     }
@@ -382,7 +398,7 @@ export class Call implements Receiver, SessionCall {
     const { edge, caller } = this.#incoming;
     const { exchange, link, sent, followUp } = this.#attempt ?? {};
     this.#release();
-    for (const question of this.#questions ?? []) question.withdraw();
+    this.#questions?.withdraw();
     endReply();
     // Without a session, a client's own id could be taken for another caller's.
     if (exchange && link && sent && (link.sessionId || !sent.keepsId)) {

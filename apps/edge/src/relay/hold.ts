@@ -1,4 +1,5 @@
 import { Json, jsonObject, type RpcRequest, resultText } from "@teamgate/mcp";
+import type { Grant } from "../access/gate.ts";
 import type { Incoming, Reply } from "../incoming.ts";
 import type { Answer, Question } from "./questions.ts";
 import { inputRequired } from "./request-state.ts";
@@ -51,7 +52,9 @@ export class Hold implements Reply {
     return { answer: promise, withdraw: () => settle(undefined) };
   }
 
-  retry(request: RpcRequest, reply: Reply): void {
+  /** With the retry's grant if it came to this edge, since the first request's token may have expired. */
+  retry(request: RpcRequest, reply: Reply, grant?: Grant): void {
+    if (grant) this.#incoming.caller.grant = grant;
     this.#attach(request, reply);
     const responses = request.params.get("inputResponses");
     for (const [key, question] of this.#questions) {

@@ -48,7 +48,7 @@ export class Holds {
   /** The retry must already be authorized, and its state opened. */
   async retry(address: string, incoming: Incoming): Promise<void> {
     const hold = this.#take(address);
-    if (hold) hold.retry(incoming.request, incoming.reply);
+    if (hold) hold.retry(incoming.request, incoming.reply, incoming.caller.grant);
     else await this.#passOn(address, incoming);
   }
 

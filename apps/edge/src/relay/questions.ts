@@ -11,7 +11,6 @@ import {
   requestText,
 } from "@teamgate/mcp";
 import type { Pass } from "../access/gate.ts";
-import type { View } from "../access/view.ts";
 import type { Edge, Reply } from "../incoming.ts";
 import { type Link, tellIfAllowed } from "../sessions/link.ts";
 import type { Peers } from "../sessions/peers.ts";
@@ -81,17 +80,16 @@ export class Questions {
 }
 
 interface Relay {
-  readonly pass: Pass;
   readonly session: Session;
   readonly link: Link;
   readonly ask: Ask;
-  /** Throws if the answer may not go upstream under this view. */
-  readonly authorize?: (view: View) => void;
+  /** Under which the answer goes upstream. Rejects if it may not. */
+  authorize(): Promise<Pass>;
 }
 
 /** Puts a legacy upstream's request to the client, and posts the answer if it is still allowed by then. */
 export async function relayQuestion({ gate }: Edge, relay: Relay, request: RpcRequest): Promise<void> {
-  const { pass, session, link } = relay;
+  const { session, link } = relay;
   const key = questionKey(link, request.id);
   if (session.questions.has(key)) return;
   let answer: Answer | undefined;
@@ -101,10 +99,9 @@ export async function relayQuestion({ gate }: Edge, relay: Relay, request: RpcRe
     answer = await question.answer;
     session.questions.delete(key);
   }
-  const grant = await gate.renew(pass);
-  relay.authorize?.(grant.view);
+  const pass = await relay.authorize();
   const body = answer
     ? jsonObject({ jsonrpc: '"2.0"', id: request.id.text, result: answer.result?.text, error: answer.error?.text })
     : errorText(request.id.text, errorCodes.internalError, "The client did not answer.");
-  await tellIfAllowed(gate, grant, link, body);
+  await tellIfAllowed(gate, pass, link, body);
 }

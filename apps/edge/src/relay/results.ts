@@ -120,5 +120,7 @@ export function translateError(
 export function passesUnread({ caller, request }: Incoming, { member, passage, traits }: Plan, start: Buffer): boolean {
   if (passage.client !== passage.upstream || uriPrefix(caller.grant.view, member)) return false;
   if (passage.client === "modern" ? cacheable.has(request.method) : traits?.wrapsOutput) return false;
+  // `isError` often comes last, after the text that has to be redacted.
+  if (member.upstream.holdsSecret(start)) return false;
   return start.includes('"result"') && !needsReading.some((key) => start.includes(key));
 }

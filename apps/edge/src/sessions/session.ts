@@ -90,6 +90,11 @@ export class Session implements SessionRef {
     return this.calls.size > 0 || this.streams.size > 0;
   }
 
+  /** The last caller's pass in place of one that has expired, since a client renews its token while work goes on. */
+  freshen(pass: Pass): Pass {
+    return Date.now() < pass.agent.expiresAt ? pass : this.pass;
+  }
+
   findCall(requestKey: string): SessionCall | undefined {
     return this.calls.find((call) => call.requestKey === requestKey);
   }

@@ -112,7 +112,10 @@ export class Listener implements SessionStream {
     const ask = (method: string, params: Json) => this.#edge.questions.ask(session, this.#reply, method, params);
     this.#watch.when((pass) => {
       if (!sameMember(pass.view, link.serverId, link.identity)) return;
-      relayQuestion(this.#edge, { pass, session, link, ask }, request).catch((error: unknown) => this.#refuse(error));
+      const authorize = (): Promise<Grant> => this.#edge.gate.renew(session.freshen(pass));
+      relayQuestion(this.#edge, { session, link, ask, authorize }, request).catch((error: unknown) =>
+        this.#refuse(error),
+      );
     });
   }
 
