@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { AuthMode, PolicyAction, RouteKind, routePath } from "@teamgate/api";
 import { type System, startSystem } from "@teamgate/testkit/system";
 import { afterAll, expect, vi } from "vitest";
@@ -15,8 +16,12 @@ export function eventually<Value>(check: () => Value | Promise<Value>): Promise<
 }
 
 /** One system for a whole test file. */
-export async function startGateway(...args: string[]) {
-  const system = await startSystem({ args });
+export function startGateway(...args: string[]) {
+  return startGatewayIn({}, ...args);
+}
+
+export async function startGatewayIn(env: Record<string, string>, ...args: string[]) {
+  const system = await startSystem({ args, env });
   afterAll(system.stop);
   return { system, team: (upstreams: Record<string, { url: string }>) => createTeam(system, upstreams) };
 }
@@ -54,7 +59,8 @@ async function createTeam({ admin, edgeUrl }: System, upstreams: Record<string, 
     await setSecret(secret);
     await admin.servers.approveMCPServer({ serverId });
     await admin.servers.approveMCPServerBinding({ bindingId });
-    expect((await admin.servers.refreshMCPServerTools({ serverId })).failures).toEqual([]);
+    const { failures } = await admin.servers.refreshMCPServerTools({ serverId });
+    expect(failures, inspect(failures)).toEqual([]);
     return {
       ...{ name, serverId, bindingId, setSecret },
       url: edgeUrl + routePath(RouteKind.SERVER, serverId),

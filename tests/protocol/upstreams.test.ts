@@ -7,18 +7,24 @@ import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { tempDir } from "@teamgate/testkit";
 import { expect, test } from "vitest";
-import { eras, eventually, pairs, secret, startGateway } from "./gateway.ts";
+import { eras, eventually, pairs, secret, startGatewayIn } from "./gateway.ts";
+import { startProxy } from "./proxy.ts";
 import { rawClient, read } from "./raw-client.ts";
 import { ok, say, scriptedServer } from "./scripted-server.ts";
 
 const dir = await tempDir();
 const [cert, key] = [join(dir, "ca.pem"), join(dir, "ca.key")];
 const flags =
-  "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=private -addext subjectAltName=IP:127.0.0.1";
+  "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=private -addext subjectAltName=IP:127.0.0.1,DNS:mcp.partner.test,DNS:mcp.inside.test";
 await promisify(execFile)("openssl", [...flags.split(" "), "-out", cert, "-keyout", key]);
 
 const deadlineMs = 2500;
-const gateway = await startGateway(
+const proxy = await startProxy();
+const gateway = await startGatewayIn(
+  {
+    ...{ HTTPS_PROXY: proxy.url, NO_PROXY: "inside.test", https_proxy: "", no_proxy: "" },
+    NODE_OPTIONS: `--import ${new URL("../../packages/testkit/src/names-preload.ts", import.meta.url)}`,
+  },
   ...["--call-timeout-ms", `${deadlineMs}`, "--list-timeout-ms", "2000", "--keep-alive-ms", "1000"],
   ...["--max-buffered-reply-bytes", "4000000", "--ca-file", cert],
 );
@@ -218,6 +224,12 @@ test.each(["JSON", "events"])(
   },
 );
 
+test("a long reply that starts with the secret is read, so that an error can be redacted", async () => {
+  const dumps = ({ answer }) => answer({ ...say(`Sent ${secret}, got ${"x".repeat(1_000_000)}`), isError: true });
+  const { client, a } = await setUp("legacy", "legacy", { tools: { dumps } });
+  expect((await client.call(a.tool("dumps"))).result.content[0].text.slice(0, 16)).toBe("Sent [redacted],");
+});
+
 test("a reply that breaks off while it is passed on breaks the client's connection too", async () => {
   const dies = ({ response, envelope }) =>
     response
@@ -292,3 +304,23 @@ test("a server with a certificate from a private CA is discovered and called", a
   });
   expect((await client.call(a.tool("ok"))).result).toEqual(say("ok"));
 });
+
+test.each(eras)(
+  "a %s server that only HTTPS_PROXY can resolve is reached through it, unless NO_PROXY names it",
+  async (era) => {
+    const tls = { cert: await readFile(cert), key: await readFile(key) };
+    const server = await scriptedServer(era, { tools: { ok }, tls });
+    const named = (host: string) => ({ url: server.url.replace("127.0.0.1", host) });
+    const { port } = new URL(server.url);
+    const team = await gateway.team({ a: named("mcp.partner.test") });
+    const client = await rawClient(team.url, team.token, "legacy");
+    expect((await client.call(team.servers.a.tool("ok"))).result).toEqual(say("ok"));
+    expect(proxy.tunnels).toContain(`mcp.partner.test:${port}`);
+
+    await expect(team.addServer("exempt", named("mcp.inside.test"))).rejects.toThrow("ENOTFOUND");
+    await expect(team.addServer("impostor", named("other.partner.test"))).rejects.toThrow("certificate");
+    await team.addServer("local", server);
+    expect(proxy.tunnels.filter((tunnel) => !tunnel.includes(".partner.test:"))).toEqual([]);
+    expect(gateway.system.logs()).not.toContain("proxy-canary");
+  },
+);

@@ -1,11 +1,18 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Dispatcher } from "undici";
-import { type Network, parseNetwork } from "./address.ts";
+import { type Address, type Network, parseNetwork } from "./address.ts";
 import { createConnector } from "./connector.ts";
 import { Mark, MarkingAgent } from "./mark.ts";
 import { readProxySettings } from "./proxy-settings.ts";
 import { resolveHost, resolveListener } from "./resolve.ts";
-import { checkPlainProxy, chooseRoute, EgressRefusedError, type Route, type Target } from "./route.ts";
+import {
+  checkPlainProxy,
+  chooseRoute,
+  chooseRouteByName,
+  EgressRefusedError,
+  type Route,
+  type Target,
+} from "./route.ts";
 import { loadTrust } from "./trust.ts";
 
 export interface EgressOptions {
@@ -47,7 +54,10 @@ export function createEgress(options: EgressOptions): Egress {
   const listeners: { host: string; port: number }[] = [];
 
   async function findRoute(target: Target, allowNetworks: Network[]): Promise<Route> {
-    const addresses = await resolveHost(target.hostname);
+    return routeTo(target, await resolveHost(target.hostname), allowNetworks);
+  }
+
+  async function routeTo(target: Target, addresses: Address[], allowNetworks: Network[]): Promise<Route> {
     const onSamePort = listeners.filter(({ port }) => port === target.port);
     const ownListeners = (await Promise.all(onSamePort.map(({ host }) => resolveListener(host)))).flat();
     const route = chooseRoute(target, addresses, { allowNetworks, ownListeners, proxies });
@@ -55,6 +65,13 @@ export function createEgress(options: EgressOptions): Egress {
       checkPlainProxy(route.proxy, await resolveHost(route.proxy.url.hostname), allowNetworks);
     }
     return route;
+  }
+
+  function findApprovedRoute(target: Target): Promise<Route> {
+    return resolveHost(target.hostname).then(
+      (addresses) => routeTo(target, addresses, allowNetworks),
+      (error: Error) => chooseRouteByName(target, proxies, error),
+    );
   }
 
   // HTTP/1.1 with no cap on connections: a long-lived stream holds its own, and no call queues behind it.
@@ -67,7 +84,7 @@ export function createEgress(options: EgressOptions): Egress {
       headersTimeout: 0,
       bodyTimeout: 0,
     });
-  const dispatcher = agentFor((target) => findRoute(target, allowNetworks));
+  const dispatcher = agentFor(findApprovedRoute);
   const publicDispatcher = agentFor((target) => findRoute(target, []).catch(refuseUnapproved));
   const clientDispatcher = agentFor((target) => findRoute(target, clientNetworks).catch(refuseUnapproved));
 

@@ -54,6 +54,6 @@ export function isExempt(settings: ProxySettings, hostname: string, port: number
   return settings.exemptions.some(({ host, port: onlyPort = port }) => {
     if (onlyPort !== port) return false;
     if (typeof host === "string") return host === "*" || dottedName.endsWith(`.${host}`);
-    return addresses.every((address) => isWithin(address, [host]));
+    return addresses.length > 0 && addresses.every((address) => isWithin(address, [host]));
   });
 }

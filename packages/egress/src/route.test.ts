@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parseAddress, parseNetwork } from "./address.ts";
 import { readProxySettings } from "./proxy-settings.ts";
 import { resolveListener } from "./resolve.ts";
-import { checkPlainProxy, chooseRoute } from "./route.ts";
+import { checkPlainProxy, chooseRoute, chooseRouteByName } from "./route.ts";
 
 // Decisions only: nothing here opens a socket.
 function decide(addresses, { allow = [], own = [], env = {}, secure = true, hostname = "mcp.example.com" } = {}) {
@@ -62,6 +62,21 @@ test("a proxy gets only targets of its scheme whose every address passes, and no
   expect(decide(["10.0.0.1"], { env, secure: false, allow: everything })).toBe("via plain.proxy:3128");
   expect(decide(["8.8.8.8", "10.0.0.1"], { env })).toBe("network_not_allowed");
   expect(decide(["127.0.0.1"], { env, allow: everything })).toBe("127.0.0.1");
+});
+
+test("a name that does not resolve is left to the proxy only over TLS, and only if it is not exempt", () => {
+  const byName =
+    (env, secure = true) =>
+    () =>
+      chooseRouteByName(
+        { hostname: "mcp.example.com", port: 8443, secure },
+        readProxySettings(env),
+        new Error("ENOTFOUND"),
+      );
+  expect(byName({ ...env, NO_PROXY: "10.0.0.0/8" })().proxy.url.host).toBe("secure.proxy:3128");
+  expect(byName({ ...env, NO_PROXY: "example.com" })).toThrow("ENOTFOUND");
+  expect(byName({ HTTP_PROXY: env.HTTP_PROXY })).toThrow("ENOTFOUND");
+  expect(byName(env, false)).toThrow(/does not resolve here.*https:/);
 });
 
 test("NO_PROXY", () => {

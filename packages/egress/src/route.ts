@@ -29,7 +29,7 @@ export interface Rules {
 }
 
 export interface Route {
-  /** Each has passed the check. Never empty. */
+  /** Each has passed the check. Empty only for a TLS tunnel to a name that is left to the proxy. */
   addresses: Address[];
   proxy?: HttpProxy;
 }
@@ -68,6 +68,21 @@ export function chooseRoute(target: Target, addresses: Address[], rules: Rules):
   // On our own we can keep to the addresses that passed. A proxy may pick any of them.
   if (refusal && (proxy || passed.length === 0)) throw refusal;
   return { addresses: passed, proxy };
+}
+
+/**
+ * Decides how to reach a target whose name does not resolve here, as in a network where only the proxy has DNS. That
+ * takes TLS: the certificate proves where the name led, which it has to do in every tunnel.
+ */
+export function chooseRouteByName(target: Target, proxies: ProxySettings, failure: Error): Route {
+  const proxy = proxies[target.secure ? "https" : "http"];
+  if (!proxy || isExempt(proxies, target.hostname, target.port, [])) throw failure;
+  if (target.secure) return { addresses: [], proxy };
+  throw new EgressRefusedError(
+    "plain_http",
+    `${target.hostname} does not resolve here, and a proxy gets plain HTTP only for an address that Teamgate has ` +
+      "checked. Use an https:// URL, or add the name to this machine's hosts file.",
+  );
 }
 
 /** Plain HTTP is as readable on its way to a proxy as on its way to the server. */
