@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { connectClient, tempDir } from "@teamgate/testkit";
 import { startServing, startSystem, teamgate } from "@teamgate/testkit/system";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 const filesystem = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
 
@@ -41,6 +42,24 @@ test("a bridged filesystem server works through a team, for clients of both eras
     expect((await call("read_text_file", { path: join(files, "absent.txt") })).isError).toBe(true);
     await client.close();
   }
+
+  // Given roots, this server would open them in place of its own directory.
+  const elsewhere = await tempDir();
+  const rooted = new Client({ name: "rooted", version: "1" }, { capabilities: { roots: { listChanged: true } } });
+  const listRoots = vi.fn(() => ({ roots: [{ uri: `file://${elsewhere}` }] }));
+  rooted.setRequestHandler("roots/list", listRoots);
+  const requestInit = { headers: { authorization: `Bearer ${apiKey}` } };
+  await rooted.connect(
+    new StreamableHTTPClientTransport(new URL(`${system.edgeUrl}/mcp/team/${unitId}`), { requestInit }),
+  );
+  for (let round = 0; round < 3; round++) {
+    expect(JSON.stringify(await rooted.callTool({ name: "files__list_allowed_directories", arguments: {} }))).toContain(
+      files,
+    );
+    await rooted.sendRootsListChanged();
+  }
+  expect(listRoots).not.toHaveBeenCalled();
+  await rooted.close();
 
   expect(await bridge.stop()).toBe(0);
   expect(bridge.stdout() + bridge.logs() + system.logs()).not.toContain((await readFile(tokenFile, "utf8")).trim());
