@@ -1,5 +1,7 @@
-import type { Browser, Page } from "@teamgate/testkit/browser";
+import { type Browser, type Page, startBrowser } from "@teamgate/testkit/browser";
+import { startSystem } from "@teamgate/testkit/system";
 import axe from "axe-core";
+import { openRun } from "../../packages/testkit/src/run.ts";
 
 export const laptop = { width: 1440, height: 900 };
 export const phone = { width: 390, height: 844 };
@@ -21,7 +23,7 @@ export async function signIn(browser: Browser, admin, memberId?: string) {
   await page.getByRole("heading", { name: "Teams", level: 1 }).waitFor();
   page.on(
     "console",
-    (message) => /Content Security Policy|Trusted/.test(message.text()) && problems.push(message.text()),
+    (message) => /Content Security Policy|Trusted|^\w*Error: /.test(message.text()) && problems.push(message.text()),
   );
   await page.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) =>
@@ -33,8 +35,17 @@ export async function signIn(browser: Browser, admin, memberId?: string) {
 
 export async function open(page: Page, path: string) {
   await page.goto(path);
-  await page.locator("h1").waitFor();
-  await page.waitForFunction(() => !document.querySelector(".loading"));
+  await loaded(page);
+}
+
+/** Like following a link within the console, which spares a load. */
+export async function go(page: Page, path: string) {
+  await page.evaluate((path) => history.pushState(null, "", path), path);
+  await loaded(page);
+}
+
+function loaded(page: Page) {
+  return page.waitForFunction(() => document.querySelector("h1") && !document.querySelector(".loading"));
 }
 
 /** Presses a button, runs `fill` in the dialog that opens, and confirms it. */
@@ -58,4 +69,17 @@ export async function seriousFindings(page: Page) {
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+/** For a script, which has no test runner to open a run and to clean up. */
+export async function withSystem(args: string[], work) {
+  const closeRun = openRun();
+  const [system, browser] = await Promise.all([startSystem({ args }), startBrowser()]);
+  const opened = [browser];
+  try {
+    await work(system, browser, (thing) => opened[opened.push(thing) - 1]);
+  } finally {
+    await Promise.all([system.stop(), ...opened.map((thing) => thing.close())]);
+    await closeRun();
+  }
 }

@@ -79,11 +79,12 @@ test("the secret's form says who will be able to use it", async () => {
 
 test("the wizard starts from everything, and its key and URL make a working call", async () => {
   await page.getByRole("link", { name: "New agent" }).click();
-  await page.getByLabel("Name").fill("bot");
+  await page.getByRole("textbox", { name: "Name" }).fill("bot");
   await page.getByRole("button", { name: "Next" }).click();
   await page.getByRole("checkbox", { name: "create_issue" }).waitFor();
   expect(await page.getByRole("checkbox", { checked: true }).count()).toBe(4);
   await page.getByRole("checkbox", { name: "create_issue" }).uncheck();
+  await page.getByRole("searchbox").press("Enter");
   expect(await seriousFindings(page)).toEqual([]);
   await page.getByRole("button", { name: "Create the agent" }).click();
 

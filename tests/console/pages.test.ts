@@ -4,9 +4,9 @@ import { PolicyAction } from "@teamgate/api";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { act, cellsOf, laptop, open, phone, seriousFindings, signIn } from "./driver.ts";
+import { act, cellsOf, go, laptop, open, phone, seriousFindings, signIn } from "./driver.ts";
 import { buildLargeTeam } from "./large-team.ts";
-import { buildSampleOrg } from "./sample-org.ts";
+import { buildSampleOrg, pageNames } from "./sample-org.ts";
 
 const poll = (read) => expect.poll(read, { timeout: 60_000 });
 let system, browser, org, page, problems;
@@ -23,32 +23,28 @@ afterAll(async () => {
   await Promise.all([system?.stop(), org?.close()]);
 });
 
-test("every page passes axe, light on a laptop and dark on a phone, and fits both", { timeout: 300_000 }, async () => {
-  for (const [name, path] of Object.entries(org.paths)) {
-    await open(page, path);
-    expect.soft(await page.getByRole("alert").count(), name).toBe(name === "group" ? 1 : 0);
-    for (const [viewport, colorScheme] of [
-      [phone, "dark"],
-      [laptop, "light"],
-    ]) {
-      await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
-      expect.soft(await seriousFindings(page), `${name}, ${colorScheme}`).toEqual([]);
-      expect
-        .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
-        .toBeLessThanOrEqual(viewport.width);
-    }
+test.each(pageNames)("the page %s passes axe, dark on a phone and light on a laptop, and fits both", async (name) => {
+  await go(page, org.paths[name]);
+  expect(await page.getByRole("alert").count()).toBe(["group", "explanation"].includes(name) ? 1 : 0);
+  for (const [viewport, colorScheme] of [
+    [phone, "dark"],
+    [laptop, "light"],
+  ]) {
+    await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
+    expect.soft(await seriousFindings(page), colorScheme).toEqual([]);
+    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(viewport.width);
   }
 });
 
 test("the team page says where each server comes from, and a group why it is refused", async () => {
-  await open(page, org.paths.team);
+  await go(page, org.paths.team);
   expect(await page.getByRole("table", { name: "Servers" }).locator("tbody tr").allTextContents()).toEqual([
     expect.stringMatching(/^githubTeamInheritedfrom engineeringHealthy/),
     expect.stringMatching(/^grafanaTeamSharedfrom engineering\/sreHealthy/),
     expect.stringMatching(/^jiraPer agentOwnHealthy/),
     expect.stringMatching(/^pagerdutyOwnLeft out.*is pending/),
   ]);
-  await open(page, org.paths.group);
+  await go(page, org.paths.group);
   expect(await page.getByRole("alert").textContent()).toContain("tools of the same name: search_code");
 });
 
@@ -76,14 +72,14 @@ describe("controls follow the role", () => {
     await page.getByRole("button", { name: "Save the rule" }).click();
     await page.getByText(/set by Dana Whitfield, overrides it/).waitFor();
 
-    await open(page, org.paths.approvals);
+    await go(page, org.paths.approvals);
     expect(await buttons(page.getByRole("main"))).toEqual([
       "Reject pagerduty for engineering/platform",
       "Approve pagerduty for engineering/platform",
     ]);
     expect(await sections(page)).not.toContain("Members");
     for (const name of ["overview", "calls", "agent", "server", "credential"]) {
-      await open(page, org.paths[name]);
+      await go(page, org.paths[name]);
       expect(await page.getByRole("alert").count(), name).toBe(0);
     }
   });
@@ -101,7 +97,7 @@ describe("controls follow the role", () => {
       "agent",
       "member",
     ]) {
-      await open(page, org.paths[name]);
+      await go(page, org.paths[name]);
       const scope = page.locator("main, [role=dialog]").last();
       expect(
         (await buttons(scope)).filter((label) => !reading.test(label)),
@@ -113,10 +109,10 @@ describe("controls follow the role", () => {
   test("a member sees their own team, and may only ask for servers", async () => {
     const page = await as("member");
     expect(await sections(page)).toEqual(["Teams", "Registry", "Approvals", "Agents", "Groups"]);
-    await open(page, org.paths.team);
+    await go(page, org.paths.team);
     expect((await buttons(page.getByRole("main"))).filter((label) => !reading.test(label))).toEqual([
       "Register a server",
-      "Add from the registry",
+      "Add from registry",
     ]);
     await open(page, `/teams/${org.ids.sales}`);
     await page.getByText("You are not in this team").waitFor();
@@ -132,21 +128,21 @@ describe("controls follow the role", () => {
 });
 
 test("an admin changes a binding, an agent's tools, a group and a member", async () => {
-  await open(page, org.paths.binding);
+  await go(page, org.paths.binding);
   await act(page, "Change settings", "Save", (dialog) => dialog.getByText("This team only").click());
   await poll(() => page.getByRole("tabpanel").textContent()).toMatch(/This team only.*Per agent only/);
 
-  await open(page, org.paths.agent);
+  await go(page, org.paths.agent);
   await act(page, "Change tools", "Save", (dialog) => dialog.getByRole("checkbox", { name: /^grafana/ }).uncheck());
   await page.getByText("Only 2 whole servers").waitFor();
   await act(page, "Offboard", "Offboard");
   await page.getByRole("table", { name: "API keys" }).getByText("Revoked").waitFor();
 
-  await open(page, org.paths.group);
+  await go(page, org.paths.group);
   await act(page, "Edit", "Save", (dialog) => dialog.getByRole("checkbox", { name: "handbook" }).uncheck());
   await page.getByText("Serving").waitFor();
 
-  await open(page, org.paths.member);
+  await go(page, org.paths.member);
   await act(page, "Give a role", "Give a role", (dialog) =>
     dialog.getByLabel("Team", { exact: true }).selectOption({ label: "sales" }),
   );

@@ -123,15 +123,21 @@ export async function buildSampleOrg(system) {
     "jira__add_comment",
   );
 
+  const agentIds = agents.map(({ agent }) => agent.id);
+  const paths = pathsOf({ platform, github, jira, agentIds, groupId: group.id, managerId: people.manager.id });
+  return { ...build, people, paths, ids: { sales, grafana } };
+}
+
+function pathsOf({ platform, github, jira, agentIds, groupId, managerId }) {
   const team = `/teams/${platform}`;
-  const paths = {
+  return {
     overview: "/",
     teams: "/teams",
     team,
     guardrails: `${team}?server=${github}`,
     binding: `${team}?server=${jira}&tab=Binding`,
     credential: `${team}?server=${github}&tab=Credential`,
-    explanation: `${team}?of=${github}&explain=merge_pull_request&for=${agents[4].agent.id}`,
+    explanation: `${team}?of=${github}&explain=merge_pull_request&for=${agentIds[4]}`,
     registry: "/servers",
     server: `/servers/${github}`,
     "server-bindings": `/servers/${github}?tab=Bindings`,
@@ -139,14 +145,15 @@ export async function buildSampleOrg(system) {
     "server-credentials": `/servers/${jira}?tab=Credentials`,
     approvals: "/approvals",
     agents: "/agents",
-    agent: `/agents/${agents[3].agent.id}`,
+    agent: `/agents/${agentIds[3]}`,
     wizard: `/agents/new?team=${platform}`,
     groups: "/groups",
-    group: `/groups/${group.id}`,
+    group: `/groups/${groupId}`,
     members: "/members",
-    member: `/members/${people.manager.id}`,
+    member: `/members/${managerId}`,
     calls: "/audit",
     changes: "/audit?tab=Changes",
   };
-  return { ...build, people, paths, call, ids: { eng, sales, platform, github, grafana } };
 }
+
+export const pageNames = Object.keys(pathsOf({ agentIds: [] }));

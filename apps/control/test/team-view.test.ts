@@ -1,4 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import {
+  AuthMode,
   CredentialMode,
   GridCell,
   GuardrailOrigin,
@@ -9,7 +12,7 @@ import {
   Visibility,
 } from "@teamgate/api";
 import { startUpstream } from "@teamgate/testkit";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { bearer, ofAgent, outcome, startPlane, team } from "./harness.ts";
 
 const { ALLOW, DENY, REQUIRE_APPROVAL } = PolicyAction;
@@ -80,6 +83,29 @@ test("the grid pages through more agents than one page holds, and gives each cel
     insert into agent_units (org_id, agent_id, unit_id, position) select org_id, id, ${big}, 0 from made`;
   const cells = await gridCells(big, 5);
   expect([cells.length, new Set(cells).size]).toEqual([262 * 7, 262 * 7]);
+});
+
+test("the grid takes no token for each delegated agent, and says whose tools are not discovered yet", async () => {
+  const token = JSON.stringify({ access_token: "plain", token_type: "Bearer", expires_in: 600 });
+  const issuer = createServer((_request, response) =>
+    response.setHeader("content-type", "application/json").end(token),
+  );
+  await once(issuer.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void issuer.close());
+  const unitId = await org.unit("delegating");
+  const oauth = { tokenUrl: `http://127.0.0.1:${issuer.address().port}` };
+  const serverId = await org.server("exchanged", upstream.url, { authMode: AuthMode.OAUTH2, oauth });
+  await org.bind(serverId, unitId);
+  const secret = { case: "oauthClient", value: { clientId: "id", clientSecret: "secret" } };
+  await org.servers.setMCPServerCredential({ serverId, scope: team(unitId), secret });
+  const [, second] = [await org.agent("one", [unitId]), await org.agent("two", [unitId])];
+  const firstRow = async () => [...((await org.teamViews.getEntitlementGrid({ unitId })).rows[0]?.cells ?? [])];
+  const { ALLOWED, UNDISCOVERED } = GridCell;
+
+  await org.teamViews.listTeamServers({ unitId });
+  await expect.poll(firstRow, { timeout: 30_000 }).toEqual([ALLOWED, ALLOWED, UNDISCOVERED]);
+  await org.entitlements.explainAccess({ agentId: second.id, serverId, tool: "get" });
+  await expect.poll(firstRow, { timeout: 30_000 }).toEqual([ALLOWED, ALLOWED, ALLOWED]);
 });
 
 test("a borrower sees the rules that come down on it, who set them, and which have no effect", async () => {

@@ -41,6 +41,8 @@ function Withdrawal({ status, subject, revoking, reject, revoke }: WithdrawalPro
   const [label, done, write] = status === PENDING ? ["Reject", "Rejected", reject] : ["Revoke", "Revoked", revoke];
   return (
     <Action
+      // If someone else decides meanwhile, an open dialog closes rather than change its meaning.
+      key={status}
       {...{ label, of: subject, title: `${label} ${subject}?`, danger: true }}
       effect={
         status === PENDING
@@ -71,7 +73,7 @@ export function ServerDecisions({ server }: { server: MCPServer }): ReactNode {
         revoke={(note) => api.servers.revokeMCPServer({ serverId, note })}
       />
       <Action
-        label={status === APPROVED ? "Limit" : "Approve"}
+        label={status === APPROVED ? "Limit to teams" : "Approve"}
         of={name}
         variant={status === APPROVED ? undefined : "primary"}
         title={status === APPROVED ? `Limit where ${name} is used` : `Approve the server ${name}?`}

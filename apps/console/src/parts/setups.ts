@@ -7,8 +7,10 @@ export interface Setup {
 /** No set-up holds a key, since these files tend to be committed. */
 export function setupsFor(title: string, url: string): Setup[] {
   // The name goes into a shell command, so nothing of the title but letters and digits is kept.
+  // Of a team's path only the end, since clients put this name in front of each tool's.
   const name =
     title
+      .slice(title.lastIndexOf("/") + 1)
       .toLowerCase()
       .match(/[a-z0-9]+/g)
       ?.join("-") ?? "teamgate";

@@ -13,10 +13,23 @@ export interface ButtonLook {
   readonly of?: string;
 }
 
-export function Button({ label, icon: Icon, variant, iconOnly, of, ...rest }: ButtonLook & ButtonProps): ReactNode {
+export function Button({
+  label,
+  icon: Icon,
+  variant,
+  iconOnly,
+  of,
+  busy,
+  ...rest
+}: ButtonLook & ButtonProps & { busy?: boolean }): ReactNode {
   const name = of ? `${label} ${of}` : label;
   return (
-    <AriaButton {...rest} className={`button ${variant ?? ""} ${iconOnly ? "icon-only" : ""}`} aria-label={name}>
+    <AriaButton
+      {...rest}
+      className={`button ${variant ?? ""} ${iconOnly ? "icon-only" : ""}`}
+      aria-label={name}
+      aria-disabled={busy || undefined}
+    >
       {Icon && <Icon />}
       {iconOnly ? <span className="cover" title={name} /> : label}
     </AriaButton>

@@ -162,7 +162,8 @@ export function Checklist({ label, help, name, options, initial = [], onChange }
 
 export function Search({ label, ...rest }: { label: string; value: string; onChange(value: string): void }): ReactNode {
   return (
-    <SearchField className="search" aria-label={label} {...rest}>
+    // With a handler of its own, Enter does not submit a form around it.
+    <SearchField className="search" onSubmit={() => {}} aria-label={label} {...rest}>
       <SearchIcon />
       <Input className="input" placeholder={label} />
     </SearchField>

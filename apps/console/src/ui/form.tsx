@@ -72,7 +72,7 @@ export function Form({ submit, danger, run, onDone, children, secondary }: FormP
       <Failure error={write.error} />
       <div className="form-buttons">
         {secondary}
-        <Button type="submit" label={submit} variant={danger ? "danger" : "primary"} isPending={write.isPending} />
+        <Button type="submit" label={submit} variant={danger ? "danger" : "primary"} busy={write.isPending} />
       </div>
     </AriaForm>
   );

@@ -75,7 +75,7 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty
       {matching.length === 0 && <Empty icon={SearchX} title={more ? "Nothing matches so far" : "Nothing matches"} />}
       {(hidden > 0 || more) && (
         <div className="table-foot">
-          <Button label="Show more" of={label.toLowerCase()} isPending={more?.pending} onPress={showMore} />
+          <Button label="Show more" of={label.toLowerCase()} busy={more?.pending} onPress={showMore} />
         </div>
       )}
     </>

@@ -45,7 +45,8 @@ export function AgentsPage(): ReactNode {
                     <AgentKind agent={agent} />
                   </div>
                 ),
-                teams: ({ unitIds }) => <TeamChips unitIds={unitIds} />,
+                teams: ({ unitIds }) =>
+                  unitIds.length > 0 ? <TeamChips unitIds={unitIds} /> : <span className="soft">None</span>,
                 tools: (agent) => !agent.offboardedAt && describeAllowlist(agent),
                 created: ({ createdAt }) => <Time at={createdAt} />,
               }}
@@ -71,7 +72,8 @@ export function AgentKind({ agent }: { agent: Agent }): ReactNode {
   );
 }
 
-export function describeAllowlist({ allowlist }: Agent): string {
+export function describeAllowlist({ allowlist, unitIds }: Agent): string {
+  if (unitIds.length === 0) return "None";
   if (!allowlist) return "All that its teams have";
   const { whole, single } = Object.groupBy(allowlist.entries, ({ tool }) => (tool === undefined ? "whole" : "single"));
   const parts = [whole && count(whole.length, "whole server"), single && count(single.length, "tool")].filter(Boolean);

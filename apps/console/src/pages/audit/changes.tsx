@@ -2,7 +2,8 @@ import { useInfiniteQuery } from "@connectrpc/connect-query";
 import { type AuditChange, type AuditEvent, AuditOutcome, AuditService, MemberService } from "@teamgate/api";
 import { Ban, Check, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import { useList } from "../../api/lists.ts";
+import { useAgents, useList, useServers } from "../../api/lists.ts";
+import { useViewer } from "../../api/viewer.ts";
 import { Badge, type Look } from "../../ui/badge.tsx";
 import { Details } from "../../ui/dialogs.tsx";
 import { named, optionsOf } from "../../ui/fields.tsx";
@@ -22,6 +23,9 @@ const outcomes: Readonly<Record<number, Look>> = {
 export function Changes(): ReactNode {
   const params = useParams();
   const members = useList(MemberService.method.listMembers, {}, (page) => page.members);
+  const things = [members.data, useServers().data, useAgents().data, useViewer().units].flatMap((list) => named(list));
+  // For a record that changed nothing, and so holds only ids.
+  const names = new Map(things.map(({ value, label }) => [value, label]));
   const filter = {
     memberId: params.get("member"),
     action: params.get("action"),
@@ -52,12 +56,13 @@ export function Changes(): ReactNode {
               time: ({ at }) => <Time at={at} exact />,
               member: ({ actor }) => actor?.name,
               action: ({ action }) => <code>{action}</code>,
-              subject: ({ changes: [change] }) =>
-                change && (
-                  <span className="clamp">
-                    <Foreign>{nameOf(change)}</Foreign>
-                  </span>
-                ),
+              subject: ({ changes: [change], subjectIds }) => (
+                <span className="clamp">
+                  <Foreign>
+                    {change ? nameOf(change) : subjectIds.flatMap((id) => names.get(id) ?? []).join(" · ")}
+                  </Foreign>
+                </span>
+              ),
               outcome: ({ outcome }) => <Badge quiet look={outcomes[outcome]} />,
             }}
             actions={(event) => (
@@ -92,6 +97,7 @@ function EventDetails({ event }: { event: AuditEvent }): ReactNode {
           Member: event.actor?.name,
           Time: <Time at={event.at} exact />,
           Outcome: <Badge quiet look={outcomes[event.outcome]} />,
+          Ids: event.subjectIds.length > 0 && <code className="prose">{event.subjectIds.join("\n")}</code>,
           Reason: event.reason && <Foreign>{`${event.reason}: ${event.message}`}</Foreign>,
         }}
       />

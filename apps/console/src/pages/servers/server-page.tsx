@@ -114,7 +114,7 @@ function Administer({ server }: { server: MCPServer }): ReactNode {
           await api.servers.updateMCPServer({
             serverId,
             ...serverSettings(values, server),
-            confirmReset: values.text("reset") === "true",
+            confirmReset: values.text("confirmReset") === "true",
           });
           return "Saved the server";
         }}
@@ -131,8 +131,8 @@ function ConfirmReset(): ReactNode {
   const [confirmed, setConfirmed] = useState(false);
   return (
     <Check checked={confirmed} onChange={setConfirmed}>
-      <input type="hidden" name="reset" value={String(confirmed)} />I accept that a new URL or way to authenticate
-      returns the server to pending and deletes all of its secrets.
+      <input type="hidden" name="confirmReset" value={String(confirmed)} />I accept that a new URL or way to
+      authenticate returns the server to pending and deletes all of its secrets.
     </Check>
   );
 }

@@ -19,11 +19,11 @@ export function AddServer({ unit, boundIds }: { unit: Unit; boundIds: readonly s
     }));
   return (
     <>
-      <RegisterServer unitId={unit.id} variant={options.length > 0 ? "quiet" : undefined} />
+      <RegisterServer unitId={unit.id} />
       {options.length > 0 && (
         <Action
           {...{
-            label: "Add from the registry",
+            label: "Add from registry",
             icon: Plus,
             title: `Add a server to ${unit.path}`,
             submit: "Request the server",

@@ -2,7 +2,16 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active descendant
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { Bot, Users } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useCallback, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  memo,
+  type ReactNode,
+  useCallback,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { cells } from "../../../parts/looks.ts";
 import { visible } from "../../../ui/format.ts";
 import { Foreign } from "../../../ui/text.tsx";
@@ -16,6 +25,13 @@ const moves: Readonly<Record<string, readonly [rows: number, columns: number]>> 
   ...{ PageUp: [-pageRows, 0], PageDown: [pageRows, 0], Home: [0, -Infinity], End: [0, Infinity] },
 };
 
+const phone = matchMedia("(width < 40rem)");
+
+function onWidthChange(listener: () => void): () => void {
+  phone.addEventListener("change", listener);
+  return () => phone.removeEventListener("change", listener);
+}
+
 /** The active cell is rendered even when it is scrolled away, since a screen reader is on it. */
 function useRangeWith(active: number): (range: Range) => number[] {
   return useCallback(
@@ -28,7 +44,7 @@ function useRangeWith(active: number): (range: Range) => number[] {
 export function VirtualGrid({ grid, onChoose }: { grid: Grid; onChoose(row: Row, column: Column): void }): ReactNode {
   const { rows, columns } = grid;
   const scroller = useRef<HTMLDivElement>(null);
-  const [nameWidth] = useState(() => (innerWidth < 640 ? 168 : 280));
+  const nameWidth = useSyncExternalStore(onWidthChange, () => (phone.matches ? 168 : 280));
   const [position, setPosition] = useState({ row: 0, column: 0 });
   const clamp = (row: number, column: number): typeof position => ({
     row: Math.max(0, Math.min(row, rows.length - 1)),
