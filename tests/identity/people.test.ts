@@ -92,6 +92,13 @@ describe("the authorization code flow", () => {
     const redirect_uri = "https://elsewhere.example/callback";
     const remote = await stage.register({ redirect_uris: [redirect_uri] });
     expect((await browser.open(stage.request(remote, "", { redirect_uri }).url)).status).toBe(400);
+    // This mode would have the page post the error there by itself.
+    const { url } = stage.request(remote, "", { redirect_uri, response_mode: "form_post" });
+    for (const spelling of [url, url.replace("?", "/?")]) {
+      const page = await browser.open(spelling);
+      expect(page.text).toContain("This sign-in cannot go on");
+      expect(page.text).not.toContain(redirect_uri);
+    }
   });
 
   test("consent can be denied, and cannot be framed, forged, or given in another browser", async () => {

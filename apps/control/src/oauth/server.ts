@@ -28,7 +28,8 @@ export function createServer(plane: Plane, key: ActiveKey, cookieKey: Secret): P
 
   server.use(async (context, next) => {
     const ctx = context as KoaContextWithOIDC;
-    if (ctx.path === oauthPaths.authorization) {
+    // The library also takes the path with a slash at its end.
+    if (ctx.path.startsWith(oauthPaths.authorization)) {
       const known = Object.entries(ctx.query).filter(([name]) => authorizationParameters.test(name));
       ctx.query = { ...Object.fromEntries(known), scope };
     }
