@@ -13,6 +13,7 @@ import { applyMigrations, listMigrations } from "../src/database/migrate.ts";
 import { connectDatabase } from "../src/database/open.ts";
 import { addRootKey, backUp, restore } from "../src/index.ts";
 import { bearer, startPlane, team } from "./harness.ts";
+import { furnishIdentity, storeConsent } from "./identity-world.ts";
 
 const awkward = 'a "b" \\N \\ \t\r\n \u2028 {x,y} NULL é 😀';
 
@@ -63,8 +64,12 @@ beforeAll(async () => {
     await org.bind(serverId, unitId);
     await org.setSecret(serverId, team(unitId), "the-upstream-secret");
     await org.servers.refreshMCPServerTools({ serverId });
-    await org.agent("bot", [unitId], { entries: [{ serverId }] });
+    const { id: agentId } = await org.agent("bot", [unitId], { entries: [{ serverId }] });
+    await furnishIdentity(org, { url: upstream.url, secret: "the-upstream-secret", unitId, agentId });
+    await storeConsent(source.url, org.id, (await org.members.whoAmI({})).member.id);
   }
+  // The signing key is made for this.
+  await (await fetch(`${plane.url}/.well-known/jwks.json`)).json();
   await plane.close();
   const sql = postgres(source.url, { max: 1 });
   await sql`update servers set description = ${awkward}`;

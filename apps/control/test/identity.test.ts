@@ -16,6 +16,8 @@ import { ProviderClients } from "../src/identity/providers.ts";
 import { Signer } from "../src/identity/signer.ts";
 import { Verifier } from "../src/identity/verifier.ts";
 import { addRootKey, defaultControlSettings } from "../src/index.ts";
+import { clearArtifacts, maxUnused } from "../src/oauth/artifacts.ts";
+import { storageFor } from "../src/oauth/storage.ts";
 import { Keyring } from "../src/vault/keyring.ts";
 import { Vault } from "../src/vault/vault.ts";
 import { startPlane } from "./harness.ts";
@@ -142,8 +144,9 @@ test("a person's ID token is refreshed once when replicas race, also after a new
   await planes[0].operator.instance.rotateRootKey({
     fingerprint: await addRootKey(join(planes[0].dataDir, "root.key")),
   });
-  const versions = await planes[0]
-    .sql`select key_version from identity_providers union select key_version from member_accounts`;
+  const versions = await planes[0].sql`
+    select key_version from identity_providers union select key_version from member_accounts
+    union select key_version from instance_secrets`;
   expect([...versions]).toEqual([{ key_version: 2 }]);
 
   const replicas = [await replica(), await replica()];
@@ -155,6 +158,25 @@ test("a person's ID token is refreshed once when replicas race, also after a new
   expect(decodeJwt(subjects[0].idToken.reveal())).toMatchObject({ sub: "bob", aud: idp.clientId });
   expect(idp.requests.slice(before).filter((path) => path === "/token")).toHaveLength(1);
   expect(await personSubject(replicas[0], org.id, (await org.agent("bot", [unitId])).id)).toBeUndefined();
+});
+
+test("what strangers have stored is bounded, and pushes out no assertion of an agent", async () => {
+  const [{ sql }] = planes;
+  const parts = await replica();
+  const assertions = storageFor(parts, "ReplayDetection");
+  await assertions.upsert("of an agent", { iss: randomUUID() }, 600);
+  await assertions.upsert("of a stranger", { iss: `reg-${randomUUID()}` }, 600);
+  const models = ["Client", "Interaction", "ReplayDetection"];
+  await sql`
+    insert into oauth_artifacts (model, hash, payload, expires_at)
+    select model, n, '{}', now() + interval '1 hour' from unnest(${models}::text[]) model, generate_series(0, ${maxUnused}::int) n`;
+  await storageFor(parts, "Client").upsert("reg-newest", {});
+  await parts.database.writeInstance(clearArtifacts);
+  for (const model of models) {
+    expect(await sql`select from oauth_artifacts where model = ${model} and not used`).toHaveLength(maxUnused);
+  }
+  expect(await assertions.find("of an agent")).toBeDefined();
+  expect(await assertions.find("of a stranger")).toBeUndefined();
 });
 
 test("registration is throttled by the address that a trusted proxy names, and by no other header", async () => {

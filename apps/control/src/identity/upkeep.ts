@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { clearArtifacts } from "../oauth/artifacts.ts";
 import type { Plane } from "../plane.ts";
 import { renewSigningKeys } from "./signing-keys.ts";
 
@@ -10,7 +11,7 @@ export async function keepIdentityTidy(plane: Plane): Promise<void> {
   while (await sleep(intervalMs, true, { signal: stopping }).catch(() => false)) {
     await database
       .writeInstance(async (sql) => {
-        await sql`delete from oauth_artifacts where expires_at < now()`;
+        await clearArtifacts(sql);
         await renewSigningKeys(sql, vault);
       })
       .catch((err: unknown) => logger.warn({ err }, "cannot clear expired OAuth state and renew the signing keys"));

@@ -7,12 +7,12 @@ import { fromNow, type Sql } from "../database/database.ts";
 import { orgOfClient } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
 import { uuidShape } from "../rpc/paging.ts";
+import { keepNewest, maxUnused } from "./artifacts.ts";
 import { findGrant, revokeGrant } from "./grants.ts";
 
 export const registeredPrefix = "reg-";
 const unusedClientMs = 86_400_000;
 const usedClientMs = 365 * 86_400_000;
-const maxUnusedClients = 10_000;
 const maxClientBytes = 8192;
 
 const hashOf = (text: string): string => hashToken(new Secret(text));
@@ -46,6 +46,8 @@ class Stored extends Unstored {
       hash: hashOf(id),
       payload: JSON.stringify(payload),
       grantId: payload.grantId ?? null,
+      // The ids of agents' assertions are all that stops a replay, so no flood may push them out.
+      used: this.#model === "ReplayDetection" && uuidShape.test(String(payload.iss)),
     };
     const { count } = await this.plane.database.writeInstance(
       (sql) => sql`
@@ -105,12 +107,7 @@ class Clients extends Stored {
     if (JSON.stringify(client).length > maxClientBytes) {
       throw new errors.InvalidClientMetadata(`a registration holds at most ${maxClientBytes} characters`);
     }
-    await this.plane.database.writeInstance(
-      (sql) => sql`
-        delete from oauth_artifacts where model = 'Client' and hash in (
-          select hash from oauth_artifacts where model = 'Client' and not used
-          order by expires_at desc offset ${maxUnusedClients - 1})`,
-    );
+    await this.plane.database.writeInstance((sql) => keepNewest(sql, "Client", maxUnused - 1));
     const client_secret = client.client_secret && hashOf(client.client_secret);
     await super.upsert(id, { ...client, client_secret }, unusedClientMs / 1000);
   }
