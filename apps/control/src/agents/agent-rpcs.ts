@@ -68,8 +68,8 @@ export const agentRpcs: SomeRpcs<
     },
   }),
 
+  // It changes access, since the name is in the agent's delegated identities.
   updateAgent: write({
-    changesAccess: false,
     allow: managedServiceAgent,
     async run(call, { name }, agent) {
       await call.sql`update agents set name = ${checkName(name)} where id = ${agent.id}`;

@@ -88,8 +88,8 @@ export const memberRpcs: SomeRpcs<
     },
   }),
 
+  // It changes access, since the name is in the personal agent's delegated identities.
   updateMember: write({
-    changesAccess: false,
     allow(call, request) {
       if (request.operator !== undefined) operators(call);
       return administeredMember(call, request);

@@ -48,8 +48,8 @@ export const unitRpcs: SomeRpcs<
     },
   }),
 
+  // It changes access, since the path is in the delegated identities of the unit's agents.
   updateUnit: write({
-    changesAccess: false,
     allow: administeredUnit,
     async run(call, { name }, unit) {
       await call.sql`update units set name = ${name} where id = ${unit.id}`;
