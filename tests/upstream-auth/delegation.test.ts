@@ -1,4 +1,6 @@
-import { CredentialMode, IdentityRung, PolicyAction, Verdict } from "@teamgate/api";
+import { hash } from "node:crypto";
+import { CredentialMode, IdentityRung, PolicyAction, StepOutcome, Verdict } from "@teamgate/api";
+import { Visitor } from "@teamgate/testkit";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { client, fallback, holdRequests, modes, ofAgent, startStage, team } from "./stage.ts";
 
@@ -101,6 +103,99 @@ test("nothing is asked for in the name of an agent that may use nothing", async 
   expect([await catalogsOf(it), it.authority.requests]).toEqual([[], []]);
   const picky = await it.org.agent("picky", [it.unitId], { entries: [{ serverId, tool: "read" }] });
   expect(await (await it.ready(picky)).tools()).toEqual(["crm__read"]);
+});
+
+test("a review has ten agents discover at most, and does not retry one that has just failed", async () => {
+  const it = await scene();
+  await Promise.all(Array.from({ length: 11 }, (_, n) => it.org.agent(`agent-${n}`, [it.unitId])));
+  it.accepting = false;
+  const review = async () => {
+    await it.org.entitlements.listToolCallers({ serverId: it.serverId });
+    await it.discovered();
+    const rows = await stage.plane.sql`select started_attempt from catalogs where server_id = ${it.serverId}`;
+    return rows.map((row) => row.started_attempt);
+  };
+  expect(await review()).toEqual(Array(10).fill(1));
+  expect(await review()).toEqual(Array(12).fill(1));
+
+  it.accepting = true;
+  await it.setClient(team(it.unitId), client);
+  expect((await review()).filter((attempts) => attempts === 2)).toHaveLength(10);
+});
+
+test("the new name of an agent or its unit is in the next call's token", async () => {
+  const it = await scene();
+  const session = await it.ready();
+  await session.call();
+  await it.org.agents.updateAgent({ agentId: it.agent.id, name: "renamed" });
+  await session.call();
+  expect(it.lastCaller().claims).toMatchObject({ agent_name: "renamed", unit_path: "sales" });
+  await it.org.orgs.updateUnit({ unitId: it.unitId, name: "trade" });
+  await session.call();
+  expect(it.lastCaller().claims).toMatchObject({ agent_name: "renamed", unit_path: "trade" });
+});
+
+/** A person in the team, who signs in with a link. `authorize` allows a client, which stands in for an agent's key. */
+async function addPerson({ org, unitId }) {
+  const { url: base } = stage.plane;
+  const { id: memberId } = await org.member("ann", { memberOf: [unitId] });
+  const browser = new Visitor(base);
+  await (await browser.open((await org.identity.createSignInLink({ memberId })).url)).submit({});
+  const post = async (path, init) => (await fetch(`${base}/oauth/${path}`, { method: "POST", ...init })).json();
+  async function authorize() {
+    const redirect_uri = "http://127.0.0.1:9/";
+    const body = JSON.stringify({ redirect_uris: [redirect_uri], token_endpoint_auth_method: "none" });
+    const { client_id } = await post("register", { body, headers: { "content-type": "application/json" } });
+    const code_verifier = "v".repeat(43);
+    const query = new URLSearchParams({
+      ...{ client_id, redirect_uri, response_type: "code", resource: `${stage.edge.url}/mcp/team/${unitId}` },
+      ...{ code_challenge: hash("sha256", code_verifier, "base64url"), code_challenge_method: "S256" },
+    });
+    const { url } = await (await browser.open(`${base}/oauth/authorize?${query}`)).submit({ answer: "allow" });
+    const fields = { client_id, code_verifier, code: url.searchParams.get("code"), grant_type: "authorization_code" };
+    return { apiKey: (await post("token", { body: new URLSearchParams(fields) })).access_token };
+  }
+  return { memberId, agentId: (await org.members.getMember({ memberId })).member.agentId, authorize };
+}
+
+test("no review asks in a person's name, and each still shows what the person may call", async () => {
+  const it = await scene();
+  const { org, unitId, serverId } = it;
+  const { agentId } = await addPerson(it);
+  await org.agents.offboardAgent({ agentId: it.agent.id });
+  for (const review of Object.values(reviews)) await review(it, agentId);
+  await reviews.matrix(it);
+  await org.teamViews.listTeamServers({ unitId });
+  expect([await catalogsOf(it), it.authority.requests]).toEqual([[], []]);
+
+  await it.ready(await org.agent("writer", [unitId]));
+  for (const review of Object.values(reviews)) expect(await review(it, agentId)).toEqual(["read", "write"]);
+  const [{ entitlement, steps }] = (await org.entitlements.explainAccess({ agentId, serverId, tool: "read" }))
+    .explanations;
+  expect([entitlement.undiscovered, steps.at(-1).outcome]).toEqual([true, StepOutcome.SKIPPED]);
+  expect(it.authority.requests).toHaveLength(1);
+});
+
+test("a person's identity follows their name, and nobody wakes it once they have signed out", async () => {
+  const it = await scene();
+  const { org, serverId } = it;
+  const { memberId, agentId, authorize } = await addPerson(it);
+  const session = await it.ready(await authorize());
+  await session.call();
+  await org.members.updateMember({ memberId, name: "anna" });
+  await session.call();
+  expect(it.lastCaller().claims).toMatchObject({ sub: agentId, agent_name: "@anna" });
+  expect(await reviews.matrix(it, agentId)).toEqual(["read"]);
+  expect((await it.refresh()).catalogCount).toBe(1);
+
+  await org.identity.signOutMember({ memberId });
+  it.authority.tokens.revokeAccessTokens();
+  it.authority.requests.length = 0;
+  expect((await it.refresh()).catalogCount).toBe(0);
+  await org.servers.revokeMCPServer({ serverId });
+  await org.servers.approveMCPServer({ serverId });
+  await it.discovered();
+  expect([await catalogsOf(it), it.authority.requests]).toMatchObject([[{ resting: true, toolCount: 1 }], []]);
 });
 
 test("a catalog goes with its agent, its credential, or the agent's access", async () => {

@@ -35,11 +35,15 @@ export const matrix = listCommand({
   },
   async run({ unit, agent, server }, { api, out }) {
     const request = { unitId: unit.id, agentId: agent?.id, serverId: server?.id };
+    const entries = await all(api.entitlements.getTeamEntitlementMatrix, request, "entries");
     await out.list(
-      await all(api.entitlements.getTeamEntitlementMatrix, request, "entries"),
+      entries,
       out.format === "csv" ? { ...matrixColumns, ...matrixIds } : matrixColumns,
       `No tools. To see why: teamgate route --unit ${shellWord(unit.path)}`,
     );
+    const unsure = new Set(entries.filter(({ undiscovered }) => undiscovered).map(({ serverName }) => serverName));
+    if (unsure.size > 0)
+      out.note(`Not yet discovered as this agent, so it may have fewer tools: ${[...unsure].join(", ")}.`);
   },
 });
 
@@ -101,7 +105,7 @@ export const whoCan = listCommand({
       "No agent may.",
     );
     const unsure = callers.filter(({ undiscovered }) => undiscovered).map(({ agentName }) => agentName);
-    if (unsure.length > 0) out.note(`Still being discovered, so they may have fewer tools: ${unsure.join(", ")}.`);
+    if (unsure.length > 0) out.note(`Not yet discovered, so they may have fewer tools: ${unsure.join(", ")}.`);
   },
 });
 

@@ -97,7 +97,7 @@ export const cells: Looks = {
     "Not tried",
     "plain",
     CircleDashed,
-    "The server has not been asked as this agent yet. Choose the cell to ask.",
+    "The server has not been asked as this agent yet. For a service, choose the cell to ask.",
   ),
   [GridCell.UNKNOWN_TOOL]: look("Not listed", "plain", EyeOff, "The server has not listed it for this identity."),
 };

@@ -8,7 +8,7 @@ import { fromNow, type Sql } from "../database/database.ts";
 import { getServer } from "../registry/servers.ts";
 import { bumpRevision } from "../resolver/revisions.ts";
 import type { UpstreamIdentity } from "../upstream-tokens/identity.ts";
-import { delegatedIdentity, idleMs } from "./first-use.ts";
+import { delegatedIdentity, idleMs, ofAbsentPerson } from "./first-use.ts";
 
 export type Discovered = Awaited<ReturnType<typeof discoverCatalog>>;
 
@@ -40,7 +40,11 @@ export async function beginAttempt(
   const { serverId, credentialId, agentId, startedAttempt: number } = taken;
   if (agentId && credentialId) {
     const identity = await delegatedIdentity(sql, { serverId, credentialId, agentId });
-    if (identity) return { catalogId, number, identity };
+    if (identity) {
+      const rested = await sql`
+        update catalogs set due_at = 'infinity', awaited_until = null where id = ${catalogId} and ${ofAbsentPerson(sql)}`;
+      return rested.count > 0 ? undefined : { catalogId, number, identity };
+    }
     // Nothing is asked for in the name of an agent that has lost its access.
     await sql`delete from catalogs where id = ${catalogId}`;
     await bumpRevision(sql);

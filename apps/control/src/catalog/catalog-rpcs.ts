@@ -16,6 +16,7 @@ import {
   selectCatalogs,
   unionOfTools,
 } from "./catalogs.ts";
+import { ofAbsentPerson } from "./first-use.ts";
 
 export const catalogRpcs: SomeRpcs<
   typeof MCPServerService,
@@ -27,7 +28,8 @@ export const catalogRpcs: SomeRpcs<
       const catalogIds = await write(false, async ({ sql }, server) => {
         const obstacle = serverObstacle(server);
         if (obstacle) throw refusal(obstacle, describeServerObstacle(server, obstacle));
-        const rows = await sql<{ id: string }[]>`select id from catalogs where server_id = ${server.id}`;
+        const rows = await sql<{ id: string }[]>`
+          select id from catalogs where server_id = ${server.id} and not (${ofAbsentPerson(sql)})`;
         return rows.map(({ id }) => id);
       });
       await plane.discovery.refresh(orgId, catalogIds, signal);

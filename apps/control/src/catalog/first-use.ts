@@ -2,7 +2,7 @@
 // agent is idle.
 import { mayDiscover, type Standing, standingOf } from "@teamgate/access";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
-import { fromNow, type Sql } from "../database/database.ts";
+import { type Fragment, fromNow, type Sql } from "../database/database.ts";
 import { loadModel, type ModelServer, type StoredModel } from "../entitlements/load-model.ts";
 import type { Plane } from "../plane.ts";
 import type { Rpc } from "../rpc/declare.ts";
@@ -14,6 +14,8 @@ import { firstDiscoveryWaitMs } from "./schedule.ts";
 export const idleMs = 2 * 3_600_000;
 /** Use is noted no more often than this, so that most views and mints write nothing. */
 const noteUseMs = 600_000;
+/** So that one review does not queue up ahead of the agents that are waiting for their own first discovery. */
+const maxPerReviewAndServer = 10;
 
 export interface AgentCatalog {
   readonly orgId: string;
@@ -24,15 +26,31 @@ export interface AgentCatalog {
 
 /**
  * The standing's catalog, if it must be made or woken. `used` means that the agent itself is here. A review of its
- * access gets a catalog made, but does not keep it refreshed.
+ * access gets a catalog made, but does not keep it refreshed, nor retry it at once.
  */
 export function wantedCatalogs(model: StoredModel, standing: Standing<ModelServer>, used: boolean): AgentCatalog[] {
   const { server, identity, agentId } = standing;
   const credentialId = identity?.credentialId;
   if (!server.delegated || !credentialId || !agentId || !mayDiscover(standing)) return [];
   const catalog = model.catalog(server, credentialId, agentId);
-  const isWanted = !catalog || (used ? (catalog.unusedMs ?? idleMs) > noteUseMs : catalog.resting && !catalog.digest);
+  const isWanted =
+    !catalog ||
+    (used ? (catalog.unusedMs ?? idleMs) > noteUseMs : catalog.resting && !catalog.digest && !catalog.justFailed);
   return isWanted ? [{ orgId: server.orgId, serverId: server.id, credentialId, agentId }] : [];
+}
+
+/** Whether the server has yet to be asked which tools it has for this agent. */
+export function isUndiscovered(model: StoredModel, standing: Standing): boolean {
+  const { server, identity, agentId } = standing;
+  if (!server.delegated || !identity || !agentId || !mayDiscover(standing)) return false;
+  return model.catalog(server, identity.credentialId, agentId)?.untried ?? true;
+}
+
+/** Holds for the catalog of a person who has not used it lately. Nothing is asked for in their name then. */
+export function ofAbsentPerson(sql: Sql): Fragment {
+  return sql`
+    (used_at is null or used_at < ${fromNow(sql, -idleMs)})
+    and exists (select from agents where id = catalogs.agent_id and personal)`;
 }
 
 /** For one org. The wish came from an older snapshot, so whatever has gone since, or may not be contacted, is left out. */
@@ -62,7 +80,7 @@ export async function requestCatalogs(plane: Plane, wanted: readonly AgentCatalo
 
 /**
  * A read that reports decisions. It tells `want` of the catalogs that they rest on and that are missing. Those are
- * then discovered, as the agent's own first request would have them, and the read is made again.
+ * then discovered, as the agent's own first request would have them, and the read is made again. Never a person's.
  */
 export function readDecisions<In, Out, Subject>(rpc: {
   allow(call: Call, request: NoInfer<In>): Subject | Promise<Subject>;
@@ -74,20 +92,27 @@ export function readDecisions<In, Out, Subject>(rpc: {
     changesAccess: false,
     async handle(session, request) {
       const wanted: AgentCatalog[] = [];
-      const want: Want = (model, standing) => void wanted.push(...wantedCatalogs(model, standing, false));
+      const want: Want = (model, standing, { personal }) => {
+        if (!personal) wanted.push(...wantedCatalogs(model, standing, false));
+      };
       const answer = async (): Promise<Out> => {
         await session.awaitDiscovery();
         return session.read(async (call) => rpc.run(call, request, await rpc.allow(call, request), want));
       };
       const first = await answer();
       if (wanted.length === 0) return first;
-      await requestCatalogs(session.plane, wanted, false);
+      const byServer = [...Map.groupBy(wanted, ({ serverId }) => serverId).values()];
+      await requestCatalogs(
+        session.plane,
+        byServer.flatMap((catalogs) => catalogs.slice(0, maxPerReviewAndServer)),
+        false,
+      );
       return answer();
     },
   };
 }
 
-export type Want = (model: StoredModel, standing: Standing<ModelServer>) => void;
+export type Want = (model: StoredModel, standing: Standing<ModelServer>, agent: AgentRow) => void;
 
 /** Who the catalog discovers as, decided afresh. Nothing if the agent has no use for the credential any more. */
 export async function delegatedIdentity(

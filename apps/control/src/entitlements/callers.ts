@@ -1,7 +1,7 @@
-import { decideTool, mayDiscover, standingOf } from "@teamgate/access";
+import { decideTool, standingOf } from "@teamgate/access";
 import type { EntitlementService } from "@teamgate/api";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
-import { readDecisions } from "../catalog/first-use.ts";
+import { isUndiscovered, readDecisions } from "../catalog/first-use.ts";
 import { adminsAndAuditors } from "../members/roles.ts";
 import { agentsNear } from "../registry/bindings.ts";
 import { getServer } from "../registry/servers.ts";
@@ -44,10 +44,9 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
       const callers = rows.flatMap(({ agent, unitId }) => {
         const standing = standingOf(model, server, unitId, agent);
         if (!standing.identity) return [];
-        want(model, standing);
-        // A review must not miss an agent only because its first discovery is slow.
-        const catalog = model.catalog(server, standing.identity.credentialId, agent.id);
-        const undiscovered = server.delegated && mayDiscover(standing) && (catalog?.untried ?? true);
+        want(model, standing, agent);
+        // A review must not miss an agent only because its first discovery is still to come.
+        const undiscovered = isUndiscovered(model, standing);
         const assumed = undiscovered ? { ...standing, discovered: new Set(tools) } : standing;
         const { allow, require_approval } = Object.groupBy(tools, (tool) => decideTool(assumed, tool).verdict);
         if (!(allow || require_approval || (undiscovered && tools.length === 0))) return [];

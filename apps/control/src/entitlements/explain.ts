@@ -36,7 +36,7 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
         .filter((unit) => canRead(call, unit))
         .map((unit) => {
           const standing = standingOf(model, server, unit.id, agent);
-          want(model, standing);
+          want(model, standing, agent);
           return {
             unitId: unit.id,
             unitPath: unit.path,

@@ -21,6 +21,8 @@ export interface ModelCatalog extends Catalog {
   readonly awaitedMs: number | null;
   /** No discovery of it has ended yet. */
   readonly untried: boolean;
+  /** One failed within the last minute, with the present credential and settings. */
+  readonly justFailed?: boolean;
   /** For an agent's catalog: how long ago the agent last needed it, and whether it is no longer refreshed. */
   readonly unusedMs: number | null;
   readonly resting: boolean;
@@ -78,7 +80,8 @@ export async function loadModel(sql: Sql, question: Question): Promise<StoredMod
   const catalogs = await sql<Omit<ModelCatalog, "tools" | "prompts">[]>`
     select id, server_id, credential_id, agent_id, digest, ${msUntil(sql, sql`awaited_until`)} as awaited_ms,
       attempted_at is null and digest is null as untried, -${msUntil(sql, sql`used_at`)} as unused_ms,
-      due_at is not distinct from 'infinity' as resting
+      due_at is not distinct from 'infinity' as resting,
+      failures > 0 and attempted_at > now() - interval '1 minute' as just_failed
     from catalogs
     where server_id = any(${serverIds}::uuid[]) and (agent_id is null or agent_id = any(${agentIds}::uuid[]))
       and (credential_id is null or credential_id = any(${idsOf(credentials)}::uuid[]))`;

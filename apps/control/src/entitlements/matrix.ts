@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { decideTool, exposedName, mayDiscover, type Standing, standingOf } from "@teamgate/access";
 import { type Entitlement, EntitlementSchema, type EntitlementService, RouteKind, refusal } from "@teamgate/api";
 import { type AgentRow, getAgent, requireActive, selectAgents } from "../agents/agents.ts";
-import { readDecisions, type Want } from "../catalog/first-use.ts";
+import { isUndiscovered, readDecisions, type Want } from "../catalog/first-use.ts";
 import type { Sql } from "../database/database.ts";
 import { readersOf } from "../members/roles.ts";
 import { getOrg, type OrgRow } from "../org/orgs.ts";
@@ -17,7 +17,9 @@ import { describeRule } from "./wording.ts";
 
 export function entitlementOf(org: OrgRow, model: StoredModel, standing: Standing, tool: string): Entitlement {
   const { server, grant, identity } = standing;
-  const { verdict, reason, rule } = decideTool(standing, tool);
+  // As in `listToolCallers`, a review errs towards showing access.
+  const assumed = isUndiscovered(model, standing) && server.tools.includes(tool);
+  const { verdict, reason, rule } = decideTool(assumed ? { ...standing, discovered: new Set([tool]) } : standing, tool);
   return create(EntitlementSchema, {
     serverId: server.id,
     serverName: server.name,
@@ -27,6 +29,7 @@ export function entitlementOf(org: OrgRow, model: StoredModel, standing: Standin
     reason,
     identityRung: identity && rungs.value(identity.rung),
     delegated: identity && server.delegated,
+    undiscovered: assumed && verdict !== "deny",
     bindingId: grant?.binding.id,
     bindingSource: grant && sources.value(grant.source),
     bindingUnitPath: grant && model.unit(grant.binding.unitId).path,
@@ -56,8 +59,8 @@ export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlement
       const standings = gate.members
         .filter((server) => server.name >= afterServer && (!chosen || server.id === chosen.id))
         .map((server) => standingOf(model, server, unit.id, agent));
-      for (const standing of standings) want(model, standing);
-      if (!agent) await wantSamples(sql, unit.id, standings, want);
+      if (agent) for (const standing of standings) want(model, standing, agent);
+      else await wantSamples(sql, unit.id, standings, want);
 
       const entries = standings
         .values()
@@ -76,7 +79,7 @@ export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlement
 
 const maxSampled = 50;
 
-/** A delegated credential that no agent has used shows no tools, so one of the unit's agents discovers with it. */
+/** A delegated credential that no agent has used shows no tools, so one of the unit's services discovers with it. */
 export async function wantSamples(sql: Sql, unitId: string, standings: readonly Standing[], want: Want): Promise<void> {
   const unknown = standings.filter(
     ({ server, identity, discovered }) => server.delegated && identity && discovered.size === 0,
@@ -84,14 +87,15 @@ export async function wantSamples(sql: Sql, unitId: string, standings: readonly 
   if (unknown.length === 0) return;
   const agents = await sql<AgentRow[]>`
     ${selectAgents(sql)}
-    where a.offboarded_at is null and a.id in (select agent_id from agent_units where unit_id = ${unitId})
+    where a.offboarded_at is null and not a.personal
+      and a.id in (select agent_id from agent_units where unit_id = ${unitId})
     order by a.created_at, a.id limit ${maxSampled}`;
   const serverIds = unknown.map(({ server }) => server.id);
   const model = await loadModel(sql, { unitIds: [unitId], serverIds, agentIds: agents.map(({ id }) => id) });
   for (const { server, identity } of unknown) {
     const sample = agents
-      .map((agent) => standingOf(model, model.server(server.id), unitId, agent))
-      .find((it) => it.identity?.credentialId === identity?.credentialId && mayDiscover(it));
-    if (sample) want(model, sample);
+      .map((agent) => ({ agent, standing: standingOf(model, model.server(server.id), unitId, agent) }))
+      .find(({ standing }) => standing.identity?.credentialId === identity?.credentialId && mayDiscover(standing));
+    if (sample) want(model, sample.standing, sample.agent);
   }
 }

@@ -11,6 +11,7 @@ import {
   type Standing,
 } from "@teamgate/access";
 import { type ExplanationStep, ExplanationStepSchema, StepOutcome } from "@teamgate/api";
+import { isUndiscovered } from "../catalog/first-use.ts";
 import type { StoredModel } from "./load-model.ts";
 import { describeBinding, describeNearMiss, describeRule } from "./wording.ts";
 
@@ -26,7 +27,7 @@ export function explainSteps(model: StoredModel, standing: Standing, agentId: st
     allowlist: allowlistStep(standing, tool),
     guardrails: guardrailStep(standing, tool),
     credential: grant ? credentialStep(model, standing, grant, agentId) : [SKIPPED, "No binding says which to use."],
-    catalog: catalogStep(standing, tool),
+    catalog: catalogStep(model, standing, tool),
   };
   return Object.entries(steps).map(([step, [outcome, message, notes = []]]) =>
     create(ExplanationStepSchema, { step, outcome, message, notes: [...new Set(notes)] }),
@@ -86,11 +87,15 @@ function credentialStep(model: StoredModel, { server, identity }: Standing, gran
   return [FAILED, `There is no credential to present. Set ${settable.join(" or ")}.`, notes];
 }
 
-function catalogStep({ server, identity, discovered }: Standing, tool: string): Step {
+function catalogStep(model: StoredModel, standing: Standing, tool: string): Step {
+  const { server, identity, discovered } = standing;
   if (discovered.has(tool)) return [PASSED, `${server.name} lists this tool for that identity.`];
   if (!server.tools.includes(tool)) {
     return [FAILED, `No discovery of ${server.name} has found this tool. Check its spelling, or refresh the server.`];
   }
   if (!identity) return [SKIPPED, "There is no identity to discover tools with."];
+  if (isUndiscovered(model, standing)) {
+    return [SKIPPED, `${server.name} lists this tool for others, and has not yet been asked as this agent.`];
+  }
   return [FAILED, `${server.name} lists this tool for other credentials only, or discovery with this one is failing.`];
 }

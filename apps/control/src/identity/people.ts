@@ -77,6 +77,8 @@ export async function signOut(call: WriteCall, memberId: string): Promise<void> 
   await sql`delete from browser_sessions where member_id = ${memberId}`;
   await sql`delete from sign_in_links where member_id = ${memberId}`;
   await deleteConsents(call, sql`c.member_id = ${memberId}`);
+  // This ends the discoveries in their name.
+  await sql`update catalogs set used_at = null where agent_id in (select id from agents where member_id = ${memberId})`;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { decideTool, type Reason, type Standing, standingOf } from "@teamgate/access";
+import { decideTool, type Reason, standingOf } from "@teamgate/access";
 import {
   type GetEntitlementGridRequest,
   type GridCell,
@@ -8,8 +8,9 @@ import {
   type TeamViewService,
 } from "@teamgate/api";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
+import { isUndiscovered } from "../catalog/first-use.ts";
 import type { Sql } from "../database/database.ts";
-import { loadModel, type ModelServer, type StoredModel } from "../entitlements/load-model.ts";
+import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
 import { enumCodec } from "../rpc/convert.ts";
 import { type SomeRpcs, survey } from "../rpc/declare.ts";
@@ -58,11 +59,6 @@ export const gridRpcs: SomeRpcs<typeof TeamViewService, "getEntitlementGrid"> = 
     },
   }),
 };
-
-function isUndiscovered(model: StoredModel, { server, identity, agentId }: Standing<ModelServer>): boolean {
-  if (!server.delegated || !identity || !agentId) return false;
-  return model.catalog(server, identity.credentialId, agentId)?.untried ?? true;
-}
 
 async function loadPage(
   sql: Sql,

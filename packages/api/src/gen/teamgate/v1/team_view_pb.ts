@@ -552,7 +552,7 @@ export const GridCell = {
 
   /**
    * No verdict yet: the rules allow it, but this agent's delegated identity has not discovered its tools. Its first
-   * request does that, as do the matrix and `ExplainAccess`. The grid does not, since it would take a token each.
+   * request does that, as do the matrix and `ExplainAccess` for a service. The grid does not: it would take a token each.
    *
    * @generated from enum value: GRID_CELL_UNDISCOVERED = 8;
    */
