@@ -48,6 +48,7 @@ async function replica() {
     },
     signer: new Signer(database, vault, () => publicUrl),
     providers: new ProviderClients(egress),
+    notary: { notice() {} },
   };
 }
 
