@@ -117,3 +117,17 @@ test("records that were signed long after they were made are pointed out", async
   const { signedLate } = await verify(build({ signedAt: "2030-01-02T00:00:00.000Z" }));
   expect(signedLate).toEqual({ line: 2, waitedMs: 86_400_000 });
 });
+
+test("a fresh time on the first record does not hide that the others were signed late", async () => {
+  const now = "2030-01-02T00:00:00.000Z";
+  const start = chainStart(orgId);
+  const first = chainRecord(start.hash, { sequence: 1, at: now });
+  const { hash, line } = chainRecord(first.hash, { sequence: 2, at });
+  const header = { kind: "export", format: exportFormat, at: now, sequence: 2, hash, after: start, retention: null };
+  expect((await verify([sign(header), first.line, line])).signedLate).toEqual({ line: 3, waitedMs: 86_400_000 });
+});
+
+test("a log whose head was set back to before its retention is not intact", async () => {
+  const [header] = build({ from: 8, retention: "retention" });
+  await expect(verify([sign({ ...readStatement(publicKey, header), sequence: 3 })])).rejects.toThrow("was set back");
+});

@@ -47,8 +47,8 @@ class Verifier {
   #retainedAt: string | undefined;
   #last: Link = { sequence: 0, hash: "" };
   #checkpoints = 0;
-  /** The first record since the last signature. */
-  #unsigned: { line: number; at: number } | undefined;
+  /** Of the records since the last signature: the line of the first, and the oldest. */
+  #unsigned: { from: number; line: number; at: number } | undefined;
   #signedLate: Verified["signedLate"];
 
   constructor(key: KeyObject, earlier: Statement | undefined) {
@@ -107,6 +107,11 @@ class Verifier {
       this.#retainedAt = statement.at;
     }
     if (after.sequence === 0 && after.hash !== chainStart(orgId).hash) this.#fail("it starts another org's chain.");
+    if (header.sequence < after.sequence) {
+      this.#fail(
+        `the log ends at record ${header.sequence}, though it had reached ${after.sequence}. It was set back.`,
+      );
+    }
     this.#checkOverlap(header);
     this.#header = header;
     this.#reach(header, after);
@@ -135,7 +140,10 @@ class Verifier {
     if (hash !== hashAfter(this.#last.hash, body)) {
       this.#fail(`record ${sequence} does not match its hash. It was edited or inserted.`);
     }
-    this.#unsigned ??= { line: this.#line, at: Date.parse(/"at":"([^"]*)"/.exec(body)?.[1] ?? "") };
+    // Not only the first, whose time a forger could set to the present.
+    const at = Date.parse(/"at":"([^"]*)"/.exec(body)?.[1] ?? "");
+    this.#unsigned ??= { from: this.#line, line: this.#line, at: Number.POSITIVE_INFINITY };
+    if (at < this.#unsigned.at) Object.assign(this.#unsigned, { line: this.#line, at });
     this.#reach(header, { sequence, hash });
   }
 
@@ -159,7 +167,7 @@ class Verifier {
     if (link.sequence === this.#earlier?.sequence) this.#match(this.#earlier, "the earlier export", 1);
   }
 
-  #match({ hash }: Link, signer: string, from = this.#unsigned?.line ?? this.#line): void {
+  #match({ hash }: Link, signer: string, from = this.#unsigned?.from ?? this.#line): void {
     if (hash === this.#last.hash) return;
     this.#fail(`the chain is not the one that ${signer} signs. It was rewritten between line ${from} and here.`);
   }
