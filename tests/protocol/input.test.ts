@@ -264,6 +264,11 @@ describe("capabilities", () => {
       });
       for (const taskId of ["t-2", "t-1"]) server.push({ method: "notifications/tasks", params: { taskId } });
       expect((await stream.next("notifications/tasks")).params.taskId).toBe("t-1");
+      await eventually(async () => {
+        const filter = { serverId: a.serverId, method: "subscriptions/listen" };
+        const { records } = await gateway.system.admin.audit.listCallRecords({ filter });
+        expect(records.map(({ tool, reason }) => `${tool} ${reason}`).sort()).toEqual(["t-1 ", "t-2 unknown_task"]);
+      });
     }
     await a.rule("start");
     expect((await owner.request("tasks/cancel", { taskId: "t-1" })).error.data.reason).toBe("denied_by_policy");

@@ -1,6 +1,6 @@
 import { type Json, jsonObject } from "@teamgate/mcp";
 import { decideResource, stringParam } from "../access/decide.ts";
-import type { UsableMember, View } from "../access/view.ts";
+import type { Member, UsableMember, View } from "../access/view.ts";
 import { type Caller, type Edge, type Incoming, implicitSession, type Reply } from "../incoming.ts";
 import { Refusal } from "../refusal.ts";
 import { collect, passOn } from "../relay/collect.ts";
@@ -10,7 +10,7 @@ import { atMost } from "../waiting.ts";
 import { answer } from "./answer.ts";
 import { capabilitiesOf } from "./describe.ts";
 import { sessionOf } from "./lifecycle.ts";
-import { checkTasks, mayFollowTask } from "./tasks.ts";
+import { checkTasks, mayFollowTask, unknownTask } from "./tasks.ts";
 
 interface Resource {
   readonly member: UsableMember;
@@ -33,10 +33,10 @@ function subscribable(view: View, exposedUri: string): Resource {
 }
 
 /** A modern server is told of a subscription by a stream and not by a call, so there is no call to record it. */
-async function recordSubscription({ edge, caller, request }: Incoming, { member, uri }: Resource): Promise<void> {
-  if (member.catalog.era === "legacy") return;
+async function recordSubscription({ edge, caller, request }: Incoming, member: Member, name: string): Promise<void> {
+  if (member.catalog?.era === "legacy") return;
   const entry = edge.audit.entry();
-  await entry.allow(caller.grant, request, { member, name: uri })?.catch((error: Refusal) => {
+  await entry.allow(caller.grant, request, { member, name })?.catch((error: Refusal) => {
     entry.end("failed", error.reason);
     throw error;
   });
@@ -63,7 +63,7 @@ export async function changeSubscription(incoming: Incoming): Promise<void> {
     const response = await collect(incoming, request.method, request.params.text);
     if (!response?.result) return passOn(incoming, response);
   }
-  await recordSubscription(incoming, resource);
+  await recordSubscription(incoming, member, uri);
   await session.update(field, () => (wanted ? "1" : undefined));
   await atMost(upstreamWaitMs, session.syncStreams());
   answer(incoming);
@@ -134,10 +134,15 @@ export async function listen(incoming: Incoming): Promise<void> {
   const taskIds: string[] = [];
   for (const taskId of listIn(incoming, filter, "taskIds")) {
     checkTasks(incoming);
-    if (await mayFollowTask(incoming, taskId)) taskIds.push(taskId.string ?? "");
+    const name = taskId.string ?? "";
+    if (await mayFollowTask(incoming, taskId)) taskIds.push(name);
+    else edge.audit.entry().refuse(caller.grant, request, unknownTask(name), name);
   }
 
-  await Promise.all(resources.map((resource) => recordSubscription(incoming, resource)));
+  await Promise.all([
+    ...resources.map(({ member, uri }) => recordSubscription(incoming, member, uri)),
+    ...taskIds.flatMap((taskId) => view.members.map((member) => recordSubscription(incoming, member, taskId))),
+  ]);
   const session = await implicitSession(edge, caller);
   const legacy = resources.filter(({ member }) => member.catalog.era === "legacy");
   const countAll = (step: 1 | -1): Promise<unknown> =>

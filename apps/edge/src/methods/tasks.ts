@@ -22,6 +22,10 @@ export function checkTasks({ caller, request }: Incoming): void {
   }
 }
 
+export function unknownTask(taskId: string): Refusal {
+  return new Refusal("unknown_task", `This agent has no task ${quoted(taskId)}.`);
+}
+
 /** Whether the caller started this task, with a tool that it may still call. */
 export async function mayFollowTask({ edge, caller: { grant } }: Incoming, taskId: Json | undefined): Promise<boolean> {
   const tool = await toolOfTask(edge.store, grant, taskId?.string ?? "");
@@ -34,7 +38,7 @@ export async function forwardTask(incoming: Incoming): Promise<void> {
   checkTasks(incoming);
   const taskId = stringParam(request.params, "taskId");
   const tool = await toolOfTask(edge.store, caller.grant, taskId);
-  if (tool === undefined) throw new Refusal("unknown_task", `This agent has no task ${quoted(taskId)}.`);
+  if (tool === undefined) throw unknownTask(taskId);
   Call.start(incoming, { tool });
 }
 
