@@ -19,6 +19,8 @@ export interface EdgeLimits {
   maxSubscriptions: number;
   /** Open HTTP requests and streams. */
   maxRequestsPerAgent: number;
+  /** The bodies of those together. */
+  maxOpenBytesPerAgent: number;
   /** Calls that run at one server for one agent. As many more may wait. */
   maxCallsPerAgent: number;
   /** Calls that run at one server. As many more may wait. */
@@ -56,6 +58,7 @@ export const defaultEdgeLimits: EdgeLimits = {
   maxHeldCallsPerAgent: 256,
   maxSubscriptions: 1000,
   maxRequestsPerAgent: 4096,
+  maxOpenBytesPerAgent: 128 * mebibyte,
   maxCallsPerAgent: 512,
   maxCallsPerServer: 2048,
   queueTimeoutMs: 10_000,

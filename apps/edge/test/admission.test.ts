@@ -1,3 +1,4 @@
+import { request } from "node:http";
 import { UpstreamError } from "@teamgate/mcp";
 import { pino } from "pino";
 import { describe, expect, test } from "vitest";
@@ -96,6 +97,26 @@ test("an agent's open requests are bounded, and other agents are served", async 
   release();
   await hung;
   await eventually(async () => expect(await edge.call()).toBe("ok"));
+});
+
+const callOf = (length) =>
+  JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "s__echo", pad: "x".repeat(length) } });
+
+test.each(["waits", "has left"])("the bytes of a call whose client %s count against its agent", async (client) => {
+  const control = await scriptedControl();
+  const edge = await control.startEdge({ limits: { maxOpenBytesPerAgent: 10_000 } });
+  const { reached, release } = control.holdBack("upstream");
+  const headers = { authorization: `Bearer ${control.token}`, "content-type": "application/json" };
+  const hung = request(edge.routeUrl, { method: "POST", headers, agent: false }).end(callOf(6000));
+  hung.on("error", () => {}).on("response", (response) => response.resume());
+  await reached;
+  if (client === "has left") hung.destroy();
+  const body = callOf(6000);
+  expect([await edge.call(), await edge.call({ body, token: control.addKey() })]).toEqual(["ok", "ok"]);
+  expect(await shed(await edge.post({ body }))).toEqual([429, "too_many_requests", "1"]);
+  release();
+  // Alone it may be larger, so this passes only once all of the others' bytes are given back.
+  await eventually(async () => expect(await edge.call({ body: callOf(200_000) })).toBe("ok"));
 });
 
 test("an open breaker says when its next probe is", async () => {

@@ -5,6 +5,7 @@ import { readSpooled } from "@teamgate/audit";
 import { tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import { expect, test } from "vitest";
+import { toolCall } from "../../../tests/operations/gateway.ts";
 import { batchesOf } from "../src/audit/shipper.ts";
 import { eventually, scriptedControl } from "./scripted-control.ts";
 
@@ -101,6 +102,22 @@ test("a call that outlasts many journals keeps its place in one", async () => {
   slow.release();
   await answer;
   await eventually(() => expect(shipped().filter(({ outcome }) => outcome === "ok")).toHaveLength(21));
+});
+
+test("a call that is cancelled while it waits for its turn has a record", async () => {
+  const { control, edge, shipped } = await start({ limits: { maxCallsPerAgent: 1, queueTimeoutMs: 100_000 } });
+  const { reached, release } = control.holdBack("upstream");
+  const running = edge.call();
+  await reached;
+  const stop = new AbortController();
+  const modernCall = () => fetch(edge.routeUrl, { ...toolCall(control.token, "s__echo"), signal: stop.signal });
+  // One of the two is refused only once the other waits.
+  const both = [modernCall(), modernCall()];
+  expect((await Promise.race(both)).status).toBe(429);
+  stop.abort();
+  await eventually(() => expect(shipped().map(({ outcome }) => outcome)).toEqual(["refused", "cancelled"]));
+  release();
+  expect([await running, control.upstream.calls.length]).toEqual(["ok", 1]);
 });
 
 test("a full spool refuses calls and says why, until it is shipped", async () => {

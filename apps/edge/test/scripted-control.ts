@@ -159,7 +159,7 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
         });
       /** The reason of a refusal, or "ok". */
       const call = async (request?) => (await (await post(request)).json()).error?.data.reason ?? "ok";
-      return { ...edge, post, call };
+      return { ...edge, post, call, routeUrl: `${edge.url}/mcp/team/${unitId}` };
     },
   };
 }

@@ -83,6 +83,7 @@ export const edgeLimitFlags = {
   maxHeldCallsPerAgent: limit("The most calls of one agent that an edge keeps open while they wait for input", 256),
   maxSubscriptions: limit("The most resource subscriptions of one session or stream", 1000),
   maxRequestsPerAgent: limit("The most requests and streams that one agent has open on an edge", 4096),
+  maxOpenBytesPerAgent: limit("The most bytes in the requests that one agent has open on an edge", 134_217_728),
   maxCallsPerAgent: limit("The most calls that an edge runs at one server for one agent. As many may wait", 512),
   maxCallsPerServer: limit("The most calls that an edge runs at one server. As many may wait", 2048),
   queueTimeoutMs: limit("How long a call waits for its turn at a server", 10_000),

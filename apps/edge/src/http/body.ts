@@ -1,39 +1,43 @@
 import type { IncomingMessage } from "node:http";
 import { findAmbiguousKey, Json, JsonError, type RpcMessage, readMessage } from "@teamgate/mcp";
 import type { EdgeLimits } from "../limits.ts";
+import type { Meter } from "../load/admission.ts";
 import { quoted, Refusal } from "../refusal.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-function readBytes(request: IncomingMessage, limit: number): Promise<Buffer | undefined> {
+function readBytes(request: IncomingMessage, limit: number, meter: Meter): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
-    const tooLarge = (): void => {
+    const tooLarge = (): Refusal =>
+      new Refusal("request_too_large", `The request is larger than the limit of ${limit} bytes.`);
+    const refuse = (refusal: Refusal): void => {
       // The rest is read and dropped, so that the client gets to see the refusal.
       request.removeAllListeners("data").resume();
       chunks.length = 0;
-      reject(new Refusal("request_too_large", `The request is larger than the limit of ${limit} bytes.`));
+      reject(refusal);
     };
     const chunks: Buffer[] = [];
     let size = 0;
     request.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size > limit) tooLarge();
+      const refusal = size > limit ? tooLarge() : meter(chunk.length);
+      if (refusal) refuse(refusal);
       else chunks.push(chunk);
     });
     request.on("end", () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
     request.on("error", () => resolve(undefined));
     if (request.destroyed) resolve(undefined);
-    if (Number(request.headers["content-length"]) > limit) tooLarge();
+    if (Number(request.headers["content-length"]) > limit) refuse(tooLarge());
   });
 }
 
 /** Nothing if the client left before it had sent all. */
-export async function readBody(request: IncomingMessage, limits: EdgeLimits): Promise<Json | undefined> {
+export async function readBody(request: IncomingMessage, limits: EdgeLimits, meter: Meter): Promise<Json | undefined> {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = request.headers;
   if (!/^application\/json\s*(;|$)/i.test(type) || encoding !== "identity") {
     throw new Refusal("unsupported_media_type", "Send the request uncompressed, with Content-Type: application/json.");
   }
-  const bytes = await readBytes(request, limits.maxRequestBytes);
+  const bytes = await readBytes(request, limits.maxRequestBytes, meter);
   try {
     return bytes && Json.parse(utf8.decode(bytes), limits.maxJsonDepth);
   } catch (error) {

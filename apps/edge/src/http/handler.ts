@@ -47,10 +47,10 @@ export class Handler {
       reply.challenge = this.#site.challenge.bind(this.#site, headers, route);
       grant = (token && edge.gate.warm(route, token)) || (await edge.gate.admit(route, token, addressOf(request)));
       if (reply.closed) return;
-      edge.admission.countRequest(grant.agent.id, response);
+      const meter = edge.admission.countRequest(grant.agent.id, response);
       if (request.method !== "POST") return await this.#serveSession(request, grant, reply);
 
-      const json = await readBody(request, edge.limits);
+      const json = await readBody(request, edge.limits, meter);
       if (!json) return;
       if (json.isArray)
         return serveBatch(edge, legacyCaller(grant, headers, await this.#session(request, grant)), json, reply);

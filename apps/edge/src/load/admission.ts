@@ -7,23 +7,50 @@ import { type Claim, Seats } from "./seats.ts";
 import { Tally } from "./tally.ts";
 import { type Gates, Ticket } from "./ticket.ts";
 
+/** Counts more bytes of a request's body, or says why they cannot be taken. */
+export type Meter = (bytes: number) => Refusal | undefined;
+
 /** Keeps one hung server or one noisy agent from using up this edge. What is past a limit is refused unsent. */
 export class Admission {
   readonly #gates: Gates;
   readonly #requests = new Tally();
+  readonly #bytes = new Tally();
 
   constructor(limits: EdgeLimits, logger: Logger) {
     this.#gates = { limits, seats: new Seats(limits), breakers: new Breakers(limits, logger) };
   }
 
   /** Counts an HTTP request, from before its body is read until its response closes. */
-  countRequest(agentId: string, response: EventEmitter): void {
-    const { maxRequestsPerAgent: limit } = this.#gates.limits;
+  countRequest(agentId: string, response: EventEmitter): Meter {
+    const { maxRequestsPerAgent: limit, maxOpenBytesPerAgent: maxBytes } = this.#gates.limits;
     if (this.#requests.of(agentId) >= limit) {
       throw new Refusal("too_many_requests", `This agent has the limit of ${limit} requests and streams open.`);
     }
     this.#requests.add(agentId, 1);
-    response.on("close", () => this.#requests.add(agentId, -1));
+    let own = 0;
+    let open = true;
+    response.on("close", () => {
+      open = false;
+      this.#requests.add(agentId, -1);
+      this.#bytes.add(agentId, -own);
+    });
+    return (bytes) => {
+      const held = this.#bytes.of(agentId);
+      // A request that is alone has only its own limit, since waiting would not help it.
+      if (held > own && held + bytes > maxBytes) {
+        return new Refusal("too_many_requests", `This agent's open requests are at the limit of ${maxBytes} bytes.`);
+      }
+      if (!open) return undefined;
+      own += bytes;
+      this.#bytes.add(agentId, bytes);
+      return undefined;
+    };
+  }
+
+  /** Goes on counting a call that outlives its connection, until the returned function is called. */
+  keepBytes(agentId: string, bytes: number): () => void {
+    this.#bytes.add(agentId, bytes);
+    return () => this.#bytes.add(agentId, -bytes);
   }
 
   ticket(agentId: string, method: string, target: Target): Ticket {

@@ -6,7 +6,7 @@ export class Tally {
     return this.#counts.get(key) ?? 0;
   }
 
-  add(key: string, step: 1 | -1): void {
+  add(key: string, step: number): void {
     const count = this.of(key) + step;
     if (count > 0) this.#counts.set(key, count);
     else this.#counts.delete(key);

@@ -23,7 +23,7 @@ import type { UsableMember } from "../access/view.ts";
 import type { Entry } from "../audit/entry.ts";
 import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
 import type { Ticket } from "../load/ticket.ts";
-import { Refusal, unavailable } from "../refusal.ts";
+import { Refusal, type Target, unavailable } from "../refusal.ts";
 import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
 import type { Session, SessionCall } from "../sessions/session.ts";
 import { canAnswer, takeFromUpstream } from "../sessions/unsolicited.ts";
@@ -71,6 +71,7 @@ export class Call implements Receiver, SessionCall {
   readonly #deadline: NodeJS.Timeout;
   #session: Session | undefined;
   #leaveSession: (() => void) | undefined;
+  #freeBytes: (() => void) | undefined;
   #ownsId = true;
   #member: UsableMember | undefined;
   #ticket: Ticket | undefined;
@@ -125,7 +126,8 @@ export class Call implements Receiver, SessionCall {
         this.#ticket = edge.admission.ticket(caller.grant.agent.id, request.method, decision);
         const turn = this.#ticket.enter(this.#options.timeoutMs ?? edge.limits.callTimeoutMs);
         if (turn) {
-          await turn;
+          // Recorded now, or a call that is cancelled while it waits would leave no trace.
+          await Promise.all([turn, this.#record(decision)]);
           continue;
         }
       }
@@ -156,6 +158,10 @@ export class Call implements Receiver, SessionCall {
         if (!this.#mayRemint(member, error)) throw error;
       });
     }
+  }
+
+  async #record(decision: Target): Promise<void> {
+    await this.#entry.allow(this.#incoming.caller.grant, this.#incoming.request, decision);
   }
 
   /** A server that refuses the token has not run the request, so it goes out once more, with a new token. */
@@ -261,8 +267,13 @@ export class Call implements Receiver, SessionCall {
 
   /** In the legacy era a lost connection is not a cancellation. */
   #loseClient(): void {
-    if (this.#incoming.caller.era === "modern" || this.#attempt?.piped) this.cancel();
-    else this.#resume();
+    const { edge, caller, request } = this.#incoming;
+    if (caller.era === "modern" || this.#attempt?.piped) {
+      this.cancel();
+      return;
+    }
+    if (!this.#finished) this.#freeBytes ??= edge.admission.keepBytes(caller.grant.agent.id, request.json.text.length);
+    this.#resume();
   }
 
   #join(session: Session): void {
@@ -426,5 +437,6 @@ export class Call implements Receiver, SessionCall {
     this.#finished = true;
     clearTimeout(this.#deadline);
     this.#leaveSession?.();
+    this.#freeBytes?.();
   }
 }
