@@ -1,3 +1,4 @@
+import type { Egress } from "@teamgate/egress";
 import { type Dispatcher, request } from "undici";
 
 const maxBytes = 1024 * 1024;
@@ -29,6 +30,13 @@ export function guardedFetch(dispatcher: Dispatcher): Fetch {
     const replyHeaders = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
     return new Response(length > 0 ? Buffer.concat(chunks) : null, { status: reply.statusCode, headers: replyHeaders });
   };
+}
+
+/** Only the origins of the URLs that an admin gave get the allowed networks. An issuer's metadata can name any other. */
+export function fetchFor(egress: Egress, ...approved: string[]): Fetch {
+  const origins = new Set(approved.map((url) => URL.parse(url)?.origin));
+  return (url, init) =>
+    guardedFetch(origins.has(new URL(url).origin) ? egress.dispatcher : egress.publicDispatcher)(url, init);
 }
 
 /** One line about a failed exchange. Libraries keep the useful part in the causes, next to tokens that must not show. */

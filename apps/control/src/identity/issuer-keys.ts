@@ -1,7 +1,8 @@
+import type { Egress } from "@teamgate/egress";
 import { createLocalJWKSet, errors, type JSONWebKeySet, type JWTVerifyGetKey } from "jose";
 import { LRUCache } from "lru-cache";
 import { allowInsecureRequests, customFetch, discovery } from "openid-client";
-import type { Fetch } from "./fetch.ts";
+import { fetchFor } from "./fetch.ts";
 import type { IssuerRow } from "./issuers.ts";
 
 const refreshAfterMs = 600_000;
@@ -12,8 +13,12 @@ const cooldownMs = 5000;
 export class KeysUnavailableError extends Error {}
 
 /** Only the issuer's own settings say where its keys are. A token has no say in it. */
-export async function loadIssuerKeys(fetch: Fetch, { issuer, jwksUrl, jwksJson }: IssuerRow): Promise<JWTVerifyGetKey> {
+export async function loadIssuerKeys(
+  egress: Egress,
+  { issuer, jwksUrl, jwksJson }: IssuerRow,
+): Promise<JWTVerifyGetKey> {
   if (jwksJson) return createLocalJWKSet(JSON.parse(jwksJson));
+  const fetch = fetchFor(egress, issuer, jwksUrl);
   const discover = async (): Promise<string> => {
     const options = { [customFetch]: fetch, execute: [allowInsecureRequests] };
     const { jwks_uri, issuer: named } = (
@@ -39,11 +44,11 @@ interface Entry {
 
 /** The keys of trusted issuers. Whatever tokens arrive, each issuer is asked at most once in five seconds. */
 export class IssuerKeys {
-  readonly #fetch: Fetch;
+  readonly #egress: Egress;
   readonly #entries = new LRUCache<string, Entry>({ max: 10_000 });
 
-  constructor(fetch: Fetch) {
-    this.#fetch = fetch;
+  constructor(egress: Egress) {
+    this.#egress = egress;
   }
 
   of(issuer: IssuerRow): JWTVerifyGetKey {
@@ -67,7 +72,7 @@ export class IssuerKeys {
   #load(issuer: IssuerRow, entry: Entry): Promise<void> | undefined {
     if (performance.now() - entry.triedAt < cooldownMs) return entry.attempt;
     entry.triedAt = Number.POSITIVE_INFINITY;
-    entry.attempt = loadIssuerKeys(this.#fetch, issuer)
+    entry.attempt = loadIssuerKeys(this.#egress, issuer)
       .then(
         (keys) => ({ keys, loadedAt: performance.now() }),
         (failure: unknown) => ({ failure }),

@@ -7,7 +7,7 @@ import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
 import type { Call } from "../rpc/session.ts";
-import { describeFailure, guardedFetch } from "./fetch.ts";
+import { describeFailure } from "./fetch.ts";
 import { loadIssuerKeys } from "./issuer-keys.ts";
 import {
   deleteMappings,
@@ -68,7 +68,7 @@ export const issuerRpcs: SomeRpcs<
     async run({ plane, write }) {
       const issuer = await write(false, async (_call, row) => row);
       return {
-        problem: await loadIssuerKeys(guardedFetch(plane.egress.dispatcher), issuer).then(() => "", describeFailure),
+        problem: await loadIssuerKeys(plane.egress, issuer).then(() => "", describeFailure),
       };
     },
   }),

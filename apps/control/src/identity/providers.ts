@@ -9,7 +9,7 @@ import type { Sql } from "../database/database.ts";
 import type { Plane } from "../plane.ts";
 import { timestamp } from "../rpc/convert.ts";
 import type { Place } from "../vault/envelope.ts";
-import { guardedFetch } from "./fetch.ts";
+import { fetchFor } from "./fetch.ts";
 import { signInPath } from "./sessions.ts";
 
 export const callbackPath = `${signInPath}/callback/`;
@@ -59,7 +59,7 @@ export function redirectUriOf(plane: Plane, orgId: string): string {
 
 /** Clients of the orgs' providers, each kept for ten minutes with the metadata and keys that it fetched. */
 export class ProviderClients {
-  readonly #fetch: oidc.CustomFetch;
+  readonly #egress: Plane["egress"];
   readonly #clients = new LRUCache<string, oidc.Configuration, Provider>({
     max: 1000,
     ttl: 600_000,
@@ -67,8 +67,8 @@ export class ProviderClients {
     fetchMethod: (_key, _stale, { context }) => this.discover(context),
   });
 
-  constructor({ dispatcher }: Plane["egress"]) {
-    this.#fetch = guardedFetch(dispatcher);
+  constructor(egress: Plane["egress"]) {
+    this.#egress = egress;
   }
 
   get(provider: Provider): Promise<oidc.Configuration> {
@@ -83,7 +83,7 @@ export class ProviderClients {
       method(server, ...request);
     };
     return oidc.discovery(new URL(issuer), clientId, undefined, authenticate, {
-      [oidc.customFetch]: this.#fetch,
+      [oidc.customFetch]: fetchFor(this.#egress, issuer),
       // The egress guard decides where plain HTTP may go, and so ID tokens' signatures are checked too.
       execute: [oidc.allowInsecureRequests, oidc.enableNonRepudiationChecks],
     });

@@ -10,7 +10,7 @@ import { Throttle } from "../http/throttle.ts";
 import { edgeUrls, routeOfResource } from "../oauth/resource.ts";
 import type { Plane } from "../plane.ts";
 import { readStamp, type Stamp } from "../resolver/revisions.ts";
-import { describeFailure, guardedFetch } from "./fetch.ts";
+import { describeFailure } from "./fetch.ts";
 import { IssuerKeys, KeysUnavailableError } from "./issuer-keys.ts";
 import type { IssuerRow } from "./issuers.ts";
 import { acceptedAlgorithms } from "./public-keys.ts";
@@ -63,7 +63,7 @@ export class Verifier {
 
   constructor(plane: Parts) {
     this.#plane = plane;
-    this.#issuerKeys = new IssuerKeys(guardedFetch(plane.egress.dispatcher));
+    this.#issuerKeys = new IssuerKeys(plane.egress);
   }
 
   /** Keys and issuers are read anew unless `seenRevision` is given and the cache is no older. Call it outside any transaction. */
