@@ -15,12 +15,11 @@ async function serveHttp(handler) {
 }
 
 const exports = [];
+let collectorStatus = 200;
 const collector = await serveHttp(async (incoming, response) => {
   exports.push({ path: incoming.url, headers: incoming.headers, body: await buffer(incoming) });
-  response.writeHead(200, { "content-type": incoming.headers["content-type"] }).end();
+  response.writeHead(collectorStatus, { "content-type": incoming.headers["content-type"] }).end();
 });
-
-const refusing = await serveHttp((_, response) => response.writeHead(403).end());
 
 /** What reached an upstream of that era, as its last request. */
 async function startTapped(era) {
@@ -167,11 +166,13 @@ test("by default spans go as protobuf, and the last ones go when the edge stops"
 });
 
 test("a collector that refuses spans costs a warning, and no call", async () => {
-  const edge = await startEdge([], { OTEL_EXPORTER_OTLP_ENDPOINT: refusing, OTEL_BSP_SCHEDULE_DELAY: "10" });
-  onTestFinished(() => edge.stop());
-  await call("wiki__search", {}, {}, edge.ready);
-  await expect.poll(edge.logs, patiently).toContain("cannot export traces");
-  expect(await call("wiki__search", {}, {}, edge.ready)).toContain('"result"');
+  collectorStatus = 403;
+  onTestFinished(() => {
+    collectorStatus = 200;
+  });
+  await call("wiki__search");
+  await expect.poll(system.logs, patiently).toContain("cannot export traces");
+  expect(await call("wiki__search")).toContain('"result"');
 });
 
 test("with both off, their libraries are never loaded, and _meta's context passes through", async () => {
