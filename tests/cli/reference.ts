@@ -9,10 +9,13 @@ import { controlSettings, edgeSettings, sharedFlags } from "../../apps/cli/src/s
 const marker = "<!-- The rest is generated from the command definitions: ./dev test tests/cli/docs --update -->";
 const configured = ["up", "control", "edge", "bridge"];
 
+/** Padded as Biome formats it, or a page could not pass both its check and this test. */
 function table(header: string[], rows: string[][]): string {
   if (rows.length === 0) return "";
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
+  const [head, ...body] = [header, ...rows].map((cells) => cells.map((cell) => cell.replaceAll("|", "\\|")));
+  const widths = head.map((cell, column) => Math.max(3, cell.length, ...body.map((cells) => cells[column].length)));
+  const line = (cells: string[]) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  return [head, widths.map((width) => "-".repeat(width)), ...body].map(line).join("\n");
 }
 
 /** Help text is plain, so what Markdown would act on goes into code spans. */
