@@ -67,12 +67,18 @@ export const sessions: Plays = {
   async "rolling restart"({ stage, startLoad }) {
     const clients = await Promise.all(eras.map(stage.newClient));
     const load = startLoad({ withQuestions: true });
-    await stage.during(async () => {
+    async function rollControls() {
       for (const index of [0, 1]) {
         await retire(stage.fleet, "control", index);
         await stage.fleet.start("control", index);
       }
+    }
+    async function rollEdges() {
       for (const edge of edgeIndexes) await restartEdge(stage, clients, edge);
+    }
+    await stage.during(async () => {
+      // Side by side, as when one release updates both.
+      await Promise.all([rollControls(), rollEdges()]);
       await load.flow();
     });
   },
