@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { connectClient, freePort, startEverything, startUpstream, tempDir } from "@teamgate/testkit";
+import { connectClient, freePort, startEverything, startUpstream, tempDir, Visitor } from "@teamgate/testkit";
 import { runToEnd, type Served, startServing, type UpReady } from "@teamgate/testkit/system";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { createShell, type Shell } from "./shell.ts";
@@ -58,6 +58,15 @@ test("the first start makes an allowed and a refused call, and says how to conne
   const names = (await client.listTools()).tools.map((tool) => tool.name);
   expect(names.sort()).toEqual(["handbook__search", "tickets__create_ticket", "tickets__list_tickets"]);
   await client.close();
+});
+
+test("it prints a link that signs in once, and leads to the team's page in the console", async () => {
+  await expect.poll(gateway.logs).toContain("signs you in once");
+  const [link] = /http\S+\/sign-in\/link\S+/.exec(gateway.logs());
+  const visit = await (await new Visitor(gateway.ready.controlUrl).open(link)).submit();
+  expect(String(visit.url)).toMatch(/\/teams\/[0-9a-f-]{36}$/);
+  expect(visit.text).toContain('name="csrf-token"');
+  expect((await fetch(link)).status).toBe(400);
 });
 
 test("./dev teamgate reaches the sample with no flags, and the usual data directory stays untouched", async () => {

@@ -5,12 +5,12 @@ import { buildLargeTeam } from "./large-team.ts";
 
 async function time(label, work) {
   const samples = [];
-  for (let n = 0; n < 5; n++) {
+  for (let n = 0; n < 3; n++) {
     const start = performance.now();
     await work(n);
     samples.push(performance.now() - start);
   }
-  console.log(`${label}: median ${samples.sort((a, b) => a - b)[2].toFixed(0)} ms of 5`);
+  console.log(`${label}: median ${samples.sort((a, b) => a - b)[1].toFixed(0)} ms of 3`);
 }
 
 await withSystem([], async ({ admin }, browser, closeLater) => {
@@ -43,7 +43,7 @@ await withSystem([], async ({ admin }, browser, closeLater) => {
   const { frames, cells } = await page.getByRole("grid").evaluate(async (grid) => {
     const frames = [];
     let cells = 0;
-    for (let last = performance.now(); frames.length < 300; ) {
+    for (let last = performance.now(); frames.length < 200; ) {
       grid.scrollBy(20, 40);
       await new Promise(requestAnimationFrame);
       frames.push(performance.now() - last);
@@ -52,8 +52,8 @@ await withSystem([], async ({ admin }, browser, closeLater) => {
     }
     return { frames: frames.sort((a, b) => a - b), cells };
   });
-  console.log(`Scrolling: median frame ${frames[150].toFixed(1)} ms, p95 ${frames[285].toFixed(1)} ms`);
+  console.log(`Scrolling: median frame ${frames[100].toFixed(1)} ms, p95 ${frames[190].toFixed(1)} ms`);
   console.log(
-    `Main thread: ${(((await busyMs()) - before) / 300).toFixed(1)} ms of CPU a frame, with at most ${cells} cells`,
+    `Main thread: ${(((await busyMs()) - before) / 200).toFixed(1)} ms of CPU a frame, with at most ${cells} cells`,
   );
 });

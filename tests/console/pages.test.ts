@@ -238,7 +238,7 @@ test("a large matrix renders a bounded number of cells, reaches its far corner, 
   expect([await grid.getAttribute("aria-rowcount"), await grid.getAttribute("aria-colcount")]).toEqual(["2001", "42"]);
   await grid.press("Control+End");
   await grid.getByRole("columnheader", { name: "agent-038" }).waitFor();
-  expect(await grid.getByRole("gridcell").count()).toBeLessThan(600);
+  expect(await grid.getByRole("gridcell").count()).toBeLessThan(800);
   expect(await page.locator(`#${await grid.getAttribute("aria-activedescendant")}`).textContent()).toBe("Allowed");
 
   await page.getByLabel("Filter agents").fill("agent-010");

@@ -90,7 +90,14 @@ describe("the console's files", () => {
   beforeAll(async () => {
     dir = await tempDir();
     const parts = { database: new Database(plane.sql), publicUrl: () => url };
-    server = createServer(withRoutes(parts, consoleRoutes(dir), (_request, response) => response.writeHead(418).end()));
+    server = createServer(
+      withRoutes(
+        parts,
+        consoleRoutes(dir),
+        () => false,
+        (_request, response) => response.writeHead(418).end(),
+      ),
+    );
     await once(server.listen(0, "127.0.0.1"), "listening");
     url = `http://127.0.0.1:${server.address().port}`;
   });

@@ -32,11 +32,18 @@ function onWidthChange(listener: () => void): () => void {
   return () => phone.removeEventListener("change", listener);
 }
 
-/** The active cell is rendered even when it is scrolled away, since a screen reader is on it. */
-function useRangeWith(active: number): (range: Range) => number[] {
+/**
+ * What is rendered moves in steps, so that most frames of a scroll have nothing to paint. The active cell is rendered
+ * even when it is scrolled away, since a screen reader is on it.
+ */
+function useRange(step: number, active: number): (range: Range) => number[] {
   return useCallback(
-    (range) => [...new Set([...defaultRangeExtractor(range), active])].sort((a, b) => a - b),
-    [active],
+    (range) => {
+      const startIndex = range.startIndex - (range.startIndex % step);
+      const endIndex = startIndex + step * (Math.ceil((range.endIndex - range.startIndex) / step) + 1);
+      return [...new Set([...defaultRangeExtractor({ ...range, startIndex, endIndex }), active])].sort((a, b) => a - b);
+    },
+    [step, active],
   );
 }
 
@@ -51,14 +58,15 @@ export function VirtualGrid({ grid, onChoose }: { grid: Grid; onChoose(row: Row,
     column: Math.max(0, Math.min(column, columns.length - 1)),
   });
   const active = clamp(position.row, position.column);
-  const getScrollElement = (): HTMLDivElement | null => scroller.current;
+  // Unflushed, one render serves both directions.
+  const shared = { getScrollElement: () => scroller.current, useFlushSync: false };
   const down = useVirtualizer({
-    ...{ getScrollElement, count: rows.length, estimateSize: () => rowHeight, overscan: 4 },
-    ...{ paddingStart: headHeight, scrollPaddingStart: headHeight, rangeExtractor: useRangeWith(active.row) },
+    ...{ ...shared, count: rows.length, estimateSize: () => rowHeight, overscan: 3 },
+    ...{ paddingStart: headHeight, scrollPaddingStart: headHeight, rangeExtractor: useRange(6, active.row) },
   });
   const across = useVirtualizer({
-    ...{ getScrollElement, count: columns.length, estimateSize: () => columnWidth, overscan: 1, horizontal: true },
-    ...{ paddingStart: nameWidth, scrollPaddingStart: nameWidth, rangeExtractor: useRangeWith(active.column) },
+    ...{ ...shared, count: columns.length, estimateSize: () => columnWidth, overscan: 1, horizontal: true },
+    ...{ paddingStart: nameWidth, scrollPaddingStart: nameWidth, rangeExtractor: useRange(1, active.column) },
   });
 
   function choose(at: typeof position): void {
