@@ -26,7 +26,7 @@ const gateway = await startGatewayIn(
     NODE_OPTIONS: `--import ${new URL("../../packages/testkit/src/names-preload.ts", import.meta.url)}`,
   },
   ...["--call-timeout-ms", `${deadlineMs}`, "--list-timeout-ms", "2000", "--keep-alive-ms", "1000"],
-  ...["--max-buffered-reply-bytes", "4000000", "--ca-file", cert],
+  ...["--max-buffered-reply-bytes", "4000000", "--ca-file", cert, "--proxy-resolves-names"],
 );
 
 async function setUp(client, upstream, script) {
@@ -305,22 +305,20 @@ test("a server with a certificate from a private CA is discovered and called", a
   expect((await client.call(a.tool("ok"))).result).toEqual(say("ok"));
 });
 
-test.each(eras)(
-  "a %s server that only HTTPS_PROXY can resolve is reached through it, unless NO_PROXY names it",
-  async (era) => {
-    const tls = { cert: await readFile(cert), key: await readFile(key) };
-    const server = await scriptedServer(era, { tools: { ok }, tls });
-    const named = (host: string) => ({ url: server.url.replace("127.0.0.1", host) });
-    const { port } = new URL(server.url);
-    const team = await gateway.team({ a: named("mcp.partner.test") });
-    const client = await rawClient(team.url, team.token, "legacy");
-    expect((await client.call(team.servers.a.tool("ok"))).result).toEqual(say("ok"));
-    expect(proxy.tunnels).toContain(`mcp.partner.test:${port}`);
+test.each(eras)("a %s server is reached through HTTPS_PROXY, unless NO_PROXY names it", async (era) => {
+  const tls = { cert: await readFile(cert), key: await readFile(key) };
+  const server = await scriptedServer(era, { tools: { ok }, tls });
+  const named = (host: string) => ({ url: server.url.replace("127.0.0.1", host) });
+  const { port } = new URL(server.url);
+  const team = await gateway.team({ a: named("mcp.partner.test") });
+  const client = await rawClient(team.url, team.token, "legacy");
+  expect((await client.call(team.servers.a.tool("ok"))).result).toEqual(say("ok"));
+  expect(proxy.tunnels).toContain(`mcp.partner.test:${port}`);
 
-    await expect(team.addServer("exempt", named("mcp.inside.test"))).rejects.toThrow("ENOTFOUND");
-    await expect(team.addServer("impostor", named("other.partner.test"))).rejects.toThrow("certificate");
-    await team.addServer("local", server);
-    expect(proxy.tunnels.filter((tunnel) => !tunnel.includes(".partner.test:"))).toEqual([]);
-    expect(gateway.system.logs()).not.toContain("proxy-canary");
-  },
-);
+  await expect(team.addServer("exempt", named("mcp.inside.test"))).rejects.toThrow("ENOTFOUND");
+  await expect(team.addServer("impostor", named("other.partner.test"))).rejects.toThrow("certificate");
+  await team.addServer("local", server);
+  expect(proxy.tunnels).toContain(`127.0.0.1:${port}`);
+  expect(proxy.tunnels.join()).not.toContain("inside.test");
+  expect(gateway.system.logs()).not.toContain("proxy-canary");
+});

@@ -22,6 +22,8 @@ export interface EgressOptions {
   clientNetworks?: string[];
   /** PEM certificates to trust in addition to the default roots. */
   caFile?: string;
+  /** Lets an approved HTTPS name that does not resolve here go to the proxy, although no address can be checked. */
+  proxyResolvesNames?: boolean;
   /** Where the proxy variables are read from. The default is `process.env`. */
   env?: NodeJS.ProcessEnv;
 }
@@ -70,7 +72,7 @@ export function createEgress(options: EgressOptions): Egress {
   function findApprovedRoute(target: Target): Promise<Route> {
     return resolveHost(target.hostname).then(
       (addresses) => routeTo(target, addresses, allowNetworks),
-      (error: Error) => chooseRouteByName(target, proxies, error),
+      (error: Error) => chooseRouteByName(target, proxies, error, options.proxyResolvesNames === true),
     );
   }
 

@@ -55,27 +55,36 @@ test("plain HTTP stays within allowed networks", () => {
   expect(viaProxyAt("127.0.0.1")).not.toThrow();
 });
 
-test("a proxy gets only targets of its scheme whose every address passes, and no loopback ones", () => {
+test("a proxy gets only targets of its scheme whose every address passes", () => {
   expect(decide(["8.8.8.8"], { env })).toBe("via secure.proxy:3128");
   expect(decide(["8.8.8.8"], { env: { ...env, https_proxy: "lower:1" } })).toBe("via lower:1");
   expect(decide(["8.8.8.8"], { env: { HTTP_PROXY: env.HTTP_PROXY } })).toBe("8.8.8.8");
   expect(decide(["10.0.0.1"], { env, secure: false, allow: everything })).toBe("via plain.proxy:3128");
   expect(decide(["8.8.8.8", "10.0.0.1"], { env })).toBe("network_not_allowed");
-  expect(decide(["127.0.0.1"], { env, allow: everything })).toBe("127.0.0.1");
 });
 
-test("a name that does not resolve is left to the proxy only over TLS, and only if it is not exempt", () => {
+test("a loopback target goes only to a proxy on this host, and only over TLS", () => {
+  const local = { HTTPS_PROXY: "localhost:3128", HTTP_PROXY: "localhost:3128" };
+  expect(decide(["127.0.0.1"], { env, allow: everything })).toBe("127.0.0.1");
+  expect(decide(["127.0.0.1"], { env: local, allow: everything, secure: false })).toBe("127.0.0.1");
+  expect(decide(["127.0.0.1"], { env: local, allow: everything })).toBe("via localhost:3128");
+  expect(decide(["127.0.0.1"], { env: local })).toBe("network_not_allowed");
+});
+
+test("a name that does not resolve is left to the proxy only when trusted, over TLS, and if not exempt", () => {
   const byName =
-    (env, secure = true) =>
+    (env, secure = true, trusted = true) =>
     () =>
       chooseRouteByName(
         { hostname: "mcp.example.com", port: 8443, secure },
         readProxySettings(env),
         new Error("ENOTFOUND"),
+        trusted,
       );
   expect(byName({ ...env, NO_PROXY: "10.0.0.0/8" })().proxy.url.host).toBe("secure.proxy:3128");
   expect(byName({ ...env, NO_PROXY: "example.com" })).toThrow("ENOTFOUND");
   expect(byName({ HTTP_PROXY: env.HTTP_PROXY })).toThrow("ENOTFOUND");
+  expect(byName(env, true, false)).toThrow("--proxy-resolves-names");
   expect(byName(env, false)).toThrow(/does not resolve here.*https:/);
 });
 

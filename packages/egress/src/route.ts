@@ -1,4 +1,12 @@
-import { type Address, type AddressKind, classify, isWithin, type Network, networkOf } from "./address.ts";
+import {
+  type Address,
+  type AddressKind,
+  classify,
+  isLoopbackHost,
+  isWithin,
+  type Network,
+  networkOf,
+} from "./address.ts";
 import { type HttpProxy, isExempt, type ProxySettings } from "./proxy-settings.ts";
 
 export type EgressRefusal = "forbidden_address" | "own_listener" | "network_not_allowed" | "plain_http";
@@ -57,10 +65,7 @@ export function chooseRoute(target: Target, addresses: Address[], rules: Rules):
     }
   }
 
-  const isDirect =
-    addresses.some((address) => classify(address) === "loopback") ||
-    isExempt(rules.proxies, target.hostname, target.port, addresses);
-  const proxy = isDirect ? undefined : rules.proxies[target.secure ? "https" : "http"];
+  const proxy = proxyFor(target, addresses, rules.proxies);
 
   const refusals = addresses.map((address) => checkNetwork(target, address, rules.allowNetworks));
   const passed = addresses.filter((_, index) => !refusals[index]);
@@ -70,14 +75,29 @@ export function chooseRoute(target: Target, addresses: Address[], rules: Rules):
   return { addresses: passed, proxy };
 }
 
-/**
- * Decides how to reach a target whose name does not resolve here, as in a network where only the proxy has DNS. That
- * takes TLS: the certificate proves where the name led, which it has to do in every tunnel.
- */
-export function chooseRouteByName(target: Target, proxies: ProxySettings, failure: Error): Route {
+function proxyFor(target: Target, addresses: Address[], proxies: ProxySettings): HttpProxy | undefined {
   const proxy = proxies[target.secure ? "https" : "http"];
-  if (!proxy || isExempt(proxies, target.hostname, target.port, [])) throw failure;
-  if (target.secure) return { addresses: [], proxy };
+  if (!proxy || isExempt(proxies, target.hostname, target.port, addresses)) return undefined;
+  if (!addresses.some((address) => classify(address) === "loopback")) return proxy;
+  // Another host's loopback is another server. Even a local proxy may pass the tunnel on, so only TLS goes through it.
+  return target.secure && isLoopbackHost(proxy.url.hostname) ? proxy : undefined;
+}
+
+/**
+ * Decides how to reach a target whose name does not resolve here, as in a network where only the proxy has DNS. No
+ * address can be checked, so that takes the operator's word, and TLS to prove where the name led.
+ */
+export function chooseRouteByName(target: Target, proxies: ProxySettings, failure: Error, trusted: boolean): Route {
+  const proxy = proxyFor(target, [], proxies);
+  if (!proxy) throw failure;
+  if (target.secure && trusted) return { addresses: [], proxy };
+  if (target.secure) {
+    throw new EgressRefusedError(
+      "network_not_allowed",
+      `${target.hostname} does not resolve here, so its address cannot be checked. Check its spelling or, if only ` +
+        "the proxy can resolve names, start Teamgate with --proxy-resolves-names.",
+    );
+  }
   throw new EgressRefusedError(
     "plain_http",
     `${target.hostname} does not resolve here, and a proxy gets plain HTTP only for an address that Teamgate has ` +

@@ -63,7 +63,7 @@ function egress(options) {
   return created;
 }
 
-/** Loopback is never routed to a proxy, so the tunnel's tests give the connector its route themselves. */
+/** Plain HTTP on loopback is never routed to a proxy, so the tunnel's tests give the connector its route themselves. */
 function routed(proxyUrl) {
   const route = { addresses: [parseAddress("127.0.0.1")], proxy: readProxySettings({ HTTP_PROXY: proxyUrl }).http };
   const dispatcher = new Agent({ connect: createConnector(async () => route, loadTrust(ours.file)) });
@@ -145,7 +145,7 @@ test("bad settings are refused at once, by name", async () => {
   expect(() => egress({ env: { HTTPS_PROXY: "socks5://me:canary@localhost" } })).toThrow(/^HTTPS_PROXY (?!.*canary)/);
 });
 
-test("a loopback target goes to no proxy", async () => {
+test("plain HTTP to a loopback target goes to no proxy", async () => {
   const upstream = await serve();
   const proxy = await serveProxy(upstream);
   expect(await get(upstream.url, egress({ env: { HTTP_PROXY: proxy.login } }))).toBe("hello");

@@ -20,6 +20,7 @@ export const sharedFlags = withVariables({
   ...processFlags,
   allowNetwork: many(word("cidr"), "A private or loopback network in which upstream servers may be"),
   caFile: optional(path("file"), "A PEM file of more certificate authorities to trust for upstream servers"),
+  proxyResolvesNames: toggle("Let HTTPS_PROXY reach approved servers whose names do not resolve here, unchecked"),
   tlsCertFile: optional(path("file"), "A PEM certificate and its intermediates, with which to serve TLS"),
   tlsKeyFile: optional(path("file"), "The PEM key of that certificate"),
   encryptedNetwork: toggle("State that a proxy or the network encrypts the traffic between edges and control planes"),

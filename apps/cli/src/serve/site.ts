@@ -26,6 +26,7 @@ export async function openSite(runtime: Runtime, settings: Settings, service: st
     allowNetworks,
     clientNetworks: settings.allowClientNetwork,
     caFile,
+    proxyResolvesNames: settings.proxyResolvesNames,
     env: runtime.session.io.env,
   });
   runtime.onStop(() => egress.close());
