@@ -162,7 +162,9 @@ test("an outage that several agents meet pauses the requests for all of them", a
   const it = await stage.scene(modes.tokenExchange);
   const agents = await Promise.all(Array.from({ length: 30 }, (_, n) => it.org.agent(`bot ${n}`, [it.unitId])));
   it.authority.intercept = async () => new Response(null, { status: 503 });
-  await it.org.entitlements.listToolCallers({ serverId: it.serverId });
+  // One review each, since a single one starts only a few discoveries.
+  const review = ({ id }) => it.org.entitlements.getTeamEntitlementMatrix({ unitId: it.unitId, agentId: id });
+  await Promise.all([it.agent, ...agents].map(review));
   await it.discovered();
   const { catalogs } = await it.org.servers.listMCPServerCatalogs({ serverId: it.serverId });
   expect(catalogs.map(({ error }) => error)).toEqual(

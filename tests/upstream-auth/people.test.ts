@@ -77,7 +77,7 @@ test("in Chromium, a link leads through the org's provider and the consent to a 
   const it = await scene(AuthMode.OAUTH2, oauthFor, { credentialMode: CredentialMode.PER_AGENT });
   const { org, serverId } = it;
   const { agent, call } = await it.signIn();
-  await expect(call()).rejects.toThrow(/no tool named/);
+  await expect(call()).rejects.toThrow(/no credential for this agent/);
   const request = { serverId, scope: ofAgent(agent) };
   expect(await outcome(org.servers.connectMCPServer(request))).toBe("person_only");
 
