@@ -4,6 +4,7 @@ import { only, type Sql } from "./database.ts";
 
 const directory = new URL("../../../../migrations/", import.meta.url);
 const insufficientPrivilege = "42501";
+const noSuchRole = ["22023", "42704"];
 
 /** Makes replicas that start together take turns. The embedded database has its directory's lock instead. */
 export async function lockStartUp(sql: Sql): Promise<void> {
@@ -12,8 +13,12 @@ export async function lockStartUp(sql: Sql): Promise<void> {
 
 /** Applies the missing migrations in one transaction: all of them, or none. */
 export async function migrate(pool: postgres.Sql): Promise<void> {
+  const attempt = (): Promise<unknown> => pool.begin("isolation level read committed", (sql) => applyMigrations(sql));
   try {
-    await pool.begin("isolation level read committed", (sql) => applyMigrations(sql));
+    // Roles that another database of the cluster made meanwhile may not be visible until the next transaction.
+    await attempt().catch((error: unknown) =>
+      error instanceof postgres.PostgresError && noSuchRole.includes(error.code) ? attempt() : Promise.reject(error),
+    );
   } catch (error) {
     if (!(error instanceof postgres.PostgresError)) throw error;
     const advice =
