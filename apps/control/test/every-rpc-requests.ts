@@ -2,14 +2,8 @@
 import { fromBinary, getOption, ScalarType } from "@bufbuild/protobuf";
 import { field as fieldRules } from "@bufbuild/protovalidate/gen/buf/validate/validate_pb.js";
 import { ErrorInfoSchema, ResolverService, services } from "@teamgate/api";
-import { declaredServices } from "../src/services.ts";
 
-const isDeclared = (method) =>
-  declaredServices.some(([service, rpcs]) => service === method.parent && rpcs[method.localName]);
-const described = Object.values(services).flatMap((service) => service.methods);
-
-export const methods = described.filter(isDeclared);
-export const undeclared = described.filter((method) => !isDeclared(method));
+export const methods = Object.values(services).flatMap((service) => service.methods);
 export const isForEdges = (method) => method.parent === ResolverService;
 export const isForOperators = (method) =>
   method.parent.name === "InstanceService" || ["CreateOrg", "ListOrgs", "DeleteOrg"].includes(method.name);

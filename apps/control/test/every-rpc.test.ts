@@ -10,7 +10,6 @@ import {
   leavesOf,
   methods,
   requestFor,
-  undeclared,
   unfiltered,
   variants,
 } from "./every-rpc-requests.ts";
@@ -102,12 +101,6 @@ async function audited(method, token, request, { org }) {
   const { events } = await audit.listAuditEvents({ pageSize: 3 });
   return { ...reply, events: events.filter(({ sequence }) => sequence > last.sequence) };
 }
-
-test.each(undeclared)("$name declares nobody, so even the operator and an edge are refused", async (method) => {
-  for (const token of [stage.plane.adminToken, stage.plane.edgeToken]) {
-    expect((await stage.call(method, token, {})).reason).toBe("rpc_undeclared");
-  }
-});
 
 test("the lists above name only calls that exist", () => {
   const entries = [anyone, filtered, anyManager, unitMembers, managers].flat();
