@@ -62,7 +62,7 @@ describe("controls follow the role", () => {
     const page = await as("manager");
     await open(page, org.paths.guardrails);
     const inherited = page.getByRole("list", { name: "Inherited rules" });
-    expect(await inherited.textContent()).toMatch(/Denydelete_\*Set for the org by Dana Whitfield.*Locked/);
+    expect(await inherited.textContent()).toMatch(/Denydelete_\*Set for the org by org-admin.*Locked/);
     expect(await buttons(inherited)).toEqual([]);
     expect(await buttons(page.getByRole("list", { name: "This team's rules" }))).toHaveLength(2);
 
@@ -70,7 +70,7 @@ describe("controls follow the role", () => {
     await page.getByLabel("Tool or pattern").fill("delete_repository");
     await page.getByRole("radiogroup").getByText("Allow", { exact: true }).click();
     await page.getByRole("button", { name: "Save the rule" }).click();
-    await page.getByText(/set by Dana Whitfield, overrides it/).waitFor();
+    await page.getByText(/set by org-admin, overrides it/).waitFor();
 
     await go(page, org.paths.approvals);
     expect(await buttons(page.getByRole("main"))).toEqual([

@@ -49,10 +49,10 @@ export async function buildSampleOrg(system) {
     return { id: member.id, ...system.as((await admin.members.createMemberToken({ memberId: member.id })).token) };
   }
   const people = {
-    admin: await person("Dana Whitfield", OrgRole.ADMIN),
-    auditor: await person("Omar Haddad", OrgRole.AUDITOR),
-    manager: await person("Priya Raman", OrgRole.NONE, [{ unitId: platform, role: UnitRole.MANAGER }]),
-    member: await person("Tom Becker", OrgRole.NONE, [{ unitId: platform, role: UnitRole.MEMBER }]),
+    admin: await person("org-admin", OrgRole.ADMIN),
+    auditor: await person("security-auditor", OrgRole.AUDITOR),
+    manager: await person("platform-lead", OrgRole.NONE, [{ unitId: platform, role: UnitRole.MANAGER }]),
+    member: await person("platform-developer", OrgRole.NONE, [{ unitId: platform, role: UnitRole.MEMBER }]),
   };
 
   const server = (name, description, settings = {}) =>
