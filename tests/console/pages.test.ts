@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { PolicyAction } from "@teamgate/api";
+import { PolicyAction, Visibility } from "@teamgate/api";
+import { connectClient, startAuthorizationServer, startUpstream } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -152,6 +153,152 @@ test("an admin changes a binding, an agent's tools, a group and a member", async
   await act(page, "Edit", "Save", (dialog) => dialog.getByLabel("Description").fill("Charts"));
   await page.getByText("Charts").waitFor();
   expect(await page.getByRole("region", { name: "Registration" }).textContent()).toContain("Approved");
+});
+
+test("a dialog writes nothing once someone else has changed what it is about", async () => {
+  const [unitId, serverId] = [await org.unit("late"), await org.server("late", { tools: ["read"] })];
+  const { servers } = system.admin;
+  const { binding } = await servers.createMCPServerBinding({ serverId, unitId, visibility: Visibility.PRIVATE });
+  await open(page, org.paths.approvals);
+  await page.getByRole("button", { name: "Approve late for late" }).click();
+  await servers.updateMCPServerBinding({ bindingId: binding.id, visibility: Visibility.INHERIT_DOWN });
+  await page.getByRole("dialog").getByText("This team and below").waitFor();
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
+  await page.getByRole("alert").getByText("Someone changed this").waitFor();
+  expect((await servers.getMCPServerBinding({ bindingId: binding.id })).binding.approval).toEqual(binding.approval);
+});
+
+test("a server's limit that names a deleted team is shown, kept, and can be changed", async () => {
+  const [unitId, serverId] = [await org.unit("gone"), await org.server("limited", { tools: ["read"] })];
+  await system.admin.servers.approveMCPServer({ serverId, limit: { unitIds: [unitId] } });
+  await system.admin.orgs.deleteUnit({ unitId });
+  const limit = async () => (await system.admin.servers.getMCPServer({ serverId })).server.limit?.unitIds;
+  await open(page, `/servers/${serverId}`);
+  await act(page, "Limit to teams limited", "Save");
+  expect(await limit()).toEqual([unitId]);
+  await act(page, "Limit to teams limited", "Save", async (dialog) => {
+    await dialog.getByLabel("A deleted team").uncheck();
+    await dialog.getByLabel("sales").check();
+  });
+  expect(await limit()).toEqual([org.ids.sales]);
+});
+
+test("editing a rule keeps an exception that holds a comma", async () => {
+  const rule = { serverId: await org.server("commas", { tools: ["a,b", "a"] }), tool: "*", except: ["a,b"] };
+  await system.admin.servers.refreshMCPServerTools({ serverId: rule.serverId });
+  await system.admin.policies.setToolPolicy({ ...rule, action: PolicyAction.REQUIRE_APPROVAL });
+  await open(page, `/servers/${rule.serverId}?tab=Guardrails`);
+  await act(page, "Edit the rule *", "Save the rule", (dialog) => dialog.getByText("Deny", { exact: true }).click());
+  const { policies } = await system.admin.policies.listToolPolicies({ serverId: rule.serverId });
+  expect(policies).toMatchObject([{ ...rule, action: PolicyAction.DENY }]);
+});
+
+test("a change that falls within a page's first read is shown", async () => {
+  await open(page, "/teams");
+  const [answered, released] = [Promise.withResolvers(), Promise.withResolvers()];
+  const holdAnswer = async (route) => {
+    const response = await route.fetch();
+    answered.resolve();
+    await released.promise;
+    await route.fulfill({ response });
+  };
+  await page.route("**/ListMembers", holdAnswer, { times: 1 });
+  await page.getByRole("link", { name: "Members" }).click();
+  await answered.promise;
+  const reread = page.waitForRequest("**/ListUnits");
+  await system.admin.members.createMember({ name: "late-joiner" });
+  await reread;
+  released.resolve();
+  await page.getByRole("link", { name: "late-joiner" }).waitFor();
+});
+
+describe("OAuth servers", () => {
+  const client = { clientId: "gateway", clientSecret: "sample-secret" };
+
+  /** Registers and approves a server in the console, for a new team with one agent. */
+  async function register(name, fill) {
+    const authority = await startAuthorizationServer({
+      clients: { [client.clientId]: { secret: client.clientSecret } },
+      serves: (resource) => resource === upstream.url,
+      trusts: { [system.controlUrl]: `${system.controlUrl}/.well-known/jwks.json` },
+    });
+    const upstream = await startUpstream({
+      ...{ era: "dual", tools: ["read"], metadata: { authorization_servers: [authority.issuer] } },
+      accepts: (token) => authority.tokens.inspect(token) !== undefined,
+    });
+    const unitId = await org.unit(name);
+    const { apiKey } = await system.admin.agents.registerAgent({ name: `${name}-bot`, unitIds: [unitId] });
+    await open(page, `/teams/${unitId}`);
+    await act(page, "Register a server", "Register", async (dialog) => {
+      await dialog.getByLabel("Name", { exact: true }).fill(name);
+      await dialog.getByLabel("URL", { exact: true }).fill(upstream.url);
+      await dialog.getByText("OAuth 2").click();
+      await fill(dialog, authority);
+    });
+    const serverId = (await system.admin.servers.listMCPServers({ name })).servers[0].id;
+    onTestFinished(async () => {
+      await system.admin.servers.deleteMCPServer({ serverId, confirm: true });
+      await Promise.all([authority.close(), upstream.close()]);
+    });
+    await go(page, org.paths.approvals);
+    await act(page, `Approve ${name}`, "Approve", (dialog) => dialog.getByText(/^OAuth 2 · /).waitFor());
+    await act(page, `Approve ${name} for ${name}`, "Approve");
+    async function call() {
+      await system.admin.servers.refreshMCPServerTools({ serverId });
+      const mcp = await connectClient(`${system.edgeUrl}/mcp/team/${unitId}`, apiKey);
+      await poll(async () => (await mcp.request({ method: "tools/list" })).tools).toHaveLength(1);
+      await mcp.callTool({ name: `${name}__read` });
+      await mcp.close();
+      expect(upstream.calls).toHaveLength(1);
+    }
+    return { authority, unitId, serverId, call };
+  }
+
+  async function fillClient(dialog) {
+    await dialog.getByLabel("Client ID").fill(client.clientId);
+    await dialog.getByLabel("Client secret").fill(client.clientSecret);
+  }
+
+  test("an org fallback serves a delegated identity, survives an edit, and is retired", async () => {
+    const { unitId, serverId, call } = await register("crm", (dialog, { tokenUrl }) =>
+      dialog.getByLabel("Token endpoint").fill(tokenUrl),
+    );
+    const row = () => page.getByRole("table", { name: "Servers" }).textContent();
+    await go(page, `/servers/${serverId}?tab=Credentials`);
+    await act(page, "Set the secret of the org for crm", "Store the secret", fillClient);
+    await act(page, "Edit", "Save", (dialog) => dialog.getByLabel("Description").fill("Customers"));
+    await go(page, `/teams/${unitId}`);
+    await poll(row).toContain("crmOrg fallbackDelegated");
+
+    await go(page, `/servers/${serverId}?tab=Credentials`);
+    await act(page, "Retire it", "Retire it", (dialog) => dialog.getByRole("link", { name: "crm" }).waitFor());
+    await go(page, `/teams/${unitId}`);
+    await poll(row).toContain("crmTeamDelegated");
+    await call();
+  });
+
+  test("an account is connected with a client that was registered by hand", async () => {
+    const { authority, unitId, serverId, call } = await register("notes", async (dialog, { issuer }) => {
+      await dialog.getByLabel("Grant").selectOption({ label: "Authorization code" });
+      await dialog.getByLabel("Issuer").fill(issuer);
+    });
+    await go(page, `/servers/${serverId}?tab=Credentials`);
+    const callback = await page.getByRole("region", { name: "OAuth client" }).locator("code").textContent();
+    authority.tokens.clients.set(client.clientId, { secret: client.clientSecret, redirectUris: [callback] });
+    await act(page, "Set the client", "Store the client", fillClient);
+    expect(await seriousFindings(page)).toEqual([]);
+
+    await go(page, `/teams/${unitId}?server=${serverId}&tab=Credential`);
+    await page.getByRole("button", { name: "Connect an account" }).click();
+    await page.getByRole("button", { name: "Continue" }).click();
+    await page.getByRole("heading", { name: "Connect notes", exact: true }).waitFor();
+    await page.getByRole("button", { name: "Continue" }).click();
+    await page.getByRole("link", { name: "Go to the console" }).click();
+    await page.getByText("Set, version 1").waitFor();
+    expect(problems.splice(0)).toEqual([expect.stringContaining(`loaded ${authority.issuer}/authorize?`)]);
+    expect(authority.authorizations).toMatchObject([{ client_id: client.clientId }]);
+    await call();
+  });
 });
 
 test("a stranger's tool names and descriptions stay text, with hidden characters spelled out", async () => {

@@ -27,8 +27,11 @@ export const queryClient = new QueryClient({
 });
 
 /** Reads again what is on the screen, and the rest when it is next shown. */
-export function refresh(): Promise<void> {
-  return queryClient.invalidateQueries({ queryKey: ["connect-query"] });
+export async function refresh(): Promise<void> {
+  const ofOrg = { queryKey: ["connect-query"] };
+  // Invalidating alone lets a first read go on, and then takes its answer for fresh though it is from before the change.
+  await queryClient.cancelQueries(ofOrg);
+  await queryClient.invalidateQueries(ofOrg);
 }
 
 function isOutage(error: unknown): boolean {

@@ -19,6 +19,16 @@ interface CredentialProps {
   readonly users: ReactNode;
 }
 
+export const secretField = {
+  name: "secret",
+  type: "password",
+  // This keeps a browser from filling in a saved password.
+  autoComplete: "new-password",
+  help: "Write-only: nobody can read it back, not even an admin.",
+  isRequired: true,
+  mono: true,
+} as const;
+
 export function CredentialState({ credential }: Pick<CredentialProps, "credential">): ReactNode {
   if (!credential) return <span className="soft">Not set</span>;
   return (
@@ -62,15 +72,6 @@ function SetSecret({ server, scope, owner, credential, users }: CredentialProps)
   const bearer = server.authMode === AuthMode.BEARER;
   const label = credential ? "Replace the secret" : "Set the secret";
   const of = `of ${owner} for ${server.name}`;
-  // This value of `autoComplete` keeps a browser from filling in a saved password.
-  const secret = {
-    name: "secret",
-    type: "password",
-    autoComplete: "new-password",
-    isRequired: true,
-    mono: true,
-  } as const;
-  const help = "Write-only: nobody can read it back, not even an admin.";
   return (
     <Action
       {...{ label, of, icon: KeyRound, title: `${label} ${of}`, submit: "Store the secret" }}
@@ -92,7 +93,7 @@ function SetSecret({ server, scope, owner, credential, users }: CredentialProps)
       }}
     >
       {!bearer && <Field label="Client ID" name="clientId" isRequired mono autoFocus />}
-      <Field label={bearer ? "Token" : "Client secret"} {...secret} help={help} autoFocus={bearer} />
+      <Field label={bearer ? "Token" : "Client secret"} {...secretField} autoFocus={bearer} />
       <Users>{users}</Users>
     </Action>
   );

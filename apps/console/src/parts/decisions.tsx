@@ -8,7 +8,9 @@ import { Action } from "../ui/dialogs.tsx";
 import { Checklist, Field, named } from "../ui/fields.tsx";
 import { Byline, Facts, Foreign } from "../ui/text.tsx";
 import { modeOf } from "./binding-settings.tsx";
-import { authModes, statuses, visibilities } from "./looks.ts";
+import { deletedTeam } from "./links.tsx";
+import { statuses, visibilities } from "./looks.ts";
+import { ServerAddress } from "./server-address.tsx";
 
 const { PENDING, APPROVED } = ApprovalStatus;
 
@@ -58,7 +60,9 @@ function Withdrawal({ status, subject, revoking, reject, revoke }: WithdrawalPro
 
 export function ServerDecisions({ server }: { server: MCPServer }): ReactNode {
   const viewer = useViewer();
-  const { id: serverId, name, oauth } = server;
+  const { id: serverId, name } = server;
+  const limit = server.limit?.unitIds ?? [];
+  const deleted = limit.filter((id) => !viewer.unit(id));
   const status = server.approval?.status;
   if (!viewer.isAdmin) return null;
   return (
@@ -77,32 +81,27 @@ export function ServerDecisions({ server }: { server: MCPServer }): ReactNode {
         of={name}
         variant={status === APPROVED ? undefined : "primary"}
         title={status === APPROVED ? `Limit where ${name} is used` : `Approve the server ${name}?`}
-        submit="Approve"
+        submit={status === APPROVED ? "Save" : "Approve"}
+        basis={[status, limit, server.url, server.authMode, server.oauth]}
         effect="Teamgate will contact this URL, and send it the secrets that teams set. Each team also needs an approved binding."
         run={async (values) => {
+          const unitIds = values.all("limit");
+          const changed = unitIds.join() !== limit.join();
+          if (changed && deleted.some((id) => unitIds.includes(id))) throw new Error("Untick the deleted team too.");
           await api.servers.approveMCPServer({
             serverId,
             note: values.text("note"),
-            limit: { unitIds: values.all("limit") },
+            limit: changed ? { unitIds } : undefined,
           });
-          return `Approved ${name}`;
+          return status === APPROVED ? `Saved the limit of ${name}` : `Approved ${name}`;
         }}
       >
-        <Facts
-          of={{
-            URL: <Foreign mono>{server.url}</Foreign>,
-            Authentication: authModes[server.authMode]?.label,
-            "Token endpoint": oauth?.tokenUrl && <Foreign mono>{oauth.tokenUrl}</Foreign>,
-            Issuer: oauth?.issuer && <Foreign mono>{oauth.issuer}</Foreign>,
-            Audience: oauth?.audience && <Foreign mono>{oauth.audience}</Foreign>,
-            Scopes: oauth?.scopes.join(" "),
-          }}
-        />
+        <ServerAddress server={server} />
         <Checklist
           label="Limit it to these teams and those below"
           name="limit"
-          options={named(viewer.units)}
-          initial={server.limit?.unitIds}
+          options={[...deleted.map((value) => ({ value, label: deletedTeam })), ...named(viewer.units)]}
+          initial={limit}
           help="With none ticked, any team may have it."
         />
         {note}
@@ -117,6 +116,10 @@ export function BindingDecisions({ binding }: { binding: MCPServerBinding }): Re
   const subject = `${serverName} for ${unitPath}`;
   const status = binding.approval?.status;
   const other = viewer.otherApprover(binding);
+  const fallback =
+    viewer.isAdmin && modeOf(binding).value === "team"
+      ? " An admin's approval also lets them use the server's org fallback, if it has one."
+      : "";
   return (
     <>
       {status === PENDING && other && <small>Waits for {other}</small>}
@@ -134,7 +137,8 @@ export function BindingDecisions({ binding }: { binding: MCPServerBinding }): Re
       {status !== APPROVED && !other && (
         <Action
           {...{ label: "Approve", of: subject, variant: "primary", title: `Approve ${subject}?` }}
-          effect={`While ${serverName} itself is approved, the agents that this reaches may call every tool of it that no guardrail denies.`}
+          basis={[status, binding.visibility, modeOf(binding)]}
+          effect={`While ${serverName} itself is approved, the agents that this reaches may call every tool of it that no guardrail denies.${fallback}`}
           run={(values) =>
             api.servers
               .approveMCPServerBinding({ bindingId, note: values.text("note") })

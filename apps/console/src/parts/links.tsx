@@ -2,11 +2,15 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useViewer } from "../api/viewer.ts";
 
+/** A server's limit goes on naming a team that is gone, since a limit with no teams would allow all. */
+export const deletedTeam = "A deleted team";
+
 /** A team that the viewer may not open is named without a link. */
 export function TeamChip({ unitId, suffix }: { unitId: string; suffix?: string }): ReactNode {
   const viewer = useViewer();
-  const text = [viewer.unit(unitId)?.path, suffix].filter(Boolean).join(" · ");
-  if (!viewer.reads(unitId)) return <span className="chip">{text}</span>;
+  const unit = viewer.unit(unitId);
+  const text = [unit?.path ?? deletedTeam, suffix].filter(Boolean).join(" · ");
+  if (!unit || !viewer.reads(unitId)) return <span className="chip">{text}</span>;
   return (
     <Link href={`/teams/${unitId}`} className="chip">
       {text}

@@ -28,6 +28,7 @@ export function ownerOf(policy: ToolPolicy): string {
 export function SetRule(props: RuleTarget & { policy?: ToolPolicy; children?: ReactNode }): ReactNode {
   const { serverId, scope, holdsFor, tools = [], policy, children } = props;
   const listId = useId();
+  const exceptions = policy?.except.join(", ") ?? "";
   const button = policy
     ? ({ label: "Edit the rule", of: visible(policy.tool), icon: Pencil, iconOnly: true, variant: "quiet" } as const)
     : { label: "Add a rule", icon: Plus };
@@ -36,13 +37,15 @@ export function SetRule(props: RuleTarget & { policy?: ToolPolicy; children?: Re
       {...button}
       title={button.label}
       submit="Save the rule"
+      basis={[policy?.action, policy?.except]}
       effect={`It holds for ${holdsFor}, from the next call on. It replaces any rule of theirs with the same pattern.`}
       run={async (values) => {
         const { shadowedBy, matchedTools } = await api.policies.setToolPolicy({
           ...{ serverId: serverId ?? values.text("server"), scope },
           ...{
+            // A name may hold a comma, so exceptions that were not edited are not split again.
             tool: values.text("tool"),
-            except: values.list("except"),
+            except: values.text("except") === exceptions ? policy?.except : values.list("except"),
             action: values.choice<PolicyAction>("action"),
           },
         });
@@ -91,7 +94,7 @@ export function SetRule(props: RuleTarget & { policy?: ToolPolicy; children?: Re
       <Field
         label="Except (optional)"
         name="except"
-        defaultValue={policy?.except.join(", ")}
+        defaultValue={exceptions}
         mono
         help="Patterns, with commas between them. To allow only some tools, deny * except those."
       />

@@ -46,6 +46,8 @@ interface ActionProps extends ButtonLook, Pick<FormProps, "run" | "danger" | "ch
   readonly effect?: ReactNode;
   readonly submit?: string;
   readonly wide?: boolean;
+  /** What it edits or decides on. If that changes while it is open, it refuses to write what is now out of date. */
+  readonly basis?: unknown;
   onOpen?(): void;
 }
 
@@ -58,18 +60,23 @@ export function Action({
   danger,
   children,
   wide,
+  basis,
   onOpen,
   ...button
 }: ActionProps): ReactNode {
-  const [open, setOpen] = useState<{ result?: ReactNode }>();
+  const [open, setOpen] = useState<{ basis?: unknown; result?: ReactNode }>();
   const close = (): void => setOpen(undefined);
+  const runIfCurrent: typeof run = async (values) => {
+    if (JSON.stringify(basis) === JSON.stringify(open?.basis)) return run(values);
+    throw new Error("Someone changed this while you had it open, so nothing was saved. Cancel, and open it again.");
+  };
   return (
     <>
       <Button
         {...button}
         onPress={() => {
           onOpen?.();
-          setOpen({});
+          setOpen({ basis });
         }}
       />
       {open && (
@@ -83,7 +90,7 @@ export function Action({
             </div>
           ) : (
             <Form
-              {...{ run, danger, submit: submit ?? button.label }}
+              {...{ run: runIfCurrent, danger, submit: submit ?? button.label }}
               onDone={(result) => setOpen(result ? { result } : undefined)}
               secondary={<Button label="Cancel" onPress={close} />}
             >

@@ -39,7 +39,9 @@ export const connectRoute: HttpRoute = {
       else if (page) sendPage(response, consentPage(await prepareOffer(visit, linkId), request));
       else {
         const { server, ownerName } = await finishFlow(visit, url.searchParams);
-        const body = html`<p>Calls for ${ownerName} now use the access that you granted. You can close this page.</p>`;
+        const body = html`
+          <p>Calls for ${ownerName} now use the access that you granted. You can close this page.</p>
+          <p><a href="${plane.publicUrl()}/servers/${server.id}?tab=Credentials">Go to the console</a></p>`;
         sendPage(response, { title: `${server.name} is connected`, body });
       }
     } catch (error) {

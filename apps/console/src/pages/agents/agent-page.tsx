@@ -105,6 +105,7 @@ function ChangeTeams({ agent }: { agent: Agent }): ReactNode {
   return (
     <Action
       {...{ label: "Change teams", icon: Pencil, title: `The teams of ${agent.name}`, submit: "Save" }}
+      basis={agent.unitIds}
       effect="It gains the tools and secrets of teams that you tick, and loses those of teams that you untick, from its next call on."
       run={(values) =>
         api.agents.setAgentUnits({ agentId: agent.id, unitIds: values.all("teams") }).then(() => "Saved the teams")
@@ -125,6 +126,7 @@ function ChangeTools({ agent, offers }: { agent: Agent; offers: readonly Offer[]
   return (
     <Action
       {...{ label: "Change tools", icon: Pencil, title: `The tools of ${agent.name}`, submit: "Save", wide: true }}
+      basis={agent.allowlist}
       onOpen={() => setSelection(selectionOf(agent.allowlist))}
       run={() =>
         api.agents

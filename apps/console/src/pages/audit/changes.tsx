@@ -35,7 +35,13 @@ export function Changes(): ReactNode {
   const query = useInfiniteQuery(
     AuditService.method.listAuditEvents,
     { ...filter, pageToken: "" },
-    { pageParamKey: "pageToken", getNextPageParam: (page) => page.nextPageToken || undefined, gcTime: 0 },
+    {
+      pageParamKey: "pageToken",
+      getNextPageParam: (page) => page.nextPageToken || undefined,
+      gcTime: 0,
+      // A refusal is no change of the org, so those are found by the clock.
+      refetchInterval: 10_000,
+    },
   );
   return (
     <Card title="Changes">

@@ -52,6 +52,7 @@ export function GroupPage({ groupId }: { groupId: string }): ReactNode {
       />
       <Action
         {...{ label: "Edit", icon: Pencil, title: `Edit ${group.name}`, submit: "Save" }}
+        basis={[group.name, group.serverIds]}
         run={async (values) => {
           await api.groups.updateMCPProxyGroup({
             groupId,

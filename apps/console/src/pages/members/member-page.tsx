@@ -99,6 +99,7 @@ function Administer({ member }: { member: Member }): ReactNode {
       />
       <Action
         {...{ label: "Edit", icon: Pencil, title: `Edit ${name}`, submit: "Save" }}
+        basis={[name, member.orgRole]}
         run={(values) =>
           api.members
             .updateMember({ memberId, name: values.text("name"), orgRole: values.choice<OrgRole>("role") })

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { IdentityRung, type MCPServer, MCPServerService } from "@teamgate/api";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
@@ -5,7 +6,7 @@ import { api } from "../../api/client.ts";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { CredentialActions, CredentialState, connects } from "../../parts/credentials.tsx";
-import { NameLink } from "../../parts/links.tsx";
+import { NameLink, TeamChips } from "../../parts/links.tsx";
 import { rungs } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
@@ -13,6 +14,8 @@ import { count } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
+import { Facts } from "../../ui/text.tsx";
+import { OwnClient } from "./own-client.tsx";
 
 export function ServerCredentials({ server }: { server: MCPServer }): ReactNode {
   const { isAdmin } = useViewer();
@@ -57,6 +60,7 @@ export function ServerCredentials({ server }: { server: MCPServer }): ReactNode 
           )}
         </Loaded>
       </Card>
+      {isAdmin && connects(server) && <OwnClient server={server} />}
       {isAdmin && query.data && !connects(server) && (
         <Card title="Org fallback" padded>
           <p className="soft">
@@ -78,11 +82,28 @@ export function ServerCredentials({ server }: { server: MCPServer }): ReactNode 
                   const { bindings } = await api.servers.backfillMCPServerCredentials({ serverId });
                   return `Copied the secret to ${count(bindings.length, "binding")}`;
                 }}
-              />
+              >
+                <Heirs serverId={serverId} />
+              </Action>
             )}
           </div>
         </Card>
       )}
     </>
+  );
+}
+
+/** The teams that would get a copy of the org fallback. */
+function Heirs({ serverId }: { serverId: string }): ReactNode {
+  const query = useQuery({
+    // Asked once, and not at each change of the org: after the backfill it would be refused, and that is audited.
+    queryKey: ["backfill", serverId],
+    queryFn: () => api.servers.backfillMCPServerCredentials({ serverId, dryRun: true }),
+    gcTime: 0,
+  });
+  return (
+    <Loaded query={query}>
+      {({ bindings }) => <Facts of={{ "Copied to": <TeamChips unitIds={bindings.map(({ unitId }) => unitId)} /> }} />}
+    </Loaded>
   );
 }

@@ -8,7 +8,7 @@ import { useViewer } from "../../api/viewer.ts";
 import { GatewayUrl } from "../../parts/client-setup.tsx";
 import { ApprovalState, ServerDecisions } from "../../parts/decisions.tsx";
 import { TeamChips } from "../../parts/links.tsx";
-import { authModes, grantTypes, transports } from "../../parts/looks.ts";
+import { ServerAddress } from "../../parts/server-address.tsx";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Check } from "../../ui/fields.tsx";
@@ -28,8 +28,6 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
   const query = useQuery(MCPServerService.method.getMCPServer, { serverId });
   const server = query.data?.server;
   if (!server || isGone(query)) return <Unloaded query={query} title="Server" list={list} />;
-  const { oauth } = server;
-  const grant = server.authMode === AuthMode.OAUTH2 && grantTypes[oauth?.grantType ?? 0]?.label;
 
   return (
     <Page
@@ -40,14 +38,7 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
     >
       <Card title="Registration" padded>
         <div className="columns">
-          <Facts
-            of={{
-              URL: <Foreign mono>{server.url}</Foreign>,
-              Transport: transports[server.transport]?.label,
-              Auth: [authModes[server.authMode]?.label, grant, server.bearerHeader].filter(Boolean).join(" · "),
-              "Token endpoint": oauth?.tokenUrl && <Foreign mono>{oauth.tokenUrl}</Foreign>,
-            }}
-          />
+          <ServerAddress server={server} />
           <Facts
             of={{
               Status: <ApprovalState approval={server.approval} />,
@@ -109,6 +100,7 @@ function Administer({ server }: { server: MCPServer }): ReactNode {
       />
       <Action
         {...{ label: "Edit", icon: Pencil, title: `Edit ${name}`, submit: "Save" }}
+        basis={[name, server.url, server.description, server.authMode, server.bearerHeader, server.oauth]}
         effect="A new name changes the tool names that agents see."
         run={async (values) => {
           await api.servers.updateMCPServer({

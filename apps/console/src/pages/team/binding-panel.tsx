@@ -42,6 +42,7 @@ export function BindingPanel({ binding, unit }: { binding: MCPServerBinding; uni
               title: `Change the binding of ${serverName}`,
               submit: "Save",
             }}
+            basis={[binding.visibility, modeOf(binding)]}
             effect={`It takes effect from the next call on, for every team that has ${serverName} through ${unitPath}.${loosening}`}
             run={(values) =>
               api.servers.updateMCPServerBinding({ bindingId, ...settingsOf(values) }).then(() => "Saved the binding")

@@ -1,0 +1,24 @@
+import { AuthMode, type MCPServer } from "@teamgate/api";
+import type { ReactNode } from "react";
+import { Facts, Foreign } from "../ui/text.tsx";
+import { authModes, grantTypes, transports } from "./looks.ts";
+
+/** Where and how a server is reached: all that an admin approves. */
+export function ServerAddress({ server }: { server: MCPServer }): ReactNode {
+  const { authMode, oauth } = server;
+  const grant = authMode === AuthMode.OAUTH2 && grantTypes[oauth?.grantType ?? 0]?.label;
+  const mono = (text = ""): ReactNode => text && <Foreign mono>{text}</Foreign>;
+  return (
+    <Facts
+      of={{
+        URL: mono(server.url),
+        Transport: transports[server.transport]?.label,
+        Auth: [authModes[authMode]?.label, grant, server.bearerHeader].filter(Boolean).join(" · "),
+        "Token endpoint": mono(oauth?.tokenUrl),
+        Issuer: mono(oauth?.issuer),
+        Audience: mono(oauth?.audience),
+        Scopes: mono(oauth?.scopes.join(" ")),
+      }}
+    />
+  );
+}
