@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["{apps,packages}/*/{src,test}/**/*.test.ts", "tests/**/*.test.ts"],
     globalSetup: "packages/testkit/src/global-setup.ts",
+    // Workers often wait for the processes that they start. The cap keeps within Postgres's connections.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
     // Generous, because these only catch hangs: speed is the benchmark's business.
     testTimeout: 120_000,
     hookTimeout: 120_000,
