@@ -61,7 +61,9 @@ export class Client {
   }
 
   async cancel(requestId: string, edge: number): Promise<void> {
-    await (await this.#send(edge, { method: "notifications/cancelled", params: { requestId } })).text();
+    const response = await this.#send(edge, { method: "notifications/cancelled", params: { requestId } });
+    const text = await response.text();
+    if (response.status !== 202) throw new Error(`Edge ${edge} refused a cancellation: ${text}`);
   }
 
   /** The session's standing stream. */

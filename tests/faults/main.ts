@@ -12,7 +12,7 @@ import { overload } from "./scenarios/overload.ts";
 import type { Scene } from "./scenarios/play.ts";
 import { cutOff, revocation } from "./scenarios/revocation.ts";
 import { sessions } from "./scenarios/sessions.ts";
-import { type Stage, setStage } from "./stage.ts";
+import { type Stage, setStage, until } from "./stage.ts";
 
 const usage = `Usage: ./dev faults [--short] [--seed TEXT]
 
@@ -80,6 +80,8 @@ try {
   fleet.leaseMs = leases.long;
   await Promise.all([0, 1].map((index) => fleet.remove("control", index)?.kill()));
   await fleet.revive();
+  // Once a write of access has returned, no edge is still on its short lease.
+  await until("a write reaches every edge", () => stage.admin.orgs.updateOrg({}).catch(() => undefined));
   await stage.settle();
   // A spool that has been full counts refusals instead of recording each, until it is shipped. So that comes last.
   await playAll(stage, scenarioNames.slice(needShortLease.length, -1));

@@ -47,7 +47,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     ...{ issuer: url, audience: "api", upstreamIdentity: "identity", refusedDigest: "0".repeat(64) },
     ...{ bearerToken: secret, clientSecret: secret, agentToken: agent.apiKey },
     ...{ confirmName: (await org.orgs.getOrg({})).org.name, fingerprint: "0".repeat(32), digest: "0".repeat(64) },
-    ...{ pageToken: "", pageSize: 50, epoch: "none", revision: "1", hasLease: false },
+    ...{ pageToken: "", pageSize: 50, epoch: "none", revision: "1", mayHold: false },
     ...{ method: "tools/call", reason: "denied_by_policy", requestId: randomUUID(), throughSequence: "5" },
     ...{ format: 1, records: btoa(call()), arguments: btoa("{}") },
     ...{ dryRun: false, requirePerAgent: false, operator: false },

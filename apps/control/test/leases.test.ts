@@ -18,8 +18,8 @@ async function handEdge({ resolver }) {
   const edgeId = randomUUID();
   const edge = {
     edgeId,
-    async sync(hasLease = false) {
-      const reply = await resolver.sync({ edgeId, applied: edge.stamp, hasLease });
+    async sync(mayHold = false) {
+      const reply = await resolver.sync({ edgeId, applied: edge.stamp, mayHold });
       edge.stamp = reply.stamp;
       return reply;
     },

@@ -95,7 +95,7 @@ test("cached routes ride out an outage, but not past the lease, and recover by t
   control.hooks.sync = control.hooks.resolveAgent = fail(Code.Unavailable);
   await eventually(() => expect(control.calls.sync.length).toBeGreaterThan(syncs));
   expect([await edge.call(), await edge.call({ token: control.addKey() })]).toEqual(["ok", "unavailable"]);
-  await eventually(() => expect(control.calls.sync.at(-1).hasLease).toBe(false));
+  await eventually(() => expect(control.calls.sync.at(-1).mayHold).toBe(false));
   const refused = await edge.post();
   expect([refused.status, refused.headers.get("retry-after")]).toEqual([503, "1"]);
   delete control.hooks.sync;
@@ -199,4 +199,18 @@ test("a port in use and a bad limit are clear errors", async () => {
     "another program is using it",
   );
   await expect(control.startEdge({ limits: { callTimeoutMs: 2 ** 31 } })).rejects.toThrow("callTimeoutMs must be");
+});
+
+test("the poll after a failed one is not held, so what is left of the lease cannot run out meanwhile", async () => {
+  const { control } = await setUp();
+  let failedAt: number | undefined;
+  control.hooks.sync = () => {
+    if (failedAt !== undefined) return;
+    failedAt = control.calls.sync.length;
+    throw new ConnectError("Away.", Code.Unavailable);
+  };
+  await control.write();
+  await eventually(() => expect(control.calls.sync.length).toBeGreaterThan(failedAt + 1));
+  const polls = control.calls.sync.slice(failedAt - 1, failedAt + 2);
+  expect(polls.map(({ mayHold }) => mayHold)).toEqual([true, false, true]);
 });

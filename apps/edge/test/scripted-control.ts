@@ -26,8 +26,8 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
   const stamp = () => ({ epoch: state.epoch, revision: state.revision });
 
   const rpcs = {
-    async sync({ applied, hasLease }, { signal }) {
-      if (hasLease && applied.epoch === state.epoch && applied.revision === state.revision) {
+    async sync({ applied, mayHold }, { signal }) {
+      if (mayHold && applied.epoch === state.epoch && applied.revision === state.revision) {
         await once(changes, "change", { signal: AbortSignal.any([signal, AbortSignal.timeout(leaseMs / 6)]) }).catch(
           () => {},
         );

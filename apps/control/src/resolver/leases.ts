@@ -19,7 +19,7 @@ export async function sync(call: EdgeCall, request: SyncRequest): Promise<SyncRe
   const { database, signals, settings, vault } = call.plane;
   if (await database.writeInstance((sql) => renewLease(sql, call, request))) signals.applied.fire();
 
-  const holdUntil = performance.now() + (request.hasLease ? settings.leaseMs / 6 : 0);
+  const holdUntil = performance.now() + (request.mayHold ? settings.leaseMs / 6 : 0);
   for (;;) {
     const seen = signals.revision.count;
     const reply = await database.readInstance(async (sql): Promise<SyncReply | undefined> => {
@@ -30,7 +30,7 @@ export async function sync(call: EdgeCall, request: SyncRequest): Promise<SyncRe
       const changed = applied === undefined ? undefined : await orgsChangedSince(sql, applied, maxChangedOrgs + 1);
       const reset = changed === undefined || changed.length > maxChangedOrgs;
       const reply = { stamp, changedOrgIds: reset ? [] : changed, reset, leaseMs: settings.leaseMs };
-      if (request.hasLease && !reset) return reply;
+      if (request.mayHold && !reset) return reply;
       const stateKey = Buffer.from((await openInstanceSecret(sql, vault, edgeStateKey)).reveal(), "base64");
       return { ...reply, settings: { authorizationServer: call.plane.publicUrl(), stateKey } };
     });
@@ -50,7 +50,7 @@ async function renewLease(sql: Sql, { plane, edgeTokenId }: EdgeCall, request: S
     await startEpoch(sql, sql`epoch = ${stamp.epoch}`);
     applied = 0n;
   }
-  if (!request.hasLease) await sql`delete from edge_leases where expires_at < ${fromNow(sql, -keepExpiredMs)}`;
+  if (!request.mayHold) await sql`delete from edge_leases where expires_at < ${fromNow(sql, -keepExpiredMs)}`;
 
   const [lease] = await sql<{ advanced: boolean | null }[]>`
     with former as (select applied_revision from edge_leases where id = ${request.edgeId})

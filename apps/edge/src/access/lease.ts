@@ -82,7 +82,7 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
     const giveUpAt = performance.now() + startPatienceMs;
     for (let attempt = 0; !this.held; attempt++) {
       try {
-        await this.#sync();
+        await this.#sync(false);
       } catch (cause) {
         const error = ConnectError.from(cause);
         if (reasonOf(error) === "encryption_required") throw new Error(error.rawMessage);
@@ -118,7 +118,8 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
     let failures = 0;
     while (!this.#stop.signal.aborted) {
       try {
-        await this.#sync();
+        // After an outage little of the lease may be left, and a held poll would let it lapse.
+        await this.#sync(failures === 0 && this.#untilMonotonic - performance.now() > this.#leaseMs / 2);
         if (failures > 0) this.#logger.info("renewed the lease again");
         failures = 0;
       } catch (cause) {
@@ -131,12 +132,12 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
     }
   }
 
-  async #sync(): Promise<void> {
+  async #sync(mayHold: boolean): Promise<void> {
     // Noted before sending: the control plane counts the lease from a later moment, so the edge always stops first.
     const sentMonotonic = performance.now();
     const sentWall = Date.now();
     const response = await this.#resolver.sync(
-      { edgeId: this.#edgeId, applied: this.#applied, hasLease: this.held, url: this.#url },
+      { edgeId: this.#edgeId, applied: this.#applied, mayHold: mayHold && this.held, url: this.#url },
       { signal: this.#stop.signal, timeoutMs: Math.ceil(Math.max(this.#leaseMs / 3, 2000)) },
     );
     if (this.#stop.signal.aborted) return;
