@@ -95,7 +95,7 @@ test("cached routes ride out an outage, but not past the lease, and recover by t
   control.hooks.sync = control.hooks.resolveAgent = fail(Code.Unavailable);
   await eventually(() => expect(control.calls.sync.length).toBeGreaterThan(syncs));
   expect([await edge.call(), await edge.call({ token: control.addKey() })]).toEqual(["ok", "unavailable"]);
-  await eventually(() => expect(control.calls.sync.at(-1).mayHold).toBe(false));
+  await eventually(async () => expect(await edge.call()).toBe("unavailable"));
   const refused = await edge.post();
   expect([refused.status, refused.headers.get("retry-after")]).toEqual([503, "1"]);
   delete control.hooks.sync;
