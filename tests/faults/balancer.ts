@@ -9,8 +9,6 @@ export interface Backend {
   open: number;
 }
 
-export type Balancer = Awaited<ReturnType<typeof startBalancer>>;
-
 /** Sends each request to the next backend, and never sends one twice. Its link can be cut. */
 export async function startBalancer(backends: () => (Backend | undefined)[]) {
   let turn = 0;
