@@ -333,9 +333,6 @@ importers:
       '@teamgate/control':
         specifier: workspace:*
         version: link:../control
-      '@teamgate/definition-diff':
-        specifier: workspace:*
-        version: link:../../packages/definition-diff
       '@teamgate/edge':
         specifier: workspace:*
         version: link:../edge
@@ -357,6 +354,9 @@ importers:
       '@teamgate/telemetry':
         specifier: workspace:*
         version: link:../../packages/telemetry
+      '@teamgate/wording':
+        specifier: workspace:*
+        version: link:../../packages/wording
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -415,12 +415,12 @@ importers:
       '@teamgate/api':
         specifier: workspace:*
         version: link:../../packages/api
-      '@teamgate/definition-diff':
-        specifier: workspace:*
-        version: link:../../packages/definition-diff
       '@teamgate/org-file':
         specifier: workspace:*
         version: link:../../packages/org-file
+      '@teamgate/wording':
+        specifier: workspace:*
+        version: link:../../packages/wording
       lucide-react:
         specifier: ^1.96.0
         version: 1.96.0(@types/react@19.3.4)(react@19.3.1)
@@ -679,12 +679,6 @@ importers:
 
   packages/audit: {}
 
-  packages/definition-diff:
-    dependencies:
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
-
   packages/egress:
     dependencies:
       '@teamgate/secret':
@@ -827,6 +821,18 @@ importers:
       '@types/oidc-provider':
         specifier: 'catalog:'
         version: 9.16.1
+
+  packages/wording:
+    dependencies:
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
+      '@teamgate/api':
+        specifier: workspace:*
+        version: link:../api
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
 
   tests:
     devDependencies:

@@ -31,7 +31,7 @@ has_packages() {
 has_console() {
   built=$root/apps/console/dist/index.html
   # A folder's time changes when a file in it is deleted.
-  [ -f "$built" ] && [ -z "$(cd "$root" && find apps/console/src apps/console/*.* packages/api/src pnpm-lock.yaml -newer "$built")" ]
+  [ -f "$built" ] && [ -z "$(cd "$root" && find apps/console/src apps/console/*.* packages/api/src packages/org-file/src packages/wording/src pnpm-lock.yaml -newer "$built")" ]
 }
 has_command() {
   built=$root/apps/cli/dist/teamgate.js

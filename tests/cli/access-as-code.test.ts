@@ -137,7 +137,7 @@ test("names stay text in Markdown", async () => {
     units: { support: null, "``` @all <img src=x>": null, "a\u200bb": null },
   });
   expect(await shell.out("plan - --markdown", { stdin })).toMatch(
-    /^### Teamgate plan\n\n[\w *.,']+\n\n#### Changes\n\n````diff\n\+ unit ``` @all <img src=x>\n\+ unit a\\u\{200b\}b\n````\n\nPlan: `\w+`\n$/,
+    /^### Teamgate plan\n\n[\w *.,']+\n\n#### Changes\n\n````diff\n\+ unit ``` @all <img src=x>\n\+ unit a\\u200bb\n````\n\nPlan: `\w+`\n$/,
   );
 });
 

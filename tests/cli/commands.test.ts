@@ -395,8 +395,8 @@ test("server reviews, diff, accept and pins", async () => {
 
   const diff = await shell.attempt("server diff calc --exit-code");
   expect(diff.code).toBe(1);
-  expect(diff.stdout).toContain(String.raw`+   "description": "Adds\u{202e} numbers.\u001b[8m",`);
-  expect(diff.stdout).toContain(String.raw`New tool su\u{200b}b`);
+  expect(diff.stdout).toContain(String.raw`+   "description": "Adds\u202e numbers.\u001b[8m",`);
+  expect(diff.stdout).toContain(String.raw`New tool su\u200bb`);
   expect(diff.stdout).toMatch(/^[ -~\n]+$/);
   const [{ digest }] = await shell.json("server diff calc --only add");
   expect(await shell.fails("server accept calc")).toContain("Name the digests");

@@ -411,7 +411,7 @@ test("a stranger's tool names and descriptions stay text, with hidden characters
 
   await open(page, `/servers/${serverId}`);
   const listed = await page.getByRole("table", { name: "Tools" }).textContent();
-  for (const text of [markup, "safe\\u{202e}etirw", '<a href="javascript:alert(2)">more</a>\\u{e0041}'])
+  for (const text of [markup, "safe\\u202eetirw", '<a href="javascript:alert(2)">more</a>\\u{e0041}'])
     expect(listed).toContain(text);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(laptop.width);
   expect(await page.locator("main :is(img, script, b, [href^=javascript])").count()).toBe(0);
@@ -433,7 +433,7 @@ test("an admin reviews a server's changes, and accepts only what was on the scre
   await refresh({ text: "Adds.\u202e<img src=x>" });
   await open(page, "/approvals");
   await page.getByRole("link", { name: "Review" }).click();
-  await page.getByText(String.raw`"Adds.\u{202e}<img src=x>"`).waitFor();
+  await page.getByText(String.raw`"Adds.\u202e<img src=x>"`).waitFor();
   expect(await seriousFindings(page)).toEqual([]);
 
   await refresh({ tools: ["add", "send"], text: "Sums." });

@@ -2,6 +2,7 @@ import { createPublicKey, type KeyObject } from "node:crypto";
 import { open, rm } from "node:fs/promises";
 import { type ListAuditLinesResponse, pages } from "@teamgate/api";
 import { BrokenExportError, readStatement, type Statement, type Verified, verifyExport } from "@teamgate/audit";
+import { count } from "@teamgate/wording";
 import { command, hostCommand } from "../command/definition.ts";
 import { optional, required, toggle } from "../command/parameters.ts";
 import { integer, path, word } from "../command/values.ts";
@@ -10,7 +11,6 @@ import { systemCode } from "../terminal/errors.ts";
 import { readBytes, readText } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
 import type { Output } from "../terminal/output.ts";
-import { count } from "../terminal/printable.ts";
 
 const maxKeyBytes = 64 * 1024;
 // Below the control plane's limit on a request.

@@ -1,9 +1,10 @@
 import { GrantType } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { command, listCommand } from "../command/definition.ts";
 import { required } from "../command/parameters.ts";
 import { waitingNote } from "../pins/commands.ts";
 import { all } from "../session/session.ts";
-import { count, headline } from "../terminal/printable.ts";
+import { headline } from "../terminal/printable.ts";
 import { time } from "./cells.ts";
 import { adviseOnServer, credentialOf, discoveryNotes } from "./next-steps.ts";
 import { serverRef } from "./references.ts";

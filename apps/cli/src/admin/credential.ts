@@ -1,4 +1,5 @@
 import { AuthMode, GrantType, IdentityRung, type MCPServerCredential } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { optional, required, toggle } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
@@ -6,7 +7,6 @@ import { all, type Session } from "../session/session.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { readSecret } from "../terminal/input.ts";
 import type { Columns } from "../terminal/output.ts";
-import { count } from "../terminal/printable.ts";
 import { bindingColumns } from "./binding.ts";
 import { id, label, time } from "./cells.ts";
 import { connectCommands } from "./connect.ts";

@@ -1,10 +1,10 @@
 import type { Org } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { optional, required } from "../command/parameters.ts";
 import { integer, word, yesOrNo } from "../command/values.ts";
 import { all } from "../session/session.ts";
 import type { Columns } from "../terminal/output.ts";
-import { count } from "../terminal/printable.ts";
 import { created, id, name } from "./cells.ts";
 import { issue, saveTo } from "./issued-tokens.ts";
 import { orgRef } from "./references.ts";

@@ -1,11 +1,11 @@
 import { AnnotationMatch, PolicyAction, type ToolPolicy } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
 import { enumChoice, isUuid, uuid, word } from "../command/values.ts";
 import { all, type Session } from "../session/session.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { type Columns, present } from "../terminal/output.ts";
-import { count } from "../terminal/printable.ts";
 import { id, label, time } from "./cells.ts";
 import { agentRef, serverRef, unitRef } from "./references.ts";
 import { type Owner, ownerName, scopeOf } from "./scope.ts";

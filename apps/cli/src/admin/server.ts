@@ -7,13 +7,13 @@ import {
   reasonOf,
   Transport,
 } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
 import { anyText, enumChoice, word, yesOrNo } from "../command/values.ts";
 import { pinCommands } from "../pins/commands.ts";
 import { all, type Session } from "../session/session.ts";
 import type { Columns } from "../terminal/output.ts";
-import { count } from "../terminal/printable.ts";
 import { note, statusFilter } from "./approval.ts";
 import { catalogCommands } from "./catalog.ts";
 import { created, decisionFields, id, label, name, status } from "./cells.ts";

@@ -1,10 +1,10 @@
 import { RootKeyState } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { type CommandGroup, command, listCommand } from "../command/definition.ts";
 import { optional } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
 import { rootKeyFlag } from "../serve/flags.ts";
 import { all, type Session } from "../session/session.ts";
-import { count } from "../terminal/printable.ts";
 import { created, label } from "./cells.ts";
 
 const flags = { rootKeyFile: { ...rootKeyFlag.rootKeyFile, fallback: "that of the control plane on this host" } };

@@ -1,4 +1,5 @@
-import { clientSetups, RouteKind } from "@teamgate/api";
+import { RouteKind } from "@teamgate/api";
+import { clientSetups } from "@teamgate/wording";
 import { groupRef, serverRef, unitRef } from "../admin/references.ts";
 import { noteProblems, routeKeys, routeUrl } from "../admin/route.ts";
 import { command } from "../command/definition.ts";

@@ -1,12 +1,12 @@
+import type { AccessImpact } from "@teamgate/api";
 import {
-  type AccessImpact,
   changeAudience,
   changeEffects,
   impactHeadline,
   impactOmissions,
   impactSummary,
   outcomeWords,
-} from "@teamgate/api";
+} from "@teamgate/wording";
 import { time } from "../admin/cells.ts";
 import type { Output } from "../terminal/output.ts";
 

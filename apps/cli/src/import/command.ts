@@ -1,10 +1,10 @@
+import { count } from "@teamgate/wording";
 import { unitRef } from "../admin/references.ts";
 import { command } from "../command/definition.ts";
 import { many, optional, toggle } from "../command/parameters.ts";
 import { anyText, word } from "../command/values.ts";
 import { all, type Session } from "../session/session.ts";
 import { messageOf, UsageError } from "../terminal/errors.ts";
-import { count } from "../terminal/printable.ts";
 import { commandLine } from "./bridge-command.ts";
 import { type Choices, Registrar } from "./registrar.ts";
 import type { Remote } from "./remote.ts";

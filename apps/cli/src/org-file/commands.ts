@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
-import { ChangeAction, failedAssertions, type OrgPlan, placedMessage, reasonOf } from "@teamgate/api";
+import { ChangeAction, type OrgPlan, reasonOf } from "@teamgate/api";
 import type { ReadFile } from "@teamgate/org-file";
+import { count, failedAssertions, placedMessage } from "@teamgate/wording";
 import { command, destructiveCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, withDefault, withVariables } from "../command/parameters.ts";
 import { baseUrl, integer, path, plainType, word } from "../command/values.ts";
@@ -8,7 +9,7 @@ import type { Session } from "../session/session.ts";
 import { systemCode, UsageError } from "../terminal/errors.ts";
 import { readText } from "../terminal/input.ts";
 import { present } from "../terminal/output.ts";
-import { count, shellWord } from "../terminal/printable.ts";
+import { shellWord } from "../terminal/printable.ts";
 import { planMarkdown, printPlan } from "./plan-text.ts";
 import type { Permit } from "./secrets.ts";
 

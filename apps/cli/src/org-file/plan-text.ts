@@ -1,19 +1,18 @@
+import type { AccessImpact, OrgPlan } from "@teamgate/api";
 import {
-  type AccessImpact,
   changeAudience,
   changeEffects,
   changesNothing,
   impactHeadline,
   impactOmissions,
   impactSummary,
-  type OrgPlan,
   outcomeWords,
   type PlanEntry,
   type PlanSection,
   planHeadline,
   planSections,
-  withNothingHidden,
-} from "@teamgate/api";
+  reveal,
+} from "@teamgate/wording";
 import { printImpact } from "../impact/impact-text.ts";
 import { type Output, present } from "../terminal/output.ts";
 
@@ -22,7 +21,7 @@ const markdownRoom = 60_000;
 const longestLine = 2000;
 
 function linesOf({ sign, text, details }: PlanEntry): string[] {
-  return [`${sign} ${text}`, ...details.map((detail) => `    ${detail}`)].map(withNothingHidden);
+  return [`${sign} ${text}`, ...details.map((detail) => `    ${detail}`)].map(reveal);
 }
 
 export async function printPlan(out: Output, plan: OrgPlan): Promise<void> {

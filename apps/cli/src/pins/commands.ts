@@ -1,12 +1,11 @@
 import { type DefinitionChange, DefinitionKind, type MCPServer, PinBasis } from "@teamgate/api";
-import { reveal } from "@teamgate/definition-diff";
+import { count, reveal } from "@teamgate/wording";
 import { label, time } from "../admin/cells.ts";
 import { serverRef } from "../admin/references.ts";
 import { command, listCommand } from "../command/definition.ts";
 import { many, required, toggle } from "../command/parameters.ts";
 import { plainType, word } from "../command/values.ts";
 import { all, type Session } from "../session/session.ts";
-import { count } from "../terminal/printable.ts";
 import { printChanges } from "./print-changes.ts";
 
 const args = { server: required(serverRef) };
@@ -54,7 +53,7 @@ export const pinCommands = {
   }),
   diff: command({
     summary: "Show how what a server offers differs from what is pinned",
-    details: "Invisible, direction-changing and look-alike characters are spelled out, as in `\\u{200b}`.",
+    details: "Invisible, direction-changing and look-alike characters are spelled out, as in `\\u200b`.",
     args,
     flags: { only, exitCode: toggle("Exit with 1 if anything waits") },
     async run({ server, only, exitCode }, session) {

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { type DefinitionChange, DefinitionKind } from "@teamgate/api";
-import { type DiffLine, diffDefinition, reveal } from "@teamgate/definition-diff";
+import { type DiffLine, diffDefinition, reveal } from "@teamgate/wording";
 import { label, time } from "../admin/cells.ts";
 import type { Session } from "../session/session.ts";
 

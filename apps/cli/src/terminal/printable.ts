@@ -1,9 +1,7 @@
+import { spellOut } from "@teamgate/wording";
+
 // What a terminal acts on, and what reorders or breaks the text around it.
 const active = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
-
-function spellOut(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
 
 /** One line that a terminal can only display. */
 export function printableLine(text: string): string {
@@ -20,10 +18,6 @@ export function printableText(text: string): string {
 /** A name as one word of a command that the user may copy into a shell. */
 export function shellWord(text: string): string {
   return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** The start of a description, short enough for a table. */

@@ -1,4 +1,5 @@
-import { clientSetups, type RouteKind, routePath, sdkSetup } from "@teamgate/api";
+import { type RouteKind, routePath } from "@teamgate/api";
+import { clientSetups, sdkSetup } from "@teamgate/wording";
 import { Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import { useViewer } from "../api/viewer.ts";

@@ -1,11 +1,11 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { CompactMode, CompactModeService, type GetCompactModeResponse } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { Action } from "../ui/dialogs.tsx";
 import { Choice } from "../ui/fields.tsx";
-import { count } from "../ui/format.ts";
 import { Card } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 

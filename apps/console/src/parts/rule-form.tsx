@@ -7,6 +7,7 @@ import {
   type SetToolPolicyResponse,
   type ToolPolicy,
 } from "@teamgate/api";
+import { count, visible } from "@teamgate/wording";
 import { Pencil, Plus } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { api } from "../api/client.ts";
@@ -14,7 +15,6 @@ import { useViewer } from "../api/viewer.ts";
 import { Action } from "../ui/dialogs.tsx";
 import { Check, Checklist, Choice, Field, optionsOf } from "../ui/fields.tsx";
 import type { Values } from "../ui/form.tsx";
-import { count, visible } from "../ui/format.ts";
 import { Notice } from "../ui/states.tsx";
 import { Foreign } from "../ui/text.tsx";
 import { Preview } from "./impact/preview.tsx";

@@ -1,11 +1,11 @@
 import { PolicyAction, type ToolPolicy } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import { Lock, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { useViewer } from "../api/viewer.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Action } from "../ui/dialogs.tsx";
-import { visible } from "../ui/format.ts";
 import { Byline, Foreign } from "../ui/text.tsx";
 import { Preview } from "./impact/preview.tsx";
 import { actions, annotations, enforced } from "./looks.ts";

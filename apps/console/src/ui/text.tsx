@@ -1,7 +1,7 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import type { Actor } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import type { ReactNode } from "react";
-import { visible } from "./format.ts";
 
 /** Text from a server or an agent. */
 export function Foreign({ children, mono }: { children: string; mono?: boolean }): ReactNode {

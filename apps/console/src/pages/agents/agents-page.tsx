@@ -1,4 +1,5 @@
 import { type Agent, AgentService } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Ban, Bot, Plus, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { useList } from "../../api/lists.ts";
@@ -7,7 +8,6 @@ import { NameLink, TeamChips } from "../../parts/links.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { LinkButton } from "../../ui/button.tsx";
 import { Check } from "../../ui/fields.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";

@@ -1,8 +1,9 @@
+import { count } from "@teamgate/wording";
 import { Lock, Server } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Check, Search } from "../../ui/fields.tsx";
-import { count, includesText } from "../../ui/format.ts";
+import { includesText } from "../../ui/format.ts";
 import { Empty, Notice } from "../../ui/states.tsx";
 import { Foreign } from "../../ui/text.tsx";
 import { chosenOf, type Offer, type Selection, toggled } from "./selection.ts";

@@ -1,4 +1,5 @@
 import { ApprovalStatus, type MCPServer, type MCPServerBinding } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Inbox, Link2, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { useServers } from "../../api/lists.ts";
@@ -7,7 +8,6 @@ import { modeOf } from "../../parts/binding-settings.tsx";
 import { BindingDecisions, ServerDecisions } from "../../parts/decisions.tsx";
 import { NameLink } from "../../parts/links.tsx";
 import { authModes, statuses, visibilities } from "../../parts/looks.ts";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty, Failure, Loaded } from "../../ui/states.tsx";
 import { Byline, Foreign } from "../../ui/text.tsx";

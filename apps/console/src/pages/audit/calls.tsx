@@ -1,4 +1,5 @@
 import type { CallOutcome, CallRecord } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import { Pause, Play, ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
@@ -9,7 +10,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Panel } from "../../ui/dialogs.tsx";
 import { named, optionsOf } from "../../ui/fields.tsx";
-import { duration, sentence, visible } from "../../ui/format.ts";
+import { duration, sentence } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";

@@ -1,5 +1,6 @@
 import { useInfiniteQuery } from "@connectrpc/connect-query";
 import { type AuditChange, type AuditEvent, AuditOutcome, AuditService, MemberService } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import { Ban, Check, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAgents, useList, useServers } from "../../api/lists.ts";
@@ -7,7 +8,7 @@ import { useViewer } from "../../api/viewer.ts";
 import { Badge, type Look } from "../../ui/badge.tsx";
 import { Details } from "../../ui/dialogs.tsx";
 import { named, optionsOf } from "../../ui/fields.tsx";
-import { sentence, visible } from "../../ui/format.ts";
+import { sentence } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";

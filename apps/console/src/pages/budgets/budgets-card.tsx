@@ -1,4 +1,5 @@
 import { type Budget, BudgetService } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import { Gauge, Lock, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -7,7 +8,6 @@ import { useViewer } from "../../api/viewer.ts";
 import { NameLink, TeamChip } from "../../parts/links.tsx";
 import { Badge, type Look } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
-import { visible } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

@@ -1,4 +1,5 @@
 import type { Budget, SetBudgetRequest, SetBudgetResponse } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import { Pencil, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -6,7 +7,6 @@ import { useServers } from "../../api/lists.ts";
 import { Action } from "../../ui/dialogs.tsx";
 import { Choice, Field, named, Select } from "../../ui/fields.tsx";
 import type { Values } from "../../ui/form.tsx";
-import { visible } from "../../ui/format.ts";
 import { Notice } from "../../ui/states.tsx";
 
 export type BudgetScope = SetBudgetRequest["scope"];

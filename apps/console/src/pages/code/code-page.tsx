@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { failedAssertions, type OrgPlan, placedMessage } from "@teamgate/api";
+import type { OrgPlan } from "@teamgate/api";
+import { count, failedAssertions, placedMessage } from "@teamgate/wording";
 import { Download, FileCode, FolderOpen, Import } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { FileTrigger } from "react-aria-components";
@@ -8,7 +9,6 @@ import { useViewer } from "../../api/viewer.ts";
 import { Button } from "../../ui/button.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Check } from "../../ui/fields.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty, Failure, Loading, Notice } from "../../ui/states.tsx";
 import { loadFormat } from "./format.ts";

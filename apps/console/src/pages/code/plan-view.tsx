@@ -1,8 +1,8 @@
-import { failedAssertions, type OrgPlan, type PlanEntry, planHeadline, planSections } from "@teamgate/api";
+import type { OrgPlan } from "@teamgate/api";
+import { count, failedAssertions, type PlanEntry, planHeadline, planSections, reveal } from "@teamgate/wording";
 import { CircleAlert, Dot, Minus, Pencil, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { ImpactView } from "../../parts/impact/impact-view.tsx";
-import { count } from "../../ui/format.ts";
 import { Notice } from "../../ui/states.tsx";
 import { Foreign } from "../../ui/text.tsx";
 
@@ -42,11 +42,11 @@ function entryItem({ sign, text, details }: PlanEntry, index: number): ReactNode
       <Icon />
       <div className="lines">
         <span>
-          {verb} <Foreign>{text}</Foreign>
+          {verb} <Foreign>{reveal(text)}</Foreign>
         </span>
         {details.map((detail) => (
           <small key={detail}>
-            <Foreign mono>{detail}</Foreign>
+            <Foreign mono>{reveal(detail)}</Foreign>
           </small>
         ))}
       </div>

@@ -1,5 +1,6 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { EntitlementService, GroupService, type MCPProxyGroup, RouteKind } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Layers, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
@@ -11,7 +12,6 @@ import { routeStatuses } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Checklist, Field, named } from "../../ui/fields.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty, Failure, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

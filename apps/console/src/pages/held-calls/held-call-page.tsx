@@ -1,5 +1,6 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { type GetHeldCallResponse, type HeldCall, HeldCallService, HeldCallStatus } from "@teamgate/api";
+import { count, visible } from "@teamgate/wording";
 import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -9,7 +10,6 @@ import { isGone, Unloaded } from "../../parts/unloaded.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Field } from "../../ui/fields.tsx";
-import { count, visible } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Byline, Facts, Foreign, Time } from "../../ui/text.tsx";

@@ -1,12 +1,12 @@
 import { useInfiniteQuery } from "@connectrpc/connect-query";
 import { type HeldCall, HeldCallService } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Hand } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { Link } from "wouter";
 import { useViewer } from "../../api/viewer.ts";
 import { TeamChip } from "../../parts/links.tsx";
 import { Badge } from "../../ui/badge.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page, Tabs } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";

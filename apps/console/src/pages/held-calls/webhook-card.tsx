@@ -1,5 +1,6 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { HeldCallService, type Webhook } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { KeyRound, Pencil, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -7,7 +8,6 @@ import { useViewer } from "../../api/viewer.ts";
 import { Copyable } from "../../ui/copy.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Field } from "../../ui/fields.tsx";
-import { count } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Byline, Facts, Foreign, Time } from "../../ui/text.tsx";

@@ -1,4 +1,5 @@
 import { type Member, MemberKind, MemberService, OrgRole } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
@@ -9,7 +10,6 @@ import { NameLink, TeamChip } from "../../parts/links.tsx";
 import { orgRoles, unitRoles } from "../../parts/looks.ts";
 import { Action } from "../../ui/dialogs.tsx";
 import { Choice, Field, optionsOf } from "../../ui/fields.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

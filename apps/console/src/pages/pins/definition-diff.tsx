@@ -1,5 +1,5 @@
 import type { DefinitionChange } from "@teamgate/api";
-import { diffDefinition } from "@teamgate/definition-diff";
+import { diffDefinition } from "@teamgate/wording";
 import { type ReactNode, useMemo } from "react";
 import { Notice } from "../../ui/states.tsx";
 

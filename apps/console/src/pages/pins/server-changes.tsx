@@ -1,6 +1,6 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { type DefinitionChange, DefinitionKind, type MCPServer, PinService } from "@teamgate/api";
-import { reveal } from "@teamgate/definition-diff";
+import { count, reveal } from "@teamgate/wording";
 import { Check, CheckCheck, CirclePlus, FileDiff, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -8,7 +8,6 @@ import { useViewer } from "../../api/viewer.ts";
 import { Preview } from "../../parts/impact/preview.tsx";
 import { Badge, type Look } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
-import { count } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Time } from "../../ui/text.tsx";

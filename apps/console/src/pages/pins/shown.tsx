@@ -1,7 +1,7 @@
 import type { DefinitionChange } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { type ReactNode, useState } from "react";
 import { Button } from "../../ui/button.tsx";
-import { count } from "../../ui/format.ts";
 import { Notice } from "../../ui/states.tsx";
 
 /**

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { IdentityRung, type MCPServer, MCPServerService } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -10,7 +11,6 @@ import { NameLink, TeamChips } from "../../parts/links.tsx";
 import { rungs } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
-import { count } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

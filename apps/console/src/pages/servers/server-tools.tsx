@@ -1,4 +1,5 @@
 import { ApprovalStatus, type MCPServer, MCPServerService, type MCPServerTool, ServerHealth } from "@teamgate/api";
+import { count, visible } from "@teamgate/wording";
 import { RefreshCw, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -7,7 +8,6 @@ import { useViewer } from "../../api/viewer.ts";
 import { healths, rungs } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Action, Details } from "../../ui/dialogs.tsx";
-import { count, visible } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

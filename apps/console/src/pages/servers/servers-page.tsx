@@ -1,3 +1,4 @@
+import { count } from "@teamgate/wording";
 import { Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { useServers } from "../../api/lists.ts";
@@ -5,7 +6,6 @@ import { useViewer } from "../../api/viewer.ts";
 import { NameLink } from "../../parts/links.tsx";
 import { authModes, statuses } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

@@ -1,9 +1,9 @@
 import { AuthMode, CredentialMode, type MCPServerBinding, MCPServerService, Visibility } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import type { ReactNode } from "react";
 import { useAgents, useList, useServers } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { CredentialActions, CredentialState } from "../../parts/credentials.tsx";
-import { count } from "../../ui/format.ts";
 import { Loaded, Notice } from "../../ui/states.tsx";
 import { Facts } from "../../ui/text.tsx";
 

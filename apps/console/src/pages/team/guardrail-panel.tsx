@@ -1,10 +1,10 @@
 import { GuardrailOrigin, PolicyAction, type TeamGuardrail, TeamViewService, type Unit } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import type { ReactNode } from "react";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { SetRule } from "../../parts/rule-form.tsx";
 import { Rule } from "../../parts/rules.tsx";
-import { count } from "../../ui/format.ts";
 import { Loaded } from "../../ui/states.tsx";
 import { useGrid } from "./matrix/grid.ts";
 

@@ -1,4 +1,5 @@
 import { BindingSource, IdentityRung, type RouteMember, type TeamServer, type Unit } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Server, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTeamServers } from "../../api/lists.ts";
@@ -7,7 +8,6 @@ import { NameLink } from "../../parts/links.tsx";
 import { delegated, healths, leftOut, rungs, sources } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { count } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";

@@ -1,10 +1,10 @@
 import { ApprovalStatus, MCPServerService, type Unit } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { CornerDownRight, Network, Plus } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { useAgents, useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { NameLink } from "../../parts/links.tsx";
-import { count } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty, Failure } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";

@@ -1,18 +1,16 @@
+import type { AccessChange, AccessImpact, StoppedCalls } from "@teamgate/api";
 import {
-  type AccessChange,
-  type AccessImpact,
   changeAudience,
   changeEffects,
   changesNothing,
+  count,
   impactHeadline,
   impactOmissions,
   impactSummary,
   outcomeWords,
-  type StoppedCalls,
-} from "@teamgate/api";
+} from "@teamgate/wording";
 import { Dot, Minus, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { count } from "../../ui/format.ts";
 import { Notice } from "../../ui/states.tsx";
 import { Foreign, Time } from "../../ui/text.tsx";
 

@@ -8,6 +8,7 @@ import {
   type Unit,
   Verdict,
 } from "@teamgate/api";
+import { visible } from "@teamgate/wording";
 import { Ban, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../../api/client.ts";
@@ -16,7 +17,7 @@ import { delegated, rungs, stepOutcomes } from "../../../parts/looks.ts";
 import { Badge } from "../../../ui/badge.tsx";
 import { Button, LinkButton } from "../../../ui/button.tsx";
 import { Action, Panel } from "../../../ui/dialogs.tsx";
-import { sentence, visible } from "../../../ui/format.ts";
+import { sentence } from "../../../ui/format.ts";
 import { Loaded, Notice } from "../../../ui/states.tsx";
 import { Facts, Foreign } from "../../../ui/text.tsx";
 

@@ -1,9 +1,9 @@
 import type { Unit } from "@teamgate/api";
+import { count } from "@teamgate/wording";
 import { Grid3x3, SearchX } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { Button } from "../../../ui/button.tsx";
 import { Search, Select } from "../../../ui/fields.tsx";
-import { count } from "../../../ui/format.ts";
 import { Card } from "../../../ui/layout.tsx";
 import { useParams } from "../../../ui/params.ts";
 import { Empty, Loaded } from "../../../ui/states.tsx";

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table's layout cannot place only the cells in view
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active descendant
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { visible } from "@teamgate/wording";
 import { Bot, Users } from "lucide-react";
 import {
   type KeyboardEvent,
@@ -13,7 +14,6 @@ import {
   useSyncExternalStore,
 } from "react";
 import { cells } from "../../../parts/looks.ts";
-import { visible } from "../../../ui/format.ts";
 import { Foreign } from "../../../ui/text.tsx";
 import type { Column, Grid, Row } from "./grid.ts";
 

@@ -7,7 +7,8 @@ import {
   type StoppedCalls,
   type ToolTransition,
   UnknownTools,
-} from "./schemas.ts";
+} from "@teamgate/api";
+import { count } from "./count.ts";
 
 /** One thing that changes for some agents on one server. */
 export interface Effect {
@@ -38,10 +39,6 @@ const unknownWords: Readonly<Record<number, string>> = {
   [UnknownTools.NO_CREDENTIAL]: "The server's tools, as soon as a credential is set",
   [UnknownTools.FUTURE]: "Tools that the server may add, since a rule that would cover them is loosened",
 };
-
-function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-}
 
 function those(amount: number, noun: string, words: string): string[] {
   return amount > 0 ? [`${count(amount, noun)} ${words}`] : [];

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { reveal, taggedText } from "./reveal.ts";
+import { reveal, taggedText } from "./spell-out.ts";
 
 interface Span {
   readonly text: string;
@@ -31,8 +31,9 @@ const escapes = /\\\\|(\\u\{\w+\}|\\u\w{4}|\\[bfr])/g;
 /** A string's line breaks end a line too, so that a long description is compared line by line. */
 function linesOf(json: string): string[] {
   if (json === "") return [];
-  return reveal(json)
+  return json
     .split("\n")
+    .map(reveal)
     .flatMap((line) => {
       const indent = " ".repeat(line.length - line.trimStart().length + 4);
       return line.replace(/\\./g, (pair) => (pair === "\\n" ? `\\n\n${indent}` : pair)).split("\n");
@@ -97,7 +98,7 @@ export function diffDefinition(approvedJson: string, offeredJson: string): Defin
   const hides = lines.some(({ sign, spans }) => sign === "+" && spans.some(({ mark }) => mark === "hidden"));
   const tagged = taggedText(offeredJson);
   const warnings = [
-    hides && "It has invisible, direction-changing or look-alike characters. They are spelled out, as in \\u{200b}.",
+    hides && "It has invisible, direction-changing or look-alike characters. They are spelled out, as in \\u200b.",
     tagged && `Its invisible characters read: ${JSON.stringify(tagged)}`,
   ];
   return { lines, warnings: warnings.flatMap((warning) => warning || []) };

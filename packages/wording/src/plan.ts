@@ -8,7 +8,7 @@ import {
   OrgFileProblemSchema,
   type OrgPlan,
   VerdictSchema,
-} from "./schemas.ts";
+} from "@teamgate/api";
 
 export interface PlanEntry {
   readonly sign: "+" | "-" | "~" | "!" | " ";
@@ -88,12 +88,4 @@ function failureEntry({ title, violations, violationCount }: AssertionResult): P
   });
   const more = violationCount - violations.length;
   return { sign: "!", text: title, details: more > 0 ? [...details, `and ${more} more`] : details };
-}
-
-/** Spells out what looks like a space or like nothing, since a reviewer must see that two names differ. */
-export function withNothingHidden(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
 }

@@ -36,13 +36,15 @@ test.each([
   ["430", "Cyrillic a"],
 ])("spells out U+%s, a %s, and warns of it", (hex) => {
   const after = json(`pay${String.fromCodePoint(Number.parseInt(hex, 16))}l`);
-  expect(shown("", after)[1]).toBe(`+  "description": "pay<\\u{${hex}}>l"`);
+  expect(shown("", after)[1]).toBe(
+    `+  "description": "pay<\\u${hex.length > 4 ? `{${hex}}` : hex.padStart(4, "0")}>l"`,
+  );
   expect(diffDefinition(json("payl"), after).warnings[0]).toContain("invisible");
 });
 
 test("leaves other languages alone, and tells a written-out escape from the character", () => {
-  const plain = json("Поиск.\nНайти 日本語 café ελληνικά 🎉 \\u{200b} C:\\new");
-  expect(reveal(plain)).toBe(plain);
+  const plain = json("Поиск.\nНайти 日本語 café ελληνικά 🎉 \\u200b C:\\new");
+  for (const line of plain.split("\n")) expect(reveal(line)).toBe(line);
   expect(diffDefinition("", plain)).toMatchObject({ warnings: [], lines: { length: 4 } });
   expect(shown("", json("\x1b[8m\r"))[1]).toBe('+  "description": "<\\u001b>[8m<\\r>"');
 });

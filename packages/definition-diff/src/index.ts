@@ -1,2 +1,0 @@
-export * from "./diff.ts";
-export * from "./reveal.ts";

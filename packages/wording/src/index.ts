@@ -1,0 +1,6 @@
+export * from "./client-setups.ts";
+export * from "./count.ts";
+export * from "./definition-diff.ts";
+export * from "./impact.ts";
+export * from "./plan.ts";
+export { reveal, spellOut, visible } from "./spell-out.ts";
