@@ -2,12 +2,9 @@ import { serverObstacle } from "@teamgate/access";
 import { refusal } from "@teamgate/api";
 import { type Owned, settableScope } from "../credentials/scopes.ts";
 import { describeServerObstacle } from "../entitlements/wording.ts";
-import type { Plane } from "../plane.ts";
 import type { ServerRow } from "../registry/servers.ts";
 import type { Call } from "../rpc/session.ts";
 import type { Place } from "../vault/envelope.ts";
-import { resealTable } from "../vault/reseal.ts";
-import { placeOfClient } from "./clients.ts";
 
 /** For opening the link, and again from the consent on. */
 export const linkLifetimeMs = 900_000;
@@ -42,11 +39,4 @@ export async function connectableScope(call: Call, request: Parameters<typeof se
   const obstacle = serverObstacle(owned.server);
   if (obstacle) throw refusal(obstacle, describeServerObstacle(owned.server, obstacle));
   return owned;
-}
-
-/** Seals an org's clients and links under the active root key, and returns how many. */
-export async function resealConnectSecrets(plane: Plane, orgId: string, version: number): Promise<number> {
-  await plane.database.write(orgId, (sql) => sql`delete from connect_links where expires_at < now()`);
-  const clients = await resealTable(plane, orgId, version, "upstream_clients", placeOfClient);
-  return clients + (await resealTable(plane, orgId, version, "connect_links", placeOfLink));
 }

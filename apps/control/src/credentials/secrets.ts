@@ -2,12 +2,11 @@
 import type * as access from "@teamgate/access";
 import { type OAuthClient, refusal, type SetMCPServerCredentialRequest } from "@teamgate/api";
 import { cleanPastedToken, Secret } from "@teamgate/secret";
-import type { Sql } from "../database/database.ts";
 import { usesOAuth } from "../registry/server-settings.ts";
 import type { ServerRow } from "../registry/servers.ts";
 import type { UpstreamIdentity } from "../upstream-tokens/identity.ts";
 import type { Place } from "../vault/envelope.ts";
-import type { Opener, Vault } from "../vault/vault.ts";
+import type { Opener } from "../vault/vault.ts";
 
 export type Scope = Pick<access.Credential, "bindingId" | "agentId">;
 
@@ -21,7 +20,7 @@ export interface UpstreamHeader {
   readonly value: Secret;
 }
 
-type Destination = Pick<ServerRow, "orgId" | "id" | "url" | "oauth">;
+export type Destination = Pick<ServerRow, "orgId" | "id" | "url" | "oauth">;
 
 // What a header can carry, and what an OAuth client's id and secret may hold (RFC 6749, appendix A).
 const printable = /^[\x20-\x7e]+$/;
@@ -77,28 +76,4 @@ export async function upstreamHeader(
 
 export function bearerHeader(token: Secret): UpstreamHeader {
   return { name: "authorization", value: new Secret(`Bearer ${token.reveal()}`) };
-}
-
-/** Seals one batch of an org's older credentials under the active root key. Without `lastId`, none are left. */
-export async function resealCredentials(
-  sql: Sql,
-  vault: Vault,
-  version: number,
-  afterId: string | undefined,
-  limit: number,
-): Promise<{ resealed: number; lastId: string | undefined }> {
-  const rows = await sql<(SealedCredential & Destination)[]>`
-    select c.*, s.url, s.oauth from credentials c join servers s on s.id = c.server_id
-    where c.key_version < ${version} ${afterId ? sql`and c.id > ${afterId}` : sql``} order by c.id limit ${limit}`;
-  const open = await vault.opener(sql);
-  let resealed = 0;
-  for (const row of rows) {
-    const place = placeOf({ ...row, id: row.serverId }, row);
-    // Every replica has every unretired key, so a row that does not open was altered, and never will open.
-    const secret = await open(place, row.ciphertext).catch(() => undefined);
-    if (!secret) continue;
-    await sql`update credentials set ${sql({ ...(await vault.seal(sql, place, secret)) })} where id = ${row.id}`;
-    resealed++;
-  }
-  return { resealed, lastId: rows.length === limit ? rows.at(-1)?.id : undefined };
 }

@@ -2,9 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fromNow } from "../database/database.ts";
 import { orgsWithOldHeldCalls } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
-import { resealTable } from "../vault/reseal.ts";
-import { placeOfWebhook } from "../webhooks/webhooks.ts";
-import { placeOfArguments } from "./held-calls.ts";
 
 const intervalMs = 60_000;
 const batchSize = 200;
@@ -31,10 +28,4 @@ async function deleteOld({ database, settings, stopping }: Plane): Promise<void>
       ));
     }
   }
-}
-
-/** Seals an org's held arguments and its webhook's secret under the active root key, and returns how many. */
-export async function resealHeldCalls(plane: Plane, orgId: string, version: number): Promise<number> {
-  const calls = await resealTable(plane, orgId, version, "held_calls", placeOfArguments);
-  return calls + (await resealTable(plane, orgId, version, "webhooks", placeOfWebhook));
 }

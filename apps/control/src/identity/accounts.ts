@@ -33,7 +33,11 @@ export interface Profile {
 
 type TokenReply = oidc.TokenEndpointResponse & oidc.TokenEndpointResponseHelpers;
 
-export function accountPlace({ orgId, memberId, subject }: Pick<AccountRow, "orgId" | "memberId" | "subject">): Place {
+export function placeOfAccount({
+  orgId,
+  memberId,
+  subject,
+}: Pick<AccountRow, "orgId" | "memberId" | "subject">): Place {
   return ["member_account", orgId, memberId, subject];
 }
 
@@ -75,7 +79,7 @@ export async function admit(sql: Sql, { subject, name, groups }: Profile): Promi
 
 export async function storeTokens(call: WriteCall, subject: string, tokens: ProviderTokens): Promise<void> {
   const { sql, orgId, caller, plane } = call;
-  const place = accountPlace({ orgId, memberId: caller.id, subject });
+  const place = placeOfAccount({ orgId, memberId: caller.id, subject });
   const sealed = await plane.vault.seal(sql, place, new Secret(JSON.stringify(tokens)));
   await sql`update member_accounts set ${sql({ ...sealed })}, version = version + 1 where member_id = ${caller.id}`;
 }

@@ -7,7 +7,7 @@ import * as oidc from "openid-client";
 import { fromNow, msUntil, type Sql } from "../database/database.ts";
 import { getMember, type MemberRow } from "../members/members.ts";
 import type { Plane } from "../plane.ts";
-import { type AccountRow, accountPlace, type ProviderTokens, readProfile, storeTokens, vouch } from "./accounts.ts";
+import { type AccountRow, type ProviderTokens, placeOfAccount, readProfile, storeTokens, vouch } from "./accounts.ts";
 import { act } from "./act.ts";
 import { describeFailure } from "./fetch.ts";
 import { signOut, syncCaller } from "./people.ts";
@@ -84,7 +84,7 @@ function loadAccount(plane: Plane, orgId: string, memberId: string): Promise<Acc
       select *, -${msUntil(sql, sql`checked_at`)} as unchecked_ms from member_accounts where member_id = ${memberId}`;
     const provider = row && (await openProvider(plane, sql));
     if (!row || !provider) return undefined;
-    const json = row.ciphertext && (await (await plane.vault.opener(sql))(accountPlace(row), row.ciphertext));
+    const json = row.ciphertext && (await (await plane.vault.opener(sql))(placeOfAccount(row), row.ciphertext));
     return { ...row, provider, tokens: json ? new Secret(JSON.parse(json.reveal())) : undefined };
   });
 }

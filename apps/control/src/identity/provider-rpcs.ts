@@ -44,7 +44,7 @@ export const providerRpcs: SomeRpcs<
       const secret = new Secret(request.clientSecret.trim());
       const settings = {
         ...{ issuer, clientId: request.clientId, scopes: request.scopes, groupsClaim: request.groupsClaim || "groups" },
-        ...(await plane.vault.seal(sql, providers.providerPlace({ orgId, issuer }), secret)),
+        ...(await plane.vault.seal(sql, providers.placeOfProvider({ orgId, issuer }), secret)),
       };
       await sql`
         insert into identity_providers ${sql(settings)}

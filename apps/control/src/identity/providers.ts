@@ -39,13 +39,13 @@ export async function getProvider(sql: Sql): Promise<ProviderRow> {
   throw refusal("no_provider", "The org has no identity provider. Set one with `teamgate provider set`.");
 }
 
-export function providerPlace({ orgId, issuer }: Pick<ProviderRow, "orgId" | "issuer">): Place {
+export function placeOfProvider({ orgId, issuer }: Pick<ProviderRow, "orgId" | "issuer">): Place {
   return ["identity_provider", orgId, issuer];
 }
 
 export async function openProvider(plane: Plane, sql: Sql): Promise<Provider | undefined> {
   const row = await findProvider(sql);
-  return row && { ...row, clientSecret: await (await plane.vault.opener(sql))(providerPlace(row), row.ciphertext) };
+  return row && { ...row, clientSecret: await (await plane.vault.opener(sql))(placeOfProvider(row), row.ciphertext) };
 }
 
 export function providerMessage({ id, issuer, clientId, scopes, groupsClaim, setAt }: ProviderRow): IdentityProvider {

@@ -1,15 +1,10 @@
 import { refusal } from "@teamgate/api";
-import { resealConnectSecrets } from "../connect/links.ts";
-import { resealCredentials } from "../credentials/secrets.ts";
 import { only, type Sql } from "../database/database.ts";
 import { everyOrg } from "../database/lookups.ts";
-import { resealHeldCalls } from "../held-calls/upkeep.ts";
-import { resealIdentity } from "../identity/reseal.ts";
 import type { Plane } from "../plane.ts";
 import { openInstanceSecret, storeInstanceSecret } from "./instance-secrets.ts";
+import { resealOrg } from "./reseal.ts";
 import type { RootKeyRow } from "./vault.ts";
-
-const batchSize = 50;
 
 /** From this commit on, new secrets are sealed under the key. If it is active already, a rotation is being resumed. */
 export async function activateRootKey(sql: Sql, fingerprint: string): Promise<RootKeyRow> {
@@ -29,15 +24,7 @@ export async function finishRotation(plane: Plane, version: number): Promise<num
   const { database, vault } = plane;
   let resealed = 0;
   for (const org of await database.readInstance((sql) => sql<{ id: string }[]>`${everyOrg(sql)}`)) {
-    resealed += await resealIdentity(plane, org.id, version);
-    for (let after: string | undefined, more = true; more; ) {
-      const batch = await database.write(org.id, (sql) => resealCredentials(sql, vault, version, after, batchSize));
-      resealed += batch.resealed;
-      after = batch.lastId;
-      more = after !== undefined;
-    }
-    resealed += await resealConnectSecrets(plane, org.id, version);
-    resealed += await resealHeldCalls(plane, org.id, version);
+    resealed += await resealOrg(plane, org.id, version);
   }
   await database.writeInstance(async (sql) => {
     const older = await sql<{ name: string }[]>`
