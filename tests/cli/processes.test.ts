@@ -126,12 +126,10 @@ test("up takes its settings from variables, prints one line, logs JSON without t
 
   expect(await up.stop()).toBe(0);
   expect(up.stdout()).toBe(`${JSON.stringify(up.ready)}\n`);
-  // Node 22 adds warnings of its own, in brackets.
   const logs = up
     .logs()
     .trim()
     .split("\n")
-    .filter((line) => !line.startsWith("("))
     .map((line) => JSON.parse(line));
   expect(logs.filter((entry) => entry.level >= 50)).toEqual([]);
   for (const file of [up.ready.adminTokenFile, up.ready.edgeTokenFile]) {
@@ -162,6 +160,25 @@ test("an edge that is still waiting for its control plane stops on a signal", as
   await once(server, "request");
   process.kill(Number(await readFile(pidFile, "utf8")), "SIGTERM");
   expect(await ended).toMatchObject({ code: 0, stdout: "" });
+});
+
+test("an edge stops cleanly on a signal while its first worker is still loading", async () => {
+  const hook = `import cluster from "node:cluster";
+    if (cluster.isWorker) { process.kill(process.ppid, "SIGTERM"); await new Promise(() => setInterval(() => {}, 1000)); }`;
+  const edge = [...teamgate, "edge", "--port", "0", "--workers", "2", "--redis-url", "redis://127.0.0.1:1"];
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hook)}` };
+  expect(await runToEnd(edge, { env })).toMatchObject({ code: 0, stdout: "" });
+});
+
+test("a bridge that is stopped while its server starts leaves no process behind", async () => {
+  const pidFile = join(await tempDir(), "pid");
+  const silent = ["/bin/sh", "-c", 'echo $$ >"$0"; kill -s INT $PPID; cat >/dev/null; sleep 0.5', pidFile];
+  expect(await runToEnd([...teamgate, "bridge", "--port", "0", "--", ...silent])).toMatchObject({
+    code: 0,
+    stdout: "",
+  });
+  const pid = Number(await readFile(pidFile, "utf8"));
+  expect(() => process.kill(pid, 0)).toThrow("ESRCH");
 });
 
 test("an admin command loads no server, is quiet when its reader leaves, and a lost token can be recovered", async () => {

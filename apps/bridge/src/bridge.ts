@@ -19,6 +19,8 @@ export interface BridgeOptions extends Admission {
   limits?: Partial<BridgeLimits>;
   /** Whether clients may tell the server their roots. */
   relayRoots?: boolean;
+  /** Gives up a start that is still waiting for the server. */
+  signal?: AbortSignal;
 }
 
 export interface Bridge {
@@ -74,7 +76,7 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
   }
 
   try {
-    await tryHandshake(openSession).catch((cause: Error) => {
+    await tryHandshake(openSession, options.signal).catch((cause: Error) => {
       throw new Error(`Cannot bridge ${source.name}. ${cause.message} ${source.hint}`, { cause });
     });
     const { port, local, onEveryInterface } = await bind(server, "the bridge", options);
@@ -112,11 +114,13 @@ function sourceOf(target: BridgeTarget, { maxMessageBytes }: BridgeLimits, logge
   };
 }
 
-async function tryHandshake(openSession: () => Promise<Session>): Promise<void> {
+async function tryHandshake(openSession: () => Promise<Session>, signal?: AbortSignal): Promise<void> {
   const clientInfo = { name: "teamgate-bridge", version: "1" };
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
   const method = "initialize";
+  signal?.throwIfAborted();
   const session = await openSession();
+  signal?.addEventListener("abort", () => void session.end("The start was given up."));
   const reply = await session.initialize({
     method,
     id: "0",

@@ -56,21 +56,19 @@ export const bridge = hostCommand({
     const token = await readToken(io, "bridge", tokenFile);
 
     await serve(session, logLevel, async ({ logger, onStop }) => {
-      const { startBridge } = await import("@teamgate/bridge");
       const target = isUrl ? { sseUrl: first } : { command: first, args };
       const limits = givenLimits(bridgeLimitFlags, input);
-      const started = await startBridge({
-        target,
-        token,
-        host,
-        port,
-        allowedHosts: input.allowHost,
-        relayRoots,
-        limits,
-        logger,
+      const options = { target, token, host, port, allowedHosts: input.allowHost, relayRoots, limits, logger };
+      const stopping = new AbortController();
+      const starting = import("@teamgate/bridge").then(({ startBridge }) =>
+        startBridge({ ...options, signal: stopping.signal }),
+      );
+      // Also during the start: the server is in a process group of its own, which Ctrl-C does not reach.
+      onStop(async () => {
+        stopping.abort();
+        await (await starting.catch(() => undefined))?.close();
       });
-      onStop(() => started.close());
-      const { url } = started;
+      const { url } = await starting;
       if (out.format === "json") return out.line(JSON.stringify({ url, tokenFile }));
       out.line(`The bridge is running at ${url}. To give it to a team:`);
       out.line(`  teamgate server register NAME ${shellWord(url)} --auth bearer --unit UNIT`);

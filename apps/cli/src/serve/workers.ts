@@ -33,7 +33,9 @@ export async function openWorkers(runtime: Runtime, count: number): Promise<stri
     const exit = new Promise<void>((resolve) => {
       worker.on("exit", (status: number | null, signal: string | null) => {
         exits.delete(worker);
-        if (phase === "stopping" && status !== 0) runtime.session.exitCode = 1;
+        // Only a worker that is still loading dies of these, and it has nothing to close.
+        const clean = status === 0 || signal === "SIGTERM" || signal === "SIGINT";
+        if (phase === "stopping" && !clean) runtime.session.exitCode = 1;
         if (phase === "running") void replace({ worker: worker.process.pid, status, signal });
         resolve();
       });
@@ -61,8 +63,8 @@ export async function openWorkers(runtime: Runtime, count: number): Promise<stri
   // The first starts alone, so that a mistake in the settings is reported once.
   const url = await untilReady(fork());
   if (phase === "starting") await Promise.all(Array.from({ length: count - 1 }, () => untilReady(fork())));
-  if (phase === "starting" && exits.size < count)
-    throw new Error("A worker of the edge ended while the others started.");
-  if (phase === "starting") phase = "running";
+  if (phase !== "starting") return url;
+  if (exits.size < count) throw new Error("A worker of the edge ended while the others started.");
+  phase = "running";
   return url;
 }
