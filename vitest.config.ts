@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defaultExclude, defineConfig } from "vitest/config";
+import { patienceMs } from "./packages/testkit/src/waiting.ts";
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -12,5 +13,6 @@ export default defineConfig(({ mode }) => ({
     // Generous, because these only catch hangs: speed is the benchmark's business.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: patienceMs } },
   },
 }));

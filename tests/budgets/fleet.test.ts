@@ -1,8 +1,8 @@
 import { CallOutcome, PolicyAction } from "@teamgate/api";
-import { connectClient, startRedis } from "@teamgate/testkit";
+import { connectClient, eras, eventually, startRedis } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { eras, eventually, startGateway } from "../protocol/gateway.ts";
+import { startGateway } from "../protocol/gateway.ts";
 import { rawClient } from "../protocol/raw-client.ts";
 import { ok, say } from "../protocol/scripted-server.ts";
 import { budgetedTeam, reasonIn, tally } from "./stage.ts";

@@ -6,7 +6,7 @@ export function reasonIn({ result, error }) {
   return (error?.data ?? result._meta?.["teamgate/refusal"] ?? result._meta?.["teamgate/heldCall"])?.reason ?? "ok";
 }
 
-export const unitOf = (team) => ({ case: "unitId", value: team.url.split("/").at(-1) });
+export const unitOf = (team) => ({ case: "unitId", value: team.unitId });
 
 /** A team with one server, and ways to limit and to call it. */
 export async function budgetedTeam(gateway, era = "modern", script = {}) {

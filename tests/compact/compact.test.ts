@@ -1,8 +1,8 @@
 import { CallOutcome, CompactMode, PolicyAction } from "@teamgate/api";
-import { connectClient } from "@teamgate/testkit";
+import { connectClient, eras, eventually } from "@teamgate/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { reasonIn, unitOf } from "../budgets/stage.ts";
-import { eras, eventually, pairs, startGateway } from "../protocol/gateway.ts";
+import { pairs, startGateway } from "../protocol/gateway.ts";
 import { rawClient } from "../protocol/raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "../protocol/scripted-server.ts";
 

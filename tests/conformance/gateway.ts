@@ -1,4 +1,5 @@
-import { AuthMode, RouteKind, routePath } from "@teamgate/api";
+import { RouteKind, routePath } from "@teamgate/api";
+import { bindServer } from "@teamgate/testkit";
 import type { System } from "@teamgate/testkit/system";
 import type { Fixture } from "./fixture/start.ts";
 import { learnNaming } from "./naming.ts";
@@ -9,20 +10,9 @@ import type { Target } from "./relay.ts";
 export async function expose({ admin, edgeUrl }: System, pair: Pair, fixture: Fixture): Promise<Target> {
   const name = pair.name.replace("/", "-");
   const unitId = (await admin.orgs.createUnit({ name })).unit.id;
-  const registration = { name, url: fixture.url, authMode: AuthMode.BEARER, unitIds: [unitId] };
-  const { server, bindings } = await admin.servers.registerMCPServer(registration);
-  const serverId = server.id;
+  const { serverId } = await bindServer(admin, { name, url: fixture.url, unitId, secret: fixture.token });
   // The suite changes a definition and expects clients to hear of it, with no admin there to accept it.
   await admin.servers.updateMCPServer({ serverId, autoAccept: true });
-  await admin.servers.approveMCPServer({ serverId });
-  await admin.servers.approveMCPServerBinding({ bindingId: bindings[0].id });
-  await admin.servers.setMCPServerCredential({
-    serverId,
-    scope: { case: "unitId", value: unitId },
-    secret: { case: "bearerToken", value: fixture.token },
-  });
-  const { failures } = await admin.servers.refreshMCPServerTools({ serverId });
-  if (failures.length > 0) throw new Error(`Discovery failed: ${failures[0].error}`);
   const { apiKey: token } = await admin.agents.registerAgent({ name, unitIds: [unitId] });
 
   if (pair.route === "server") return { url: edgeUrl + routePath(RouteKind.SERVER, serverId), token };

@@ -1,10 +1,11 @@
 import { parseArgs } from "node:util";
+import { type Era, revisions } from "@teamgate/testkit";
 import { startSystem } from "@teamgate/testkit/system";
 import expectedFailures from "./expected-failures.json" with { type: "json" };
 import { startFixture } from "./fixture/start.ts";
 import { expose } from "./gateway.ts";
 import { findProblems, findSurprises } from "./judge.ts";
-import { type Era, type Pair, pairs, revisions } from "./pairs.ts";
+import { type Pair, pairs } from "./pairs.ts";
 import { runSuite, type ScenarioRun, scoredScenarios } from "./suite.ts";
 
 const usage = `Usage: ./dev conformance [--pair TEXT] [--scenario NAME] [--verbose]

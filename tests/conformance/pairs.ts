@@ -1,7 +1,4 @@
-export type Era = "legacy" | "modern";
-
-export const revisions: Record<Era, string> = { legacy: "2025-11-25", modern: "2026-07-28" };
-const eras = Object.keys(revisions) as Era[];
+import { type Era, eras } from "@teamgate/testkit";
 
 export interface Pair {
   /** Such as `team/modern-legacy`: the route, the client's era and the upstream's. */

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { request as httpRequest, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
+import { serveOnLoopback } from "@teamgate/testkit";
 import { createParser } from "eventsource-parser";
-import { listen } from "./listen.ts";
 import { type Naming, renameIn } from "./naming.ts";
 
 export interface Target {
@@ -67,6 +67,8 @@ export async function startRelay({ url, token, naming }: Target) {
     response.end();
   }
 
-  const listener = await listen((request, response) => relay(request, response).catch(() => response.destroy()));
-  return { ...listener, exchanges };
+  const listener = await serveOnLoopback((request, response) =>
+    relay(request, response).catch(() => response.destroy()),
+  );
+  return { url: `${listener.url}/mcp`, close: listener.close, exchanges };
 }

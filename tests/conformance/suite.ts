@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
 import { tempDir } from "@teamgate/testkit";
+import { runToEnd } from "@teamgate/testkit/system";
+import { parse } from "yaml";
 import { type Exchange, startRelay, type Target } from "./relay.ts";
 
 interface Check {
@@ -22,8 +21,7 @@ const home = dirname(createRequire(import.meta.url).resolve("@modelcontextprotoc
 
 /** The scenarios that count towards a revision's score. */
 export async function scoredScenarios(revision: string): Promise<string[]> {
-  const yaml = await readFile(join(home, "requirements", `${revision}.yaml`), "utf8");
-  return /^server:\n((?: {2}- .+\n)+)/m.exec(yaml)[1].match(/(?<=- ).+/g);
+  return parse(await readFile(join(home, "requirements", `${revision}.yaml`), "utf8")).server;
 }
 
 /** Runs the official suite against a target: one scenario, or all that the revision requires. */
@@ -32,8 +30,7 @@ export async function runSuite(target: Target, revision: string, scenario?: stri
   const relay = await startRelay(target);
   const selection = scenario ? ["--scenario", scenario, "--spec-version", revision] : ["--requirements", revision];
   const args = [join(home, "dist/index.js"), "server", "--url", relay.url, "--output-dir", dir, "--timeout", "15000"];
-  const suite = spawn(process.execPath, [...args, ...selection], { stdio: ["ignore", "ignore", "pipe"] });
-  const [stderr] = await Promise.all([text(suite.stderr), once(suite, "close")]);
+  const { stderr } = await runToEnd([process.execPath, ...args, ...selection], { timeoutMs: 900_000 });
   await relay.close();
 
   // Scenarios run one after the other, and each has a folder named after the moment when it began.

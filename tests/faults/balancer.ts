@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
+import { serveOnLoopback } from "@teamgate/testkit";
 
 export interface Backend {
   url: string;
@@ -37,10 +37,9 @@ export async function startBalancer(backends: () => (Backend | undefined)[]) {
   }
 
   // Clients are the ones to close idle connections, so none is closed under a request.
-  const server = createServer({ keepAliveTimeout: 600_000 }, forward).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  const { url, close } = await serveOnLoopback(createServer({ keepAliveTimeout: 600_000 }, forward));
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url,
     /** From now on these requests, or only their replies, vanish without a word. */
     cut(paths = /./, { repliesOnly = false } = {}) {
       cut = { paths, repliesOnly };
@@ -51,6 +50,6 @@ export async function startBalancer(backends: () => (Backend | undefined)[]) {
       for (const response of swallowed) response.destroy();
       swallowed.clear();
     },
-    close: () => server.close().closeAllConnections(),
+    close,
   };
 }

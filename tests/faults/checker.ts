@@ -1,4 +1,4 @@
-import { type History, type Request, type Scenario, type Span, scenarioNames } from "./history.ts";
+import { edgeIndexes, type History, type Request, type Scenario, type Span, scenarioNames } from "./history.ts";
 
 export interface Finding {
   /** How many cases put the claim to the test. */
@@ -13,7 +13,6 @@ export interface Verdict extends Finding {
   passed: boolean;
 }
 
-const edges = [0, 1, 2];
 const shedStatuses = { too_many_calls: 429, server_busy: 503, breaker_open: 503, audit_spool_full: 503 };
 
 const endOf = ({ end }: Span) => end ?? Number.POSITIVE_INFINITY;
@@ -107,7 +106,7 @@ function recovers({ faults, requests, writes }: History): Finding {
   const { judged, violations } = each(faults, (fault) => {
     const after = (it: Request | History["writes"][0]) => it.scenario === fault.scenario && it.start > endOf(fault);
     const serves = (edge: number) => requests.some((it) => after(it) && it.edge === edge && it.outcome === "ok");
-    const whole = edges.every(serves) && writes.some((it) => after(it) && it.acknowledged);
+    const whole = edgeIndexes.every(serves) && writes.some((it) => after(it) && it.acknowledged);
     return !whole && `the fleet did not recover from "${fault.scenario}"`;
   });
   return { judged, violations: [...violations, ...missing.map((name) => `"${name}" did not run`)] };

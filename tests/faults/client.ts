@@ -1,3 +1,4 @@
+import { type Era, revisions } from "@teamgate/testkit";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { Request, Role } from "./history.ts";
 
@@ -19,7 +20,6 @@ export interface CallOptions {
   onAsked?(): number | Promise<number>;
 }
 
-const versions = { legacy: "2025-11-25", modern: "2026-07-28" };
 const capabilities = { elicitation: {} };
 const hangMs = 120_000;
 
@@ -35,11 +35,11 @@ async function* messagesOf(response: Response) {
 export class Client {
   readonly world: World;
   readonly agentId: string;
-  readonly era: Request["era"];
+  readonly era: Era;
   readonly #token: string;
   session: string | undefined;
 
-  constructor(world: World, agentId: string, token: string, era: Request["era"]) {
+  constructor(world: World, agentId: string, token: string, era: Era) {
     this.world = world;
     this.agentId = agentId;
     this.era = era;
@@ -76,7 +76,7 @@ export class Client {
       authorization: `Bearer ${this.#token}`,
       "content-type": "application/json",
       accept: "application/json, text/event-stream",
-      "mcp-protocol-version": versions[this.era],
+      "mcp-protocol-version": revisions[this.era],
       ...(this.session && { "mcp-session-id": this.session }),
       ...more,
     };
@@ -87,7 +87,7 @@ export class Client {
   async #converse(request: Request, { tool = "work", padding, onAsked }: CallOptions): Promise<string> {
     const { id, edge, server } = request;
     if (this.era === "legacy" && !this.session) {
-      const params = { protocolVersion: versions.legacy, capabilities, clientInfo: { name: "faults", version: "1" } };
+      const params = { protocolVersion: revisions.legacy, capabilities, clientInfo: { name: "faults", version: "1" } };
       const greeting = await this.#send(edge, { id, method: "initialize", params });
       const { error } = await greeting.json();
       if (error) return error.data.reason;
@@ -96,7 +96,7 @@ export class Client {
     const name = `${server}__${tool}`;
     const modern = this.era === "modern";
     const _meta = {
-      "io.modelcontextprotocol/protocolVersion": versions.modern,
+      "io.modelcontextprotocol/protocolVersion": revisions.modern,
       "io.modelcontextprotocol/clientCapabilities": capabilities,
     };
     const post = (at: number | undefined, more = {}) => {

@@ -1,14 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
-import { type Served, startServing, teamgate, teamgateFromSource } from "@teamgate/testkit/system";
+import { type Service, startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
+import { startServing, teamgate } from "@teamgate/testkit/system";
 import { type Backend, startBalancer } from "./balancer.ts";
+import { edgeIndexes } from "./history.ts";
 
 /** Short while writers must wait one out, and long while edges must ride out a restart on any machine. */
 export const leases = { short: 3000, long: 300_000 };
 export const limits = { perAgent: 8, perServer: 12 };
 
-export type Member = Backend & Served<{ controlUrl?: string; edgeUrl?: string }>;
+export type Member = Backend & Service<{ controlUrl?: string; edgeUrl?: string }>;
 export type Kind = "control" | "edge";
 export type Fleet = Awaited<ReturnType<typeof createFleet>>;
 
@@ -47,13 +48,10 @@ export async function createFleet(shutdownDelayMs: number) {
     }),
   };
 
-  async function launch(kind: Kind, index: number, nodeFlags: string[] = []): Promise<Member> {
+  async function launch(kind: Kind, index: number, command = teamgate): Promise<Member> {
     const all = { PORT: 0, ALLOW_NETWORK: "127.0.0.1", SHUTDOWN_DELAY_MS: shutdownDelayMs, ...settings[kind](index) };
     const env = Object.fromEntries(Object.entries(all).map(([name, value]) => [`TEAMGATE_${name}`, String(value)]));
-    const served = await startServing<Member["ready"]>(
-      [...(nodeFlags.length > 0 ? teamgateFromSource.toSpliced(1, 0, ...nodeFlags) : teamgate), kind, "--json"],
-      env,
-    );
+    const served = await startServing<Member["ready"]>([...command, kind, "--json"], env);
     const member = { ...served, url: served.ready.edgeUrl ?? served.ready.controlUrl, inService: true, open: 0 };
     started.push([`${kind}-${index}`, member]);
     return member;
@@ -72,7 +70,7 @@ export async function createFleet(shutdownDelayMs: number) {
     /** Starts whatever is not running. */
     async revive() {
       const controls = [0, 1].map((index) => fleet.start("control", index));
-      const edges = Promise.race(controls).then(() => Promise.all([0, 1, 2].map((it) => fleet.start("edge", it))));
+      const edges = Promise.race(controls).then(() => Promise.all(edgeIndexes.map((it) => fleet.start("edge", it))));
       await Promise.all([...controls, edges]);
     },
     /** Takes it out of the fleet, for the caller to end. */
@@ -84,7 +82,7 @@ export async function createFleet(shutdownDelayMs: number) {
     logs: () => started.map(([name, member], order) => [`${order}-${name}.log`, member.logs()]),
     async stop() {
       await Promise.all(started.map(([, member]) => member.kill()));
-      for (const balancer of [front, adminFront, ...links]) balancer.close();
+      await Promise.all([front, adminFront, ...links].map((balancer) => balancer.close()));
       await Promise.all([postgres.stop(), redis.stop()]);
     },
   };

@@ -1,3 +1,5 @@
+import type { Era } from "@teamgate/testkit";
+
 /** All that a run saw. One process records it, so all times are on one monotonic clock. */
 export interface History {
   limits: { perAgent: number; perServer: number };
@@ -15,6 +17,8 @@ export interface Span {
   /** Absent if it never ended. */
   end?: number;
 }
+
+export const edgeIndexes = [0, 1, 2];
 
 export const scenarioNames = [
   "edge frozen",
@@ -48,7 +52,7 @@ export interface Request extends Span {
   scenario: Scenario;
   role: Role;
   agent: string;
-  era: "legacy" | "modern";
+  era: Era;
   server: string;
   /** Absent if the balancer chose. */
   edge?: number;

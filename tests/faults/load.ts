@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { eras, until } from "@teamgate/testkit";
 import type { Client } from "./client.ts";
-import { eras, type Stage, until } from "./stage.ts";
+import type { Stage } from "./stage.ts";
 
 export interface Pace {
   seed: string;

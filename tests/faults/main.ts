@@ -2,7 +2,8 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { clientsFor } from "@teamgate/testkit/system";
+import { until } from "@teamgate/testkit";
+import { clientsFor, teamgatePreloading } from "@teamgate/testkit/system";
 import { check, revoked, type Verdict } from "./checker.ts";
 import { createFleet, leases, limits } from "./fleet.ts";
 import { emptyHistory, type Scenario, scenarioNames } from "./history.ts";
@@ -12,7 +13,7 @@ import { overload } from "./scenarios/overload.ts";
 import type { Scene } from "./scenarios/play.ts";
 import { cutOff, revocation } from "./scenarios/revocation.ts";
 import { sessions } from "./scenarios/sessions.ts";
-import { type Stage, setStage, until } from "./stage.ts";
+import { type Stage, setStage } from "./stage.ts";
 
 const usage = `Usage: ./dev faults [--short] [--seed TEXT]
 
@@ -57,7 +58,7 @@ async function playAll(stage: Stage, scenarios: Scenario[]) {
 
 /** The same fault and the same check, with a control plane that does not wait. Here the check must fail. */
 async function withoutWait(stage: Stage): Promise<Verdict> {
-  const mutant = await stage.fleet.launch("control", 2, ["--import", import.meta.resolve("./without-wait.ts")]);
+  const mutant = await stage.fleet.launch("control", 2, teamgatePreloading(import.meta.resolve("./without-wait.ts")));
   stage.history = emptyHistory(limits);
   await play(stage, "edge cut off", 0, (scene) => cutOff(scene, clientsFor(mutant.url, stage.adminToken)));
   const caught = revoked(stage.history, "edge cut off").violations.length;

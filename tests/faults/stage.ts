@@ -1,23 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { AuthMode, CallOutcome, RouteKind, routePath, Verdict } from "@teamgate/api";
+import { CallOutcome, RouteKind, routePath, Verdict } from "@teamgate/api";
+import { bindServer, type Era, eras, until } from "@teamgate/testkit";
 import { clientsFor } from "@teamgate/testkit/system";
 import { type CallOptions, Client } from "./client.ts";
 import { type Fleet, limits } from "./fleet.ts";
-import { emptyHistory, type Request, type Scenario, type Write } from "./history.ts";
+import { edgeIndexes, emptyHistory, type Request, type Scenario, type Write } from "./history.ts";
 import { startUpstream } from "./upstream.ts";
 
 export type Stage = Awaited<ReturnType<typeof setStage>>;
-export const eras = ["legacy", "modern"] as const;
-export const edgeIndexes = [0, 1, 2];
-
-/** Tries until it gives something. The limit only catches hangs. */
-export async function until<Value>(what: string, attempt: () => Value | Promise<Value>, pauseMs = 50) {
-  for (const giveUpAt = performance.now() + 90_000; performance.now() < giveUpAt; await sleep(pauseMs)) {
-    const value = await attempt();
-    if (value) return value;
-  }
-  throw new Error(`Gave up waiting until ${what}.`);
-}
 
 /** One org with a team and four servers, and another that takes the background writes. */
 export async function setStage(fleet: Fleet) {
@@ -31,17 +20,8 @@ export async function setStage(fleet: Fleet) {
 
   async function addServer(name: string) {
     const upstream = await startUpstream(name === "legacy" ? name : "modern", (it) => stage.history.arrivals.push(it));
-    const registration = { name, url: upstream.url, authMode: AuthMode.BEARER, unitIds: [unitId] };
-    const { server, bindings } = await admin.servers.registerMCPServer(registration);
-    const serverId = server.id;
-    const scope = { case: "unitId", value: unitId } as const;
-    const setSecret = (value: string, by = admin) =>
-      by.servers.setMCPServerCredential({ serverId, scope, secret: { case: "bearerToken", value } });
-    await setSecret("first-secret");
-    await admin.servers.approveMCPServer({ serverId });
-    await admin.servers.approveMCPServerBinding({ bindingId: bindings[0].id });
-    await admin.servers.refreshMCPServerTools({ serverId });
-    return Object.assign(upstream, { serverId, setSecret, secret: "first-secret" });
+    const secret = "first-secret";
+    return Object.assign(upstream, { secret }, await bindServer(admin, { name, url: upstream.url, unitId, secret }));
   }
   const [legacy, modern, rotating, hanging] = await Promise.all([...eras, "rotating", "hanging"].map(addServer));
 
@@ -62,7 +42,7 @@ export async function setStage(fleet: Fleet) {
       return request;
     },
 
-    async newClient(era: Request["era"]) {
+    async newClient(era: Era) {
       const { agent, apiKey, key } = await admin.agents.registerAgent({ name: `agent-${++count}`, unitIds: [unitId] });
       return Object.assign(new Client(stage, agent.id, apiKey, era), { keyId: key.id });
     },

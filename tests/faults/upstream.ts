@@ -1,10 +1,11 @@
+import type { Era } from "@teamgate/testkit";
 import { type Exchange, question, say, scriptedServer } from "../protocol/scripted-server.ts";
-import type { Arrival, Request } from "./history.ts";
+import type { Arrival } from "./history.ts";
 
 export type Upstream = Awaited<ReturnType<typeof startUpstream>>;
 
 /** A server whose tools answer with the call's id: `work` at once, `wait` when released, `ask` if the client says it. */
-export async function startUpstream(era: Request["era"], record: (arrival: Arrival) => void) {
+export async function startUpstream(era: Era, record: (arrival: Arrival) => void) {
   const held = new Map<string, { one: Exchange; arrival: Arrival }>();
   const elicit = { method: "elicitation/create", params: question };
 

@@ -1,22 +1,21 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer, request } from "node:http";
+import { request } from "node:http";
 import { request as secureRequest } from "node:https";
 import { text } from "node:stream/consumers";
-import { createAuthority, createDatabase, startUpstream, tempDir } from "@teamgate/testkit";
+import { createAuthority, createDatabase, serveOnLoopback, startUpstream, tempDir } from "@teamgate/testkit";
 import { runToEnd, startEdgeProcess, startServing, startSystem, teamgate } from "@teamgate/testkit/system";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { createShell } from "../cli/shell.ts";
-import { equipTeam, patiently, probe, toolCall } from "./gateway.ts";
+import { equipTeam, probe, toolCall } from "./gateway.ts";
 
 const upstream = await startUpstream({ era: "modern", tools: ["search"], json: true });
 afterAll(() => upstream.close());
 
 async function serveHttp(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return server.address().port;
+  const { port, close } = await serveOnLoopback(handler);
+  onTestFinished(close);
+  return port;
 }
 
 describe("with TLS", async () => {
@@ -93,7 +92,7 @@ test("on SIGTERM readiness fails first, requests are still served, and a running
   onTestFinished(() => Promise.all([slow.kill(), quick.kill()]));
   for (const url of [slow.edgeUrl, system.controlUrl]) expect(await probe(`${url}/readyz`)).toBe("200 ok");
   void slow.stop();
-  await expect.poll(() => probe(`${slow.edgeUrl}/readyz`), patiently).toBe("503 draining");
+  await expect.poll(() => probe(`${slow.edgeUrl}/readyz`)).toBe("503 draining");
   expect(await probe(`${slow.edgeUrl}/livez`)).toBe("200 ok");
   const served = await call(slow.edgeUrl);
   expect([served.headers.get("connection"), await served.text()]).toEqual(["close", expect.stringContaining("result")]);
@@ -101,7 +100,7 @@ test("on SIGTERM readiness fails first, requests are still served, and a running
   const running = call(quick.edgeUrl, { arguments: { linger: true } });
   await held.promise;
   const stopped = quick.stop();
-  await expect.poll(() => probe(`${quick.edgeUrl}/livez`).catch(() => "closed"), patiently).toBe("closed");
+  await expect.poll(() => probe(`${quick.edgeUrl}/livez`).catch(() => "closed")).toBe("closed");
   release.resolve();
   expect(await (await running).text()).toContain('"result"');
   expect(await stopped).toBe(0);
@@ -116,13 +115,13 @@ test("a control plane drains too, and an edge is ready only while it has a lease
   const { controlUrl } = control.ready;
   const edge = await startEdgeProcess(control.ready);
   onTestFinished(() => edge.kill());
-  await expect.poll(() => probe(`${edge.edgeUrl}/readyz`), patiently).toBe("200 ok");
+  await expect.poll(() => probe(`${edge.edgeUrl}/readyz`)).toBe("200 ok");
 
   await database.drop();
-  await expect.poll(() => probe(`${controlUrl}/readyz`), patiently).toBe("503 the database does not answer");
-  await expect.poll(() => probe(`${edge.edgeUrl}/readyz`), patiently).toBe("503 no lease from a control plane");
+  await expect.poll(() => probe(`${controlUrl}/readyz`)).toBe("503 the database does not answer");
+  await expect.poll(() => probe(`${edge.edgeUrl}/readyz`)).toBe("503 no lease from a control plane");
   for (const url of [controlUrl, edge.edgeUrl]) expect(await probe(`${url}/livez`)).toBe("200 ok");
 
   void control.stop();
-  await expect.poll(() => probe(`${controlUrl}/readyz`), patiently).toBe("503 draining");
+  await expect.poll(() => probe(`${controlUrl}/readyz`)).toBe("503 draining");
 });

@@ -1,17 +1,15 @@
-import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { request } from "node:http";
 import { buffer, text } from "node:stream/consumers";
-import { startUpstream } from "@teamgate/testkit";
-import { startServing, startSystem, teamgate, teamgateFromSource } from "@teamgate/testkit/system";
+import { serveOnLoopback, startUpstream } from "@teamgate/testkit";
+import { startServing, startSystem, teamgate, teamgatePreloading } from "@teamgate/testkit/system";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { createShell } from "../cli/shell.ts";
-import { equipTeam, patiently, toolCall } from "./gateway.ts";
+import { equipTeam, toolCall } from "./gateway.ts";
 
 async function serveHttp(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  afterAll(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  const { url, close } = await serveOnLoopback(handler);
+  afterAll(close);
+  return url;
 }
 
 const exports = [];
@@ -66,7 +64,7 @@ const spans = () =>
 
 async function traceOf(digit, length) {
   const trace = () => spans().filter(({ traceId }) => traceId === digit.repeat(32));
-  await expect.poll(trace, patiently).toHaveLength(length);
+  await expect.poll(trace).toHaveLength(length);
   return trace().sort((one, other) => one.kind - other.kind);
 }
 
@@ -151,23 +149,14 @@ test("metrics count calls under bounded labels, on their own port alone", async 
   for (const url of [system.edgeUrl, system.controlUrl]) expect((await fetch(`${url}/metrics`)).status).toBe(404);
 });
 
-const startEdge = (nodeFlags, env) =>
-  startServing(
-    [
-      ...(nodeFlags.length > 0 ? teamgateFromSource.toSpliced(1, 0, ...nodeFlags) : teamgate),
-      "edge",
-      "--json",
-      "--port=0",
-      "--allow-network=127.0.0.0/8",
-    ],
-    {
-      TEAMGATE_DATA_DIR: system.dataDir,
-      ...env,
-    },
-  );
+const startEdge = (command, env) =>
+  startServing([...command, "edge", "--json", "--port=0", "--allow-network=127.0.0.0/8"], {
+    TEAMGATE_DATA_DIR: system.dataDir,
+    ...env,
+  });
 
 test("by default spans go as protobuf, and the last ones go when the edge stops", async () => {
-  const edge = await startEdge([], { OTEL_EXPORTER_OTLP_ENDPOINT: collector, OTEL_BSP_SCHEDULE_DELAY: "600000" });
+  const edge = await startEdge(teamgate, { OTEL_EXPORTER_OTLP_ENDPOINT: collector, OTEL_BSP_SCHEDULE_DELAY: "600000" });
   await call("wiki__search", {}, { traceparent: parent("9") }, edge.ready);
   await edge.stop();
   const { body } = exports.find(({ headers }) => headers["content-type"] === "application/x-protobuf");
@@ -180,7 +169,7 @@ test("a collector that refuses spans costs a warning, and no call", async () => 
     collectorStatus = 200;
   });
   await call("wiki__search");
-  await expect.poll(system.logs, patiently).toContain("cannot export traces");
+  await expect.poll(system.logs).toContain("cannot export traces");
   expect(await call("wiki__search")).toContain('"result"');
 });
 
@@ -190,7 +179,7 @@ test("with both off, their libraries are never loaded, and _meta's context passe
       if (/^@(opentelemetry|prometheus-io)/.test(name)) throw new Error("loaded " + name);
       return next(name, context);
     } });`;
-  const guarded = [`--import=data:text/javascript,${encodeURIComponent(forbid)}`];
+  const guarded = teamgatePreloading(`data:text/javascript,${encodeURIComponent(forbid)}`);
   await expect(startEdge(guarded, { TEAMGATE_METRICS_PORT: "0" })).rejects.toThrow(/loaded @prometheus-io/);
   const edge = await startEdge(guarded);
   onTestFinished(() => edge.stop());

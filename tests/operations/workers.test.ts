@@ -1,9 +1,7 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { startRedis } from "@teamgate/testkit";
-import { startEdgeProcess } from "@teamgate/testkit/system";
+import { eventually, startRedis } from "@teamgate/testkit";
+import { runToEnd, startEdgeProcess } from "@teamgate/testkit/system";
 import { afterAll, expect, test } from "vitest";
-import { eventually, startGateway } from "../protocol/gateway.ts";
+import { startGateway } from "../protocol/gateway.ts";
 import { rawClient } from "../protocol/raw-client.ts";
 import { ok, say, scriptedServer } from "../protocol/scripted-server.ts";
 
@@ -13,7 +11,7 @@ const gateway = await startGateway("--lease-ms", "3000");
 const flags = ["--workers", "2", "--redis-url", redis.url];
 
 async function workersOf(pid: number) {
-  const { stdout } = await promisify(execFile)("ps", ["-A", "-o", "ppid=,pid=,args="]);
+  const { stdout } = await runToEnd(["ps", "-A", "-o", "ppid=,pid=,args="]);
   const rows = stdout.split("\n").map((line) => line.trim().split(/\s+/));
   return rows
     .filter(([parent, , program]) => parent === `${pid}` && program.includes("node"))

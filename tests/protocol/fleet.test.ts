@@ -1,7 +1,7 @@
-import { startRedis } from "@teamgate/testkit";
+import { eras, eventually, startRedis } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
 import { afterAll, expect, test } from "vitest";
-import { eras, eventually, startGateway } from "./gateway.ts";
+import { startGateway } from "./gateway.ts";
 import { rawClient } from "./raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
 

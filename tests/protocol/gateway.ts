@@ -1,19 +1,12 @@
-import { inspect } from "node:util";
-import { AuthMode, PolicyAction, RouteKind, routePath } from "@teamgate/api";
+import { PolicyAction, RouteKind, routePath } from "@teamgate/api";
+import { bindServer, eras } from "@teamgate/testkit";
 import { type System, startSystem } from "@teamgate/testkit/system";
-import { afterAll, expect, vi } from "vitest";
+import { afterAll } from "vitest";
 
-export const eras = ["legacy", "modern"] as const;
-export type Era = (typeof eras)[number];
 export const pairs = eras.flatMap((client) => eras.map((upstream) => ({ client, upstream })));
 export const secret = "canary-upstream-secret";
 
 let count = 0;
-
-/** Waits until the check passes. The limit only catches hangs. */
-export function eventually<Value>(check: () => Value | Promise<Value>): Promise<Value> {
-  return vi.waitFor(check, { timeout: 20_000, interval: 10 });
-}
 
 /** One system for a whole test file. */
 export function startGateway(...args: string[]) {
@@ -41,24 +34,7 @@ async function createTeam({ admin, edgeUrl }: System, upstreams: Record<string, 
 
   async function addServer(key: string, { url }: { url: string }) {
     const name = `${key}-${++count}`;
-    const { server, bindings } = await admin.servers.registerMCPServer({
-      name,
-      url,
-      authMode: AuthMode.BEARER,
-      unitIds: [unitId],
-    });
-    const [serverId, bindingId] = [server.id, bindings[0].id];
-    const setSecret = (value: string) =>
-      admin.servers.setMCPServerCredential({
-        serverId,
-        scope: { case: "unitId", value: unitId },
-        secret: { case: "bearerToken", value },
-      });
-    await setSecret(secret);
-    await admin.servers.approveMCPServer({ serverId });
-    await admin.servers.approveMCPServerBinding({ bindingId });
-    const { failures } = await admin.servers.refreshMCPServerTools({ serverId });
-    expect(failures, inspect(failures)).toEqual([]);
+    const { serverId, bindingId, setSecret } = await bindServer(admin, { name, url, unitId, secret });
     return {
       ...{ name, serverId, bindingId, setSecret },
       url: edgeUrl + routePath(RouteKind.SERVER, serverId),
@@ -78,6 +54,7 @@ async function createTeam({ admin, edgeUrl }: System, upstreams: Record<string, 
   }
 
   return {
+    unitId,
     url: edgeUrl + routePath(RouteKind.TEAM, unitId),
     servers,
     addServer,

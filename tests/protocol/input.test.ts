@@ -1,5 +1,6 @@
+import { eras, eventually } from "@teamgate/testkit";
 import { describe, expect, test } from "vitest";
-import { eras, eventually, startGateway } from "./gateway.ts";
+import { startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
 

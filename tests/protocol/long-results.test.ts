@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { pairs, secret, startGatewayIn } from "./gateway.ts";
+import { pairs, secret, startGateway } from "./gateway.ts";
 import { rawClient } from "./raw-client.ts";
 import { say, scriptedServer } from "./scripted-server.ts";
 
-const gateway = await startGatewayIn({}, "--max-buffered-reply-bytes", "400000");
+const gateway = await startGateway("--max-buffered-reply-bytes", "400000");
 const long = 'a "line" \\ é世😀\n'.repeat(50_000);
 
 async function setUp(client, upstream, script) {
@@ -72,17 +72,10 @@ test("a long error is recorded as one, and never brings the client a secret that
   };
   await expect(reading()).rejects.toThrow("terminated");
   expect(received.endsWith("xxx")).toBe(true);
-  await expect
-    .poll(
-      async () =>
-        (await gateway.system.admin.audit.listCallRecords({ filter: { serverId: a.serverId } })).records.map(
-          ({ reason }) => reason,
-        ),
-      {
-        timeout: 30_000,
-      },
-    )
-    .toEqual(["upstream_bad_reply", "tool_error"]);
+  const filter = { serverId: a.serverId };
+  const reasons = async () =>
+    (await gateway.system.admin.audit.listCallRecords({ filter })).records.map((it) => it.reason);
+  await expect.poll(reasons).toEqual(["upstream_bad_reply", "tool_error"]);
 });
 
 test("a result that is cancelled halfway breaks off, and does not end as if it were whole", async () => {

@@ -1,6 +1,6 @@
-import { startEverything } from "@teamgate/testkit";
+import { eras, eventually, startEverything } from "@teamgate/testkit";
 import { afterAll, describe, expect, test } from "vitest";
-import { eras, eventually, startGateway } from "./gateway.ts";
+import { startGateway } from "./gateway.ts";
 import { meta } from "./raw-client.ts";
 import { sdkClient, sdkClients, sdkServer } from "./sdk-peers.ts";
 

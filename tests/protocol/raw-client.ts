@@ -1,6 +1,6 @@
+import { type Era, eventually } from "@teamgate/testkit";
 import { createParser } from "eventsource-parser";
 import { expect, onTestFinished } from "vitest";
-import { type Era, eventually } from "./gateway.ts";
 
 export const meta = (key: string) => `io.modelcontextprotocol/${key}`;
 const named = { "tools/call": "name", "prompts/get": "name", "resources/read": "uri" };

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { get } from "node:http";
 import { PolicyAction } from "@teamgate/api";
+import { eventually } from "@teamgate/testkit";
 import { expect, test } from "vitest";
-import { eventually, pairs, secret, startGateway } from "./gateway.ts";
+import { pairs, secret, startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
 import { ok, scriptedServer } from "./scripted-server.ts";
 

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import type { ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { text } from "node:stream/consumers";
+import { type Era, serveOnLoopback } from "@teamgate/testkit";
 import { onTestFinished } from "vitest";
-import type { Era } from "./gateway.ts";
 
 const json = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -110,12 +109,10 @@ export async function scriptedServer(era: Era, script: Script, closeLater = onTe
     return one.message.method && "id" in one.message ? one.answer({}) : response.writeHead(202).end();
   }
 
-  const server = (script.tls ? createTlsServer(script.tls, serve) : createServer(serve)).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const close = () => server.close().closeAllConnections();
+  const { url, close } = await serveOnLoopback(script.tls ? createTlsServer(script.tls, serve) : serve);
   closeLater(close);
   return {
-    url: `${script.tls ? "https" : "http"}://127.0.0.1:${server.address().port}/mcp`,
+    url: `${url}/mcp`,
     ...{ script, received, sessions, streams, close },
     got: (method: string) => received.filter((one) => one.method === method),
     /** Sends a message on each long-lived stream. */

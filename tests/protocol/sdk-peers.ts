@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { toNodeHandler } from "@modelcontextprotocol/node";
@@ -9,18 +8,10 @@ import {
   ElicitRequestSchema,
   ListRootsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import {
-  completable,
-  createMcpHandler,
-  inputRequired,
-  McpServer,
-  ResourceTemplate,
-  WebStandardStreamableHTTPServerTransport,
-} from "@modelcontextprotocol/server";
+import { completable, inputRequired, McpServer, ResourceTemplate } from "@modelcontextprotocol/server";
+import { createSdkEndpoint, type Era, serveOnLoopback } from "@teamgate/testkit";
 import { afterAll, onTestFinished } from "vitest";
 import { z } from "zod";
-import { listen } from "../conformance/listen.ts";
-import type { Era } from "./gateway.ts";
 import { say } from "./scripted-server.ts";
 
 const questions = {
@@ -79,22 +70,10 @@ function createServer(era: Era, events: string[]): McpServer {
 /** A server on the official SDK that speaks one era, and lasts for the test file. */
 export async function sdkServer(era: Era) {
   const events: string[] = [];
-  const sessions = new Map();
-  const modern = createMcpHandler(() => createServer(era, events), { legacy: "reject" });
-  async function legacy(request: Request) {
-    const known = sessions.get(request.headers.get("mcp-session-id"));
-    if (known) return known.handleRequest(request);
-    const onsessioninitialized = (id: string) => sessions.set(id, transport);
-    const transport = new WebStandardStreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
-      onsessioninitialized,
-    });
-    await createServer(era, events).connect(transport);
-    return transport.handleRequest(request);
-  }
-  const { url, close } = await listen(toNodeHandler({ fetch: era === "modern" ? modern.fetch : legacy }));
+  const endpoint = createSdkEndpoint(era, () => createServer(era, events));
+  const { url, close } = await serveOnLoopback(toNodeHandler(endpoint));
   afterAll(close);
-  return { url, events };
+  return { url: `${url}/mcp`, events };
 }
 
 export const sdkClients = ["1.x", "2.x 2025-03-26", "2.x 2025-06-18", "2.x 2025-11-25", "2.x 2026-07-28"];

@@ -1,7 +1,8 @@
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { eras, eventually } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
 import { expect, onTestFinished, test } from "vitest";
-import { eras, eventually, pairs, startGateway } from "./gateway.ts";
+import { pairs, startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
 

@@ -1,22 +1,17 @@
-import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
-import { tempDir } from "@teamgate/testkit";
+import { createAuthority, eras, eventually } from "@teamgate/testkit";
 import { expect, test } from "vitest";
-import { eras, eventually, pairs, secret, startGatewayIn } from "./gateway.ts";
+import { pairs, secret, startGatewayIn } from "./gateway.ts";
 import { startProxy } from "./proxy.ts";
 import { rawClient, read } from "./raw-client.ts";
 import { ok, say, scriptedServer } from "./scripted-server.ts";
 
-const dir = await tempDir();
-const [cert, key] = [join(dir, "ca.pem"), join(dir, "ca.key")];
-const flags =
-  "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=private -addext subjectAltName=IP:127.0.0.1,DNS:mcp.partner.test,DNS:mcp.inside.test";
-await promisify(execFile)("openssl", [...flags.split(" "), "-out", cert, "-keyout", key]);
+const authority = await createAuthority();
+const { certFile, keyFile } = await authority.issue("private", "IP:127.0.0.1,DNS:mcp.partner.test,DNS:mcp.inside.test");
+const tls = { cert: await readFile(certFile), key: await readFile(keyFile) };
 
 const deadlineMs = 2500;
 const proxy = await startProxy();
@@ -26,7 +21,7 @@ const gateway = await startGatewayIn(
     NODE_OPTIONS: `--import ${new URL("../../packages/testkit/src/names-preload.ts", import.meta.url)}`,
   },
   ...["--call-timeout-ms", `${deadlineMs}`, "--list-timeout-ms", "2000", "--keep-alive-ms", "1000"],
-  ...["--max-buffered-reply-bytes", "4000000", "--ca-file", cert, "--proxy-resolves-names"],
+  ...["--max-buffered-reply-bytes", "4000000", "--ca-file", authority.caFile, "--proxy-resolves-names"],
 );
 
 async function setUp(client, upstream, script) {
@@ -110,7 +105,7 @@ test.each(pairs)(
       message: "Key [redacted] is over quota",
       data: { n: 1 },
     });
-    server.close();
+    await server.close();
     await eventually(async () =>
       expect((await client.call(a.tool("tells"))).error.data.reason).toBe("upstream_unreachable"),
     );
@@ -298,15 +293,11 @@ test("resources are paged across a team's members, past a loop and a malformed o
 });
 
 test("a server with a certificate from a private CA is discovered and called", async () => {
-  const { client, a } = await setUp("legacy", "legacy", {
-    tools: { ok },
-    tls: { cert: await readFile(cert), key: await readFile(key) },
-  });
+  const { client, a } = await setUp("legacy", "legacy", { tools: { ok }, tls });
   expect((await client.call(a.tool("ok"))).result).toEqual(say("ok"));
 });
 
 test.each(eras)("a %s server is reached through HTTPS_PROXY, unless NO_PROXY names it", async (era) => {
-  const tls = { cert: await readFile(cert), key: await readFile(key) };
   const server = await scriptedServer(era, { tools: { ok }, tls });
   const named = (host: string) => ({ url: server.url.replace("127.0.0.1", host) });
   const { port } = new URL(server.url);

@@ -1,7 +1,6 @@
+import { type Era, revisions } from "@teamgate/testkit";
 import { createParser } from "eventsource-parser";
 import { request } from "undici";
-
-export type Era = "legacy" | "modern";
 
 interface Result {
   readonly content?: readonly { readonly text?: string }[];
@@ -26,10 +25,9 @@ export interface Caller {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-const versions = { legacy: "2025-11-25", modern: "2026-07-28" };
 const clientInfo = { name: "bench", version: "1" };
 const modernMeta = {
-  "io.modelcontextprotocol/protocolVersion": versions.modern,
+  "io.modelcontextprotocol/protocolVersion": revisions.modern,
   "io.modelcontextprotocol/clientCapabilities": {},
   "io.modelcontextprotocol/clientInfo": clientInfo,
 };
@@ -51,10 +49,10 @@ export async function openCaller(url: string, token: string, era: Era, prefix = 
     if (reply.statusCode >= 300) throw new Error(`${url} answered HTTP ${reply.statusCode}: ${text}`);
     return reply.headers["mcp-session-id"];
   }
-  const params = { protocolVersion: versions.legacy, capabilities: {}, clientInfo };
+  const params = { protocolVersion: revisions.legacy, capabilities: {}, clientInfo };
   const session = era === "legacy" && (await post({ id: 0, method: "initialize", params }));
   if (typeof session === "string") headers["mcp-session-id"] = session;
-  headers["mcp-protocol-version"] = versions[era];
+  headers["mcp-protocol-version"] = revisions[era];
   if (era === "legacy") await post({ method: "notifications/initialized" });
   return { url: new URL(url), era, prefix, headers };
 }

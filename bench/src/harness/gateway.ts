@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clients } from "@teamgate/api";
-import { startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
+import { eventually, startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
 import { clientsFor, startServing, teamgate, type UpReady } from "@teamgate/testkit/system";
 import postgres from "postgres";
 import type { Subject } from "./rounds.ts";
@@ -27,16 +27,17 @@ export interface Gateway {
   stop(): Promise<void>;
 }
 
-const shippingMs = 120_000;
 /** Longer than an edge keeps an outcome in memory. */
 const quietMs = 150;
 
 async function untilShipped(dataDir: string, logs: () => string): Promise<void> {
-  const giveUpAt = performance.now() + shippingMs;
-  do {
-    if (performance.now() > giveUpAt) throw new Error(`The edge has not shipped its audit records:\n${logs()}`);
-    await sleep(quietMs);
-  } while ((await readdir(join(dataDir, "spool"), { recursive: true })).some((name) => name.endsWith(".ended")));
+  const files = (): Promise<string[]> => readdir(join(dataDir, "spool"), { recursive: true });
+  await sleep(quietMs);
+  await eventually(async () => {
+    if ((await files()).some((name) => name.endsWith(".ended"))) {
+      throw new Error(`The edge has not shipped its audit records:\n${logs()}`);
+    }
+  }, quietMs);
 }
 
 /** A control plane on a Postgres with its default durability, and Redis. Nothing is set but addresses. */

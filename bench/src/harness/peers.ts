@@ -14,19 +14,19 @@ export interface Peer extends Subject {
 
 /** Runs a program of ../peers. It gets its port, and the URL that it stands in front of. */
 export async function startPeer(name: "upstream" | "pipe" | "sdk-gateway" | "mcp-proxy", target = ""): Promise<Peer> {
-  const { port, pid, stop } = await startOnFreePort((port) => ({
+  const { port, pid, kill } = await startOnFreePort((port) => ({
     command: process.execPath,
     args: [join(import.meta.dirname, `../peers/${name}.ts`), String(port), upstreamSecret, target],
     ready: /^ready$/m,
   }));
-  return { url: `http://127.0.0.1:${port}`, pid, stop };
+  return { url: `http://127.0.0.1:${port}`, pid, stop: kill };
 }
 
 /** One process with kept-alive connections and no log, which is nginx at its cheapest. */
 export async function startNginx(target: string): Promise<Peer> {
   const folder = await tempDir();
   const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((it) => `${it}_temp_path ${folder};`);
-  const { port, pid, stop } = await startOnFreePort((port) => {
+  const { port, pid, kill } = await startOnFreePort((port) => {
     const file = join(folder, `${port}.conf`);
     // Started by root, nginx looks for a group that may not exist unless it is told a user. Others ignore that line.
     writeFileSync(
@@ -39,7 +39,7 @@ export async function startNginx(target: string): Promise<Peer> {
         server { listen 127.0.0.1:${port}; location / { proxy_pass http://target; } }
       }`,
     );
-    return { command: findProgram("nginx"), args: ["-e", "stderr", "-c", file], ready: /getrlimit/ };
+    return { command: findProgram("nginx"), args: ["-e", "stderr", "-c", file], ready: /getrlimit/, readyOn: "stderr" };
   });
-  return { url: `http://127.0.0.1:${port}`, pid, stop };
+  return { url: `http://127.0.0.1:${port}`, pid, stop: kill };
 }

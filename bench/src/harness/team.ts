@@ -1,5 +1,6 @@
-import { AuthMode, PolicyAction, RouteKind, routePath } from "@teamgate/api";
-import { type Caller, type Era, openCaller } from "./caller.ts";
+import { PolicyAction, RouteKind, routePath } from "@teamgate/api";
+import { bindServer, type Era } from "@teamgate/testkit";
+import { type Caller, openCaller } from "./caller.ts";
 import type { BenchEdge, Gateway } from "./gateway.ts";
 import { upstreamSecret } from "./peers.ts";
 
@@ -19,19 +20,8 @@ export async function createTeam(
   const parentId = (await admin.orgs.createUnit({ name: teamName })).unit?.id ?? "";
   const unitId = (await admin.orgs.createUnit({ name: "team", parentId })).unit?.id ?? "";
   for (const [name, url] of Object.entries(servers)) {
-    const registration = { name, url, authMode: AuthMode.BEARER, unitIds: [unitId] };
-    const { server, bindings } = await admin.servers.registerMCPServer(registration);
-    const serverId = server?.id;
+    const { serverId } = await bindServer(admin, { name, url, unitId, secret: upstreamSecret });
     const scope = { case: "unitId", value: unitId } as const;
-    await admin.servers.setMCPServerCredential({
-      serverId,
-      scope,
-      secret: { case: "bearerToken", value: upstreamSecret },
-    });
-    await admin.servers.approveMCPServer({ serverId });
-    await admin.servers.approveMCPServerBinding({ bindingId: bindings[0]?.id });
-    const { failures } = await admin.servers.refreshMCPServerTools({ serverId });
-    if (failures[0]) throw new Error(`The discovery of ${name} failed: ${failures[0].error}`);
     await admin.policies.setToolPolicy({ serverId, tool: "drop*", action: PolicyAction.DENY });
     await admin.policies.setToolPolicy({
       serverId,

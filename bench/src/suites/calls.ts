@@ -1,4 +1,4 @@
-import type { Era } from "../harness/caller.ts";
+import type { Era } from "@teamgate/testkit";
 import { startNginx, startPeer } from "../harness/peers.ts";
 import { type Goal, megabyte, printFigures, type Suite } from "../harness/report.ts";
 import { type Contender, type Figures, interleave } from "../harness/rounds.ts";

@@ -1,3 +1,4 @@
+import { eras } from "@teamgate/testkit";
 import type { Caller } from "../harness/caller.ts";
 import { runLoad } from "../harness/load.ts";
 import { figure, megabyte, printTable, type Suite } from "../harness/report.ts";
@@ -17,7 +18,6 @@ export const memory: Suite = () =>
   onStage(async ({ gateway, edge, upstream }) => {
     const work = callOf("echo");
     const team = await createTeam(gateway, "memory", { legacy: `${upstream.url}/legacy` });
-    const eras = ["legacy", "modern"] as const;
     const callers = await Promise.all(eras.map((era) => team.caller(edge, era, "legacy")));
     const peaks: number[] = [];
     for (let stretch = 1; stretch <= stretches; stretch++) {

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { AuthMode, PolicyAction, type PreviewWriteRequestSchema, PreviewWriteResponseSchema } from "@teamgate/api";
-import { startUpstream } from "@teamgate/testkit";
+import { PolicyAction, type PreviewWriteRequestSchema, PreviewWriteResponseSchema } from "@teamgate/api";
+import { bindServer, startUpstream } from "@teamgate/testkit";
 import { type Gateway, startGateway } from "../harness/gateway.ts";
 import { figure, type Goal, megabyte, printTable } from "../harness/report.ts";
 import type { Pace } from "../harness/rounds.ts";
@@ -15,12 +15,7 @@ async function loadOrg({ admin, sql }: Gateway, url: string): Promise<Record<str
   const rootId = (await admin.orgs.createUnit({ name: "all" })).unit?.id ?? "";
   let [serverId, bindingId] = ["", ""];
   for (let n = 0; n < 10; n++) {
-    const request = { name: `server${n}`, url, authMode: AuthMode.NONE, unitIds: [rootId] };
-    const { server, bindings } = await admin.servers.registerMCPServer(request);
-    [serverId, bindingId] = [server?.id ?? "", bindings[0]?.id ?? ""];
-    await admin.servers.approveMCPServer({ serverId });
-    await admin.servers.approveMCPServerBinding({ bindingId });
-    await admin.servers.refreshMCPServerTools({ serverId });
+    ({ serverId, bindingId } = await bindServer(admin, { name: `server${n}`, url, unitId: rootId }));
   }
   const seed = await readFile(new URL("preview-org.sql", import.meta.url), "utf8");
   await sql.begin((sql) => [sql`select set_config('bench.root', ${rootId}, true)`, sql.unsafe(seed).simple()]);

@@ -1,4 +1,5 @@
-import type { Era, Work } from "../harness/caller.ts";
+import type { Era } from "@teamgate/testkit";
+import type { Work } from "../harness/caller.ts";
 import { runLoad } from "../harness/load.ts";
 import { type Goal, megabyte, printFigures, type Suite } from "../harness/report.ts";
 import { type Contender, type Figures, interleave, measure } from "../harness/rounds.ts";

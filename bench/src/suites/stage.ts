@@ -1,4 +1,5 @@
-import { type Era, openCaller, type Work } from "../harness/caller.ts";
+import type { Era } from "@teamgate/testkit";
+import { openCaller, type Work } from "../harness/caller.ts";
 import { type BenchEdge, type Gateway, startGateway } from "../harness/gateway.ts";
 import { type Peer, startPeer, upstreamSecret } from "../harness/peers.ts";
 import type { Contender } from "../harness/rounds.ts";

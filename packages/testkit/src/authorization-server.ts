@@ -1,8 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { toNodeHandler } from "@modelcontextprotocol/node";
+import { serveOnLoopback } from "./loopback.ts";
 import { demand, OAuthError, type RegisteredClient, TokenIssuer, type TokenIssuerOptions } from "./token-issuer.ts";
 
 export interface AuthorizationServerOptions extends TokenIssuerOptions {
@@ -30,18 +28,18 @@ export interface AuthorizationServer {
 
 /** An upstream's authorization server that checks all it is sent. Its person consents at once. */
 export async function startAuthorizationServer(options: AuthorizationServerOptions): Promise<AuthorizationServer> {
-  const http = createServer(toNodeHandler({ fetch: serve })).listen(0, "127.0.0.1");
-  await once(http, "listening");
+  const { url, close } = await serveOnLoopback(toNodeHandler({ fetch: serve }));
   const path = options.path ?? "";
-  const issuer = `http://127.0.0.1:${(http.address() as AddressInfo).port}${path}`;
+  const issuer = url + path;
   const tokens = new TokenIssuer(issuer, options);
   const server: AuthorizationServer = {
-    ...{ issuer, tokens, tokenUrl: tokens.url, requests: [], authorizations: [], registrations: [] },
-    async close() {
-      const closed = new Promise((resolve) => http.close(resolve));
-      http.closeAllConnections();
-      await closed;
-    },
+    issuer,
+    tokens,
+    tokenUrl: tokens.url,
+    requests: [],
+    authorizations: [],
+    registrations: [],
+    close,
   };
   const metadata = (): Record<string, unknown> => ({
     issuer,

@@ -1,10 +1,14 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import type { Era } from "./upstream.ts";
+import { type Era, revisions } from "./eras.ts";
 
-const modes = { legacy: "legacy", modern: { pin: "2026-07-28" }, dual: "auto" } as const;
+const modes = { legacy: "legacy", modern: { pin: revisions.modern }, dual: "auto" } as const;
 
 /** A connected client of the official SDK. Like the SDK, it speaks the legacy era unless told otherwise. */
-export async function connectClient(url: string, token?: string, options: { era?: Era } = {}): Promise<Client> {
+export async function connectClient(
+  url: string,
+  token?: string,
+  options: { era?: Era | "dual" } = {},
+): Promise<Client> {
   const client = new Client(
     { name: "testkit", version: "1.0.0" },
     { versionNegotiation: { mode: modes[options.era ?? "legacy"] } },

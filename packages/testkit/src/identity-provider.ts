@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { exportJWK, generateKeyPair, type JWTHeaderParameters, type JWTPayload, SignJWT } from "jose";
 import { type Adapter, type AdapterPayload, Provider } from "oidc-provider";
+import { serveOnLoopback } from "./loopback.ts";
 
 export interface IdentityProviderOptions {
   readonly redirectUris: string[];
@@ -51,8 +50,7 @@ function inMemory(): Adapter {
 /** A real OpenID provider, whose refresh tokens work once. Its login page takes a subject and no password. */
 export async function startIdentityProvider(options: IdentityProviderOptions): Promise<IdentityProvider> {
   const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { url: issuer, close } = await serveOnLoopback(server);
   const { privateKey } = await generateKeyPair("ES256", { extractable: true });
   const [kid, clientId, clientSecret] = [randomUUID(), "teamgate", `idp-secret-${randomUUID()}`];
   const accounts = new Map<string, Record<string, unknown>>();
@@ -110,7 +108,7 @@ export async function startIdentityProvider(options: IdentityProviderOptions): P
       new SignJWT({ iss: issuer, exp: Math.floor(Date.now() / 1000) + 300, jti: randomUUID(), ...claims })
         .setProtectedHeader({ alg: "ES256", kid, ...header })
         .sign(privateKey),
-    close: async () => void (await Promise.all([once(server.close(), "close"), server.closeAllConnections()])),
+    close,
   };
   server.on("request", (request, response) => {
     const [path = ""] = (request.url ?? "").split("?");

@@ -1,11 +1,16 @@
 export { type AuthorizationServer, startAuthorizationServer } from "./authorization-server.ts";
+export { bindServer } from "./bound-server.ts";
 export { createAuthority } from "./certificates.ts";
 export { connectClient } from "./client.ts";
 export { createDatabase, dumpDatabase, type TestDatabase } from "./database.ts";
+export { type Era, eras, revisions } from "./eras.ts";
 export { startEverything } from "./everything.ts";
+export { freePort, serveOnLoopback } from "./loopback.ts";
 export { findProgram } from "./programs.ts";
 export { type RedisServer, startRedis, startRedisCluster, startSentinels } from "./redis.ts";
 export { startOwnPostgres, tempDir } from "./run.ts";
-export { freePort, type Service, startOnFreePort, startService } from "./service.ts";
-export { type Era, startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";
+export { createSdkEndpoint } from "./sdk-endpoint.ts";
+export { type Service, startOnFreePort } from "./service.ts";
+export { startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";
 export { type Visit, Visitor } from "./visitor.ts";
+export { eventually, until } from "./waiting.ts";

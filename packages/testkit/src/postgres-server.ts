@@ -8,10 +8,8 @@ import { type Service, type ServiceOptions, startOnFreePort, startService } from
 
 export interface PostgresServer {
   url: string;
+  /** An immediate shutdown. */
   stop(): Promise<void>;
-}
-
-export interface PostgresCluster extends PostgresServer {
   /** Of its first process, which starts the others. */
   pid(): number;
   /** Stops it if it runs, and starts it again on the same port. */
@@ -29,7 +27,7 @@ const common = [
 const throwaway = ["fsync=off", "full_page_writes=off", "shared_buffers=64MB"];
 
 /** Creates a cluster in `dir`, which must not exist yet, and serves it on loopback. Only a durable one syncs. */
-export async function startPostgresServer(dir: string, durable = false): Promise<PostgresCluster> {
+export async function startPostgresServer(dir: string, durable = false): Promise<PostgresServer> {
   const settings = durable ? common : [...common, ...throwaway];
   const initdb = findProgram("initdb");
   const password = randomUUID();
@@ -52,7 +50,8 @@ export async function startPostgresServer(dir: string, durable = false): Promise
     command: findProgram("postgres"),
     args: ["-D", data, "-p", String(port), ...settings.flatMap((setting) => ["-c", setting])],
     ready: /ready to accept (read-only )?connections/,
-    stopSignal: "QUIT",
+    readyOn: "stderr",
+    killSignal: "QUIT",
   });
   const { port, ...first } = await startOnFreePort(serviceOn);
   const url = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`;
@@ -60,7 +59,7 @@ export async function startPostgresServer(dir: string, durable = false): Promise
     promisify(execFile)(join(dirname(initdb), program), args, options);
   let service: Service = first;
   async function restart(): Promise<void> {
-    await service.stop();
+    await service.kill();
     service = await startService(serviceOn(port));
   }
   async function copyToStandby(): Promise<() => Promise<void>> {
@@ -73,7 +72,7 @@ export async function startPostgresServer(dir: string, durable = false): Promise
       await run("pg_ctl", "promote", "-D", data);
     };
   }
-  return { url, pid: () => service.pid, stop: () => service.stop(), restart, copyToStandby };
+  return { url, pid: () => service.pid, stop: () => service.kill(), restart, copyToStandby };
 }
 
 function idOfNobody(flag: string): number {

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import type { KeyFiles } from "./certificates.ts";
+import { freePort } from "./loopback.ts";
 import { findProgram } from "./programs.ts";
 import { tempDir } from "./run.ts";
-import { freePort, type Service, type ServiceOptions, startOnFreePort, startService } from "./service.ts";
+import { type Service, type ServiceOptions, startOnFreePort, startService } from "./service.ts";
+import { until } from "./waiting.ts";
 
 export interface RedisOptions {
   password?: string;
@@ -60,7 +61,7 @@ export async function startRedis(options: RedisOptions = {}): Promise<RedisServe
       const redis = new Redis({ host: "127.0.0.1", port, password, tls: trust, retryStrategy: () => null });
       return String(await redis.call(command, ...args).finally(() => redis.disconnect()));
     },
-    stop: () => service.stop(),
+    stop: async () => void (await service.stop()),
     async restart() {
       await service.stop();
       service = await startService(serviceOn(port));
@@ -69,10 +70,7 @@ export async function startRedis(options: RedisOptions = {}): Promise<RedisServe
 }
 
 async function untilReply(server: RedisServer, pattern: RegExp, command: string, ...args: string[]): Promise<void> {
-  for (let tries = 0; !pattern.test(await server.ask(command, ...args)); tries++) {
-    if (tries > 600) throw new Error(`Redis never answered ${command} with ${pattern}.`);
-    await sleep(100);
-  }
+  await until(`Redis answers ${command} with ${pattern}`, async () => pattern.test(await server.ask(command, ...args)));
 }
 
 function stopAll(servers: RedisServer[]): () => Promise<void> {

@@ -51,6 +51,6 @@ test("a run that is killed leaves no server and no files", async () => {
   const [{ url, dir }] = await once(child, "message");
   expect(await isListening(url)).toBe(true);
   child.kill("SIGKILL");
-  await expect.poll(() => isListening(url), { timeout: 60_000 }).toBe(false);
-  await expect.poll(() => existsSync(dirname(dirname(dir))), { timeout: 60_000 }).toBe(false);
+  await expect.poll(() => isListening(url)).toBe(false);
+  await expect.poll(() => existsSync(dirname(dirname(dir)))).toBe(false);
 });

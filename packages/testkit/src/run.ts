@@ -6,7 +6,7 @@ import { mkdtemp } from "node:fs/promises";
 import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { type PostgresCluster, type PostgresServer, startPostgresServer } from "./postgres-server.ts";
+import { type PostgresServer, startPostgresServer } from "./postgres-server.ts";
 
 type PostgresAnswer = { url: string } | { error: string };
 
@@ -53,7 +53,7 @@ export function tempDir(): Promise<string> {
 }
 
 /** A Postgres server of the caller's own, to restart, fail over or measure. */
-export function startOwnPostgres({ durable = false } = {}): Promise<PostgresCluster> {
+export function startOwnPostgres({ durable = false } = {}): Promise<PostgresServer> {
   return startPostgresServer(join(runDir(), `postgres-${randomUUID()}`), durable);
 }
 
@@ -65,7 +65,7 @@ export async function postgresUrl(): Promise<string> {
 }
 
 /** A script that runs outside vitest gets a run of its own. */
-function runDir(): string {
+export function runDir(): string {
   if (!process.env.TESTKIT_RUN_DIR) openRun();
   return process.env.TESTKIT_RUN_DIR as string;
 }

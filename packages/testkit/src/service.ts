@@ -1,65 +1,70 @@
 import { type SpawnOptions, spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer, type Socket } from "node:net";
+import type { Socket } from "node:net";
+import { freePort } from "./loopback.ts";
 
 export interface ServiceOptions extends Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid"> {
   command: string;
   args: string[];
   /** Matches the output once the service takes connections. */
   ready: RegExp;
-  stopSignal?: "TERM" | "QUIT";
+  readyOn?: "stdout" | "stderr";
+  /** What ends it at once. */
+  killSignal?: "KILL" | "QUIT";
 }
 
-export interface Service {
-  ready: RegExpExecArray;
+export interface Service<Ready = RegExpExecArray> {
+  ready: Ready;
   pid: number;
-  stop(): Promise<void>;
+  stdout(): string;
+  logs(): string;
+  /** Ends the process at once. */
+  kill(): Promise<void>;
+  /** Asks the process to stop, and resolves to its exit status. */
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 // A watcher signals the service's own process group when our end of its stdin closes, which even kill -9 does.
 const tethered = (signal: string): string =>
-  `exec 3<&0; (read -r _ <&3; kill -s ${signal} 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&- 2>&1`;
+  `exec 3<&0; (read -r _ <&3; kill -s ${signal} 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-`;
 
 /** Starts a server program that neither outlives this process nor keeps it alive. */
 export async function startService(options: ServiceOptions): Promise<Service> {
-  const { command, args, ready, stopSignal = "TERM", ...rest } = options;
-  const child = spawn("/bin/sh", ["-c", tethered(stopSignal), "sh", command, ...args], {
-    ...rest,
-    detached: true,
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  const exited = new Promise((resolve) => child.once("exit", resolve));
+  const { command, args, ready, readyOn = "stdout", killSignal = "KILL", ...rest } = options;
+  const child = spawn("/bin/sh", ["-c", tethered(killSignal), "sh", command, ...args], { ...rest, detached: true });
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text: string) => (output[name] += text));
+  }
   const match = await new Promise<RegExpExecArray>((resolve, reject) => {
-    let output = "";
-    child.once("error", reject);
-    child.once("close", () => reject(new Error(`${command} did not start:\n${output}`)));
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
-      output += text;
-      const found = ready.exec(output);
+    child.once("error", reject).once("close", (code, signal) => {
+      const said = output.stdout + output.stderr;
+      reject(new Error(`${command} exited with status ${code ?? signal} before it was ready:\n${said}`));
+    });
+    child[readyOn].on("data", function look() {
+      const found = ready.exec(output[readyOn]);
       if (!found) return;
-      child.stdout.removeAllListeners("data").resume();
+      child[readyOn].off("data", look);
       resolve(found);
     });
   });
-  for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle.unref();
+  const handles = [child, ...(child.stdio as unknown as Socket[])];
+  for (const handle of handles) handle.unref();
+
+  async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {
+    for (const handle of handles) handle.ref();
+    child.kill(signal);
+    await closed;
+    return child.exitCode;
+  }
   return {
     ready: match,
     pid: child.pid as number,
-    async stop() {
-      child.ref();
-      child.stdin.destroy();
-      await exited;
-    },
+    stdout: () => output.stdout,
+    logs: () => output.stderr,
+    kill: async () => void (await stop(`SIG${killSignal}`)),
+    stop,
   };
-}
-
-/** A loopback port that was free a moment ago, for programs that cannot listen on port 0. */
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await server[Symbol.asyncDispose]();
-  return port;
 }
 
 /** Starts a service on a free port, and again if something else took the port first. */

@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { createConnectTransport } from "@connectrpc/connect-node";
 import { bearerAuth, type Clients, createClients } from "@teamgate/api";
 import { createDatabase } from "./database.ts";
-import { tempDir } from "./run.ts";
+import { runDir, tempDir } from "./run.ts";
+import { type Service, startService } from "./service.ts";
 
 const cli = join(import.meta.dirname, "../../../apps/cli");
 
@@ -19,29 +19,23 @@ export const teamgate: readonly string[] = process.env.TESTKIT_COMPILED
   ? [process.execPath, join(cli, "dist/teamgate.js")]
   : teamgateFromSource;
 
+/** The command line that runs the CLI from its source, after a module that hooks into the loading of the others. */
+export function teamgatePreloading(moduleUrl: string): string[] {
+  return teamgateFromSource.toSpliced(1, 0, `--import=${moduleUrl}`);
+}
+
 type Variables = Readonly<Record<string, string | undefined>>;
 
 export interface CliOptions {
   stdin?: string | Uint8Array;
   env?: Variables;
+  timeoutMs?: number;
 }
 
 export interface CliResult {
   code: number | null;
   stdout: string;
   stderr: string;
-}
-
-export interface Served<Ready> {
-  /** The line that `--json` printed. */
-  ready: Ready;
-  pid: number;
-  stdout(): string;
-  logs(): string;
-  /** Ends the process with SIGKILL. */
-  kill(): Promise<void>;
-  /** Asks the process to stop, and resolves to its exit status. */
-  stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 export interface UpReady {
@@ -81,11 +75,11 @@ export interface System extends UpReady {
 /** The developer's own settings and gateways must not reach a test. */
 function isolated(env: Variables = {}): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TEAMGATE|OTEL)_/.test(name));
-  const run = process.env.TESTKIT_RUN_DIR;
-  const own = run && {
-    XDG_DATA_HOME: join(run, "t", "data"),
-    TEAMGATE_SAMPLE_DIR: join(run, "t", "sample"),
-    NODE_COMPILE_CACHE: join(run, "t", "compiled"),
+  const folder = (name: string): string => join(runDir(), "t", name);
+  const own = {
+    XDG_DATA_HOME: folder("data"),
+    TEAMGATE_SAMPLE_DIR: folder("sample"),
+    NODE_COMPILE_CACHE: folder("compiled"),
   };
   return { ...Object.fromEntries(inherited), ...own, ...env };
 }
@@ -93,41 +87,22 @@ function isolated(env: Variables = {}): NodeJS.ProcessEnv {
 /** Runs a command line to its end. */
 export async function runToEnd(
   [program = "", ...args]: readonly string[],
-  options: CliOptions = {},
+  { stdin, env, timeoutMs = 100_000 }: CliOptions = {},
 ): Promise<CliResult> {
-  const child = spawn(program, args, { env: isolated(options.env), timeout: 100_000, killSignal: "SIGKILL" });
+  const child = spawn(program, args, { env: isolated(env), timeout: timeoutMs, killSignal: "SIGKILL" });
   // A command may well end without reading its input.
-  child.stdin.on("error", () => undefined).end(options.stdin);
+  child.stdin.on("error", () => undefined).end(stdin);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
   return { code: child.exitCode, stdout, stderr };
 }
 
-// A watcher ends the process group when our end of its stdin closes, so nothing outlives a test run that is killed.
-const tether = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
-
-/** Starts a long-running command with `--json` among its arguments, and waits for its line. */
-export async function startServing<Ready>(commandLine: readonly string[], env?: Variables): Promise<Served<Ready>> {
-  const child = spawn("/bin/sh", ["-c", tether, "sh", ...commandLine], { env: isolated(env), detached: true });
-  const closed = once(child, "close");
-  let [stdout, logs] = ["", ""];
-  child.stderr.setEncoding("utf8").on("data", (chunk: string) => (logs += chunk));
-  const lines = createInterface(child.stdout).on("line", (line) => (stdout += `${line}\n`));
-  await Promise.race([once(lines, "line"), closed]);
-  if (stdout === "") throw new Error(`It exited with status ${child.exitCode} before it was ready:\n${logs}`);
-
-  async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {
-    child.kill(signal);
-    await closed;
-    return child.exitCode;
-  }
-  return {
-    ready: JSON.parse(stdout) as Ready,
-    pid: child.pid as number,
-    stdout: () => stdout,
-    logs: () => logs,
-    kill: async () => void (await stop("SIGKILL")),
-    stop,
-  };
+/** Starts a long-running command with `--json` among its arguments. `ready` is the line that it prints. */
+export async function startServing<Ready>(
+  [command = "", ...args]: readonly string[],
+  env?: Variables,
+): Promise<Service<Ready>> {
+  const service = await startService({ command, args, env: isolated(env), ready: /^.*\n/ });
+  return { ...service, ready: JSON.parse(service.ready[0]) as Ready };
 }
 
 export function clientsFor(controlUrl: string, token: string): Clients {
@@ -140,7 +115,7 @@ export async function startSystem(options: SystemOptions = {}): Promise<System> 
   const dataDir = join(await tempDir(), "data");
   const database = options.database === "embedded" ? undefined : await createDatabase();
   // As variables, so that `options.args` can override them.
-  const start = (edgePort: string, controlPort: string): Promise<Served<UpReady>> =>
+  const start = (edgePort: string, controlPort: string): Promise<Service<UpReady>> =>
     startServing([...teamgate, "up", "--json", ...(options.args ?? [])], {
       TEAMGATE_DATA_DIR: dataDir,
       TEAMGATE_DATABASE_URL: database?.url,
@@ -163,8 +138,8 @@ export async function startSystem(options: SystemOptions = {}): Promise<System> 
     edgeToken: (await readFile(ready.edgeTokenFile, "utf8")).trim(),
     admin: clientsFor(ready.controlUrl, adminToken),
     as: (token) => clientsFor(ready.controlUrl, token),
-    cli: (args, { stdin, env } = {}) =>
-      runToEnd([...teamgate, ...args], { stdin, env: { TEAMGATE_DATA_DIR: dataDir, ...env } }),
+    cli: (args, options) =>
+      runToEnd([...teamgate, ...args], { ...options, env: { TEAMGATE_DATA_DIR: dataDir, ...options?.env } }),
     logs: () => earlierLogs + served.logs(),
     kill: () => served.kill(),
     async restart() {
@@ -184,7 +159,7 @@ export async function startSystem(options: SystemOptions = {}): Promise<System> 
 export async function startEdgeProcess(
   system: Pick<UpReady, "controlUrl" | "edgeTokenFile">,
   args: string[] = [],
-): Promise<Served<{ edgeUrl: string }> & { edgeUrl: string }> {
+): Promise<Service<{ edgeUrl: string }> & { edgeUrl: string }> {
   const served = await startServing<{ edgeUrl: string }>([...teamgate, "edge", "--json", ...args], {
     TEAMGATE_CONTROL_URL: system.controlUrl,
     TEAMGATE_EDGE_TOKEN_FILE: system.edgeTokenFile,

@@ -1,21 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { toNodeHandler } from "@modelcontextprotocol/node";
-import {
-  createMcpHandler,
-  isLegacyRequest,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-  WebStandardStreamableHTTPServerTransport,
-} from "@modelcontextprotocol/server";
-
-export type Era = "legacy" | "modern" | "dual";
+import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import type { Era } from "./eras.ts";
+import { serveOnLoopback } from "./loopback.ts";
+import { createSdkEndpoint } from "./sdk-endpoint.ts";
 
 export interface UpstreamOptions {
-  era: Era;
+  era: Era | "dual";
   /** Tool names, read afresh for each request. A call answers `{"tool": …, "arguments": …}` as text. */
   tools: string[] | ((secret?: string) => string[]);
   describe?: (tool: string) => string;
@@ -50,25 +40,11 @@ export interface Upstream {
 export async function startUpstream(options: UpstreamOptions): Promise<Upstream> {
   const calls: Upstream["calls"] = [];
   const requests: Upstream["requests"] = [];
-  const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
-  const modern = createMcpHandler(() => createToolServer(options, calls), {
-    legacy: "reject",
-    responseMode: options.json ? "json" : "sse",
-    logger: { ...console, warn: () => {} },
-  });
-
-  async function serveLegacy(request: Request): Promise<Response> {
-    const id = request.headers.get("mcp-session-id");
-    if (id !== null) return sessions.get(id)?.handleRequest(request) ?? new Response(null, { status: 404 });
-    const transport = new WebStandardStreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
-      enableJsonResponse: options.json,
-      onsessioninitialized: (opened): void => void sessions.set(opened, transport),
-      onsessionclosed: (closed) => void sessions.delete(closed),
-    });
-    await createToolServer(options, calls).connect(transport);
-    return transport.handleRequest(request);
-  }
+  const endpoint = createSdkEndpoint(
+    options.era,
+    () => createToolServer(options, calls),
+    options.json ? "json" : "sse",
+  );
 
   async function serve(request: Request): Promise<Response> {
     const message = (await request
@@ -86,21 +62,15 @@ export async function startUpstream(options: UpstreamOptions): Promise<Upstream>
       const pointer = options.metadata ? `, resource_metadata="${origin}${metadataPath}"` : "";
       return new Response(null, { status: 401, headers: { "www-authenticate": `Bearer realm="upstream"${pointer}` } });
     }
-    const legacy = options.era === "dual" ? await isLegacyRequest(request) : options.era === "legacy";
-    return legacy ? serveLegacy(request) : modern.fetch(request);
+    return endpoint.fetch(request);
   }
 
-  const http = createServer(toNodeHandler({ fetch: serve })).listen(options.port ?? 0, "127.0.0.1");
-  await once(http, "listening");
+  const listener = await serveOnLoopback(toNodeHandler({ fetch: serve }), options.port);
   return {
-    url: `http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`,
+    url: `${listener.url}/mcp`,
     calls,
     requests,
-    async close() {
-      const closed = new Promise((resolve) => http.close(resolve));
-      http.closeAllConnections();
-      await Promise.all([closed, modern.close(), ...[...sessions.values()].map((session) => session.close())]);
-    },
+    close: async () => void (await Promise.all([listener.close(), endpoint.close()])),
   };
 }
 

@@ -1,4 +1,5 @@
-import { edgeIndexes, until } from "../stage.ts";
+import { until } from "@teamgate/testkit";
+import { edgeIndexes } from "../history.ts";
 import type { Plays } from "./play.ts";
 import { crossEdges } from "./sessions.ts";
 

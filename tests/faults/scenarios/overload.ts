@@ -1,7 +1,8 @@
+import { type Era, eras, until } from "@teamgate/testkit";
 import type { CallOptions, Client } from "../client.ts";
 import { limits } from "../fleet.ts";
 import type { Request } from "../history.ts";
-import { eras, type Stage, until } from "../stage.ts";
+import type { Stage } from "../stage.ts";
 import type { Upstream } from "../upstream.ts";
 import type { Plays } from "./play.ts";
 
@@ -17,7 +18,7 @@ async function flood(clients: Client[], options: Partial<CallOptions>, upstream:
   return { all };
 }
 
-async function addClients(stage: Stage, ...wanted: Request["era"][]): Promise<Client[]> {
+async function addClients(stage: Stage, ...wanted: Era[]): Promise<Client[]> {
   const clients = await Promise.all(wanted.map(stage.newClient));
   await Promise.all(clients.map((client) => stage.warm(client)));
   return clients;

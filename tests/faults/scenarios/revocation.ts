@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Clients, PolicyAction } from "@teamgate/api";
+import { until } from "@teamgate/testkit";
 import { clientsFor } from "@teamgate/testkit/system";
 import { startBalancer } from "../balancer.ts";
-import { edgeIndexes, type Stage, until } from "../stage.ts";
+import { edgeIndexes } from "../history.ts";
+import type { Stage } from "../stage.ts";
 import type { Plays, Scene } from "./play.ts";
 
 /** Three agents, warm on every edge, who are about to lose their key, their tool, and their server's secret. */
@@ -121,7 +123,7 @@ export const revocation: Plays = {
       const committed = async () => (await probe(victim, others)).some(({ outcome }) => outcome === "token_invalid");
       await until("the revocation is committed", committed);
       await fleet.remove("control", 0).kill();
-      doomed.close();
+      await doomed.close();
       await unanswered;
       // The retry changes nothing, and must still wait for the edge that is cut off. Alone, no other write hides that.
       await until("the retry is acknowledged", () => revoke(victim, stage.admin), 500);

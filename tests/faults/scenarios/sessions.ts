@@ -1,5 +1,7 @@
+import { eras, until } from "@teamgate/testkit";
 import type { Fleet, Kind } from "../fleet.ts";
-import { edgeIndexes, eras, type Stage, until } from "../stage.ts";
+import { edgeIndexes } from "../history.ts";
+import type { Stage } from "../stage.ts";
 import type { Plays } from "./play.ts";
 
 /** Each pair of eras, with the call at one edge and the answer or the cancellation at another. */
