@@ -1,6 +1,7 @@
 import { AnnotationMatch, GridCell, PolicyAction, StepOutcome, UnitRole, Verdict } from "@teamgate/api";
+import { eras, eventually } from "@teamgate/testkit";
 import { afterAll, describe, expect, test } from "vitest";
-import { eras, eventually, startGateway } from "../protocol/gateway.ts";
+import { startGateway } from "../protocol/gateway.ts";
 import { rawClient } from "../protocol/raw-client.ts";
 import { ok, scriptedServer } from "../protocol/scripted-server.ts";
 import { outcome } from "./gateway.ts";

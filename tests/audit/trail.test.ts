@@ -1,11 +1,11 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CallOutcome, IdentityRung, PolicyAction, Verdict } from "@teamgate/api";
-import { tempDir } from "@teamgate/testkit";
+import { eventually, tempDir } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
 import { expect, onTestFinished, test } from "vitest";
 import { createShell } from "../cli/shell.ts";
-import { eventually, pairs, secret, startGateway } from "../protocol/gateway.ts";
+import { pairs, secret, startGateway } from "../protocol/gateway.ts";
 import { rawClient } from "../protocol/raw-client.ts";
 import { ok, say, scriptedServer } from "../protocol/scripted-server.ts";
 

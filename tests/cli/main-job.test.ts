@@ -1,8 +1,16 @@
 import { existsSync } from "node:fs";
 import { readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { connectClient, freePort, startEverything, startUpstream, tempDir, Visitor } from "@teamgate/testkit";
-import { runToEnd, type Served, startServing, type UpReady } from "@teamgate/testkit/system";
+import {
+  connectClient,
+  freePort,
+  type Service,
+  startEverything,
+  startUpstream,
+  tempDir,
+  Visitor,
+} from "@teamgate/testkit";
+import { runToEnd, startServing, type UpReady } from "@teamgate/testkit/system";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { createShell, type Shell } from "./shell.ts";
 
@@ -12,7 +20,7 @@ const dev = join(import.meta.dirname, "../../dev");
 const secret = "crm-secret-4f1c";
 let env: Record<string, string>;
 let sampleDir: string;
-let gateway: Served<UpReady>;
+let gateway: Service<UpReady>;
 let shell: Shell;
 let everything: Awaited<ReturnType<typeof startEverything>>;
 let crm: Awaited<ReturnType<typeof startUpstream>>;

@@ -1,11 +1,11 @@
 import { CallOutcome, CompactMode, HeldCallStatus, PolicyAction, Verdict } from "@teamgate/api";
-import { dumpDatabase, startRedis } from "@teamgate/testkit";
+import { dumpDatabase, eras, eventually, startRedis } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { callExactly } from "../../apps/cli/src/agent/exact-call.ts";
 import { Secret } from "../../packages/secret/src/index.ts";
 import { reasonIn } from "../budgets/stage.ts";
-import { eras, eventually, pairs, startGateway } from "../protocol/gateway.ts";
+import { pairs, startGateway } from "../protocol/gateway.ts";
 import { rawClient } from "../protocol/raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "../protocol/scripted-server.ts";
 import { sdkClient, sdkClients } from "../protocol/sdk-peers.ts";

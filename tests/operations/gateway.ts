@@ -32,8 +32,6 @@ export function toolCall(apiKey: string, name: string, params: Record<string, ob
   };
 }
 
-export const patiently = { timeout: 60_000, interval: 25 };
-
 export async function probe(url: string): Promise<string> {
   const response = await fetch(url);
   return `${response.status} ${(await response.text()).trim()}`;

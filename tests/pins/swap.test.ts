@@ -1,6 +1,6 @@
-import { dumpDatabase } from "@teamgate/testkit";
+import { dumpDatabase, eras, eventually } from "@teamgate/testkit";
 import { expect, test } from "vitest";
-import { eras, eventually, startGateway } from "../protocol/gateway.ts";
+import { startGateway } from "../protocol/gateway.ts";
 import { meta, rawClient } from "../protocol/raw-client.ts";
 import { ok, scriptedServer } from "../protocol/scripted-server.ts";
 

@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { connectClient, createDatabase, findProgram, tempDir, Visitor } from "@teamgate/testkit";
+import { connectClient, createDatabase, eventually, findProgram, tempDir, Visitor } from "@teamgate/testkit";
 import postgres from "postgres";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { createShell } from "../cli/shell.ts";
-import { patiently, toolCall } from "../operations/gateway.ts";
+import { toolCall } from "../operations/gateway.ts";
 import { askForToken, authorizationUrl, issuer, secretOf, startGateway, startWorld } from "./world.ts";
 
 const sets = join(import.meta.dirname, "sets");
@@ -47,7 +47,7 @@ describe.each(versions.flatMap((version) => Object.keys(loaders).map((form) => [
       cpSync(join(set, "data"), dataDir, { recursive: true });
       await loaders[form](join(set, form), database.url, shell);
       // Another run on this machine may have the ports for a moment.
-      world = await vi.waitFor(startWorld, patiently);
+      world = await eventually(startWorld);
       system = await startGateway(dataDir, database.url);
     });
     afterAll(async () => {
@@ -95,7 +95,7 @@ describe.each(versions.flatMap((version) => Object.keys(loaders).map((form) => [
     });
 
     test("held calls keep their arguments and events, and a restored approval does not run", async () => {
-      await expect.poll(() => JSON.stringify(world.events), patiently).toContain(kept.pending);
+      await expect.poll(() => JSON.stringify(world.events)).toContain(kept.pending);
       expect(await shell.out(`held get ${kept.pending}`)).toMatch(/"amount": ?800/);
       expect(await arrival("wiki__pay", { amount: 600 })).toContain("approval_pending");
     });
@@ -121,7 +121,7 @@ describe.each(versions.flatMap((version) => Object.keys(loaders).map((form) => [
 
     test("the spool ships, and the chain verifies and continues the stored export", async () => {
       const [folder] = readdirSync(join(set, "data/spool"));
-      await expect.poll(() => readdirSync(join(dataDir, "spool")), patiently).not.toContain(folder);
+      await expect.poll(() => readdirSync(join(dataDir, "spool"))).not.toContain(folder);
       await shell.ok(`audit verify ${set}/audit.jsonl --key ${set}/audit.pem`);
       await shell.ok(`audit export --output ${dataDir}/now.jsonl`);
       expect(readFileSync(join(dataDir, "now.jsonl"), "utf8").match(/"tool":"spooled"/g)).toHaveLength(1);
