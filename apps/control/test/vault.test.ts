@@ -23,7 +23,7 @@ async function teamWithSecret(org, name, secret, settings) {
   return { unitId, serverId, agent, credential, member };
 }
 
-test("a ciphertext that is moved, or whose server is redirected, does not open, and nothing stands in for it", async () => {
+test("a ciphertext that is moved, or whose server is redirected, does not open, nothing stands in for it, and a rotation says so", async () => {
   const plane = await startPlane();
   const [org, foreignOrg] = [await plane.newOrg(), await plane.newOrg()];
   const foreign = await teamWithSecret(foreignOrg, "eng", "foreign");
@@ -47,6 +47,14 @@ test("a ciphertext that is moved, or whose server is redirected, does not open, 
 
   await plane.sql`update servers set url = url || '?elsewhere' where id = ${neighbour.serverId}`;
   expect(await neighbour.member()).toMatchObject(denied);
+
+  const fingerprint = await addRootKey(join(plane.dataDir, "root.key"));
+  const rotate = () => plane.operator.instance.rotateRootKey({ fingerprint });
+  expect(await rotate()).toMatchObject({ resealedSecrets: 2, unreadableSecrets: 2 });
+  const named = plane.logs.map((line) => JSON.parse(line)).filter(({ table }) => table === "credentials");
+  expect(named.map(({ id }) => id).sort()).toEqual([eng.credential.id, neighbour.credential.id].sort());
+  await org.setSecret(eng.serverId, team(eng.unitId), "own");
+  expect(await rotate()).toMatchObject({ resealedSecrets: 0, unreadableSecrets: 1 });
   await plane.close();
 });
 

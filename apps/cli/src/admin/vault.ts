@@ -74,6 +74,12 @@ export const vault: CommandGroup = {
         const reply = await session.api.instance.rotateRootKey({ fingerprint });
         session.out.done(reply, `Key ${fingerprint} is active. Sealed ${count(reply.resealedSecrets, "secret")} anew.`);
         session.out.note("Keep the retired keys for as long as you keep backups from before now.");
+        if (reply.unreadableSecrets === 0) return;
+        session.out.note(
+          `Skipped ${count(reply.unreadableSecrets, "secret")} that could not be opened, since the database was altered there. ` +
+            'The control plane\'s log names each, under "cannot open a secret". Set each again, or delete what it belongs to.',
+        );
+        session.exitCode = 1;
       },
     }),
   },

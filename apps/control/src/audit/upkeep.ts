@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Sql } from "../database/database.ts";
-import { everyOrg } from "../database/lookups.ts";
+import { listOrgIds } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
 import { applyRetention, checkpoint } from "./checkpoints.ts";
 import { ageRollups, countCalls } from "./rollups.ts";
@@ -53,9 +53,9 @@ async function tidy(plane: Plane, orgId: string): Promise<void> {
 async function sweep(plane: Plane): Promise<void> {
   const { database, logger, stopping } = plane;
   for (let waitMs = tickMs; await pause(waitMs, plane); ) {
-    const orgs = await database.readInstance((sql) => sql<{ id: string }[]>`${everyOrg(sql)}`).catch(() => undefined);
-    waitMs = orgs ? sweepIntervalMs : checkpointIntervalMs;
-    for (const { id: orgId } of orgs ?? []) {
+    const orgIds = await database.readInstance(listOrgIds).catch(() => undefined);
+    waitMs = orgIds ? sweepIntervalMs : checkpointIntervalMs;
+    for (const orgId of orgIds ?? []) {
       if (stopping.aborted) return;
       await tidy(plane, orgId).catch((err: unknown) => logger.warn({ err, orgId }, "cannot tidy an audit log"));
     }

@@ -59,6 +59,10 @@ export function everyOrg(sql: Sql): Fragment {
   return sql`select id, name, forbid_self_approval, max_tool_name_length, created_at from orgs`;
 }
 
+export async function listOrgIds(sql: Sql): Promise<string[]> {
+  return (await sql<{ id: string }[]>`select id from orgs`).map(({ id }) => id);
+}
+
 export interface DueCatalog {
   readonly orgId: string;
   readonly id: string;

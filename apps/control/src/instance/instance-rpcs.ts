@@ -97,7 +97,7 @@ export const instanceRpcs: Omit<Rpcs<typeof InstanceService>, `${string}SigningK
         record(undefined, key);
         return key;
       });
-      return { rootKey, resealedSecrets: await finishRotation(plane, rootKey.version) };
+      return { rootKey, ...(await finishRotation(plane, rootKey.version)) };
     },
   }),
 };

@@ -35,20 +35,25 @@ const sealedTables: readonly SealedTable<never>[] = [
   { table: "webhooks", placeOf: placeOfWebhook },
 ];
 
-/** Seals an org's older secrets under the active root key, in short transactions. Returns how many. */
-export async function resealOrg(plane: Plane, orgId: string, version: number): Promise<number> {
-  let resealed = 0;
-  for (const table of sealedTables) resealed += await resealTable(plane, orgId, version, table);
-  return resealed;
+export interface Resealing {
+  resealedSecrets: number;
+  unreadableSecrets: number;
+}
+
+/** Seals the orgs' older secrets under the active root key, in short transactions. */
+export async function resealOrgs(plane: Plane, orgIds: readonly string[], version: number): Promise<Resealing> {
+  const tally = { resealedSecrets: 0, unreadableSecrets: 0 };
+  for (const orgId of orgIds) for (const table of sealedTables) await resealTable(plane, orgId, version, table, tally);
+  return tally;
 }
 
 async function resealTable<Row>(
-  { database, vault }: Plane,
+  { database, vault, logger }: Plane,
   orgId: string,
   version: number,
   { table, key = "id", select, placeOf }: SealedTable<Row>,
-): Promise<number> {
-  let resealed = 0;
+  tally: Resealing,
+): Promise<void> {
   for (let after: string | undefined = "00000000-0000-0000-0000-000000000000"; after; ) {
     const from: string = after;
     after = await database.write(orgId, async (sql) => {
@@ -57,15 +62,18 @@ async function resealTable<Row>(
         select *, ${sql(key)} as key from (${select?.(sql) ?? sql`select * from ${sql(table)}`}) sealed
         where key_version < ${version} and ${sql(key)} > ${from} order by key limit ${batchSize}`;
       for (const row of rows) {
-        // Every replica has every unretired key, so a row that does not open was altered, and never will open.
+        // Every replica has every unretired key, so a row that does not open was altered.
         const secret = await open(placeOf(row), row.ciphertext).catch(() => undefined);
-        if (!secret) continue;
+        if (!secret) {
+          logger.error({ orgId, table, id: row.key }, "cannot open a secret, so it stays under its old root key");
+          tally.unreadableSecrets++;
+          continue;
+        }
         const sealed = await vault.seal(sql, placeOf(row), secret);
         await sql`update ${sql(table)} set ${sql({ ...sealed })} where ${sql(key)} = ${row.key}`;
-        resealed++;
+        tally.resealedSecrets++;
       }
       return rows.at(batchSize - 1)?.key;
     });
   }
-  return resealed;
 }

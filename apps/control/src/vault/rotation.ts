@@ -1,9 +1,9 @@
 import { refusal } from "@teamgate/api";
 import { only, type Sql } from "../database/database.ts";
-import { everyOrg } from "../database/lookups.ts";
+import { listOrgIds } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
 import { openInstanceSecret, storeInstanceSecret } from "./instance-secrets.ts";
-import { resealOrg } from "./reseal.ts";
+import { type Resealing, resealOrgs } from "./reseal.ts";
 import type { RootKeyRow } from "./vault.ts";
 
 /** From this commit on, new secrets are sealed under the key. If it is active already, a rotation is being resumed. */
@@ -19,13 +19,11 @@ export async function activateRootKey(sql: Sql, fingerprint: string): Promise<Ro
   );
 }
 
-/** Seals every older secret anew, in short transactions, and then retires the older keys. Returns how many. */
-export async function finishRotation(plane: Plane, version: number): Promise<number> {
+/** Seals every older secret anew, in short transactions, and then retires the older keys. */
+export async function finishRotation(plane: Plane, version: number): Promise<Resealing> {
   const { database, vault } = plane;
-  let resealed = 0;
-  for (const org of await database.readInstance((sql) => sql<{ id: string }[]>`${everyOrg(sql)}`)) {
-    resealed += await resealOrg(plane, org.id, version);
-  }
+  const orgIds = await database.readInstance(listOrgIds);
+  const resealing = await resealOrgs(plane, orgIds, version);
   await database.writeInstance(async (sql) => {
     const older = await sql<{ name: string }[]>`
       select name from instance_secrets where key_version < ${version} for update`;
@@ -34,5 +32,5 @@ export async function finishRotation(plane: Plane, version: number): Promise<num
     }
     await sql`update root_keys set state = 'retired' where version < ${version}`;
   });
-  return resealed;
+  return resealing;
 }
