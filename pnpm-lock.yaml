@@ -272,6 +272,9 @@ importers:
       '@teamgate/egress':
         specifier: workspace:*
         version: link:../../packages/egress
+      '@teamgate/files':
+        specifier: workspace:*
+        version: link:../../packages/files
       '@teamgate/listener':
         specifier: workspace:*
         version: link:../../packages/listener
@@ -677,7 +680,11 @@ importers:
         specifier: 'catalog:'
         version: 2.4.1(@bufbuild/protobuf@2.17.0)
 
-  packages/audit: {}
+  packages/audit:
+    dependencies:
+      '@teamgate/files':
+        specifier: workspace:*
+        version: link:../files
 
   packages/egress:
     dependencies:

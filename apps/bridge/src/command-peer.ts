@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
+import { readLines } from "@teamgate/files";
 import type { Logger } from "pino";
-import { readLines } from "./lines.ts";
 import type { Peer } from "./peer.ts";
 
 const graceMs = 2000;
@@ -47,7 +47,8 @@ export function openCommand(command: string, args: string[], maxMessageBytes: nu
 
   async function* read(): AsyncGenerator<string> {
     try {
-      yield* readLines(child.stdout, maxMessageBytes);
+      const tooLong = (): Error => new Error(`sent a message of more than ${maxMessageBytes} bytes`);
+      yield* readLines(child.stdout, maxMessageBytes, tooLong);
     } catch (error) {
       if (!closing) throw error;
     }

@@ -1,4 +1,5 @@
 import type { KeyObject } from "node:crypto";
+import { readLines } from "@teamgate/files";
 import {
   chainStart,
   exportFormat,
@@ -13,7 +14,7 @@ import {
 type Header = Extract<Statement, { kind: "export" }>;
 
 /** Far above the longest record, which is an admin write with the before and after of all that it changed. */
-const maxLineLength = 64 * 1024 * 1024;
+const maxLineBytes = 64 * 1024 * 1024;
 const lateAfterMs = 3_600_000;
 
 /** The first thing that is wrong with an export. */
@@ -65,8 +66,8 @@ class Verifier {
     else this.#record(this.#header, line);
   }
 
-  refuseLongLine(): never {
-    throw new BrokenExportError(this.#line + 1, "it is too long to be a line of an export.");
+  nextLineTooLong(): BrokenExportError {
+    return new BrokenExportError(this.#line + 1, "it is too long to be a line of an export.");
   }
 
   end(): Verified {
@@ -192,16 +193,6 @@ export async function verifyExport(
   earlier?: Statement,
 ): Promise<Verified> {
   const verifier = new Verifier(publicKey, earlier);
-  const decoder = new TextDecoder();
-  let rest = "";
-  for await (const chunk of bytes) {
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? "";
-    for (const line of lines) verifier.take(line);
-    if (rest.length > maxLineLength) verifier.refuseLongLine();
-  }
-  rest += decoder.decode();
-  if (rest !== "") verifier.take(rest);
+  for await (const line of readLines(bytes, maxLineBytes, () => verifier.nextLineTooLong())) verifier.take(line);
   return verifier.end();
 }

@@ -1,3 +1,4 @@
+export { readLines } from "./lines.ts";
 export { lockFolder } from "./lock.ts";
 export { readPrivateFile, writePrivateFile, writeTokenFile } from "./private-file.ts";
 export { syncPath } from "./sync.ts";

@@ -1,13 +1,16 @@
 // A backup is gzipped lines of JSON: the manifest, each table's rows in the manifest's order, and a checksum.
+import { constants } from "node:buffer";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip, createGzip } from "node:zlib";
+import { readLines } from "@teamgate/files";
 
 const formatVersion = 1;
 
 const opening = '{"format":"teamgate-backup",';
-const lineFeed = 10;
+/** A longer row could not have been read from the database either. */
+const maxLineBytes = constants.MAX_STRING_LENGTH;
 
 export interface Manifest {
   /** The number of migrations that the database had. */
@@ -20,7 +23,7 @@ export interface Manifest {
 }
 
 /** A row is a JSON array of its columns in Postgres's own text forms, on one line. */
-export type Rows = AsyncIterable<readonly string[]>;
+type Rows = AsyncIterable<readonly string[]>;
 
 /** The bytes of a backup. If reading the rows fails, so does the stream. */
 export function encodeBackup(manifest: Manifest, batches: Rows): Readable {
@@ -40,38 +43,35 @@ export function encodeBackup(manifest: Manifest, batches: Rows): Readable {
 /** Reads a whole file, so that nothing is done with one that turns out to be damaged. */
 export async function verifyBackup(file: string): Promise<Manifest> {
   let manifest: Manifest | undefined;
-  for await (const item of decodeBackup(file)) if (!Array.isArray(item)) manifest = item;
+  for await (const item of decodeBackup(file)) if (typeof item !== "string") manifest = item;
   if (!manifest) throw notABackup(file);
   return manifest;
 }
 
-/** Yields the manifest, and then rows. It ends without an error only if the checksum is right. */
-export async function* decodeBackup(file: string): AsyncGenerator<Manifest | string[]> {
+/** Yields the manifest, and then each row. It ends without an error only if the checksum is right. */
+export async function* decodeBackup(file: string): AsyncGenerator<Manifest | string, void> {
   const hash = createHash("sha256");
   let remaining: number | undefined;
   let verified = false;
-  for await (const lines of linesOf(file)) {
-    const rows: string[] = [];
-    for (const line of lines) {
-      if (verified) throw damaged(file, "it goes on after its end");
-      if (remaining === undefined) {
-        const manifest = parseManifest(file, line);
-        remaining = manifest.tables.reduce((sum, table) => sum + table.rows, 0);
-        yield manifest;
-      } else if (remaining-- > 0) {
-        rows.push(line);
-      } else {
-        verified = line === JSON.stringify({ sha256: hash.copy().digest("hex") });
-        if (!verified) throw damaged(file, "its checksum is wrong");
-      }
-      hash.update(`${line}\n`);
+  for await (const line of readLines(unpack(file), maxLineBytes, () => notABackup(file))) {
+    if (verified) throw damaged(file, "it goes on after its end");
+    if (remaining === undefined) {
+      const manifest = parseManifest(file, line);
+      remaining = manifest.tables.reduce((sum, table) => sum + table.rows, 0);
+      yield manifest;
+    } else if (remaining-- > 0) {
+      yield line;
+    } else {
+      verified = line === JSON.stringify({ sha256: hash.copy().digest("hex") });
+      if (!verified) throw damaged(file, "its checksum is wrong");
     }
-    if (rows.length > 0) yield rows;
+    hash.update(`${line}\n`);
   }
   if (!verified) throw remaining === undefined ? notABackup(file) : damaged(file, "its end is missing");
 }
 
 function parseManifest(file: string, line: string): Manifest {
+  if (!line.startsWith(opening)) throw notABackup(file);
   let manifest: Manifest & { version: number };
   try {
     manifest = JSON.parse(line);
@@ -83,27 +83,12 @@ function parseManifest(file: string, line: string): Manifest {
   return manifest;
 }
 
-// Not readline, which also breaks lines at characters that a JSON string may hold.
-async function* linesOf(file: string): AsyncGenerator<string[]> {
-  let partial: Buffer[] = [];
-  let first = true;
+async function* unpack(file: string): AsyncGenerator<Buffer> {
   try {
-    for await (const chunk of pipeline(createReadStream(file), createGunzip(), () => {}) as AsyncIterable<Buffer>) {
-      if (first && !opening.startsWith(chunk.toString("utf8", 0, opening.length))) throw notABackup(file);
-      first = false;
-      const end = chunk.lastIndexOf(lineFeed);
-      if (end < 0) {
-        partial.push(chunk);
-        continue;
-      }
-      const whole = Buffer.concat([...partial, chunk.subarray(0, end)]);
-      partial = [chunk.subarray(end + 1)];
-      yield whole.toString().split("\n");
-    }
+    yield* pipeline(createReadStream(file), createGunzip(), () => {});
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (!code) throw error;
-    if (!code.startsWith("Z_")) throw new Error(`Cannot read ${file} (${code}). Check the path and its permissions.`);
+    if (!code?.startsWith("Z_")) throw new Error(`Cannot read ${file} (${code}). Check the path and its permissions.`);
     throw message === "incorrect header check" ? notABackup(file) : damaged(file, message);
   }
 }

@@ -37,7 +37,7 @@ export async function load(sql: Sql, file: string, manifest: Manifest): Promise<
 
 async function* rowsOf(file: string, verified: Manifest): AsyncGenerator<string, void> {
   for await (const item of decodeBackup(file)) {
-    if (Array.isArray(item)) yield* item;
+    if (typeof item === "string") yield item;
     else if (JSON.stringify(item) !== JSON.stringify(verified)) throw new Error(`${file} changed while it was read.`);
   }
 }

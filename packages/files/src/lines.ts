@@ -2,8 +2,12 @@ const newline = 0x0a;
 const decoder = new TextDecoder();
 
 /** The lines of a byte stream. Unlike node:readline, this is bounded and does not break at U+2028 in a JSON string. */
-export async function* readLines(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<string> {
-  let parts: Buffer[] = [];
+export async function* readLines(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  maxBytes: number,
+  tooLong: () => Error,
+): AsyncGenerator<string, void> {
+  let parts: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of chunks) {
     for (let start = 0; start < chunk.length; ) {
@@ -11,7 +15,7 @@ export async function* readLines(chunks: AsyncIterable<Buffer>, maxBytes: number
       const end = found === -1 ? chunk.length : found;
       parts.push(chunk.subarray(start, end));
       size += end - start;
-      if (size > maxBytes) throw new Error(`sent a message of more than ${maxBytes} bytes`);
+      if (size > maxBytes) throw tooLong();
       if (found !== -1) {
         yield decoder.decode(Buffer.concat(parts));
         parts = [];
