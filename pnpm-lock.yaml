@@ -300,6 +300,9 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
+      '@teamgate/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
 
   apps/cli:
     dependencies:

@@ -1,11 +1,11 @@
-import { once } from "node:events";
-import { createServer, request as httpRequest } from "node:http";
+import { request as httpRequest } from "node:http";
 import { json } from "node:stream/consumers";
+import { serveOnLoopback } from "@teamgate/testkit";
 
 /** Passes requests on to the upstream until it is given a status, and then answers each with the request's headers. */
 export async function startEcho(upstream, canary) {
   const echo = { status: undefined, echoed: 0 };
-  const server = createServer((request, response) => {
+  const { url, close } = await serveOnLoopback((request, response) => {
     if (!echo.status) {
       const relay = (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers));
       request
@@ -26,8 +26,6 @@ export async function startEcho(upstream, canary) {
         const error = { code: -32603, message: `Bad secret ${secret}`, data: request.headers };
         response.writeHead(echo.status, `Bad ${secret}`, headers).end(JSON.stringify({ jsonrpc: "2.0", id, error }));
       });
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const close = () => server.close().closeAllConnections();
-  return Object.assign(echo, { url: `http://127.0.0.1:${server.address().port}/mcp`, close });
+  });
+  return Object.assign(echo, { url: `${url}/mcp`, close });
 }

@@ -10,10 +10,10 @@ import {
   UnitRole,
   Visibility,
 } from "@teamgate/api";
-import { startUpstream } from "@teamgate/testkit";
+import { eventually, startUpstream } from "@teamgate/testkit";
 import * as fc from "fast-check";
 import { pino } from "pino";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { bearer, fallback, ofAgent, outcome, startPlane, team } from "../../apps/control/test/harness.ts";
 import { Lease } from "../../apps/edge/src/access/lease.ts";
 import { createEgress, loopbackNetworks } from "../../packages/egress/src/index.ts";
@@ -23,7 +23,6 @@ const rounds = Number(process.env.REACH_ROUNDS ?? 1);
 
 const numbers = (await fc.sample(fc.noBias(fc.nat(9999)), { seed, numRuns: 3000 * rounds })).values();
 const pick = (things) => things[numbers.next().value % things.length];
-const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 5 });
 
 let plane;
 let upstream;

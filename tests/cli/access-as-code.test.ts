@@ -119,9 +119,7 @@ test("exit codes tell narrowing, widening and a broken assertion apart, and the 
     /stdin:17:\d+: assertions\[0\].tool: It matches no tool/,
   );
   const stdin = org + denied + never;
-  await expect
-    .poll(() => shell.out("plan - --markdown", { stdin }), { timeout: 20_000 })
-    .toContain("- 1 × refund on ledger by helper");
+  await expect.poll(() => shell.out("plan - --markdown", { stdin })).toContain("- 1 × refund on ledger by helper");
   expect(await shell.fails("apply -", 1, { stdin })).toContain("Add --yes");
   await shell.ok("apply - --yes", { stdin });
   expect(await shell.fails("call ledger__refund --unit support", 1, { stdin: key })).toContain("denied_by_policy");

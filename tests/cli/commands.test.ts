@@ -4,7 +4,7 @@ import { services } from "@teamgate/api";
 import { startUpstream, tempDir, type Upstream, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { type System, startSystem } from "@teamgate/testkit/system";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { storeConsent } from "../../apps/control/test/identity-world.ts";
 import { createShell, type Shell } from "./shell.ts";
 
@@ -347,7 +347,7 @@ test("a server whose credential is a person's grant", async () => {
 });
 
 test("the record of calls, and its export", async () => {
-  await expect.poll(() => shell.out("audit calls --agent bot --outcome ok"), { timeout: 30_000 }).toMatch(/bot .* ok /);
+  await expect.poll(() => shell.out("audit calls --agent bot --outcome ok")).toMatch(/bot .* ok /);
   expect(await shell.out("audit overview --window month")).toMatch(/^calls +[1-9]/m);
   expect(await shell.out("audit digest -", { stdin: "{}\n" })).toMatch(/^[0-9a-f]{32}\n$/);
 
@@ -363,7 +363,7 @@ test("the record of calls, and its export", async () => {
   void following.then((result) => (followed = result));
   const request = { headers: { authorization: `Bearer ${apiKey}` } };
   const refuse = async () => (await fetch(`${system.edgeUrl}/mcp/team/${agent.unitIds[0]}`, request)).text();
-  await vi.waitUntil(() => refuse().then(() => followed), { timeout: 30_000, interval: 200 });
+  await expect.poll(() => refuse().then(() => followed), { interval: 200 }).toBeTruthy();
   expect(JSON.parse(followed.stdout.split("\n")[0])).toMatchObject({
     agentName: "follower",
     outcome: "CALL_OUTCOME_REFUSED",

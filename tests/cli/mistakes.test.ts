@@ -1,10 +1,8 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { freePort, tempDir } from "@teamgate/testkit";
+import { freePort, serveOnLoopback, tempDir } from "@teamgate/testkit";
 import { type System, startSystem } from "@teamgate/testkit/system";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createShell, type Shell } from "./shell.ts";
@@ -13,7 +11,6 @@ let system: System;
 let shell: Shell;
 let dir: string;
 let call: string;
-let rawUrl: string;
 let teamUrl: string;
 
 const escapes = "\u001b[2J\u009b31m\u202e";
@@ -26,7 +23,7 @@ const results = {
   noisy: JSON.stringify({ content: [{ type: "text", text: `one\ntwo${escapes}` }] }),
   failing: '{"content":[{"type":"text","text":"disk is full"}],"isError":true}',
 };
-const raw = createServer(async (request, response) => {
+const raw = await serveOnLoopback(async (request, response) => {
   const body = await text(request);
   received.push({ authorization: request.headers.authorization, body });
   if (request.url !== "/mcp" || request.method !== "POST") return response.writeHead(405).end();
@@ -53,19 +50,18 @@ const raw = createServer(async (request, response) => {
 });
 
 beforeAll(async () => {
-  [system, dir] = await Promise.all([startSystem(), tempDir(), once(raw.listen(0, "127.0.0.1"), "listening")]);
-  rawUrl = `http://127.0.0.1:${raw.address().port}`;
+  [system, dir] = await Promise.all([startSystem(), tempDir()]);
   shell = createShell(system.dataDir);
   const { unit } = await shell.json("unit create eng");
   teamUrl = `${system.edgeUrl}/mcp/team/${unit.id}`;
-  await shell.grant("raw", `${rawUrl}/mcp`, "eng", "raw-secret");
+  await shell.grant("raw", `${raw.url}/mcp`, "eng", "raw-secret");
   await shell.ok(`agent register bot --unit eng --save-to ${dir}/bot.key`);
   call = `call --unit eng --key-file ${dir}/bot.key`;
 });
 
 afterAll(async () => {
   await system?.stop();
-  raw.close();
+  await raw.close();
 });
 
 describe("a wrong command line", () => {
@@ -111,9 +107,9 @@ describe("a wrong command line", () => {
 describe("finding the control plane", () => {
   test("the host's token is not sent to another URL unless its file is named", async () => {
     const authorizations = () => received.map((request) => request.authorization);
-    expect(await shell.fails(`whoami --control-url ${rawUrl}`)).toContain("--token-file");
+    expect(await shell.fails(`whoami --control-url ${raw.url}`)).toContain("--token-file");
     expect(authorizations()).not.toContain(`Bearer ${system.adminToken}`);
-    expect(await shell.fails(`whoami --control-url ${rawUrl} --token-file ${system.adminTokenFile}`)).toContain(
+    expect(await shell.fails(`whoami --control-url ${raw.url} --token-file ${system.adminTokenFile}`)).toContain(
       "No control plane answered",
     );
     expect(authorizations()).toContain(`Bearer ${system.adminToken}`);
@@ -151,7 +147,7 @@ describe("finding the control plane", () => {
   });
 
   test("https:// at a port without TLS is named as that", async () => {
-    const [control, edge, server] = [system.controlUrl, teamUrl, rawUrl].map((url) => url.replace("http", "https"));
+    const [control, edge, server] = [system.controlUrl, teamUrl, raw.url].map((url) => url.replace("http", "https"));
     const cause = "does not speak TLS";
     expect(await shell.fails(`whoami --control-url ${control} --token-file ${system.adminTokenFile}`)).toContain(cause);
     expect(await shell.fails(`tools --url ${edge} --key-file ${dir}/bot.key`)).toContain(cause);
@@ -211,10 +207,10 @@ describe("writes that succeed, and do not do what was meant", () => {
   const notes = async (line: string, stdin?: string) => (await shell.ok(line, { stdin })).stderr;
 
   test("a server's wrong URL is reported after a write, with the next step", async () => {
-    await shell.ok(`server register astray ${rawUrl}/wrong --auth none`);
+    await shell.ok(`server register astray ${raw.url}/wrong --auth none`);
     await shell.ok("server approve astray");
     // The wait for a discovery is bounded, so the same write is repeated once that has surely ended.
-    expect(await shell.fails("server refresh astray")).toContain(`Check that it runs at ${rawUrl}/wrong`);
+    expect(await shell.fails("server refresh astray")).toContain(`Check that it runs at ${raw.url}/wrong`);
     expect(await notes("server approve astray")).toMatch(/Discovery failed.*405.*teamgate server refresh astray/s);
     await shell.ok("server delete astray --yes");
   });

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { connectClient, createDatabase, startUpstream, tempDir } from "@teamgate/testkit";
+import { connectClient, createDatabase, serveOnLoopback, startUpstream, tempDir } from "@teamgate/testkit";
 import {
   runToEnd,
   startEdgeProcess,
@@ -34,10 +34,10 @@ async function freshHost() {
 
 /** A loopback port that takes connections and never answers. */
 async function silentPort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  return { server, port: String(server.address().port) };
+  const server = createServer();
+  const { port, close } = await serveOnLoopback(server);
+  onTestFinished(close);
+  return { server, port: String(port) };
 }
 
 /** Has a process list every module that it loads. */

@@ -40,7 +40,7 @@ test("the org is exported, edited, planned and applied", async () => {
   }
 
   await page.getByRole("button", { name: "Export the org" }).click();
-  await expect.poll(() => editor.inputValue(), { timeout: 30_000 }).toContain("version: 1");
+  await expect.poll(() => editor.inputValue()).toContain("version: 1");
   const text = await editor.inputValue();
   const [download] = await Promise.all([
     page.waitForEvent("download"),

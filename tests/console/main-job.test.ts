@@ -7,7 +7,6 @@ import { act, cellsOf, open, seriousFindings, signIn } from "./driver.ts";
 // One story, told in order. After the sign-in link, all that is set up is set up in the browser.
 
 const secret = "ghp_only-the-upstream-may-see-this";
-const poll = (read) => expect.poll(read, { timeout: 60_000 });
 let system, browser, upstream, page, problems, teamPath, client;
 const replies = [];
 
@@ -73,8 +72,10 @@ test("the secret's form says who will be able to use it", async () => {
   });
   await page.getByText("Set, version 1").waitFor();
   await page.getByRole("button", { name: "Close" }).click();
-  await poll(() => page.getByRole("table", { name: "Servers" }).textContent()).toMatch(/github.*Team.*Own.*Healthy/);
-  await poll(() => cellsOf(page, "get_issue").allTextContents()).toEqual(["Allowed"]);
+  await expect
+    .poll(() => page.getByRole("table", { name: "Servers" }).textContent())
+    .toMatch(/github.*Team.*Own.*Healthy/);
+  await expect.poll(() => cellsOf(page, "get_issue").allTextContents()).toEqual(["Allowed"]);
 });
 
 test("the wizard starts from everything, and its key and URL make a working call", async () => {
@@ -113,7 +114,7 @@ test("a deny changes the matrix and what a real client can do, and a cell explai
   await act(page, "Add a rule", "Save the rule", (dialog) => dialog.getByLabel("Tool or pattern").fill("delete_*"));
   await page.getByRole("button", { name: "Close" }).click();
 
-  await poll(() => cellsOf(page, "delete_repo").allTextContents()).toEqual(["Denied", "Denied"]);
+  await expect.poll(() => cellsOf(page, "delete_repo").allTextContents()).toEqual(["Denied", "Denied"]);
   expect(await toolNames()).toEqual(["github__get_issue"]);
   await expect(client.callTool({ name: "github__delete_repo" })).rejects.toMatchObject({
     data: { reason: "denied_by_policy" },
@@ -122,33 +123,32 @@ test("a deny changes the matrix and what a real client can do, and a cell explai
 
   await page.getByRole("grid").focus();
   for (const key of ["ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  await poll(() => page.getByRole("dialog").textContent()).toMatch(
-    /For bot.*denied_by_policy.*deny delete_\* \(unit platform\)/,
-  );
+  await expect
+    .poll(() => page.getByRole("dialog").textContent())
+    .toMatch(/For bot.*denied_by_policy.*deny delete_\* \(unit platform\)/);
   await page.keyboard.press("Escape");
-  await poll(() => page.evaluate(() => document.activeElement.role)).toBe("grid");
+  await expect.poll(() => page.evaluate(() => document.activeElement.role)).toBe("grid");
 });
 
 test("the matrix follows a change made elsewhere, without a reload", async () => {
   const { policies } = await system.admin.policies.listToolPolicies({});
   await system.admin.policies.deleteToolPolicy({ policyId: policies[0].id });
-  await poll(() => cellsOf(page, "delete_repo").allTextContents()).toEqual(["Allowed", "Allowed"]);
+  await expect.poll(() => cellsOf(page, "delete_repo").allTextContents()).toEqual(["Allowed", "Allowed"]);
 });
 
 test("the audit log filters, and follows new calls", async () => {
   const rows = () => page.getByRole("table", { name: "Calls" }).locator("tbody tr").allTextContents();
   await goTo("Audit log");
   await page.getByLabel("Outcome").selectOption({ label: "Refused" });
-  await poll(rows).toEqual([expect.stringMatching(/bot.*delete_repo.*Denied by policy/)]);
+  await expect.poll(rows).toEqual([expect.stringMatching(/bot.*delete_repo.*Denied by policy/)]);
   await client.callTool({ name: "github__get_issue" });
   await expect(client.callTool({ name: "github__create_issue" })).rejects.toThrow();
-  await poll(rows).toEqual([
-    expect.stringMatching(/create_issue.*Not in allowlist/),
-    expect.stringContaining("delete_repo"),
-  ]);
+  await expect
+    .poll(rows)
+    .toEqual([expect.stringMatching(/create_issue.*Not in allowlist/), expect.stringContaining("delete_repo")]);
 
   await goTo("Overview");
-  await poll(() => page.locator(".figures").textContent()).toMatch(/Refused2/);
+  await expect.poll(() => page.locator(".figures").textContent()).toMatch(/Refused2/);
 });
 
 test("the secret never came back, and signing out ends the session", async () => {

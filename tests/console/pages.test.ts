@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { PolicyAction, Visibility } from "@teamgate/api";
-import { connectClient, startAuthorizationServer, startUpstream } from "@teamgate/testkit";
+import { connectClient, serveOnLoopback, startAuthorizationServer, startUpstream } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -9,7 +7,6 @@ import { act, cellsOf, go, laptop, open, phone, seriousFindings, signIn } from "
 import { buildLargeTeam } from "./large-team.ts";
 import { buildSampleOrg, pageNames } from "./sample-org.ts";
 
-const poll = (read) => expect.poll(read, { timeout: 60_000 });
 let system, browser, org, page, problems;
 
 beforeAll(async () => {
@@ -46,7 +43,7 @@ test("a manager follows a held call's link, sees what will run and approves it, 
   expect(await rows()).toBe(1);
   const args = { note: "<img src=x onerror=alert(1)>\u202eok" };
   const { url } = (await org.merge(args))._meta["teamgate/heldCall"];
-  await poll(rows).toBe(2);
+  await expect.poll(rows).toBe(2);
 
   await open(page, url);
   expect(await page.locator("pre").textContent()).toBe('{\n  "note": "<img src=x onerror=alert(1)>\\u202eok"\n}');
@@ -164,11 +161,13 @@ describe("controls follow the role", () => {
       await dialog.getByText("Each agent", { exact: true }).click();
     });
     const own = "20 calls per minute (unit engineering/platform, each agent)";
-    await poll(() => buttons(page.getByRole("table", { name: "Budgets" }))).toEqual([
-      expect.stringMatching(/^Change the budget 50 calls per hour/),
-      `Change the budget ${own}`,
-      `Delete the budget ${own}`,
-    ]);
+    await expect
+      .poll(() => buttons(page.getByRole("table", { name: "Budgets" })))
+      .toEqual([
+        expect.stringMatching(/^Change the budget 50 calls per hour/),
+        `Change the budget ${own}`,
+        `Delete the budget ${own}`,
+      ]);
     await act(page, `Delete the budget ${own}`, "Delete the budget");
     await act(page, "Change compact mode", "Save", (dialog) => dialog.getByText("On", { exact: true }).click());
     await page.getByText(/^On\. Clients get search_tools and call_tool in place of \d+ tools/).waitFor();
@@ -230,7 +229,7 @@ describe("controls follow the role", () => {
 test("an admin changes a binding, an agent's tools, a group and a member", async () => {
   await go(page, org.paths.binding);
   await act(page, "Change settings", "Save", (dialog) => dialog.getByText("This team only").click());
-  await poll(() => page.getByRole("tabpanel").textContent()).toMatch(/This team only.*Per agent only/);
+  await expect.poll(() => page.getByRole("tabpanel").textContent()).toMatch(/This team only.*Per agent only/);
 
   await go(page, org.paths.agent);
   await act(page, "Change tools", "Save", (dialog) => dialog.getByRole("checkbox", { name: /^grafana/ }).uncheck());
@@ -345,7 +344,7 @@ describe("OAuth servers", () => {
     async function call() {
       await system.admin.servers.refreshMCPServerTools({ serverId });
       const mcp = await connectClient(`${system.edgeUrl}/mcp/team/${unitId}`, apiKey);
-      await poll(async () => (await mcp.request({ method: "tools/list" })).tools).toHaveLength(1);
+      await expect.poll(async () => (await mcp.request({ method: "tools/list" })).tools).toHaveLength(1);
       await mcp.callTool({ name: `${name}__read` });
       await mcp.close();
       expect(upstream.calls).toHaveLength(1);
@@ -367,12 +366,12 @@ describe("OAuth servers", () => {
     await act(page, "Set the secret of the org for crm", "Store the secret", fillClient);
     await act(page, "Edit", "Save", (dialog) => dialog.getByLabel("Description").fill("Customers"));
     await go(page, `/teams/${unitId}`);
-    await poll(row).toContain("crmOrg fallbackDelegated");
+    await expect.poll(row).toContain("crmOrg fallbackDelegated");
 
     await go(page, `/servers/${serverId}?tab=Credentials`);
     await act(page, "Retire it", "Retire it", (dialog) => dialog.getByRole("link", { name: "crm" }).waitFor());
     await go(page, `/teams/${unitId}`);
-    await poll(row).toContain("crmTeamDelegated");
+    await expect.poll(row).toContain("crmTeamDelegated");
     await call();
   });
 
@@ -467,20 +466,19 @@ test("the content security policy stops inline script and style, and markup from
     }),
   );
   expect(outcomes).toEqual(["stopped", "stopped", "stopped"]);
-  await poll(() => problems.join()).toMatch(/Content Security Policy: style-src/);
+  await expect.poll(() => problems.join()).toMatch(/Content Security Policy: style-src/);
   await open(page, "/teams");
   problems.length = 0;
 });
 
 test("a page of another origin can neither write with the session nor frame the console", async () => {
   // Another port is the same site, so the browser does send the cookie.
-  const other = createServer((_request, response) =>
+  const other = await serveOnLoopback((_request, response) =>
     response.setHeader("content-type", "text/html").end(`<iframe src="${system.controlUrl}/teams"></iframe>`),
   );
-  await once(other.listen(0, "127.0.0.1"), "listening");
   const tab = await page.context().newPage();
-  onTestFinished(() => tab.close().then(() => void other.close()));
-  await tab.goto(`http://127.0.0.1:${other.address().port}`);
+  onTestFinished(() => tab.close().then(other.close));
+  await tab.goto(other.url);
   expect(await tab.frames()[1].title()).not.toContain("Teamgate");
 
   const attempts = [{ mode: "no-cors" }, { headers: { "content-type": "application/json" } }];
@@ -514,7 +512,7 @@ test("a large matrix renders a bounded number of cells, reaches its far corner, 
   await page.getByLabel("Verdict").selectOption({ label: "Differs from the team" });
   await page.getByText("50 tools shown").waitFor();
   await page.getByLabel("Filter tools").pressSequentially("set_thing_002");
-  await poll(() => grid.getByRole("gridcell").allTextContents()).toEqual(["Allowed", "Approval"]);
+  await expect.poll(() => grid.getByRole("gridcell").allTextContents()).toEqual(["Allowed", "Approval"]);
   await system.admin.policies.setToolPolicy({ serverId: large.serverIds[0], tool: "*", action: PolicyAction.DENY });
   await page.getByText("No tool matches").waitFor();
 });

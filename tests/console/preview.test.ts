@@ -7,7 +7,6 @@ import { go, seriousFindings, signIn } from "./driver.ts";
 import { orgBuilder } from "./sample-org.ts";
 
 const hostile = "<img src=x onerror=alert(1)>";
-const poll = (read) => expect.poll(read, { timeout: 60_000 });
 let system, browser, build, page, problems, eng, serverId, apiKey;
 
 beforeAll(async () => {
@@ -33,9 +32,9 @@ const preview = () => page.getByRole("region", { name: "What this would change" 
 test("an approval shows who gains which tools, with an upstream's names as text", async () => {
   await go(page, "/approvals");
   await press("Approve github for eng");
-  await poll(preview).toMatch(
-    /This widens access.*1 agent would gain.*github in eng for bot.*3 tools: denied → allowed/,
-  );
+  await expect
+    .poll(preview)
+    .toMatch(/This widens access.*1 agent would gain.*github in eng for bot.*3 tools: denied → allowed/);
   expect(await preview()).toContain(hostile);
   expect(await seriousFindings(page)).toEqual([]);
   await press("Approve");
@@ -47,9 +46,9 @@ test("a change of visibility is previewed as the choice moves, and cancelling ke
   await press("Manage github");
   await page.getByRole("tab", { name: "Binding" }).click();
   await press("Change settings");
-  await poll(preview).toBe("This changes nobody's access. ");
+  await expect.poll(preview).toBe("This changes nobody's access. ");
   await page.getByRole("radio", { name: "This team only" }).press("ArrowUp");
-  await poll(preview).toMatch(/This widens access.*github in eng\/web for any agent that joins/);
+  await expect.poll(preview).toMatch(/This widens access.*github in eng\/web for any agent that joins/);
   await press("Cancel");
   const { bindings } = await system.admin.servers.listMCPServerBindings({});
   expect(bindings).toMatchObject([{ visibility: Visibility.PRIVATE }]);
@@ -59,16 +58,18 @@ test("a rule is previewed as it is typed, with the calls that it would have refu
   const client = await connectClient(`${system.edgeUrl}/mcp/team/${eng}`, apiKey);
   await client.callTool({ name: "github__delete_repo" });
   await client.close();
-  await poll(async () => (await system.admin.audit.listCallRecords({ tool: "delete_repo" })).records.length).toBe(1);
+  await expect
+    .poll(async () => (await system.admin.audit.listCallRecords({ filter: { tool: "delete_repo" } })).records.length)
+    .toBe(1);
 
   await page.getByRole("tab", { name: "Guardrails" }).click();
   await press("Add a rule");
   expect(await preview()).toContain("Fill in the form");
   await page.getByLabel("Tool or pattern").fill("delete_*");
-  await poll(preview).toMatch(
-    /widens none.*allowed → denied.*delete_repo.*1 call of delete_repo by bot would be denied/,
-  );
+  await expect
+    .poll(preview)
+    .toMatch(/widens none.*allowed → denied.*delete_repo.*1 call of delete_repo by bot would be denied/);
   await page.getByLabel("Except (optional)").fill("x".repeat(1025));
-  await poll(preview).toMatch(/^No preview: .*except/);
+  await expect.poll(preview).toMatch(/^No preview: .*except/);
   expect((await system.admin.policies.listToolPolicies({})).policies).toEqual([]);
 });

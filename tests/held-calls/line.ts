@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
+import { serveOnLoopback } from "@teamgate/testkit";
 
 /** A way to a server on loopback that a test can cut. */
 export async function startLine(to: string) {
@@ -12,10 +12,10 @@ export async function startLine(to: string) {
     near.on("error", () => {}).on("close", () => sockets.delete(near) && far.destroy());
     far.on("error", () => near.destroy());
     near.pipe(far).pipe(near);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  });
+  const { url, close } = await serveOnLoopback(server);
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url,
     cut() {
       isCut = true;
       for (const socket of sockets) socket.destroy();
@@ -23,6 +23,6 @@ export async function startLine(to: string) {
     mend() {
       isCut = false;
     },
-    close: () => void server.close(),
+    close,
   };
 }

@@ -1,9 +1,7 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { setDefaultCACertificates } from "node:tls";
 import { Client, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
-import { createAuthority } from "@teamgate/testkit";
+import { createAuthority, serveOnLoopback } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { beforeAll, expect, test } from "vitest";
 import { useStage } from "./stage.ts";
@@ -18,10 +16,8 @@ let redirectUrl;
 
 beforeAll(async () => {
   browser = await stage.keep(startBrowser());
-  const listener = createServer((_, response) => response.end("done"));
-  await once(listener.listen(0, "127.0.0.1"), "listening");
-  await stage.keep({ close: () => listener.close().closeAllConnections() });
-  redirectUrl = `http://127.0.0.1:${listener.address().port}/callback`;
+  const { url } = await stage.keep(serveOnLoopback((_, response) => response.end("done")));
+  redirectUrl = `${url}/callback`;
 });
 
 /** The official client, given nothing but a URL. `signIn` is what the person does before they come to the consent. */

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { AuthMode, CredentialMode, MemberKind, OrgRole, UnitRole } from "@teamgate/api";
-import { createAuthority, dumpDatabase } from "@teamgate/testkit";
+import { createAuthority, dumpDatabase, serveOnLoopback } from "@teamgate/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ofAgent, outcome } from "../access/gateway.ts";
 import { callback, member, useStage } from "./stage.ts";
@@ -175,9 +174,8 @@ describe("the authorization code flow", () => {
     const server = createServer({ cert: readFileSync(certFile), key: readFileSync(keyFile) }, (_, response) =>
       response.end(JSON.stringify({ client_id, client_name: "Coder", redirect_uris: ["http://localhost/callback"] })),
     );
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    await stage.keep({ close: () => server.close().closeAllConnections() });
-    const client_id = `https://localhost:${server.address().port}/client.json`;
+    const { port } = await stage.keep(serveOnLoopback(server));
+    const client_id = `https://localhost:${port}/client.json`;
     const request = stage.request({ client_id }, org.engUrl, { redirect_uri: "http://localhost:52163/callback" });
     const page = await browser.open(request.url);
     expect(page.text).toMatch(/Coder.*Published by<\/dt><dd>localhost/s);

@@ -254,7 +254,7 @@ describe("a trusted issuer", () => {
     idp.down = true;
     expect(await stage.status(org.engUrl, jwt)).toBe(503);
     idp.down = false;
-    await expect.poll(() => stage.status(org.engUrl, jwt), { timeout: 60_000, interval: 500 }).toBe(200);
+    await expect.poll(() => stage.status(org.engUrl, jwt), { interval: 500 }).toBe(200);
   });
 
   test("stored keys need no fetch, and a remembered token ends at its expiry", async () => {
@@ -267,8 +267,8 @@ describe("a trusted issuer", () => {
       jwt = await token({ exp: now() + 2 });
       return stage.status(org.engUrl, jwt);
     };
-    await expect.poll(fresh, { timeout: 60_000 }).toBe(200);
-    await expect.poll(() => stage.status(org.engUrl, jwt), { timeout: 60_000, interval: 300 }).toBe(401);
+    await expect.poll(fresh).toBe(200);
+    await expect.poll(() => stage.status(org.engUrl, jwt), { interval: 300 }).toBe(401);
   });
 
   test.each([

@@ -1,9 +1,7 @@
 // What a stored set points to. Every set ever made must go on working here, so add to this and change nothing.
 import { hash } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
-import { startUpstream } from "@teamgate/testkit";
+import { serveOnLoopback, startUpstream } from "@teamgate/testkit";
 import { startSystem } from "@teamgate/testkit/system";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { Webhook } from "standardwebhooks";
@@ -76,13 +74,11 @@ export async function startWorld() {
     tools: (secret) => (secret === secretOf("eng") ? ["read", "pay", "drop", "scarce", "edit", "spooled"] : ["read"]),
     describe: (tool) => (tool === "edit" && world.edited ? "A description that nobody has reviewed" : tool),
   });
-  const authority = createServer(toNodeHandler({ fetch: serve })).listen(ports.authority, "127.0.0.1");
-  await once(authority, "listening");
+  const authority = await serveOnLoopback(toNodeHandler({ fetch: serve }), ports.authority);
   const world = {
     ...{ upstream, sign, events: [], takesEvents: true, edited: true },
     async close() {
-      authority.close().closeAllConnections();
-      await upstream.close();
+      await Promise.all([authority.close(), upstream.close()]);
     },
   };
   return world;

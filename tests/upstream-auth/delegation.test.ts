@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { CredentialMode, IdentityRung, PolicyAction, StepOutcome, Verdict } from "@teamgate/api";
-import { Visitor } from "@teamgate/testkit";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { eventually, Visitor } from "@teamgate/testkit";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { client, fallback, holdRequests, modes, ofAgent, startStage, team } from "./stage.ts";
 
 let stage;
@@ -10,7 +10,6 @@ beforeAll(async () => {
 });
 afterAll(() => stage.close());
 
-const soon = { timeout: 60_000, interval: 50 };
 // The server shows `write` to one agent alone.
 const tools = (caller) => (caller.claims.agent_name === "writer" ? ["read", "write"] : ["read"]);
 const scene = (settings) => stage.scene(modes.tokenExchange, { tools, ...settings });
@@ -81,7 +80,7 @@ test.each(Object.keys(reviews))("%s agrees with the edge before an agent's first
     [it.agent, ["read"]],
   ]) {
     // Asked again only if the machine is too slow for a discovery to end within the review's wait.
-    await vi.waitFor(async () => expect(await reviews[name](it, agent.id)).toEqual(allowed), soon);
+    await eventually(async () => expect(await reviews[name](it, agent.id)).toEqual(allowed));
     const session = await it.ready(agent);
     expect(await session.tools()).toEqual(allowed.map((tool) => `crm__${tool}`));
     const reason = await session.call("write").then(
@@ -95,7 +94,7 @@ test.each(Object.keys(reviews))("%s agrees with the edge before an agent's first
 test("a team's matrix has tools before any agent has come, and then all that its agents found", async () => {
   const it = await scene();
   await trust(it);
-  await vi.waitFor(async () => expect(await reviews.matrix(it)).toEqual(["read"]), soon);
+  await eventually(async () => expect(await reviews.matrix(it)).toEqual(["read"]));
   await it.ready(await it.org.agent("writer", [it.unitId]));
   expect(await reviews.matrix(it)).toEqual(["read", "write"]);
 });
@@ -244,12 +243,12 @@ test("an idle agent's catalog rests until the agent is back", async () => {
   expect(await resting()).toBe(false);
   await stage.plane.sql`
     update catalogs set used_at = now() - interval '3 hours', due_at = now() where server_id = ${it.serverId}`;
-  await vi.waitFor(async () => expect(await resting()).toBe(true), soon);
+  await eventually(async () => expect(await resting()).toBe(true));
   listed = ["read", "write"];
   await it.setClient(team(it.unitId), client);
   expect(await catalogsOf(it)).toMatchObject([{ resting: true, toolCount: 1 }]);
   const session = await it.connect();
-  await vi.waitFor(async () => expect(await session.tools()).toHaveLength(2), soon);
+  await eventually(async () => expect(await session.tools()).toHaveLength(2));
   expect(await resting()).toBe(false);
 });
 

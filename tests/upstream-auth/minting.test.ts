@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { AuthMode, ClientAuth, GrantType, PolicyAction } from "@teamgate/api";
-import { dumpDatabase } from "@teamgate/testkit";
+import { dumpDatabase, eventually } from "@teamgate/testkit";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { expectGolden, readable } from "./golden.ts";
 import { client, holdRequests, modes, outcome, startStage, team } from "./stage.ts";
@@ -11,7 +11,6 @@ beforeAll(async () => {
 });
 afterAll(() => stage.close());
 
-const soon = { timeout: 60_000, interval: 50 };
 const scene = (settings) => stage.scene(modes.clientCredentials, settings);
 
 test.each([
@@ -74,15 +73,15 @@ test("a token is renewed before it expires, while calls go on with the old one",
   vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: Date.now() + 2_800_000 });
   try {
     // The jump ends the edge's lease too, until its next sync.
-    await vi.waitFor(() => call(), soon);
+    await eventually(() => call());
     await held.arrived;
     await call();
     expect(new Set(it.upstream.calls.map(({ secret }) => secret)).size).toBe(1);
     held.release();
-    await vi.waitFor(async () => {
+    await eventually(async () => {
       await call();
       expect(it.upstream.calls.at(-1).secret).toBe(it.authority.tokens.issued[1]);
-    }, soon);
+    });
     expect(it.authority.requests).toHaveLength(2);
   } finally {
     vi.useRealTimers();
@@ -155,7 +154,7 @@ test("a refused client fails calls with the cause, is not hammered, and its secr
   for (const secret of [client.clientSecret, ...it.authority.tokens.issued]) expect(written).not.toContain(secret);
 
   it.authority.tokens.clients.set(client.clientId, { secret: client.clientSecret });
-  await vi.waitFor(() => call(), soon);
+  await eventually(() => call());
 });
 
 test("an outage that several agents meet pauses the requests for all of them", async () => {

@@ -1,14 +1,13 @@
 import { AuthMode, CredentialMode, GrantType } from "@teamgate/api";
-import { startAuthorizationServer } from "@teamgate/testkit";
+import { eventually, startAuthorizationServer } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { useStage } from "../identity/stage.ts";
 import { expectGolden, readable } from "./golden.ts";
 import { client, ofAgent, outcome, team } from "./stage.ts";
 
 // A real process on the embedded database, whose one connection would show a transaction held over the network.
 const stage = useStage({ database: "embedded" });
-const soon = { timeout: 60_000, interval: 100 };
 const tokenExchange = "urn:ietf:params:oauth:grant-type:token-exchange";
 const idJag = "urn:ietf:params:oauth:token-type:id-jag";
 
@@ -61,7 +60,7 @@ test("xaa takes a person's grant from the org's provider, and never stands in fo
   );
 
   const { agent, call } = await it.signIn();
-  await vi.waitFor(call, soon);
+  await eventually(call);
   expect(authority.tokens.inspect(it.upstream.calls[0].secret).claims).toMatchObject({ iss: idp.issuer, sub: "ann" });
   const seen = { provider: exchanges, authorizationServer: authority.requests.map(readable) };
   await expectGolden("xaa-person", seen, { ...it, agent }, { PROVIDER: idp.issuer, SECRET: idp.clientSecret });
@@ -91,6 +90,6 @@ test("in Chromium, a link leads through the org's provider and the consent to a 
   await page.getByText("<b>read</b>").waitFor();
   await page.getByRole("button", { name: "Continue" }).click();
   await page.getByRole("heading", { name: "crm is connected" }).waitFor();
-  await vi.waitFor(call, soon);
+  await eventually(call);
   expect(it.upstream.calls.at(-1).secret).toBe(it.authority.tokens.issued[0]);
 });

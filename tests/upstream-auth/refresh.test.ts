@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { eventually } from "@teamgate/testkit";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { signIn } from "./browser.ts";
 import { holdRequests, modes, startPlane, startStage } from "./stage.ts";
@@ -11,8 +12,6 @@ beforeAll(async () => {
   replica = await startReplica();
 });
 afterAll(() => Promise.all([stage.close(), replica.close()]));
-
-const soon = { timeout: 60_000, interval: 100 };
 
 /** A connected server whose authorization server ends the grant when a refresh token is used twice. */
 async function connected() {
@@ -64,7 +63,7 @@ test("a refresh that the database refuses at first is stored later", async () =>
   const { sql, logs } = stage.plane;
   await sql`alter table credentials add constraint away check (refreshes = 0) not valid`;
   const asked = it.replace(it.first);
-  await vi.waitFor(() => expect(logs.join()).toContain("cannot store the refresh"), soon);
+  await eventually(() => expect(logs.join()).toContain("cannot store the refresh"));
   await sql`alter table credentials drop constraint away`;
   expect((await it.replace((await asked).value.value, replica)).case).toBe("token");
   expect(it.refreshes()).toEqual(["ok", "ok"]);

@@ -1,16 +1,14 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { eventually, serveOnLoopback } from "@teamgate/testkit";
+import { expect, onTestFinished, test } from "vitest";
 import { createSdkServer } from "./sdk-server.ts";
 import { authorization, program, start } from "./start.ts";
 
 async function serve(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return { sseUrl: `http://127.0.0.1:${server.address().port}/sse?key=canary` };
+  const { url, close } = await serveOnLoopback(handler);
+  onTestFinished(close);
+  return { sseUrl: `${url}/sse?key=canary` };
 }
 
 function serveSse(open = new Map()) {
@@ -50,7 +48,7 @@ test.each([
   await expect(call("wait", { signal: abort.signal, onprogress: () => abort.abort("enough") })).rejects.toThrow(
     "enough",
   );
-  await expect.poll(() => call("cancelled"), { timeout: 30_000 }).toBe("true");
+  await expect.poll(() => call("cancelled")).toBe("true");
 
   const changed = new Promise((resolve) => client.setNotificationHandler("notifications/tools/list_changed", resolve));
   await call("grow");
@@ -63,7 +61,7 @@ test("an SSE connection ends with its session, and a session with its connection
   const bridge = await start(await serveSse(open));
   const [leaving, cutOff] = [await connect(bridge), await connect(bridge)];
   await leaving.transport.terminateSession();
-  await vi.waitFor(() => expect(open.size).toBe(1), 30_000);
+  await eventually(() => expect(open.size).toBe(1));
   const onprogress = () => open.values().next().value.close();
   await expect(cutOff.call("wait", { onprogress })).rejects.toThrow("closed its event stream");
 });

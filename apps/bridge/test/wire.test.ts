@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { Secret } from "@teamgate/secret";
+import { eventually } from "@teamgate/testkit";
 import { request } from "undici";
 import { expect, test, vi } from "vitest";
 import { authorization, program, start } from "./start.ts";
@@ -7,7 +8,6 @@ import { authorization, program, start } from "./start.ts";
 const raw = program("raw-server.ts");
 const rpc = (method, id, rest = "") => `{"jsonrpc":"2.0",${id ? `"id":${id},` : ""}"method":"${method}"${rest}}`;
 const events = async ({ body }) => (await body.text()).match(/(?<=^data: )[^\n]*/gm)?.map((data) => data.trim()) ?? [];
-const until = (check) => vi.waitFor(check, 30_000);
 
 function send({ url }, body, headers = {}, method = "POST") {
   return request(url, { method, body, headers: { authorization, "content-type": "application/json", ...headers } });
@@ -117,7 +117,7 @@ test("sessions are capped, and DELETE or a refused handshake frees a place", asy
 
   const refused = await send(bridge, rpc("initialize", 1, ',"params":{"refuse":true}'));
   expect([refused.headers["mcp-session-id"], (await refused.body.json()).error.message]).toEqual([undefined, "no"]);
-  await until(async () => expect((await send(bridge, rpc("initialize", 1))).statusCode).toBe(200));
+  await eventually(async () => expect((await send(bridge, rpc("initialize", 1))).statusCode).toBe(200));
 });
 
 test("at the cap, the session that has been idle longest makes room", async () => {
@@ -150,7 +150,7 @@ test("an idle session expires, and one with an open stream does not", async () =
   await listening.verb("GET");
   const idle = await open(bridge);
   const { pid } = (await idle.ask("about")).result;
-  await until(() => expect(isRunning(pid)).toBe(false));
+  await eventually(() => expect(isRunning(pid)).toBe(false));
   expect((await idle.post(rpc("echo", 3))).statusCode).toBe(404);
   expect(await listening.ask("echo")).toHaveProperty("result");
 });
@@ -173,10 +173,10 @@ test("no process outlives its parent's death or the bridge, even one that ignore
   expect(pids.filter(isRunning)).toEqual(pids);
   const held = await staying.post(rpc("hold", 9));
   const died = dying.ask("die");
-  await until(() => expect(isRunning(pids[1])).toBe(false));
+  await eventually(() => expect(isRunning(pids[1])).toBe(false));
   expect((await died).error.message).toContain("exited with code 3");
   await bridge.close();
-  await until(() => expect(pids.filter(isRunning)).toEqual([]));
+  await eventually(() => expect(pids.filter(isRunning)).toEqual([]));
   expect(await events(held)).toEqual([expect.stringContaining("shutting down")]);
 });
 

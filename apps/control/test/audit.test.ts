@@ -5,7 +5,7 @@ import { CallOutcome, OverviewWindow, pages, Verdict } from "@teamgate/api";
 import { verifyExport } from "@teamgate/audit";
 import { dumpDatabase } from "@teamgate/testkit";
 import { pino } from "pino";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { getHead } from "../src/audit/chain.ts";
 import { applyRetention, checkpoint } from "../src/audit/checkpoints.ts";
 import { Notary } from "../src/audit/notary.ts";
@@ -68,7 +68,7 @@ describe("ingestion", () => {
     expect([sum("stored"), sum("duplicates"), sum("dropped")]).toEqual([660, 660, 0]);
     expect(await verify(org)).toMatchObject({ records: 665 });
     expect(await verify(org, 600n)).toMatchObject({ records: 65 });
-    await expect.poll(async () => (await org.audit.getCallOverview({})).total.calls, { timeout: 60_000 }).toBe(660n);
+    await expect.poll(async () => (await org.audit.getCallOverview({})).total.calls).toBe(660n);
   });
 
   test("what cannot be stored blocks nothing else, and odd text still verifies", async () => {
@@ -234,9 +234,7 @@ describe("queries", () => {
     expect(await list(other, filter)).toHaveLength(2);
     const first = await other.audit.listNewCallRecords({ filter });
     const second = await other.audit.listNewCallRecords({ filter, cursor: first.cursor });
-    await expect
-      .poll(async () => (await other.audit.getCallOverview({})).total.calls, { timeout: 60_000 })
-      .toBe(10_002n);
+    await expect.poll(async () => (await other.audit.getCallOverview({})).total.calls).toBe(10_002n);
     expect([first.records.length, second.records.length]).toEqual([1, 1]);
   });
 
@@ -274,7 +272,7 @@ describe("the chain", () => {
     const org = await plane.newOrg();
     await org.unit("eng");
     const copies = () => plane.logs.map((line) => JSON.parse(JSON.parse(line).checkpoint ?? "{}"));
-    await vi.waitUntil(() => copies().some((it) => it.orgId === org.id && it.sequence === 2), { timeout: 60_000 });
+    await expect.poll(() => copies().some((it) => it.orgId === org.id && it.sequence === 2)).toBeTruthy();
   });
 
   async function signLongAgo(org, signedAgoMs) {

@@ -1,8 +1,6 @@
-import { once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { tempDir } from "@teamgate/testkit";
+import { serveOnLoopback, tempDir } from "@teamgate/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { consoleRoutes } from "../src/console/console-routes.ts";
 import { Database } from "../src/database/database.ts";
@@ -84,25 +82,23 @@ describe("an RPC with a session cookie", () => {
 });
 
 describe("the console's files", () => {
-  let dir, server, url;
+  let dir, close, url;
   const get = (path, headers) => fetch(url + path, { headers, redirect: "manual" });
 
   beforeAll(async () => {
     dir = await tempDir();
     const parts = { database: new Database(plane.sql), publicUrl: () => url };
-    server = createServer(
+    ({ url, close } = await serveOnLoopback(
       withRoutes(
         parts,
         consoleRoutes(dir),
         () => false,
         (_request, response) => response.writeHead(418).end(),
       ),
-    );
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    url = `http://127.0.0.1:${server.address().port}`;
+    ));
   });
 
-  afterAll(() => server?.close());
+  afterAll(() => close?.());
 
   test("a page says how to build them when there are none", async () => {
     const response = await get("/");

@@ -1,11 +1,8 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { AuthMode, CredentialMode, Transport } from "@teamgate/api";
-import { startUpstream } from "@teamgate/testkit";
+import { serveOnLoopback, startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bearer, ofAgent, outcome, startPlane, team } from "./harness.ts";
 
-const patience = { timeout: 20_000 };
 let plane;
 beforeAll(async () => {
   plane = await startPlane();
@@ -31,9 +28,9 @@ test("each credential sees what it discovered, and an agent without one is told 
   await org.setSecret(serverId, ofAgent(agent), "a");
   await org.setSecret(serverId, ofAgent(twin), "a");
   await org.setSecret(serverId, ofAgent(other), "b");
-  await expect.poll(() => tools(twin), patience).toEqual(["common", "only_a"]);
-  await expect.poll(() => tools(other), patience).toEqual(["common", "only_b"]);
-  await expect.poll(async () => (await member()).surfaceDigest, patience).toBe((await member(twin)).surfaceDigest);
+  await expect.poll(() => tools(twin)).toEqual(["common", "only_a"]);
+  await expect.poll(() => tools(other)).toEqual(["common", "only_b"]);
+  await expect.poll(async () => (await member()).surfaceDigest).toBe((await member(twin)).surfaceDigest);
   expect(await tools(bare)).toEqual(["common", "only_a", "only_b"].map((name) => `${name} credential_missing`));
   expect(await plane.sql`select from catalog_contents where org_id = ${org.id}`).toHaveLength(2);
 
@@ -56,7 +53,7 @@ test("a failure keeps the last good catalog, is reported, and is tried again by 
   expect(failures).toMatchObject([{ ownerName: "eng", toolCount: 1, error: expect.stringContaining("401") }]);
   expect(await tools()).toEqual(["one"]);
   state.up = true;
-  await expect.poll(() => tools(), patience).toEqual(["two"]);
+  await expect.poll(() => tools()).toEqual(["two"]);
   expect((await org.servers.listMCPServerCatalogs({ serverId })).catalogs).toMatchObject([{ error: "" }]);
   await upstream.close();
 });
@@ -74,7 +71,7 @@ test("a reported change is discovered, and an unchanged catalog is no news to th
 
   names.push("two");
   await plane.resolver.reportCatalogChange({ orgId: org.id, catalogId: (await member()).catalogId });
-  await expect.poll(() => tools(), patience).toEqual(["one", "two"]);
+  await expect.poll(() => tools()).toEqual(["one", "two"]);
   expect(await revision()).not.toBe(before);
   await upstream.close();
 });
@@ -84,9 +81,9 @@ test("the timer finds changes, obeys the limit on tools, and stops for a revoked
   const names = ["one"];
   const upstream = await startUpstream({ era: "dual", tools: () => names });
   const { org, serverId, member, tools } = await teamOn(eager, upstream.url);
-  await expect.poll(() => tools(), patience).toEqual(["one"]);
+  await expect.poll(() => tools()).toEqual(["one"]);
   names.push("two");
-  await expect.poll(() => tools(), patience).toEqual(["one", "two"]);
+  await expect.poll(() => tools()).toEqual(["one", "two"]);
   names.push("three");
   expect((await org.servers.refreshMCPServerTools({ serverId })).failures[0].error).toMatch(/\b2\b.*tools/);
 
@@ -99,20 +96,18 @@ test("the timer finds changes, obeys the limit on tools, and stops for a revoked
 
 test("a hung server with many credentials holds a few slots, and delays no other", async () => {
   const held = [];
-  const hung = createServer((request) => held.push(request)).listen(0, "127.0.0.1");
-  await once(hung, "listening");
-  const stuck = await teamOn(plane, `http://127.0.0.1:${hung.address().port}/mcp`, bearer);
+  const hung = await serveOnLoopback((request) => held.push(request));
+  const stuck = await teamOn(plane, `${hung.url}/mcp`, bearer);
   const agents = await Promise.all(Array.from({ length: 70 }, (_, n) => stuck.org.agent(`bot ${n}`, [stuck.unitId])));
   await Promise.all(agents.map((agent) => stuck.org.setSecret(stuck.serverId, ofAgent(agent), "s3cret")));
 
   const upstream = await startUpstream({ era: "dual", tools: ["read"] });
   const healthy = await teamOn(plane, upstream.url);
-  await expect.poll(() => healthy.tools(), patience).toEqual(["read"]);
+  await expect.poll(() => healthy.tools()).toEqual(["read"]);
   expect(held).toHaveLength(4);
-  await expect.poll(async () => (await stuck.member(agents[0])).discoveryWaitMs, patience).toBe(0);
+  await expect.poll(async () => (await stuck.member(agents[0])).discoveryWaitMs).toBe(0);
   await stuck.org.servers.revokeMCPServer({ serverId: stuck.serverId });
-  hung.close().closeAllConnections();
-  await upstream.close();
+  await Promise.all([hung.close(), upstream.close()]);
 });
 
 test("a server of another transport is never contacted", async () => {

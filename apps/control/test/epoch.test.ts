@@ -8,7 +8,6 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { startPlane } from "./harness.ts";
 
 const leaseMs = 1500;
-const patiently = { timeout: 60_000 };
 
 let server;
 let plane;
@@ -23,7 +22,7 @@ afterAll(async () => {
 
 const sync = (applied) => plane.resolver.sync({ edgeId: randomUUID(), applied });
 // Only reads, which start no epoch.
-const reconnected = () => expect.poll(() => plane.operator.members.whoAmI({}), patiently).toBeDefined();
+const reconnected = () => expect.poll(() => plane.operator.members.whoAmI({})).toBeDefined();
 
 test("a restart of Postgres, even by a crash, keeps the epoch", async () => {
   const { stamp } = await sync();
@@ -67,7 +66,7 @@ test("so does pg_dump's output start an epoch, restored into the very same datab
   // Tried again if it deadlocks with the control plane's own work.
   const load = () =>
     promisify(execFile)(findProgram("psql"), ["-q1", "-v", "ON_ERROR_STOP=1", "-f", script, server.url]);
-  await expect.poll(load, patiently).toBeDefined();
+  await expect.poll(load).toBeDefined();
   await reconnected();
   expect((await sync(stamp)).stamp.epoch).not.toBe(stamp.epoch);
 });

@@ -1,18 +1,15 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { HeldCallStatus, OrgRole, PolicyAction } from "@teamgate/api";
-import { dumpDatabase, startUpstream } from "@teamgate/testkit";
+import { dumpDatabase, eventually, serveOnLoopback, startUpstream } from "@teamgate/testkit";
 import { Webhook } from "standardwebhooks";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { addRootKey } from "../src/index.ts";
 import { outcome, startPlane } from "./harness.ts";
 import { presentedCall, signingSecret } from "./held-world.ts";
 
 const { PENDING, APPROVED, USED, EXPIRED } = HeldCallStatus;
-const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 const newTicket = () => randomBytes(16).toString("hex");
 let plane;
 let upstream;
@@ -116,21 +113,20 @@ test("an agent has a limit of pending calls, and expired ones are of no use and 
   await org.write((sql) => sql`update held_calls set expires_at = now() where id <> ${last.id}`);
   expect(await claim(calls[0])).toBe(false);
   expect(await approve(calls[1])).toMatch(/held_call_closed|not_found/);
-  await until(async () => expect(await outcome(get(calls[0]))).toBe("not_found"));
+  await eventually(async () => expect(await outcome(get(calls[0]))).toBe("not_found"));
   expect((await org.heldCalls.listHeldCalls({})).heldCalls).toMatchObject([{ id: last.id, status: PENDING }]);
 });
 
 async function receiver(statusFor) {
   const got = [];
-  const server = createServer(async (request, response) => {
+  const { url, close } = await serveOnLoopback(async (request, response) => {
     const body = await text(request);
     got.push({ body, headers: request.headers });
     response.writeHead(statusFor(got.length), { location: "/elsewhere" }).end();
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
+  });
+  onTestFinished(close);
   const verified = () => got.map(({ body, headers }) => new Webhook(signingSecret).verify(body, headers));
-  return { got, verified, url: `http://127.0.0.1:${server.address().port}/hook` };
+  return { got, verified, url: `${url}/hook` };
 }
 
 describe("the webhook", () => {
@@ -139,9 +135,9 @@ describe("the webhook", () => {
     const { url, got, verified } = await receiver((n) => [500, 307][n - 1] ?? 204);
     const set = await org.heldCalls.setWebhook({ url, signingSecret });
     const held = await hold('{"to":"canary-payee"}');
-    await until(() => expect(got).toHaveLength(3));
+    await eventually(() => expect(got).toHaveLength(3));
     await reject(held);
-    await until(async () => expect([got.length, (await org.heldCalls.getWebhook({})).queued]).toEqual([4, 0]));
+    await eventually(async () => expect([got.length, (await org.heldCalls.getWebhook({})).queued]).toEqual([4, 0]));
 
     const data = {
       id: held.id,
@@ -170,12 +166,12 @@ describe("the webhook", () => {
     await org.heldCalls.setWebhook({ url, signingSecret });
     await org.write((sql) => sql`insert into webhook_events (body, attempts, due_at) values ('{}', 8, 'infinity')`);
     await org.heldCalls.setWebhook({ url });
-    await until(async () =>
+    await eventually(async () =>
       expect(await state()).toMatchObject({ queued: 0, failure: "The receiver answered HTTP 503." }),
     );
     status = 410;
     await hold();
-    await until(async () => expect((await state()).webhook.stopped).toBe(true));
+    await eventually(async () => expect((await state()).webhook.stopped).toBe(true));
     await hold('{"n":1}');
     expect([got.length, (await state()).queued]).toEqual([2, 0]);
     expect((await org.heldCalls.setWebhook({ url })).webhook).toMatchObject({ stopped: false, secretVersion: 1 });
@@ -198,7 +194,9 @@ test("a call is held, announced and claimed across a change of root key", async 
   await approve(held);
   expect([await claim(held), await claim(held)]).toEqual([true, false]);
   expect((await org.heldCalls.listHeldCalls({})).heldCalls).toMatchObject([{ status: USED }]);
-  await until(() => expect(verified().map(({ type }) => type)).toEqual(["held_call.pending", "held_call.approved"]));
+  await eventually(() =>
+    expect(verified().map(({ type }) => type)).toEqual(["held_call.pending", "held_call.approved"]),
+  );
 });
 
 // Last, since it starts an epoch for all orgs.

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { AuthMode, GrantType, PolicyAction, UnitRole } from "@teamgate/api";
-import { createDatabase, startUpstream } from "@teamgate/testkit";
+import { createDatabase, eventually, startUpstream } from "@teamgate/testkit";
 import postgres from "postgres";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Database } from "../src/database/database.ts";
 import { bearer, outcome, startPlane, team } from "./harness.ts";
 import { holdCalls, signingSecret } from "./held-world.ts";
@@ -82,7 +82,7 @@ beforeAll(async () => {
   other = await populate(await plane.newOrg());
   const signed = () =>
     plane.sql`select distinct org_id from audit_checkpoints where org_id in (${one.id}, ${other.id})`;
-  await vi.waitUntil(async () => (await signed()).length === 2, { timeout: 60_000 });
+  await eventually(async () => expect(await signed()).toHaveLength(2));
   const tables = await plane.sql`select tablename from pg_tables where schemaname = 'public'`;
   tenantTables = tables.map(({ tablename }) => tablename).filter((name) => !instanceTables.includes(name));
 });

@@ -145,7 +145,7 @@ test("the list of edges shows how far behind each is", async () => {
     (await plane.operator.instance.listEdges({})).edges.find(({ id }) => id === edge.edgeId).revisionsBehind;
   expect(await behind()).toBe(0n);
   const writes = Promise.all([changeAccess(org), changeAccess(org)]);
-  await expect.poll(behind, { timeout: 60_000 }).toBe(2n);
+  await expect.poll(behind).toBe(2n);
   await edge.sync();
   await edge.sync();
   await writes;
@@ -159,7 +159,7 @@ test("a replica that drains lets a write finish that is waiting for an edge", as
   const edge = await handEdge(leaving);
   const before = edge.stamp.revision;
   const write = outcome(changeAccess(org));
-  await expect.poll(async () => (await edge.sync()).stamp.revision, { timeout: 60_000 }).toBeGreaterThan(before);
+  await expect.poll(async () => (await edge.sync()).stamp.revision).toBeGreaterThan(before);
   leaving.drain();
   const closed = leaving.close();
   await edge.sync();

@@ -199,7 +199,6 @@ test("an auditor's plan gives way to a write that waits for it, and an admin's d
             await plane.sql`
         select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`
           ).length,
-        { timeout: 20_000 },
       )
       .toBeGreaterThanOrEqual(count);
   const results = [];

@@ -28,7 +28,7 @@ function race(name, arrange) {
       await sql`select from orgs where id = ${org.id} for update`;
       for (const [position, index] of [firstIndex, 1 - firstIndex].entries()) {
         outcomes[index] = outcome(writes[index]());
-        await expect.poll(blocked, { timeout: 30_000 }).toBeGreaterThan(position);
+        await expect.poll(blocked).toBeGreaterThan(position);
       }
     });
     await check(await Promise.all(outcomes));

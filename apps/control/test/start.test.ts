@@ -6,7 +6,7 @@ import { Secret } from "@teamgate/secret";
 import { createDatabase, freePort, startUpstream, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import postgres from "postgres";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { addRootKey, recoverAdmin } from "../src/index.ts";
 import { bearer, outcome, startPlane, team } from "./harness.ts";
 import { presentedCall, signingSecret } from "./held-world.ts";
@@ -132,7 +132,7 @@ test("the embedded database serves many requests at once, isolates orgs, and kee
   const call = (await presentedCall(orgs[0].org, plane.resolver, orgs[0]))();
   const heldCallId = (await plane.resolver.holdCall({ call })).heldCall.id;
   await heldCalls.approveHeldCall({ heldCallId });
-  await vi.waitUntil(async () => (await heldCalls.getWebhook({})).attemptedAt, { timeout: 60_000 });
+  await expect.poll(async () => (await heldCalls.getWebhook({})).attemptedAt).toBeTruthy();
   const fingerprint = await addRootKey(join(plane.dataDir, "root.key"));
   expect((await plane.operator.instance.rotateRootKey({ fingerprint })).resealedSecrets).toBe(5);
   await plane.close();

@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import {
   AuthMode,
   CredentialMode,
@@ -11,7 +9,7 @@ import {
   StepOutcome,
   Visibility,
 } from "@teamgate/api";
-import { startUpstream } from "@teamgate/testkit";
+import { serveOnLoopback, startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { bearer, ofAgent, outcome, startPlane, team } from "./harness.ts";
 
@@ -87,13 +85,12 @@ test("the grid pages through more agents than one page holds, and gives each cel
 
 test("the grid takes no token for each delegated agent, and says whose tools are not discovered yet", async () => {
   const token = JSON.stringify({ access_token: "plain", token_type: "Bearer", expires_in: 600 });
-  const issuer = createServer((_request, response) =>
+  const issuer = await serveOnLoopback((_request, response) =>
     response.setHeader("content-type", "application/json").end(token),
   );
-  await once(issuer.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void issuer.close());
+  onTestFinished(issuer.close);
   const unitId = await org.unit("delegating");
-  const oauth = { tokenUrl: `http://127.0.0.1:${issuer.address().port}` };
+  const oauth = { tokenUrl: issuer.url };
   const serverId = await org.server("exchanged", upstream.url, { authMode: AuthMode.OAUTH2, oauth });
   await org.bind(serverId, unitId);
   const secret = { case: "oauthClient", value: { clientId: "id", clientSecret: "secret" } };
@@ -103,9 +100,9 @@ test("the grid takes no token for each delegated agent, and says whose tools are
   const { ALLOWED, UNDISCOVERED } = GridCell;
 
   await org.teamViews.listTeamServers({ unitId });
-  await expect.poll(firstRow, { timeout: 30_000 }).toEqual([ALLOWED, ALLOWED, UNDISCOVERED]);
+  await expect.poll(firstRow).toEqual([ALLOWED, ALLOWED, UNDISCOVERED]);
   await org.entitlements.explainAccess({ agentId: second.id, serverId, tool: "get" });
-  await expect.poll(firstRow, { timeout: 30_000 }).toEqual([ALLOWED, ALLOWED, ALLOWED]);
+  await expect.poll(firstRow).toEqual([ALLOWED, ALLOWED, ALLOWED]);
 });
 
 test("a borrower sees the rules that come down on it, who set them, and which have no effect", async () => {

@@ -1,10 +1,11 @@
 import { request } from "node:http";
 import { UpstreamError } from "@teamgate/mcp";
+import { eventually } from "@teamgate/testkit";
 import { pino } from "pino";
 import { describe, expect, test } from "vitest";
 import { Breakers, isOutage } from "../src/load/breakers.ts";
 import { Seats } from "../src/load/seats.ts";
-import { eventually, scriptedControl } from "./scripted-control.ts";
+import { scriptedControl } from "./scripted-control.ts";
 
 describe("a breaker", () => {
   const timeout = new UpstreamError("upstream_timeout", "");

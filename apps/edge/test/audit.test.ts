@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { cp, mkdir, readdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { readSpooled, spoolFormat } from "@teamgate/audit";
-import { tempDir } from "@teamgate/testkit";
+import { eventually, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { toolCall } from "../../../tests/operations/gateway.ts";
 import { batchesOf } from "../src/audit/shipper.ts";
-import { eventually, scriptedControl } from "./scripted-control.ts";
+import { scriptedControl } from "./scripted-control.ts";
 
 const recordsIn = (bytes) =>
   Buffer.from(bytes)

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { mintToken } from "@teamgate/secret";
+import { eventually } from "@teamgate/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { eventually, scriptedControl } from "./scripted-control.ts";
+import { scriptedControl } from "./scripted-control.ts";
 
 const fail = (code: Code) => () => Promise.reject(new ConnectError("No.", code));
 const lookUps = ({ calls }) =>

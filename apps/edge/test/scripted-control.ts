@@ -1,16 +1,13 @@
 import { hash, randomBytes, randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { createServer } from "node:http";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { Admission, ResolverService, RouteStatus, Verdict } from "@teamgate/api";
 import { createEgress, loopbackNetworks } from "@teamgate/egress";
 import { mintToken } from "@teamgate/secret";
-import { startUpstream, tempDir } from "@teamgate/testkit";
+import { eventually, serveOnLoopback, startUpstream, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { startEdge } from "../src/index.ts";
-
-export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 5 });
 
 /** A resolver for one org with one team and one server, whose answers a test can hold back or spoil. */
 export async function scriptedControl({ leaseMs = 30_000 } = {}) {
@@ -92,18 +89,16 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
     };
     return [name, serve];
   });
-  const server = createServer(
+  const server = await serveOnLoopback(
     connectNodeAdapter({ routes: (router) => router.service(ResolverService, Object.fromEntries(watched)) }),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
   const egress = createEgress({ allowNetworks: loopbackNetworks, env: {} });
   const dispatcher = egress.dispatcher.compose((dispatch) => (options, handler) => {
     Promise.resolve(hooks.upstream?.(options)).then(() => dispatch(options, handler));
     return true;
   });
   onTestFinished(async () => {
-    server.close().closeAllConnections();
-    await Promise.all([egress.close(), upstream.close()]);
+    await Promise.all([server.close(), egress.close(), upstream.close()]);
   });
 
   function addKey(agentId = randomUUID()) {
@@ -138,7 +133,7 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
     },
 
     async startEdge(options = {}) {
-      const controlUrl = `http://127.0.0.1:${server.address().port}`;
+      const controlUrl = server.url;
       const logger = pino({ level: "silent" });
       const edge = await startEdge({
         controlUrl,

@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Secret } from "@teamgate/secret";
-import { createAuthority, startRedis, startRedisCluster, startSentinels } from "@teamgate/testkit";
+import { createAuthority, eventually, startRedis, startRedisCluster, startSentinels } from "@teamgate/testkit";
 import { pino } from "pino";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { MemoryStore } from "../src/sessions/memory-store.ts";
 import { RedisStore } from "../src/sessions/redis-store.ts";
-import { eventually } from "./scripted-control.ts";
 
 const { caFile, issue } = await createAuthority();
 const tls = { ...(await issue("redis")), caFile };
@@ -153,7 +152,7 @@ test("sessions and subscriptions follow a failover by the sentinels", async () =
   await eventually(async () => expect(await replica.ask("keys", `*${session.agentId}*`)).toContain(":a"));
   await primary.stop();
   const whereIsPrimary = () => sentinel.ask("sentinel", "get-master-addr-by-name", "main");
-  await expect.poll(whereIsPrimary, { timeout: 90_000 }).toContain(replica.port);
+  await expect.poll(whereIsPrimary).toContain(replica.port);
   await eventually(() => one.swap(session, "link", undefined, "1"));
   await eventually(async () => expect(await two.read(session, true)).toEqual({ client: "c", link: "1" }));
   await expectDelivery();

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { connect } from "node:tls";
-import { createAuthority, tempDir } from "@teamgate/testkit";
+import { createAuthority, serveOnLoopback, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Certificate } from "./certificate.ts";
@@ -51,21 +51,21 @@ test("serves a renewed certificate once both files have changed, and keeps open 
   const logs = [];
   const certificate = await Certificate.open(files, pino({}, { write: (line) => logs.push(line) }), 10);
   const server = createWebServer(certificate, {}, (_, response) => response.end("hello"));
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port, close } = await serveOnLoopback(server);
   onTestFinished(() => {
     certificate.close();
-    server.close().closeAllConnections();
+    return close();
   });
   const ca = await readFile(authority.caFile);
   async function shakeHands() {
-    const socket = connect({ host: "127.0.0.1", port: server.address().port, ca }).on("error", () => {});
+    const socket = connect({ host: "127.0.0.1", port, ca }).on("error", () => {});
     await once(socket, "secureConnect");
     return { socket, name: socket.getPeerCertificate().subject.CN };
   }
   const early = await shakeHands();
 
   await copyFile(other.certFile, files.certFile);
-  await expect.poll(() => logs.join(), { timeout: 30_000 }).toMatch(/does not belong.*keeping the TLS certificate/);
+  await expect.poll(() => logs.join()).toMatch(/does not belong.*keeping the TLS certificate/);
   expect((await shakeHands()).name).toBe("first");
 
   await Promise.all([once(certificate, "change"), copyFile(other.keyFile, files.keyFile)]);

@@ -1,18 +1,16 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
+import { serveOnLoopback } from "@teamgate/testkit";
 import { Agent } from "undici";
 import { onTestFinished } from "vitest";
 
 /** An HTTP server for one test, and a dispatcher to reach it with. */
 export async function serve(handle: (response: ServerResponse, body: string, request: IncomingMessage) => unknown) {
-  const server = createServer(async (request, response) => handle(response, await text(request), request));
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const server = await serveOnLoopback(async (request, response) => handle(response, await text(request), request));
   const dispatcher = new Agent();
   onTestFinished(async () => {
     await dispatcher.destroy();
-    server.close().closeAllConnections();
+    await server.close();
   });
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`, dispatcher };
+  return { url: `${server.url}/mcp`, dispatcher };
 }

@@ -99,7 +99,7 @@ test.each([
   for (const emitter of [session, call]) emitter.on("error", () => {});
   const signal = await started.promise;
   hangUp(socket);
-  await expect.poll(() => signal.aborted, { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => signal.aborted).toBe(true);
 });
 
 test("a port in use and an empty host are refused with advice", async () => {
@@ -127,7 +127,7 @@ test("close lets running calls finish and does not wait for idle connections", a
   });
   await openSocket(listener.port);
   const calls = clientsOf(listener.url).map((client) => client.createUnit({ name: "done" }));
-  await expect.poll(() => running, { timeout: 60_000 }).toBe(calls.length);
+  await expect.poll(() => running).toBe(calls.length);
   const closed = listener.close();
   await expect(openSocket(listener.port)).rejects.toThrow("ECONNREFUSED");
   gate.resolve();
@@ -139,7 +139,7 @@ test("close cuts off calls that never finish", async () => {
   let running = 0;
   const listener = await start({ drainMs: 50 }, () => new Promise(() => running++));
   const outcomes = Promise.allSettled(clientsOf(listener.url).map((client) => client.createUnit({})));
-  await expect.poll(() => running, { timeout: 60_000 }).toBe(5);
+  await expect.poll(() => running).toBe(5);
   await listener.close();
   expect((await outcomes).map(({ status }) => status)).toEqual(Array(5).fill("rejected"));
 });
