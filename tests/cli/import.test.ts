@@ -136,9 +136,17 @@ test("a URL that may hold a secret is neither registered nor printed", async () 
     "canary",
   ];
   const entries = Object.fromEntries(urls.map((url, n) => [`s${n}`, { url }]));
-  const results = await outcomes(entries, "", { OTHER: "canary", MY_TOKEN: "canary" });
+  const results = await outcomes(entries, "--any-path", { OTHER: "canary", MY_TOKEN: "canary" });
   expect(results.map(({ result }) => result)).toEqual(urls.map(() => "failed"));
   expect(await names()).toHaveLength(4);
+});
+
+test("a URL with a word of its own is registered only when asked for", async () => {
+  const urls = { a: "/canary/mcp", b: "/mcp?t=canary", c: "/mcp?canary", "Jira Cloud": "/jira/v1/mcp?readonly=true" };
+  const entries = Object.entries(urls).map(([name, path]) => [name, { url: `https://a.example.com${path}` }]);
+  const results = async (line) => (await outcomes(Object.fromEntries(entries), line)).map(({ result }) => result);
+  expect(await results("--dry-run")).toEqual(["failed", "failed", "failed", "registered"]);
+  expect(await results("--dry-run --any-path")).toEqual(Array(4).fill("registered"));
 });
 
 test("an import for a unit that is not the caller's registers nothing", async () => {
@@ -190,6 +198,44 @@ describe("bridge commands", () => {
   });
 
   test.each([
+    "uvx --from mcp-tools==1.2 mcp-server-time --local-timezone=Europe/Berlin",
+    "uvx --from git+https://github.com/acme/tools serve-tools --config conf/app.yaml",
+    "uv --directory /srv/weather run weather.py",
+    "docker run -i --rm -e GITHUB_TOKEN -v /srv/a:/data:ro ghcr.io/github/github-mcp-server:v1 stdio",
+    "/usr/bin/python3 -m mcp_server_git --repository ./app",
+    "cmd /c npx -y some-server --transport stdio http://localhost:3000/api",
+  ])("`%s` is shown whole", async (line) => {
+    const [command, ...args] = line.split(" ");
+    const [outcome] = await outcomes({ server: { command, args } });
+    expect(wordsOf(outcome.command)).toEqual(["--", command, ...args]);
+  });
+
+  test("entries that differ only in what is not shown each get a bridge", async () => {
+    const project = (database) => ({ mcpServers: { db: { command: "server", args: [database] } } });
+    const stdin = JSON.stringify({ projects: { "/a": project("one"), "/b": project("two"), "/c": project("one") } });
+    const results = JSON.parse((await run("- --json", { stdin })).stdout);
+    expect(results.map(({ result }) => result)).toEqual(["bridge", "bridge", "skipped"]);
+  });
+
+  test.each([
+    [{ args: ["canary"] }],
+    [{ args: ["the-canary-sings"] }],
+    [{ args: ["4711"] }],
+    [{ args: ["--login", "canary"] }],
+    [{ args: ["--login=canary"] }],
+    [{ args: ["${K:-canary}"] }],
+    [{ args: ["${K}canary"] }],
+    [{ args: ["https://a.example.com/canary"] }],
+    [{ command: "server canary" }],
+    [{ command: "/bin/server canary" }],
+    [{ command: "sh", args: ["-c", "/bin/server canary"] }],
+    [{ command: "npx", args: ["-y", "some-server", "canary"] }],
+    [{ command: "npx", args: ["--offline", "some-server", "canary"] }],
+    [{ command: "npx", args: ["--login", "canary", "some-server"] }],
+    [{ command: "node", args: ["--inspect", "/srv/server.js", "canary"] }],
+    [{ command: "docker", args: ["run", "-e", "ANYTHING=canary", "image"] }],
+    [{ command: "docker", args: ["run", "--env=ANYTHING=canary", "image"] }],
+    [{ type: "sse", url: "https://a.example.com/canary/sse" }],
     [{ args: ["--api-key", "canary"] }],
     [{ args: ["--token=canary"] }],
     [{ args: ["-p", "canary"] }],

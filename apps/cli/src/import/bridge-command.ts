@@ -1,7 +1,7 @@
 // The command that serves a program, for a POSIX shell. What is not shown is a variable, without which it won't start.
 import { shellWord } from "../terminal/printable.ts";
+import { isPlainArgument, shownWords } from "./arguments.ts";
 import type { Program } from "./entries.ts";
-import { isPlainArgument, looksRandom } from "./secrets.ts";
 import { isVariable, type Part, partsOf, type Surroundings, shellName, type Variable } from "./variables.ts";
 
 export interface BridgeCommand {
@@ -21,8 +21,8 @@ export function commandLine({ prefix, target }: BridgeCommand, port: number): st
 export function bridgeProgram(name: string, program: Program, around: Surroundings): BridgeCommand {
   const needed = new Set<string>();
   const reference = ({ name, fallback }: Variable, previous = ""): string => {
-    const shown = fallback !== undefined && /^[\w./-]*$/.test(fallback) && isPlainArgument(fallback, `--${name}`);
-    if (shown && isPlainArgument(fallback, previous)) return `"\${${name}:-${fallback}}"`;
+    const plain = fallback !== undefined && /^[\w./-]*$/.test(fallback) && isPlainArgument(fallback, `--${name}`);
+    if (plain && isPlainArgument(fallback, previous)) return `"\${${name}:-${fallback}}"`;
     needed.add(name);
     return `"\${${name}:?}"`;
   };
@@ -36,14 +36,12 @@ export function bridgeProgram(name: string, program: Program, around: Surroundin
   };
   const envValues = [...program.env.values()].filter((value) => value.length >= leastSecretLength);
 
+  const shown = shownWords(program.words.map(withStandIns));
+
   const words = program.words.map((word, index) => {
-    const parts = partsOf(word, around);
-    const previous = program.words[index - 1];
-    // Judged with a stand-in for each variable and folder, since those hold no secret of the file's.
-    const literal = word.replace(/^\$\{[^${}]+\}/, ".").replace(/\$\{[^${}]+\}/g, "x");
     const onlyVariables = /^(--[a-z-]+=)?(\$\{[^${}]+\})+$/.test(word);
-    const plain = index === 0 ? isPlainCommand(literal) : isPlainArgument(literal, previous);
-    if (onlyVariables || (plain && !envValues.some((value) => word.includes(value)))) return quoted(parts, previous);
+    const plain = shown[index] && !envValues.some((value) => word.includes(value));
+    if (onlyVariables || plain) return quoted(partsOf(word, around), program.words[index - 1]);
     return index === 0 ? hide("COMMAND", "the command") : hide(`ARG${index}`, `argument ${index}`);
   });
 
@@ -67,8 +65,12 @@ export function bridgeProgram(name: string, program: Program, around: Surroundin
   };
 }
 
-function isPlainCommand(command: string): boolean {
-  return /^[\w.-]+$/.test(command) ? !looksRandom(command) : isPlainArgument(command) && !/ -/.test(command);
+/** A word with a stand-in for each variable and folder, since those hold no secret of the file's. */
+function withStandIns(word: string): string {
+  return word
+    .replace(/\$\{(\/|pathSeparator)\}/g, "/")
+    .replace(/(?<=^|=)\$\{[^${}]+\}[\\/]/, "./")
+    .replace(/\$\{[^${}]+\}/g, "x");
 }
 
 /** For a server with the old HTTP+SSE transport. Without a URL that can be shown, it takes a variable. */

@@ -31,6 +31,7 @@ export const importCommand = command({
     unit: optional(unitRef, "Request a binding of each for this unit, and offer tokens as its credentials"),
     only: many(anyText, "Only the entry with this name"),
     storeTokens: toggle("Store the tokens that are found in headers without asking"),
+    anyPath: toggle("Register a URL whose path or query has words of its own. Every member can read them"),
     dryRun: toggle("Only say what would be done"),
   },
   async run({ file, only, ...choices }, session) {
@@ -60,8 +61,7 @@ async function carryOut(session: Session, choices: Choices, findings: readonly F
 
   async function outcomeOf(finding: Finding): Promise<Omit<Outcome, "name" | "file" | "line">> {
     if (finding.kind !== "remote" && finding.kind !== "bridge") return { result: finding.kind, notes: [finding.why] };
-    const key =
-      finding.kind === "remote" ? finding.remote.url.href : `${finding.name} ${commandLine(finding.bridge, 0)}`;
+    const key = finding.kind === "remote" ? finding.remote.url.href : finding.digest;
     const earlier = first.get(key);
     if (earlier)
       return { result: "skipped", notes: [`It is the same server as ${earlier.name} in ${placeOf(earlier)}.`] };

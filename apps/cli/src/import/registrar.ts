@@ -7,10 +7,12 @@ import { askToContinue } from "../terminal/input.ts";
 import { present } from "../terminal/output.ts";
 import { shellWord } from "../terminal/printable.ts";
 import type { Remote } from "./remote.ts";
+import { isCustomaryUrl } from "./secrets.ts";
 
 export interface Choices {
   readonly unit: Unit | undefined;
   readonly storeTokens: boolean;
+  readonly anyPath: boolean;
   readonly dryRun: boolean;
 }
 
@@ -58,6 +60,11 @@ export class Registrar {
     const fits = ({ authMode, bearerHeader }: Known): boolean =>
       authMode === remote.authMode && bearerHeader.toLowerCase() === remote.bearerHeader.toLowerCase();
     const existing = atUrl.find(fits) ?? atUrl[0];
+    if (!existing && !this.#choices.anyPath && !isCustomaryUrl(remote.url, name)) {
+      throw new Error(
+        "A word in its url's path or query could be a password, and every member can read a server's URL. If none is, add --any-path.",
+      );
+    }
     const server = existing ?? (await this.#register(name, remote));
     const notes = existing ? [] : adviceOn(server.name, remote);
     if (remote.droppedHeaders.length > 0) notes.push(`The gateway does not send ${remote.droppedHeaders.join(", ")}.`);

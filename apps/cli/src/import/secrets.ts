@@ -23,9 +23,6 @@ export function looksRandom(text: string): boolean {
 /** As in `/key/VALUE/mcp` and `/mcp;token=VALUE`. */
 const labelledInPath = /(key|token|secret|password)([=:]|s?\/(?!(mcp|sse|v\d+)(\/|$)))[^/]/i;
 
-/** A word that is only a label, so that the next one is its value. */
-const label = /^[\w.]*(key|token|secret|password|passwd)[:=]?$|^(bearer|basic)$/i;
-
 /** Which part of a URL may hold a secret, in words. */
 export function secretPartOf(url: URL): string | undefined {
   if (url.username || url.password) return "user info";
@@ -36,30 +33,16 @@ export function secretPartOf(url: URL): string | undefined {
   return url.hash ? "fragment" : undefined;
 }
 
-const longestShown = 500;
+const customarySegment = /^(|mcp|sse|api|rpc|http|stream|streamable(-http)?|messages?|v\d{1,2})$/i;
 
-/** One-letter flags after which comes a package, a module, a path or a variable's name. */
-const harmlessShort = /^-(y|q|m|e|v|i|it|u|jar|cp)$/;
-
-/** Whether an argument can be shown, given the one before it. */
-export function isPlainArgument(word: string, previous = ""): boolean {
-  if (word.length > longestShown) return false;
-  if (/^(--[a-z][a-z-]{0,40}|-[A-Za-z]|-it|-jar|-cp)$/.test(word)) return !looksRandom(word);
-  const follows = /^--?[\w.:-]+$/.test(previous) && !harmlessShort.test(previous);
-  if (follows && (namesSecret(previous) || /^-.$|header/i.test(previous))) return false;
-  // As in `token:VALUE`, `/password:VALUE` and `--user NAME:VALUE`.
-  const [, head] = /^(\/?[\w.-]+):(?!\/)/.exec(word) ?? [];
-  if (head !== undefined && (label.test(head.replace(/^.*[/-]/, "")) || /^-u$|^--.*(user|login)/.test(previous)))
-    return false;
-  if (label.test(previous) || /[\p{C}\u2028\u2029]/u.test(word) || looksRandom(word)) return false;
-  const [, name, value = ""] = /^(-{0,2}[\w.-]+)=(.*)$/.exec(word) ?? [];
-  // As with docker's -e, a variable's value is never shown.
-  if (name !== undefined) return name.startsWith("--") && isPlainArgument(value, name);
-  const url = word.includes("://") ? URL.parse(word) : null;
-  if (url) return secretPartOf(url) === undefined;
-  const isPath = /^([~.]{0,2}\/|[A-Za-z]:[\\/])[^=;]*$/.test(word);
-  const isName = /^(\d+|[A-Za-z]+|[A-Z\d_]+_[A-Z\d_]+|(?=.*[-./_@])((npm|jsr):)?@?\w[\w./-]*([@:][\w.^~-]+)?)$/.test(
-    word,
-  );
-  return isPath || isName || /^\.{0,2}$/.test(word);
+/**
+ * Whether all that follows a URL's host is known to be no secret: the usual words of an endpoint, and those of `name`,
+ * which is shown anyway. Any other word may be a password.
+ */
+export function isCustomaryUrl(url: URL, name = ""): boolean {
+  const own = new Set(name.toLowerCase().split(/[^a-z\d]+/));
+  const known = (segment: string): boolean =>
+    customarySegment.test(segment) || segment.split(/[-_]/).every((word) => own.has(word.toLowerCase()));
+  const switchesOnly = url.searchParams.values().every((value) => /^(true|false|0|1)$/i.test(value));
+  return secretPartOf(url) === undefined && switchesOnly && url.pathname.split("/").every(known);
 }

@@ -1,13 +1,15 @@
 // Reads the files, and decides what becomes of each entry. Nothing is written.
 
+import { hash } from "node:crypto";
 import { messageOf } from "../terminal/errors.ts";
 import { readText } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
 import { type BridgeCommand, bridgeAddress, bridgeProgram } from "./bridge-command.ts";
 import { Document, Flaw } from "./document.ts";
-import { type Entry, entriesOf } from "./entries.ts";
+import { type Address, type Entry, entriesOf } from "./entries.ts";
 import { homeOf, usualFiles, workspaceOf } from "./places.ts";
 import { isTeamgateRoute, publicUrl, type Remote, remoteOf } from "./remote.ts";
+import { isCustomaryUrl } from "./secrets.ts";
 import type { Surroundings } from "./variables.ts";
 
 /** An entry, or with no name a whole file. */
@@ -15,7 +17,8 @@ export type Finding = { readonly name: string; readonly file: string; readonly l
 
 type Fate =
   | { readonly kind: "remote"; readonly remote: Remote }
-  | { readonly kind: "bridge"; readonly bridge: BridgeCommand }
+  /** `digest` tells apart the entries that differ only in what their command does not show. */
+  | { readonly kind: "bridge"; readonly bridge: BridgeCommand; readonly digest: string }
   | { readonly kind: "skipped" | "failed"; readonly why: string };
 
 /** Claude Code keeps its history in the same file. */
@@ -50,15 +53,23 @@ function findingOf(file: string, entry: Entry, around: Surroundings): Finding {
 
 function fateOf({ name, read }: Entry, around: Surroundings): Fate {
   const server = read();
+  const bridged = (bridge: BridgeCommand): Fate => {
+    const all = JSON.stringify([name, bridge, server], (_, value) => (value instanceof Map ? [...value] : value));
+    return { kind: "bridge", bridge, digest: hash("sha256", all) };
+  };
   if (server.kind === "disabled") return { kind: "skipped", why: "It is disabled." };
-  if (server.kind === "stdio") return { kind: "bridge", bridge: bridgeProgram(name, server, around) };
+  if (server.kind === "stdio") return bridged(bridgeProgram(name, server, around));
   if (isTeamgateRoute(server)) return { kind: "skipped", why: "It is a route of Teamgate already." };
   if (server.kind === "http") return { kind: "remote", remote: remoteOf(server, around) };
-  let url: URL | undefined;
+  return bridged(bridgeAddress(name, shownUrl(name, server, around), server.headers.size > 0));
+}
+
+function shownUrl(name: string, address: Address, around: Surroundings): URL | undefined {
   try {
-    url = publicUrl(server, around);
+    const url = publicUrl(address, around);
+    return isCustomaryUrl(url, name) ? url : undefined;
   } catch (error) {
-    if (!(error instanceof Flaw)) throw error;
+    if (error instanceof Flaw) return undefined;
+    throw error;
   }
-  return { kind: "bridge", bridge: bridgeAddress(name, url, server.headers.size > 0) };
 }
