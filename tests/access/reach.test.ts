@@ -15,6 +15,7 @@ import * as fc from "fast-check";
 import { pino } from "pino";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bearer, fallback, ofAgent, outcome, startPlane, team } from "../../apps/control/test/harness.ts";
+import { apply } from "../../apps/control/test/org-files.ts";
 import { Lease } from "../../apps/edge/src/access/lease.ts";
 import { createEgress, loopbackNetworks } from "../../packages/egress/src/index.ts";
 
@@ -85,11 +86,6 @@ async function furnish() {
   const person = { ...(await org.agent("dev", [web])), memberId: member.id };
   await plane.sql`update agents set personal = true, member_id = ${member.id} where id = ${person.id}`;
   return { org, units, servers: [git, wiki, open], agents, person, routes, notes, groupId: group.id };
-}
-
-async function apply(org, file) {
-  const proposal = { orgJson: JSON.stringify({ version: 1, ...file }) };
-  await org.orgFile.applyOrgFile({ proposal, planDigest: (await org.orgFile.planOrgFile({ proposal })).plan.digest });
 }
 
 /** Every write that says it reaches less than its org. */

@@ -56,18 +56,21 @@ function fileOf(facts, round, former) {
         fallback_credential: has(id, null, null) ? credential : undefined,
         bindings: {
           ...serverOf(id).bindings,
-          ...entries(model.bindings({ id }), (it) => [
-            path(it.unitId),
-            {
-              ...{
-                visibility: it.visibility,
-                credential_mode: it.credentialMode,
-                require_per_agent: it.requirePerAgent,
+          ...entries(
+            bindings.filter((it) => it.serverId === id),
+            (it) => [
+              path(it.unitId),
+              {
+                ...{
+                  visibility: it.visibility,
+                  credential_mode: it.credentialMode,
+                  require_per_agent: it.requirePerAgent,
+                },
+                status: it.status === "approved" ? "approved" : "revoked",
+                credential: has(id, it.id, null) ? credential : undefined,
               },
-              status: it.status === "approved" ? "approved" : "revoked",
-              credential: has(id, it.id, null) ? credential : undefined,
-            },
-          ]),
+            ],
+          ),
         },
       },
     ]),

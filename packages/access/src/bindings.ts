@@ -26,21 +26,19 @@ export function withinLimit(model: Model, server: Server, unitId: string): boole
 }
 
 /** The bindings that could supply a unit, in winning order: its own, the nearest ancestor's, the oldest sibling's. */
-export function candidates(model: Model, server: Server, unitId: string): Candidate[] {
-  const lineage = model.lineage(unitId);
-  const { parentId } = model.unit(unitId);
-  const distance = (binding: Binding): number => {
-    const index = lineage.indexOf(binding.unitId);
-    return index === -1 ? lineage.length : index;
-  };
-  return model
-    .bindings(server)
-    .filter((binding) => lineage.includes(binding.unitId) || model.unit(binding.unitId).parentId === parentId)
-    .sort((a, b) => distance(a) - distance(b) || a.sequence - b.sequence)
-    .map((binding) => {
-      const source = binding.unitId === unitId ? "own" : lineage.includes(binding.unitId) ? "inherited" : "shared";
-      return { binding, source, obstacle: obstacleOf(model, server, binding, source, unitId) };
-    });
+export function* candidates(model: Model, server: Server, unitId: string): Generator<Candidate> {
+  const candidate = (binding: Binding, source: Source): Candidate => ({
+    binding,
+    source,
+    obstacle: obstacleOf(model, server, binding, source, unitId),
+  });
+  for (const id of model.lineage(unitId)) {
+    const binding = model.binding(server, id);
+    if (binding) yield candidate(binding, id === unitId ? "own" : "inherited");
+  }
+  for (const binding of model.bindingsBelow(server, model.unit(unitId).parentId)) {
+    if (binding.unitId !== unitId) yield candidate(binding, "shared");
+  }
 }
 
 function obstacleOf(
@@ -63,6 +61,20 @@ function obstacleOf(
 /** Present exactly when the server is in the unit's effective set. */
 export function winningBinding(model: Model, server: Server, unitId: string): Candidate | undefined {
   return candidates(model, server, unitId).find((candidate) => candidate.obstacle === undefined);
+}
+
+/** The sibling that lends the winning binding, if one does. */
+export function lenderOf(grant: Candidate | undefined): string | undefined {
+  return grant?.source === "shared" ? grant.binding.unitId : undefined;
+}
+
+/** The units whose rules and budgets bear on a unit: its ancestors from the top down, its lender, and itself. */
+export function unitsOver(model: Model, unitId: string, grant: Candidate | undefined): string[] {
+  return model
+    .lineage(unitId)
+    .slice(1)
+    .reverse()
+    .concat(lenderOf(grant) ?? [], unitId);
 }
 
 /** The unit that acts for an agent on the group and server routes. */

@@ -1,3 +1,4 @@
+import { unitsOver } from "./bindings.ts";
 import type { Standing } from "./decision.ts";
 import type { Model } from "./model.ts";
 import { matchesPattern } from "./pattern.ts";
@@ -23,8 +24,7 @@ export interface Budget {
 export function budgetsOver<B extends Budget>(model: Model, standing: Standing, budgets: readonly B[]): B[] {
   const { server, unitId, grant, agentId } = standing;
   if (!grant || budgets.length === 0) return [];
-  const lenderId = grant.source === "shared" ? grant.binding.unitId : undefined;
-  const owners = [null, ...model.lineage(unitId).slice(1).reverse(), lenderId, unitId, agentId];
+  const owners = [null, ...unitsOver(model, unitId, grant), agentId];
   const level = (budget: Budget): number => owners.indexOf(budget.unitId ?? budget.agentId);
   return budgets
     .filter((budget) => (budget.serverId ?? server.id) === server.id && level(budget) !== -1)

@@ -1,4 +1,4 @@
-import type { Binding, Server } from "./facts.ts";
+import type { Binding, Credential, Server } from "./facts.ts";
 import type { Model } from "./model.ts";
 
 export type Rung = "none" | "org" | "team" | "agent";
@@ -15,6 +15,18 @@ export function acceptedRungs(binding: Binding): Exclude<Rung, "none">[] {
   return binding.approvedByAdmin ? ["team", "org"] : ["team"];
 }
 
+/** The credential in one scope, whether or not the binding accepts it. */
+export function credentialAt(
+  model: Model,
+  server: Server,
+  binding: Binding,
+  agentId: string | undefined,
+  rung: Exclude<Rung, "none">,
+): Credential | undefined {
+  const ownerId = { agent: agentId, team: binding.id, org: null }[rung];
+  return ownerId === undefined ? undefined : model.credential(server, ownerId);
+}
+
 /** The identity under a winning binding, or undefined when no accepted scope has a credential. */
 export function chooseIdentity(
   model: Model,
@@ -23,10 +35,8 @@ export function chooseIdentity(
   agentId: string | undefined,
 ): Identity | undefined {
   if (server.authMode === "none") return { rung: "none", credentialId: null };
-  const owners = { agent: agentId, team: binding.id, org: null };
   for (const rung of acceptedRungs(binding)) {
-    const ownerId = owners[rung];
-    const credential = ownerId === undefined ? undefined : model.credential(server, ownerId);
+    const credential = credentialAt(model, server, binding, agentId, rung);
     if (credential) return { rung, credentialId: credential.id };
   }
   return undefined;

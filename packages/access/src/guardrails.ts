@@ -1,5 +1,5 @@
 import { allAnnotations, annotationsOf } from "./annotations.ts";
-import type { Candidate } from "./bindings.ts";
+import { type Candidate, lenderOf, unitsOver } from "./bindings.ts";
 import type { Action, Rule, Server } from "./facts.ts";
 import type { Model } from "./model.ts";
 import { isCatchAll, isExact, matchesPattern } from "./pattern.ts";
@@ -29,13 +29,11 @@ export function guardrailLevels(
   grant: Candidate | undefined,
   agentId: string | undefined,
 ): Level[] {
-  const lenderId = grant?.source === "shared" ? grant.binding.unitId : undefined;
-  const ancestors = unitId === null ? [] : model.lineage(unitId).slice(1).reverse();
-  return [null, ...ancestors, lenderId, unitId ?? undefined, agentId]
+  return [null, ...(unitId === null ? [] : unitsOver(model, unitId, grant)), agentId]
     .filter((ownerId) => ownerId !== undefined)
     .map((ownerId) => ({
       rules: model.rules(server, ownerId).map(failClosed).sort(byPrecedence),
-      lender: ownerId === lenderId,
+      lender: ownerId === lenderOf(grant),
     }))
     .filter((level) => level.rules.length > 0);
 }

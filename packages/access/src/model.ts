@@ -5,7 +5,8 @@ export class Model<F extends Facts = Facts> {
   readonly facts: F;
   readonly #units: Map<string, F["units"][number]>;
   readonly #servers: Map<string, F["servers"][number]>;
-  readonly #bindings: Map<string, Binding[]>;
+  readonly #bindings: Map<string, Binding>;
+  readonly #bindingsBelow: Map<string, Binding[]>;
   readonly #rules: Map<string, Rule[]>;
   readonly #credentials: Map<string, Credential>;
   readonly #catalogs: Map<string, Catalog>;
@@ -14,7 +15,9 @@ export class Model<F extends Facts = Facts> {
     this.facts = facts;
     this.#units = new Map(facts.units.map((unit) => [unit.id, unit]));
     this.#servers = new Map(facts.servers.map((server) => [server.id, server]));
-    this.#bindings = Map.groupBy(facts.bindings, (binding) => binding.serverId);
+    this.#bindings = new Map(facts.bindings.map((it) => [key(it.serverId, it.unitId), it]));
+    const oldestFirst = facts.bindings.toSorted((a, b) => a.sequence - b.sequence);
+    this.#bindingsBelow = Map.groupBy(oldestFirst, (it) => key(it.serverId, this.unit(it.unitId).parentId));
     this.#rules = Map.groupBy(facts.rules, (rule) => key(rule.serverId, rule.unitId ?? rule.agentId));
     this.#credentials = new Map(facts.credentials.map((it) => [key(it.serverId, it.bindingId ?? it.agentId), it]));
     this.#catalogs = new Map(facts.catalogs.map((it) => [key(it.serverId, it.credentialId, it.agentId), it]));
@@ -38,8 +41,13 @@ export class Model<F extends Facts = Facts> {
     return ids;
   }
 
-  bindings(server: Server): readonly F["bindings"][number][] {
-    return this.#bindings.get(server.id) ?? [];
+  binding(server: Server, unitId: string): Binding | undefined {
+    return this.#bindings.get(key(server.id, unitId));
+  }
+
+  /** Those of a unit's children, or with null of the top-level units. The oldest comes first. */
+  bindingsBelow(server: Server, parentId: string | null): readonly Binding[] {
+    return this.#bindingsBelow.get(key(server.id, parentId)) ?? [];
   }
 
   rules(server: Server, ownerId: string | null): readonly Rule[] {

@@ -1,10 +1,12 @@
 import { budgetCounts, budgetsOver, standingOf } from "@teamgate/access";
 import type { BudgetService, ListBudgetsRequest, SetBudgetRequest } from "@teamgate/api";
 import { getAgent } from "../agents/agents.ts";
+import { contentsOf } from "../catalog/catalogs.ts";
 import { all, type Fragment, type Sql } from "../database/database.ts";
 import { loadModel } from "../entitlements/load-model.ts";
 import { anyMember, readableUnits } from "../members/roles.ts";
 import { getUnits } from "../org/units.ts";
+import { serverIdsOf } from "../policy/rules.ts";
 import { inScope, readableScopes, scopeOf } from "../policy/scope.ts";
 import { getServer } from "../registry/servers.ts";
 import { type Rpcs, read, write } from "../rpc/declare.ts";
@@ -33,9 +35,8 @@ function settingsOf(request: SetBudgetRequest): BudgetSettings {
 async function warningsAbout(sql: Sql, budget: BudgetRow): Promise<string[]> {
   const warnings = (await countsApart(sql)) ? [`${needsRedis.message} ${needsRedis.remedy}`] : [];
   if (budget.pattern === "*") return warnings;
-  const servers = await sql<{ id: string }[]>`select id from servers where id = coalesce(${budget.serverId}, id)`;
-  const { facts } = await loadModel(sql, { unitIds: [], serverIds: servers.map(({ id }) => id) });
-  if (!facts.servers.some(({ tools }) => tools.some((tool) => budgetCounts(budget, tool)))) {
+  const contents = await contentsOf(sql, await serverIdsOf(sql, [budget]));
+  if (!contents.some(({ tools }) => tools.some((tool) => budgetCounts(budget, tool)))) {
     warnings.push(
       "No discovered tool matches the pattern, so it counts nothing now. A pattern goes without the server's prefix.",
     );

@@ -4,6 +4,7 @@ import { type Budget, BudgetSchema, refusal } from "@teamgate/api";
 import { type Fragment, only, type Sql } from "../database/database.ts";
 import { type Actor, actorOf } from "../members/caller.ts";
 import { isAdmin } from "../members/roles.ts";
+import { checkPatterns } from "../policy/rules.ts";
 import { inScope, ownedScope } from "../policy/scope.ts";
 import { rowsOver, scopeNames } from "../policy/scoped-rows.ts";
 import { getServer } from "../registry/servers.ts";
@@ -100,10 +101,7 @@ export async function setBudget(
   before: BudgetRow | undefined,
 ): Promise<BudgetRow> {
   const { sql, caller, record } = call;
-  // A stray space would make the budget count nothing, and nobody would see why.
-  if (settings.pattern !== settings.pattern.trim()) {
-    throw refusal("invalid_request", "A pattern must not begin or end with white space. Use * to match some.");
-  }
+  checkPatterns(settings.pattern);
   // It stays locked when a manager lowers it, or lowering would be a way to raise it next.
   const columns = { calls: settings.calls, locked: before?.locked || isAdmin(call), setBy: actorOf(caller) };
   const saved = await (before

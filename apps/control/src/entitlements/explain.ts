@@ -10,8 +10,8 @@ import { getUnit } from "../org/units.ts";
 import { parseArguments } from "../policy/explain-call.ts";
 import { getServer } from "../registry/servers.ts";
 import type { SomeRpcs } from "../rpc/declare.ts";
+import { entitlementOf } from "./entitlement.ts";
 import { loadModel } from "./load-model.ts";
-import { entitlementOf } from "./matrix.ts";
 import { explainSteps } from "./steps.ts";
 
 export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> = {
@@ -44,7 +44,7 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
             unitPath: unit.path,
             actingUnit: unit.id === acting,
             entitlement: entitlementOf(org, model, standing, tool, args),
-            steps: explainSteps(model, standing, agent.id, tool, args),
+            steps: explainSteps(model, standing, tool, args),
           };
         });
       return { explanations };

@@ -55,7 +55,7 @@ function member(server: ModelServer): RouteMember {
 
 export function teamMember(model: StoredModel, server: ModelServer, unitId: string): RouteMember {
   const { grant, identity } = standingOf(model, server, unitId);
-  const near = candidates(model, server, unitId);
+  const near = [...candidates(model, server, unitId)];
   const closest = grant ?? near.find(({ obstacle }) => obstacle !== "not_visible") ?? only(near);
   return create(RouteMemberSchema, {
     serverId: server.id,

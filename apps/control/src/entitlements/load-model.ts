@@ -2,7 +2,7 @@ import { type Catalog, type Facts, Model } from "@teamgate/access";
 import { type ContentRow, contentsOf, unionOfTools } from "../catalog/catalogs.ts";
 import { pinnedHints } from "../catalog/hints.ts";
 import type { SealedCredential } from "../credentials/secrets.ts";
-import { all, forEachId, msUntil, type Sql } from "../database/database.ts";
+import { all, type Fragment, forEachId, msUntil, type Sql } from "../database/database.ts";
 import type { UnitRow } from "../org/units.ts";
 import { type RuleRow, selectRules } from "../policy/rules.ts";
 import { rowsOver } from "../policy/scoped-rows.ts";
@@ -49,6 +49,8 @@ export interface Question {
   readonly agentIds?: readonly string[];
   /** Also the siblings' bindings that are not shared, which decide nothing but explain much. */
   readonly nearMisses?: boolean;
+  /** Only the rules `r` that meet this. Such a model gives no verdicts. */
+  readonly onlyRules?: Fragment;
 }
 
 /** Loads the part of the org that bears on a question, so the work does not grow with the rest of the org. */
@@ -68,7 +70,7 @@ export async function loadModel(sql: Sql, question: Question): Promise<StoredMod
     sql<UnitRow[]>`select * from units where id = any(${siblingIds}::uuid[])`,
     sql<ServerRow[]>`select * from servers where id = any(${serverIds}::uuid[])`,
     contentsOf(sql, serverIds),
-    sql<RuleRow[]>`${selectRules(sql, rowsOver(sql, "rules", scopes))}`,
+    sql<RuleRow[]>`${selectRules(sql, rowsOver(sql, "rules", scopes))} where ${all(sql, question.onlyRules)}`,
     credentialsOf(sql, serverIds, idsOf(bindings), agentIds),
   ]);
   const catalogs = await catalogsOf(sql, serverIds, credentials, agentIds);
@@ -95,6 +97,14 @@ export async function loadModel(sql: Sql, question: Question): Promise<StoredMod
       })
       .concat(await pooledCatalogs(sql, pooled, contentByDigest)),
   });
+}
+
+/** A query for the agents that have a rule, a credential or a catalog of their own. A model needs no other's id. */
+export function particularAgents(sql: Sql, serverIds: readonly string[]): Fragment {
+  const owners = (table: string): Fragment => sql`
+    select agent_id as id from ${sql(table)}
+    where (server_id = any(${[...serverIds]}::uuid[]) or server_id is null) and agent_id is not null`;
+  return sql`${owners("rules")} union ${owners("credentials")} union ${owners("catalogs")}`;
 }
 
 function credentialsOf(

@@ -1,55 +1,16 @@
-import { create } from "@bufbuild/protobuf";
-import { decideTool, exposedName, mayDiscover, type Standing, standingOf } from "@teamgate/access";
-import { type Entitlement, EntitlementSchema, type EntitlementService, RouteKind, refusal } from "@teamgate/api";
-import type { Json } from "@teamgate/mcp";
-import { type AgentRow, getAgent, requireActive, selectAgents } from "../agents/agents.ts";
-import { isUndiscovered, readDecisions, type Want } from "../catalog/first-use.ts";
-import type { Sql } from "../database/database.ts";
+import { standingOf } from "@teamgate/access";
+import { type EntitlementService, RouteKind, refusal } from "@teamgate/api";
+import { getAgent, requireActive } from "../agents/agents.ts";
+import { readDecisions } from "../catalog/first-use.ts";
 import { readersOf } from "../members/roles.ts";
-import { getOrg, type OrgRow } from "../org/orgs.ts";
+import { getOrg } from "../org/orgs.ts";
 import { getUnit } from "../org/units.ts";
-import { decisionForCall } from "../policy/explain-call.ts";
-import { conditionMessage } from "../policy/rules.ts";
 import { getServer } from "../registry/servers.ts";
-import { rungs, sources, verdicts } from "../rpc/convert.ts";
 import type { SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
-import { loadModel, type StoredModel } from "./load-model.ts";
+import { entitlementOf } from "./entitlement.ts";
 import { loadRoute } from "./load-route.ts";
-import { describeRule } from "./wording.ts";
-
-/** With `args`, it has the verdict of a call with those arguments. */
-export function entitlementOf(
-  org: OrgRow,
-  model: StoredModel,
-  standing: Standing,
-  tool: string,
-  args?: Json,
-): Entitlement {
-  const { server, grant, identity } = standing;
-  // As in `listToolCallers`, a review errs towards showing access.
-  const assumed = isUndiscovered(model, standing) && server.tools.includes(tool);
-  const decision = decideTool(assumed ? { ...standing, discovered: new Set([tool]) } : standing, tool);
-  const { verdict, reason, rule, conditions } = args ? decisionForCall(decision, args) : decision;
-  return create(EntitlementSchema, {
-    serverId: server.id,
-    serverName: server.name,
-    tool,
-    exposedName: exposedName(server.name, tool, org.maxToolNameLength),
-    verdict: verdicts.value(verdict),
-    reason,
-    identityRung: identity && rungs.value(identity.rung),
-    delegated: identity && server.delegated,
-    undiscovered: assumed && verdict !== "deny",
-    bindingId: grant?.binding.id,
-    bindingSource: grant && sources.value(grant.source),
-    bindingUnitPath: grant && model.unit(grant.binding.unitId).path,
-    policyId: rule?.id,
-    policySummary: rule && describeRule(rule),
-    conditional: conditions !== undefined,
-    conditions: conditions?.map((it) => ({ ...conditionMessage(it), policySummary: describeRule(it) })),
-  });
-}
+import { wantSamples } from "./samples.ts";
 
 export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlementMatrix"> = {
   getTeamEntitlementMatrix: readDecisions({
@@ -89,26 +50,3 @@ export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlement
     },
   }),
 };
-
-const maxSampled = 50;
-
-/** A delegated credential that no agent has used shows no tools, so one of the unit's services discovers with it. */
-export async function wantSamples(sql: Sql, unitId: string, standings: readonly Standing[], want: Want): Promise<void> {
-  const unknown = standings.filter(
-    ({ server, identity, discovered }) => server.delegated && identity && discovered.size === 0,
-  );
-  if (unknown.length === 0) return;
-  const agents = await sql<AgentRow[]>`
-    ${selectAgents(sql)}
-    where a.offboarded_at is null and not a.personal
-      and a.id in (select agent_id from agent_units where unit_id = ${unitId})
-    order by a.created_at, a.id limit ${maxSampled}`;
-  const serverIds = unknown.map(({ server }) => server.id);
-  const model = await loadModel(sql, { unitIds: [unitId], serverIds, agentIds: agents.map(({ id }) => id) });
-  for (const { server, identity } of unknown) {
-    const sample = agents
-      .map((agent) => ({ agent, standing: standingOf(model, model.server(server.id), unitId, agent) }))
-      .find(({ standing }) => standing.identity?.credentialId === identity?.credentialId && mayDiscover(standing));
-    if (sample) want(model, sample.standing, sample.agent);
-  }
-}

@@ -4,6 +4,7 @@ import {
   acceptedRungs,
   type Candidate,
   candidates,
+  credentialAt,
   inAllowlist,
   type Rule,
   ruleMatches,
@@ -22,19 +23,13 @@ const { PASSED, HELD, FAILED, SKIPPED } = StepOutcome;
 type Step = readonly [outcome: StepOutcome, message: string, notes?: readonly string[]];
 
 /** Later steps are shown after a failed one too, so that all that is missing can be mended at once. */
-export function explainSteps(
-  model: StoredModel,
-  standing: Standing,
-  agentId: string,
-  tool: string,
-  args?: Json,
-): ExplanationStep[] {
+export function explainSteps(model: StoredModel, standing: Standing, tool: string, args?: Json): ExplanationStep[] {
   const { grant } = standing;
   const steps: Record<string, Step> = {
     bound: boundStep(model, standing),
     allowlist: allowlistStep(standing, tool),
     guardrails: guardrailStep(standing, tool),
-    credential: grant ? credentialStep(model, standing, grant, agentId) : [SKIPPED, "No binding says which to use."],
+    credential: grant ? credentialStep(model, standing, grant) : [SKIPPED, "No binding says which to use."],
     catalog: catalogStep(model, standing, tool),
   };
   const { rule, conditions } = rulingFor(standing.levels, standing.server, tool);
@@ -45,7 +40,7 @@ export function explainSteps(
 }
 
 function boundStep(model: StoredModel, { server, unitId, grant }: Standing): Step {
-  const others = candidates(model, server, unitId).filter(({ binding }) => binding !== grant?.binding);
+  const others = [...candidates(model, server, unitId)].filter(({ binding }) => binding !== grant?.binding);
   const notes = others.map((candidate) => describeNearMiss(model, candidate));
   if (grant) return [PASSED, `${server.name} comes from ${describeBinding(model, grant)}.`, notes];
   return [FAILED, `No approved binding gives ${server.name} to ${model.unit(unitId).path}.`, notes];
@@ -73,7 +68,7 @@ function guardrailStep({ levels, server }: Standing, tool: string): Step {
   return [outcome, `The deciding rule is ${describeRule(rule)}.`, others.map(overridden)];
 }
 
-function credentialStep(model: StoredModel, { server, identity }: Standing, grant: Candidate, agentId: string): Step {
+function credentialStep(model: StoredModel, { server, identity, agentId }: Standing, grant: Candidate): Step {
   const { binding } = grant;
   const names = {
     agent: "the agent's own credential",
@@ -88,10 +83,7 @@ function credentialStep(model: StoredModel, { server, identity }: Standing, gran
     org: binding.credentialMode === "per_agent" ? "the binding's mode is per_agent" : "no admin approved the binding",
   };
   const notes = (["agent", "team", "org"] as const)
-    .filter(
-      (rung) =>
-        !accepted.includes(rung) && model.credential(server, { agent: agentId, team: binding.id, org: null }[rung]),
-    )
+    .filter((rung) => !accepted.includes(rung) && credentialAt(model, server, binding, agentId, rung))
     .map((rung) => `There is ${names[rung]}, but it is ignored, since ${whyNot[rung]}.`);
   if (identity && server.delegated) {
     return [PASSED, `Calls present a token in the agent's name, obtained with ${names[identity.rung]}.`, notes];

@@ -1,6 +1,6 @@
-import { refusal } from "@teamgate/api";
 import { query, type Rpc } from "../rpc/declare.ts";
 import type { Call, Session } from "../rpc/session.ts";
+import { checkWanted } from "./slices.ts";
 
 /** By org, the end of its last preview. */
 const queues = new Map<string, Promise<unknown>>();
@@ -19,11 +19,6 @@ export function preview<In, Out, Outcome>(rpc: {
       return rpc.run(session, request, await session.trial((call) => rpc.attempt(call, request)));
     }),
   );
-}
-
-/** A console gives a preview up whenever its form changes. */
-export function checkWanted(signal: AbortSignal): void {
-  if (signal.aborted) throw refusal("unavailable", "The comparison was given up. Try again.");
 }
 
 async function inTurn<T>(orgId: string, work: () => Promise<T>): Promise<T> {

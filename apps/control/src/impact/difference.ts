@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { mayDiscover, type Rung, type Standing } from "@teamgate/access";
 import type { ModelServer } from "../entitlements/load-model.ts";
-import { goesFurther, type Level, reachOf } from "./levels.ts";
+import { accessOf, goesFurther, type Level } from "./levels.ts";
 import { onlyTightens, placedRules } from "./tightening.ts";
 
 export interface Side {
@@ -65,7 +65,7 @@ function sameCredential(before: Side | undefined, after: Side | undefined): bool
   return old.identity.credentialId === now.identity.credentialId && old.server.url === now.server.url;
 }
 
-function isUndiscovered(side: Side | undefined): boolean {
+function awaitsCatalog(side: Side | undefined): boolean {
   return side?.catalogDigest === null && mayDiscover(side.standing);
 }
 
@@ -80,7 +80,7 @@ function assumedStandings(
   after: Side | undefined,
 ): [Standing<ModelServer> | undefined, Standing<ModelServer> | undefined] {
   const assume = (side: Side | undefined, holds: boolean): Standing<ModelServer> | undefined =>
-    side && holds && isUndiscovered(side)
+    side && holds && awaitsCatalog(side)
       ? { ...side.standing, discovered: new Set(side.standing.server.tools) }
       : side?.standing;
   // Assuming too much of the past would hide a gain.
@@ -92,8 +92,8 @@ function unknownToolsOf(before: Side | undefined, after: Side | undefined): Diff
   if (!after || !isOpen(after)) return undefined;
   const noLooser = before && isOpen(before) && onlyTightens(before.standing, after.standing);
   if (!after.standing.identity) return noLooser ? undefined : "no_credential";
-  const asBefore = noLooser && isUndiscovered(before) && sameCredential(before, after);
-  return isUndiscovered(after) && !asBefore ? "undiscovered" : undefined;
+  const asBefore = noLooser && awaitsCatalog(before) && sameCredential(before, after);
+  return awaitsCatalog(after) && !asBefore ? "undiscovered" : undefined;
 }
 
 /** A deny of `delete_*` is worth keeping on a server that has no such tool yet. */
@@ -109,12 +109,12 @@ function toolsInReach(standing: Standing | undefined): ReadonlySet<string> {
 
 function differenceOf(before: Side | undefined, after: Side | undefined): Difference | undefined {
   const [old, now] = assumedStandings(before, after);
-  const [contentBefore, contentAfter] = [reachOf(old), reachOf(now)];
-  let usedBefore = contentBefore.level !== "denied" || isUndiscovered(before);
-  let usedAfter = contentAfter.level !== "denied" || isUndiscovered(after);
+  const [contentBefore, contentAfter] = [accessOf(old), accessOf(now)];
+  let usedBefore = contentBefore.level !== "denied" || awaitsCatalog(before);
+  let usedAfter = contentAfter.level !== "denied" || awaitsCatalog(after);
   const byKind = new Map<string, Transition>();
   for (const tool of [...toolsInReach(old).union(toolsInReach(now))].sort()) {
-    const [from, to] = [reachOf(old, tool), reachOf(now, tool)];
+    const [from, to] = [accessOf(old, tool), accessOf(now, tool)];
     usedBefore ||= from.level !== "denied";
     usedAfter ||= to.level !== "denied";
     const [widens, narrows] = [goesFurther(from, to), goesFurther(to, from)];

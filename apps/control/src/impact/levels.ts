@@ -3,7 +3,7 @@ import { type Action, decideContent, decideTool, type Standing } from "@teamgate
 export type Level = "denied" | "held" | "conditional" | "allowed";
 
 /** How far a caller gets with a tool. */
-export interface Reach {
+export interface Access {
   readonly level: Level;
   /** Why it is denied. */
   readonly reason: string;
@@ -12,12 +12,12 @@ export interface Reach {
   readonly holds: readonly string[];
 }
 
-function denied(reason: string): Reach {
+function denied(reason: string): Access {
   return { level: "denied", reason, denies: [], holds: [] };
 }
 
 /** Without a tool, it is about prompts and resources. */
-export function reachOf(standing: Standing | undefined, tool?: string): Reach {
+export function accessOf(standing: Standing | undefined, tool?: string): Access {
   if (!standing) return denied("not_bound");
   const decision = tool === undefined ? decideContent(standing) : decideTool(standing, tool);
   const { verdict, reason = "", conditions = [] } = decision;
@@ -32,7 +32,7 @@ export function reachOf(standing: Standing | undefined, tool?: string): Reach {
  * Whether some call may get further with the second than with the first. Conditions are compared as text, so a
  * rewritten one both widens and narrows.
  */
-export function goesFurther(from: Reach, to: Reach): boolean {
+export function goesFurther(from: Access, to: Access): boolean {
   if (to.level === "denied") return false;
   if (from.level === "denied" || from.denies.some((it) => !to.denies.includes(it))) return true;
   if (to.level === "held") return false;

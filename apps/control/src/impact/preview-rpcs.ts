@@ -10,7 +10,7 @@ import { bindingRpcs } from "../registry/binding-rpcs.ts";
 import { serverRpcs } from "../registry/server-rpcs.ts";
 import type { Rpc, Rpcs } from "../rpc/declare.ts";
 import { preview } from "./declare-preview.ts";
-import { measure } from "./rehearse.ts";
+import { measure } from "./measure.ts";
 import { tryOut } from "./trial.ts";
 
 type Write = Exclude<PreviewWriteRequest["write"], { case: undefined }>;

@@ -1,7 +1,7 @@
 import { gateRoute } from "@teamgate/access";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
 import type { Fragment, Sql } from "../database/database.ts";
-import { loadModel } from "../entitlements/load-model.ts";
+import { loadModel, particularAgents } from "../entitlements/load-model.ts";
 import { agentsOf, idsFrom, type Scope, uuids } from "./scope.ts";
 import { type GroupGate, State, type UnitBudget } from "./state.ts";
 
@@ -27,13 +27,9 @@ export async function takeSnapshot(sql: Sql, scope: Scope): Promise<State> {
     sql<UnitBudget[]>`select distinct unit_id, server_id from budgets where unit_id is not null`,
   ]);
   const serverIds = [...scope.serverIds, ...nearServerIds];
-  const owned = (table: string): Fragment =>
-    sql`
-      select agent_id from ${sql(table)}
-      where (server_id = any(${uuids(sql, serverIds)}) or server_id is null) and agent_id is not null`;
-  const particularIds = await idsFrom(sql`
-    select agent_id as id from (${owned("rules")} union ${owned("credentials")} union ${owned("catalogs")}) owners
-    where agent_id in (${involved})`);
+  const particularIds = await idsFrom(
+    sql`select id from (${particularAgents(sql, serverIds)}) particular where id in (${involved})`,
+  );
   const model = await loadModel(sql, { unitIds, serverIds, agentIds: particularIds });
   return new State({ model, unitIds, agents, particularIds, groups, budgets });
 }

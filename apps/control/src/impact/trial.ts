@@ -20,7 +20,7 @@ export interface Trial<T> extends Comparison {
 export async function tryOut<T>(call: Call, change: (call: WriteCall) => Promise<T>): Promise<Trial<T>> {
   const { sql } = call;
   const recorded: Recorded[] = [];
-  await sql`savepoint rehearsal`;
+  await sql`savepoint tried`;
   const result = await change({
     ...call,
     record: (before, after) => recorded.push({ before, after }),
@@ -28,8 +28,8 @@ export async function tryOut<T>(call: Call, change: (call: WriteCall) => Promise
   });
   const scope = await scopeOf(sql, touchesOf(recorded));
   const after = await takeSnapshot(sql, scope);
-  await sql`rollback to savepoint rehearsal`;
-  await sql`release savepoint rehearsal`;
+  await sql`rollback to savepoint tried`;
+  await sql`release savepoint tried`;
   const before = await takeSnapshot(sql, scope);
   return { result, recorded, scope, before, after, cohorts: await loadCohorts(sql, scope, before, after) };
 }

@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { create } from "@bufbuild/protobuf";
 import { type Action, matchesPattern, standingOf } from "@teamgate/access";
 import { type AssertionResult, AssertionResultSchema, AssertionViolationSchema } from "@teamgate/api";
 import type { AssertionSpec, Path } from "@teamgate/org-file";
-import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
+import { loadModel, particularAgents, type StoredModel } from "../entitlements/load-model.ts";
+import { inSlices } from "../impact/slices.ts";
 import { adminsAndAuditors, canRead, managersOf, readsEverything } from "../members/roles.ts";
 import { verdicts } from "../rpc/convert.ts";
 import type { Draft } from "./draft.ts";
@@ -25,26 +25,22 @@ interface Caller {
 export async function judgeAssertions(draft: Draft, after: Stored): Promise<AssertionResult[]> {
   const { assertions = [] } = draft.file;
   if (assertions.length === 0) return [];
-  const { sql } = draft.call;
+  const { sql, plane } = draft.call;
   const serverIds = assertions.map((it, index) => draft.idOf("server", it.server, ["assertions", index, "server"]));
-  const owners = await sql<{ agentId: string }[]>`
-    select distinct agent_id from (
-      select server_id, agent_id from rules union all select server_id, agent_id from credentials
-      union all select server_id, agent_id from catalogs
-    ) owned where agent_id is not null and (server_id is null or server_id = any(${serverIds}::uuid[]))`;
-  const agentIds = owners.map(({ agentId }) => agentId);
+  const agentIds = (await sql<{ id: string }[]>`${particularAgents(sql, serverIds)}`).map(({ id }) => id);
   const model = await loadModel(sql, { unitIds: after.units.map(({ id }) => id), serverIds, agentIds });
   const particularIds = new Set(agentIds);
   const results: AssertionResult[] = [];
   for (const [index, spec] of assertions.entries()) {
-    await draft.checkTime();
-    // Other orgs' requests must be served meanwhile, and the database ends a transaction that is idle for long.
+    await draft.limits.checkTime();
+    // The database ends a transaction that is idle for long.
     await sql`select`;
     const at = ["assertions", index];
     const serverId = serverIds[index] ?? "";
     const tools = toolsOf(spec, [...model.server(serverId).tools, ...(draft.reset.get(serverId) ?? [])], at);
     const callers = await callersOf(draft, after, spec, at);
-    results.push(await judge(spec, callers, tools, outcomeFinder(model, serverId, tools, particularIds)));
+    const outcomesOf = outcomeFinder(model, serverId, tools, particularIds);
+    results.push(await judge(spec, callers, tools, outcomesOf, plane.stopping));
   }
   return results;
 }
@@ -105,9 +101,7 @@ function outcomeFinder(
     const own = JSON.stringify([listed, agent && particularIds.has(agent.id) && agent.id]);
     return remembered(byCaller, unit.id + own, () => {
       const standing = standingOf(model, server, unit.id, agent);
-      const rules = standing.levels
-        .filter((it) => it.rules.length > 0)
-        .map((it) => [it.lender, it.rules.map(({ id }) => id)]);
+      const rules = standing.levels.map((it) => [it.lender, it.rules.map(({ id }) => id)]);
       const key = JSON.stringify([own, standing.grant?.binding.id, rules]);
       return remembered(byStanding, key, () => possibleOutcomes(model, standing, tools));
     });
@@ -125,6 +119,7 @@ async function judge(
   callers: readonly Caller[],
   tools: readonly string[],
   outcomesOf: (caller: Caller) => Outcome[][],
+  signal: AbortSignal,
 ): Promise<AssertionResult> {
   const accepted: readonly Action[] = [spec.verdict].flat();
   const most = Math.max(...accepted.map((verdict) => leniency[verdict]));
@@ -140,8 +135,7 @@ async function judge(
     new Map<Outcome[][], ReturnType<typeof breaches>>(),
   ];
   const result = create(AssertionResultSchema, { title: spec.name ?? titleOf(spec, accepted) });
-  let since = performance.now();
-  for (const caller of callers) {
+  await inSlices(callers, signal, (caller) => {
     const { unit, agent, atMost } = caller;
     const outcomes = outcomesOf(caller);
     const found = remembered(atMost ? loose : strict, outcomes, () => breaches(outcomes, atMost));
@@ -151,9 +145,7 @@ async function judge(
       const what = { tool, verdict: verdicts.value(verdict), reason: verdict === "deny" ? reason : "" };
       result.violations.push(create(AssertionViolationSchema, { ...who, ...what }));
     }
-    // Other orgs' requests, and the edges' leases, must be served meanwhile.
-    if (performance.now() - since > 10) since = await nextTurn().then(() => performance.now());
-  }
+  });
   return result;
 }
 

@@ -1,12 +1,12 @@
 import { create, type DescMessage, type MessageInitShape, type MessageShape } from "@bufbuild/protobuf";
-import { type ErrorReason, reasonOf, refusal } from "@teamgate/api";
+import { type ErrorReason, reasonOf } from "@teamgate/api";
 import { describePath, type OrgFile, type Path } from "@teamgate/org-file";
-import { keepsWaiting } from "../database/database.ts";
 import type { Scope } from "../policy/scope.ts";
 import type { Rpc } from "../rpc/declare.ts";
 import { publicError } from "../rpc/failures.ts";
 import { validateRequest } from "../rpc/request.ts";
 import type { WriteCall } from "../rpc/session.ts";
+import { PassLimits } from "./limits.ts";
 import { problem } from "./problems.ts";
 import { isOwnMember } from "./specs.ts";
 import type { Stored } from "./stored.ts";
@@ -27,6 +27,7 @@ export class Draft {
   readonly call: WriteCall;
   readonly file: OrgFile;
   readonly prune: boolean;
+  readonly limits: PassLimits;
   /** As it was before the pass. */
   readonly stored: Stored;
   /** By present path or name. */
@@ -40,13 +41,9 @@ export class Draft {
   readonly loosenings: string[] = [];
   /** A personal agent's member. */
   readonly #owners: ReadonlyMap<string, string | null>;
-  readonly #givesWay: boolean;
-  readonly #startedAt = performance.now();
-  #lookedAt = -Infinity;
-  #steps = 0;
 
   constructor(call: WriteCall, stored: Stored, { file, prune }: Proposal, givesWay: boolean) {
-    this.#givesWay = givesWay;
+    this.limits = new PassLimits(call, givesWay);
     this.call = call;
     this.file = file;
     this.prune = prune;
@@ -72,32 +69,7 @@ export class Draft {
   }
 
   get changedAnything(): boolean {
-    return this.#steps > 0;
-  }
-
-  /** The org's writes wait for a pass. On the embedded database so does all else, the edges' leases included. */
-  async checkTime(): Promise<void> {
-    const { database, settings } = this.call.plane;
-    if (this.#givesWay && !database.hasOneConnection) await this.#giveWay(settings.maxFileWaitMs);
-    const [allowedMs, flag] =
-      database.hasOneConnection && settings.leaseMs / 4 < settings.maxFileMs
-        ? [settings.leaseMs / 4, "use Postgres"]
-        : [settings.maxFileMs, "raise --max-file-ms"];
-    if (performance.now() - this.#startedAt <= allowedMs) return;
-    throw refusal(
-      "too_many_changes",
-      `The file's changes and assertions take longer than ${allowedMs} ms, and other work waits for them. Nothing was changed. Apply it in parts, or ${flag}.`,
-    );
-  }
-
-  async #giveWay(waitMs: number): Promise<void> {
-    if (performance.now() - this.#lookedAt < waitMs / 10) return;
-    this.#lookedAt = performance.now();
-    if (!(await keepsWaiting(this.call.sql, waitMs))) return;
-    throw refusal(
-      "too_many_changes",
-      `Another write has waited ${waitMs} ms for this file, and only an admin's goes on then. Nothing was changed. Try again, take it in parts, or raise --max-file-wait-ms.`,
-    );
+    return this.limits.writes > 0;
   }
 
   warn(at: Path, messages: readonly string[] = []): void {
@@ -158,14 +130,7 @@ export class Draft {
     fields: MessageInitShape<Input>,
     lead = "",
   ): Promise<Out> {
-    await this.checkTime();
-    const { maxFileWrites } = this.call.plane.settings;
-    if (++this.#steps > maxFileWrites) {
-      throw refusal(
-        "too_many_changes",
-        `The file takes more than ${maxFileWrites} writes, during which the org's other writes would wait. Apply it in parts, or raise --max-file-writes.`,
-      );
-    }
+    await this.limits.countWrite();
     const step = rpc.audience === "member" && rpc.step;
     if (!step) throw new Error(`${input.name} is not the request of a write`);
     const request = create(input, fields);

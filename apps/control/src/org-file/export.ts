@@ -13,6 +13,7 @@ import {
   orgSpec,
   ruleSpec,
   serverSpec,
+  sourceOf,
   withoutDefaults,
 } from "./specs.ts";
 import type { Stored, StoredCredential, StoredMapping } from "./stored.ts";
@@ -70,10 +71,6 @@ function rolesOf(mappings: readonly StoredMapping[], names: Names): RolesSpec {
     role: mappings.find(({ unitId }) => unitId === null)?.role as RolesSpec["role"],
     units: units.length > 0 ? Object.fromEntries(units) : undefined,
   };
-}
-
-export function sourceOf({ source }: StoredCredential): CredentialSpec | undefined {
-  return source === null ? undefined : JSON.parse(source);
 }
 
 /** By the credential's id. One that no file has set gets variables that no other has. */

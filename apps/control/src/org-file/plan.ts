@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { type OrgPlan, OrgPlanSchema, refusal } from "@teamgate/api";
-import { measure, type Reader, type RehearsalOptions } from "../impact/rehearse.ts";
+import { type ImpactOptions, measure, type Reader } from "../impact/measure.ts";
 import { type Trial, tryOut } from "../impact/trial.ts";
 import type { Call, WriteCall } from "../rpc/session.ts";
 import { judgeAssertions } from "./assertions.ts";
 import { Draft, type Proposal } from "./draft.ts";
+import { mustGiveWay } from "./limits.ts";
 import { problem } from "./problems.ts";
 import { namesOf } from "./specs.ts";
 import { loadStored, type Stored } from "./stored.ts";
@@ -27,11 +28,6 @@ interface Findings extends Pick<OrgPlan, "secrets" | "changes" | "assertions">, 
 interface Tried extends Pick<Present, "things"> {
   readonly trial: Trial<Findings>;
   readonly proposal: Proposal;
-}
-
-/** Only an admin may keep a revocation waiting for long. */
-export function mustGiveWay({ caller }: Call): boolean {
-  return caller.orgRole !== "admin";
 }
 
 async function loadPresent(call: Call): Promise<Present> {
@@ -58,7 +54,7 @@ export async function tryFile(call: Call, proposal: Proposal, givesWay: boolean,
 export async function planOf(
   { trial, proposal, things }: Tried,
   reader: Reader,
-  options?: RehearsalOptions,
+  options?: ImpactOptions,
 ): Promise<OrgPlan> {
   const { loosenings, ...result } = trial.result;
   const impact = await measure(trial, reader, options, loosenings);

@@ -1,13 +1,22 @@
 // Stored rows in the file's words, with every default spelt out.
 import type { AllowlistEntry, CompactMode } from "@teamgate/access";
-import type { AgentSpec, BindingSpec, BudgetSpec, MemberSpec, OrgSpec, RuleSpec, ServerSpec } from "@teamgate/org-file";
+import type {
+  AgentSpec,
+  BindingSpec,
+  BudgetSpec,
+  CredentialSpec,
+  MemberSpec,
+  OrgSpec,
+  RuleSpec,
+  ServerSpec,
+} from "@teamgate/org-file";
 import type { BudgetRow } from "../budgets/budgets.ts";
 import type { OrgRow } from "../org/orgs.ts";
 import type { RuleRow } from "../policy/rules.ts";
 import type { Scope } from "../policy/scope.ts";
 import type { BindingRow } from "../registry/bindings.ts";
 import type { ServerRow } from "../registry/servers.ts";
-import type { Stored, StoredAgent, StoredMember } from "./stored.ts";
+import type { Stored, StoredAgent, StoredCredential, StoredMember } from "./stored.ts";
 
 /** The paths of units, and the names of servers and agents, by id. */
 export type Names = ReadonlyMap<string, string>;
@@ -91,6 +100,10 @@ export function allowlistSpec(entries: readonly AllowlistEntry[] | null, names: 
       return [server, tools.length < listed.length ? "all" : [...new Set(tools)].sort()] as const;
     }),
   );
+}
+
+export function sourceOf({ source }: StoredCredential): CredentialSpec | undefined {
+  return source === null ? undefined : JSON.parse(source);
 }
 
 export function agentSpec(agent: StoredAgent, names: Names): AgentSpec {

@@ -5,8 +5,8 @@ import { refusal, type SecretUse, SecretUseSchema } from "@teamgate/api";
 import { credentialsOf, type FileCredential, type Reference, referenceName, referencesOf } from "@teamgate/org-file";
 import { getServer } from "../registry/servers.ts";
 import { type Draft, idOfNew, requestScope } from "./draft.ts";
-import { sourceOf } from "./export.ts";
 import { problem } from "./problems.ts";
+import { sourceOf } from "./specs.ts";
 import { steps } from "./steps.ts";
 import { credentialName } from "./things.ts";
 

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { create } from "@bufbuild/protobuf";
 import { SetToolPolicyRequestSchema } from "@teamgate/api";
-import type { Path } from "@teamgate/org-file";
+import { describePath, type Path } from "@teamgate/org-file";
 import type { BudgetSettings } from "../budgets/budgets.ts";
 import { actions, annotationNames } from "../policy/rules.ts";
 import { type RuleKey, ruleKeyOf } from "../policy/set-rule.ts";
@@ -20,12 +20,8 @@ function matcher<Key, Row extends Key & { id: string }>(
   const seen = new Map<string, Path>();
   return (key, at) => {
     const text = JSON.stringify(partsOf(key));
-    const [section, index] = seen.get(text) ?? [];
-    if (section)
-      throw problem(
-        at,
-        `It would replace ${String(section)}[${Number(index)}], which is about the same calls. Keep one.`,
-      );
+    const first = seen.get(text);
+    if (first) throw problem(at, `It would replace ${describePath(first)}, which is about the same calls. Keep one.`);
     seen.set(text, at);
     return draft.claim(stored.get(text));
   };

@@ -2,7 +2,6 @@
 import { create } from "@bufbuild/protobuf";
 import { ChangeAction, type ObjectChange, ObjectChangeSchema } from "@teamgate/api";
 import { referenceName, referencesOf } from "@teamgate/org-file";
-import { sourceOf } from "./export.ts";
 import {
   agentSpec,
   bindingSpec,
@@ -15,6 +14,7 @@ import {
   orgSpec,
   ruleSpec,
   serverSpec,
+  sourceOf,
   withoutDefaults,
 } from "./specs.ts";
 import type { Stored, StoredCredential } from "./stored.ts";

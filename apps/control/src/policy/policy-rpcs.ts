@@ -7,8 +7,8 @@ import { getServer } from "../registry/servers.ts";
 import { type Rpcs, read, write } from "../rpc/declare.ts";
 import { listPage } from "../rpc/paging.ts";
 import { deleteRules, getRule, type RuleRow, ruleMessage, selectRules } from "./rules.ts";
-import { allowDeleteRule, inScope, readableScopes, scopeOf } from "./scope.ts";
-import { allowSetRule, setRule } from "./set-rule.ts";
+import { inScope, readableScopes, scopeOf } from "./scope.ts";
+import { allowDeleteRule, allowSetRule, setRule } from "./set-rule.ts";
 
 export const policyRpcs: Rpcs<typeof ToolPolicyService> = {
   setToolPolicy: write({ changesAccess: "as recorded", allow: allowSetRule, run: setRule }),

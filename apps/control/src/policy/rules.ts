@@ -5,6 +5,7 @@ import {
   AnnotationMatchSchema,
   type PolicyAction,
   PolicyActionSchema,
+  refusal,
   type ToolPolicy,
   ToolPolicySchema,
   type Verdict,
@@ -41,8 +42,14 @@ export async function getRule(sql: Sql, id: string): Promise<RuleRow> {
   return found(await sql<RuleRow[]>`${selectRules(sql)} where r.id = ${id}`, "policy");
 }
 
-/** The servers that rules are about today. */
-export async function serverIdsOf(sql: Sql, rules: readonly RuleRow[]): Promise<string[]> {
+/** A stray space would make a rule or a budget match nothing, and nobody would see why. */
+export function checkPatterns(...patterns: string[]): void {
+  if (patterns.every((it) => it === it.trim())) return;
+  throw refusal("invalid_request", "A pattern must not begin or end with white space. Use * to match some.");
+}
+
+/** The servers that rules or budgets are about today. */
+export async function serverIdsOf(sql: Sql, rules: readonly Pick<RuleRow, "serverId">[]): Promise<string[]> {
   const named = rules.flatMap(({ serverId }) => serverId ?? []);
   return named.length === rules.length
     ? named

@@ -1,12 +1,12 @@
-import { refusal } from "@teamgate/api";
+import type { Rule } from "@teamgate/access";
 import { type AgentRow, managedActiveAgent } from "../agents/agents.ts";
 import type { Fragment, Sql } from "../database/database.ts";
-import { admins, isAdmin, managersOf, readableAgents, readableUnits } from "../members/roles.ts";
+import { admins, managersOf, readableAgents, readableUnits } from "../members/roles.ts";
 import { getUnit } from "../org/units.ts";
 import type { Call } from "../rpc/session.ts";
-import type { RuleRow } from "./rules.ts";
 
-export type Scope = Pick<RuleRow, "unitId" | "agentId">;
+/** Whose a rule, a budget or a setting is. With neither, it is the org's. */
+export type Scope = Pick<Rule, "unitId" | "agentId">;
 
 export function scopeOf({ scope }: { scope: { case?: string; value?: unknown } }): Scope {
   const id = (kind: string): string | null => (scope.case === kind ? String(scope.value) : null);
@@ -31,13 +31,4 @@ export async function ownedScope(call: Call, { unitId, agentId }: Scope): Promis
   if (unitId) managersOf(call, await getUnit(call.sql, unitId));
   else admins(call);
   return undefined;
-}
-
-export function enforcers(call: Call): void {
-  if (!isAdmin(call)) throw refusal("role_required", "Only an admin sets, replaces or deletes an enforced rule.");
-}
-
-export async function allowDeleteRule(call: Call, rule: RuleRow): Promise<void> {
-  await ownedScope(call, rule);
-  if (rule.enforced) enforcers(call);
 }

@@ -11,11 +11,13 @@ import type { AgentRow } from "../agents/agents.ts";
 import { only, type Sql } from "../database/database.ts";
 import { loadModel } from "../entitlements/load-model.ts";
 import { actorOf } from "../members/caller.ts";
+import { isAdmin } from "../members/roles.ts";
 import { getServer } from "../registry/servers.ts";
 import type { Call, WriteCall } from "../rpc/session.ts";
 import {
   actions,
   annotationNames,
+  checkPatterns,
   deleteRules,
   getRule,
   type RuleRow,
@@ -23,7 +25,7 @@ import {
   selectRules,
   serverIdsOf,
 } from "./rules.ts";
-import { allowDeleteRule, enforcers, inScope, ownedScope, type Scope, scopeOf } from "./scope.ts";
+import { inScope, ownedScope, type Scope, scopeOf } from "./scope.ts";
 import { conditionWarnings, exceptionWarnings, twinWarnings } from "./warnings.ts";
 
 /** What tells rules apart. A rule that differs in any of these stands beside the other, and does not replace it. */
@@ -48,6 +50,15 @@ async function findRule(sql: Sql, key: RuleKey): Promise<RuleRow | undefined> {
   return rule;
 }
 
+function enforcers(call: Call): void {
+  if (!isAdmin(call)) throw refusal("role_required", "Only an admin sets, replaces or deletes an enforced rule.");
+}
+
+export async function allowDeleteRule(call: Call, rule: RuleRow): Promise<void> {
+  await ownedScope(call, rule);
+  if (rule.enforced) enforcers(call);
+}
+
 export interface RuleSubject {
   readonly agent: AgentRow | undefined;
   /** The rule that would be replaced. */
@@ -69,10 +80,7 @@ export async function allowSetRule(call: Call, request: SetToolPolicyRequest): P
 }
 
 function checkRule(request: SetToolPolicyRequest, key: RuleKey): void {
-  // A stray space would make a deny match nothing, and nobody would see why.
-  if ([key.pattern, ...request.except].some((it) => it !== it.trim())) {
-    throw refusal("invalid_request", "A pattern must not begin or end with white space. Use * to match some.");
-  }
+  checkPatterns(key.pattern, ...request.except);
   if (key.condition === "" && request.condition !== "") {
     throw refusal("invalid_request", "The condition is only white space. For a rule that always holds, leave it out.");
   }
@@ -118,7 +126,9 @@ export async function setRule(
 
   const unitIds = agent?.unitIds ?? (key.unitId ? [key.unitId] : []);
   const serverIds = await serverIdsOf(sql, [rule]);
-  const model = await loadModel(sql, { unitIds, serverIds, agentIds: agent && [agent.id] });
+  // Its twins, and what could shadow it. With all the rules, a file of many would take quadratic time.
+  const onlyRules = sql`r.pattern = ${rule.pattern} or (r.action = 'deny' and ${rule.action !== "deny"})`;
+  const model = await loadModel(sql, { unitIds, serverIds, agentIds: agent && [agent.id], onlyRules });
   const denies = new Set(shadowOf(model, rule, unitIds).denies.map(({ id }) => id));
   const matched = model.facts.servers.flatMap((server) =>
     server.tools.filter((tool) => ruleMatches(rule, server, tool)).map((tool) => ({ serverId: server.id, tool })),

@@ -1,8 +1,8 @@
 import { type Ruling, ruleMatches, rulingFor, type Standing, standingOf } from "@teamgate/access";
 import { GuardrailOrigin, type TeamViewService } from "@teamgate/api";
 import type { Sql } from "../database/database.ts";
+import { entitlementOf } from "../entitlements/entitlement.ts";
 import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
-import { entitlementOf } from "../entitlements/matrix.ts";
 import { explainSteps } from "../entitlements/steps.ts";
 import { getOrg } from "../org/orgs.ts";
 import type { UnitRow } from "../org/units.ts";
@@ -11,9 +11,6 @@ import { getServer } from "../registry/servers.ts";
 import { read, type SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
 import { readableTeam } from "./team.ts";
-
-/** No agent has this id, so it has no credential of its own. */
-const blankAgentId = "00000000-0000-0000-0000-000000000000";
 
 export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails" | "explainTeamAccess"> = {
   listTeamGuardrails: read({
@@ -54,7 +51,7 @@ export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails
           unitId: unit.id,
           unitPath: unit.path,
           entitlement: entitlementOf(await getOrg(sql), model, standing, tool),
-          steps: explainSteps(model, standing, blankAgentId, tool),
+          steps: explainSteps(model, standing, tool),
         },
       };
     },

@@ -1,0 +1,44 @@
+import { create } from "@bufbuild/protobuf";
+import { decideTool, exposedName, type Standing } from "@teamgate/access";
+import { type Entitlement, EntitlementSchema } from "@teamgate/api";
+import type { Json } from "@teamgate/mcp";
+import { isUndiscovered } from "../catalog/first-use.ts";
+import type { OrgRow } from "../org/orgs.ts";
+import { decisionForCall } from "../policy/explain-call.ts";
+import { conditionMessage } from "../policy/rules.ts";
+import { rungs, sources, verdicts } from "../rpc/convert.ts";
+import type { StoredModel } from "./load-model.ts";
+import { describeRule } from "./wording.ts";
+
+/** With `args`, it has the verdict of a call with those arguments. */
+export function entitlementOf(
+  org: OrgRow,
+  model: StoredModel,
+  standing: Standing,
+  tool: string,
+  args?: Json,
+): Entitlement {
+  const { server, grant, identity } = standing;
+  // As in `listToolCallers`, a review errs towards showing access.
+  const assumed = isUndiscovered(model, standing) && server.tools.includes(tool);
+  const decision = decideTool(assumed ? { ...standing, discovered: new Set([tool]) } : standing, tool);
+  const { verdict, reason, rule, conditions } = args ? decisionForCall(decision, args) : decision;
+  return create(EntitlementSchema, {
+    serverId: server.id,
+    serverName: server.name,
+    tool,
+    exposedName: exposedName(server.name, tool, org.maxToolNameLength),
+    verdict: verdicts.value(verdict),
+    reason,
+    identityRung: identity && rungs.value(identity.rung),
+    delegated: identity && server.delegated,
+    undiscovered: assumed && verdict !== "deny",
+    bindingId: grant?.binding.id,
+    bindingSource: grant && sources.value(grant.source),
+    bindingUnitPath: grant && model.unit(grant.binding.unitId).path,
+    policyId: rule?.id,
+    policySummary: rule && describeRule(rule),
+    conditional: conditions !== undefined,
+    conditions: conditions?.map((it) => ({ ...conditionMessage(it), policySummary: describeRule(it) })),
+  });
+}

@@ -1,0 +1,21 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { refusal } from "@teamgate/api";
+
+const sliceMs = 10;
+
+/** A console gives a preview up whenever its form changes. */
+export function checkWanted(signal: AbortSignal): void {
+  if (signal.aborted) throw refusal("unavailable", "The comparison was given up. Try again.");
+}
+
+/** Lets other orgs' requests, and the edges' leases, be served during a long comparison. */
+export async function inSlices<T>(items: Iterable<T>, signal: AbortSignal, work: (item: T) => void): Promise<void> {
+  let since = performance.now();
+  for (const item of items) {
+    work(item);
+    if (performance.now() - since < sliceMs) continue;
+    await nextTurn();
+    checkWanted(signal);
+    since = performance.now();
+  }
+}
