@@ -1,11 +1,12 @@
 import { reachesAgent } from "@teamgate/access";
 import { type DeleteMCPServerCredentialRequest, refusal } from "@teamgate/api";
-import { type AgentRow, credentialOwner } from "../agents/agents.ts";
+import { type AgentRow, credentialOwner, selectAgents } from "../agents/agents.ts";
 import { loadModel } from "../entitlements/load-model.ts";
 import { admins, managersOf } from "../members/roles.ts";
 import { getUnit } from "../org/units.ts";
 import { getServer, type ServerRow } from "../registry/servers.ts";
-import type { Call } from "../rpc/session.ts";
+import type { Call, WriteCall } from "../rpc/session.ts";
+import { deleteCredentials } from "./credentials.ts";
 import type { Scope } from "./secrets.ts";
 
 export interface Owned {
@@ -49,4 +50,14 @@ export async function settableScope(call: Call, request: Named): Promise<Owned> 
   const model = await loadModel(call.sql, { unitIds: agent.unitIds, serverIds: [server.id] });
   if (reachesAgent(model, model.server(server.id), agent)) return owned;
   throw refusal("not_bound", `No binding of ${server.name} reaches ${agent.name}. Create one for its unit first.`);
+}
+
+/** Deletes the credentials of the agents that no binding of the server reaches any more, and returns how many. */
+export async function deleteUnreachedCredentials(call: WriteCall, serverId: string): Promise<number> {
+  const { sql } = call;
+  const holders = await sql<AgentRow[]>`
+    ${selectAgents(sql)} where a.id in (select agent_id from credentials where server_id = ${serverId})`;
+  const model = await loadModel(sql, { unitIds: holders.flatMap(({ unitIds }) => unitIds), serverIds: [serverId] });
+  const unreached = holders.filter((agent) => !reachesAgent(model, model.server(serverId), agent)).map(({ id }) => id);
+  return deleteCredentials(call, sql`c.server_id = ${serverId} and c.agent_id = any(${unreached}::uuid[])`);
 }

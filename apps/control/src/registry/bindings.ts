@@ -26,6 +26,22 @@ export const defaultBindingSettings: access.BindingSettings = {
   requirePerAgent: false,
 };
 
+/** Absent fields stay as they are. */
+export function applySettings(
+  before: access.BindingSettings,
+  request: { visibility: api.Visibility; credentialMode: api.CredentialMode; requirePerAgent?: boolean },
+): access.BindingSettings {
+  const credentialMode = credentialModes.name(request.credentialMode) ?? before.credentialMode;
+  const requirePerAgent = request.requirePerAgent ?? before.requirePerAgent;
+  if (requirePerAgent && credentialMode !== "per_agent") {
+    throw api.refusal(
+      "invalid_credential_mode",
+      "require_per_agent goes only with the credential mode per_agent. Choose that mode, or set it to false.",
+    );
+  }
+  return { visibility: visibilities.name(request.visibility) ?? before.visibility, credentialMode, requirePerAgent };
+}
+
 /** The binding is `b`, its server `s` and its unit `owner`. */
 export function selectBindings(sql: Sql): Fragment {
   return sql`
