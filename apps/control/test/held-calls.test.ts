@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { HeldCallStatus, OrgRole, PolicyAction } from "@teamgate/api";
+import { HeldCallStatus, OrgRole, PolicyAction, UnitRole } from "@teamgate/api";
 import { dumpDatabase, eventually, serveOnLoopback, startUpstream } from "@teamgate/testkit";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -72,17 +72,18 @@ test("a claim can be repeated or given back by its own ticket alone, and decides
 });
 
 test("the caller never decides, an auditor sees no arguments, and an approval ends with its giver's role", async () => {
-  const { org, parentId, unitId, agent, hold, get, approve, reject } = await setUp();
+  const { org, parentId, unitId, agent, hold, get, approve, reject, claim } = await setUp();
   const [caller, auditor, above, colleague] = await Promise.all([
     org.member("caller", { orgRole: OrgRole.ADMIN, manages: [unitId] }),
     org.member("auditor", { orgRole: OrgRole.AUDITOR }),
     org.member("above", { manages: [parentId] }),
     org.member("colleague", { memberOf: [unitId] }),
   ]);
-  const held = await hold('{"to":"me"}');
+  const args = '{"to":"me"}';
+  const held = await hold(args);
   await org.write((sql) => sql`update agents set personal = true, member_id = ${caller.id} where id = ${agent.id}`);
   expect(await get(held, caller)).toMatchObject({
-    arguments: '{"to":"me"}',
+    arguments: args,
     cannotDecide: expect.stringContaining("You made"),
   });
   expect([await approve(held, caller), await reject(held, caller)]).toEqual(["self_approval", "self_approval"]);
@@ -98,8 +99,15 @@ test("the caller never decides, an auditor sees no arguments, and an approval en
     changes: [{ kind: "held_call", id: held.id }],
   });
   expect((await get(held)).heldCall.status).toBe(APPROVED);
-  await org.members.removeMemberFromUnit({ memberId: above.id, unitId: parentId });
+  const place = { memberId: above.id, unitId: parentId };
+  await org.members.removeMemberFromUnit(place);
   expect((await get(held)).heldCall.status).toBe(EXPIRED);
+
+  // Once the call is held anew, the role's return does not make two approvals of it.
+  const anew = await hold(args);
+  await approve(anew);
+  await org.members.setMemberUnitRole({ ...place, role: UnitRole.MANAGER });
+  expect([await claim(anew, {}, args), await claim(held, {}, args)]).toEqual([true, false]);
 });
 
 test("an agent has a limit of pending calls, and expired ones are of no use and then deleted", async () => {

@@ -123,6 +123,10 @@ async function insertHeldCall(
     await sql<{ epoch: string; expiresAt: Date }[]>`
       select epoch, ${fromNow(sql, plane.settings.heldCallTimeoutMs)} as expires_at from instance`,
   );
+  // An approval of the same call is one whose giver has lost the role. It must not come back with that role.
+  await sql`
+    update held_calls set expires_at = now()
+    where agent_id = ${row.agentId} and expires_at > now() and fingerprint = ${row.fingerprint} and state = 'approved'`;
   await sql`insert into held_calls ${sql({ ...row, ...sealed, policyId: request.policyId || null, epoch, expiresAt })}`;
   const heldCall = heldCallMessage(plane, required(await findHeldCall(sql, row.id)));
   await announce(sql, "pending", heldCall);
