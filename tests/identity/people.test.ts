@@ -289,7 +289,8 @@ describe("the provider", () => {
 
   test("accounts go by subject: a borrowed name gives nothing, and unmapped groups no member", async () => {
     const { org, idp } = await withProvider();
-    idp.accounts.set("eve", { preferred_username: "admin", email: "admin", groups: "engineers" }).set("bob", {});
+    // With a zero-width space, which would make it another name that looks the same.
+    idp.accounts.set("eve", { preferred_username: "admin\u200b", email: "admin", groups: "engineers" }).set("bob", {});
     const signIn = (subject) =>
       stage.reach(
         stage.visitor(idp),

@@ -1,18 +1,15 @@
-import { Database } from "../../apps/control/src/database/database.ts";
-import { storeSession } from "../../apps/control/src/identity/sessions.ts";
 import { team } from "./stage.ts";
 
 /** A member with a signed-in browser that follows no redirect by itself. */
-export async function signIn(plane, org, name, roles) {
+export async function signIn(org, name, roles) {
   const member = await org.member(name, roles);
-  const session = await new Database(plane.sql).write(org.id, (sql) => storeSession(sql, org.id, member.id));
+  const headers = { cookie: await org.signIn(member.id) };
   async function visit(url, form) {
-    const headers = { cookie: `teamgate_session=${session.reveal()}` };
     const post = form && { method: "POST", body: new URLSearchParams(form) };
     const response = await fetch(url, { headers, redirect: "manual", ...post });
     const text = await response.text();
     const fields = Object.fromEntries(
-      [...text.matchAll(/name="(csrf|offer)" value="([^"]*)"/g)].map((it) => it.slice(1)),
+      [...text.matchAll(/name="(csrf|question)" value="([^"]*)"/g)].map((it) => it.slice(1)),
     );
     return {
       status: response.status,

@@ -17,7 +17,7 @@ afterAll(() => Promise.all([stage.close(), bystander.close()]));
 
 async function scene(settings) {
   const it = await stage.scene(modes.authorizationCode, settings);
-  const ann = await signIn(stage.plane, it.org, "ann", { manages: [it.unitId] });
+  const ann = await signIn(it.org, "ann", { manages: [it.unitId] });
   const stored = async () => (await it.org.servers.listMCPServerCredentials({ serverId: it.serverId })).credentials;
   return Object.assign(it, { ann, stored });
 }
@@ -113,14 +113,14 @@ test("a grant keeps working when the root key and the client's secret are rotate
 describe("a link", () => {
   test("works only for the person who asked for it, signed in, and after their consent", async () => {
     const it = await scene();
-    const bob = await signIn(stage.plane, it.org, "bob", { manages: [it.unitId] });
+    const bob = await signIn(it.org, "bob", { manages: [it.unitId] });
     const link = await it.ann.link(it);
     expect((await fetch(link, { redirect: "manual" })).headers.get("location")).toContain("/sign-in?");
     expect((await bob.visit(link)).status).toBe(403);
     const page = await it.ann.visit(link);
     expect(page.headers.get("x-frame-options")).toBe("DENY");
     expect((await it.ann.visit(link, { ...page.fields, csrf: "another" })).status).toBe(403);
-    expect((await it.ann.visit(link, { ...page.fields, offer: "another" })).status).toBe(409);
+    expect((await it.ann.visit(link, { ...page.fields, question: "another" })).status).toBe(409);
     expect(it.authority.registrations).toEqual([]);
 
     const back = await it.ann.authorize(link);

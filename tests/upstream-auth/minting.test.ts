@@ -53,12 +53,15 @@ describe.each(["modern", "legacy"])("after a 401 from a %s server", (era) => {
     const { call } = await it.ready();
     await call();
     it.accepting = false;
-    const refusal = { message: /"crm" refused a new access token too/, data: { reason: "upstream_unauthorized" } };
+    const refusal = {
+      message: expect.stringContaining('"crm" refused a new access token too'),
+      data: { reason: "upstream_unauthorized" },
+    };
     for (const mints of [2, 3]) {
-      await expect(call()).rejects.toMatchObject({ ...refusal, message: expect.stringMatching(refusal.message) });
+      await expect(call()).rejects.toMatchObject(refusal);
       expect(it.authority.requests).toHaveLength(mints);
     }
-    for (let n = 0; n < 15; n++) await expect(call()).rejects.toThrow(refusal.message);
+    for (let n = 0; n < 15; n++) await expect(call()).rejects.toMatchObject(refusal);
     expect(it.authority.requests.length).toBeLessThan(13);
     it.accepting = true;
     await call();
@@ -226,6 +229,7 @@ test.each([
   [AuthMode.OAUTH2, { issuer: "https://example.com" }, "invalid_auth_settings"],
   [AuthMode.XAA, { issuer: "example.com" }, "invalid_url"],
   [AuthMode.XAA, { issuer: "https://example.com?tenant=a" }, "invalid_url"],
+  [AuthMode.XAA, { issuer: "https://example.com/.well-known/openid-configuration" }, "invalid_url"],
 ])("settings that do not fit are refused: %s %j", async (authMode, fields, reason) => {
   const oauth = { tokenUrl: "https://example.com/token", ...fields };
   const request = { name: "crm", url: "https://example.com/mcp", authMode, oauth };

@@ -69,6 +69,17 @@ test("xaa takes a person's grant from the org's provider, and never stands in fo
   issuedType = "urn:ietf:params:oauth:token-type:access_token";
   await expect(call()).rejects.toThrow(/"crm".*other than an ID-JAG/);
   expect(authority.requests).toHaveLength(1);
+
+  // Too short to be taken for a token, so it is redacted only if it is known.
+  const clientSecret = "sh0rt~s3cret";
+  await org.identity.setIdentityProvider({ ...idp, clientSecret });
+  idp.provider.use(async (ctx, next) => {
+    if (ctx.path !== "/token") return next();
+    ctx.body = { error: "invalid_client", error_description: `${clientSecret} is wrong` };
+    ctx.status = 400;
+  });
+  const { failures } = await org.servers.refreshMCPServerTools({ serverId });
+  expect(failures[0].error).toBe("The identity provider refused the request (invalid_client): [redacted] is wrong");
 });
 
 test("in Chromium, a link leads through the org's provider and the consent to a tool's result", async () => {

@@ -16,7 +16,7 @@ afterAll(() => Promise.all([stage.close(), replica.close()]));
 /** A connected server whose authorization server ends the grant when a refresh token is used twice. */
 async function connected() {
   const it = await stage.scene(modes.authorizationCode);
-  const ann = await signIn(stage.plane, it.org, "ann", { manages: [it.unitId] });
+  const ann = await signIn(it.org, "ann", { manages: [it.unitId] });
   await ann.connect(it);
   return Object.assign(it, {
     ann,

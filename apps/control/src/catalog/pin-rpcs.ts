@@ -11,7 +11,7 @@ import { describeChanges, type ReviewRow, selectReviews } from "./reviews.ts";
 
 const maxPageBytes = 2 * 1024 * 1024;
 
-type Placed = Pick<PinRow, "kind" | "name" | "digest">;
+type Positioned = Pick<PinRow, "kind" | "name" | "digest">;
 
 async function overseenServer(call: Call, { serverId }: { serverId: string }): Promise<ServerRow> {
   const server = await getServer(call.sql, serverId);
@@ -19,7 +19,7 @@ async function overseenServer(call: Call, { serverId }: { serverId: string }): P
   return server;
 }
 
-function placeOf({ kind, name, digest }: Placed): string[] {
+function positionOf({ kind, name, digest }: Positioned): string[] {
   return [kind, name, digest];
 }
 
@@ -36,7 +36,11 @@ export const pinRpcs: Rpcs<typeof PinService> = {
     async run({ sql }, request) {
       const { rows, nextPageToken } = await listPage<ReviewRow>(sql, request, "name", selectReviews(sql));
       const reviews = rows.map(({ id, name, newCount, changedCount, since }) => ({
-        ...{ serverId: id, serverName: name, newCount, changedCount, since: timestamp(since) },
+        serverId: id,
+        serverName: name,
+        newCount,
+        changedCount,
+        since: timestamp(since),
       }));
       return { reviews, nextPageToken };
     },
@@ -46,7 +50,7 @@ export const pinRpcs: Rpcs<typeof PinService> = {
     awaitsDiscovery: true,
     allow: overseenServer,
     async run({ sql }, request, server) {
-      const waiting = await sql<(Placed & { bytes: number })[]>`
+      const waiting = await sql<(Positioned & { bytes: number })[]>`
         select kind, name, digest, octet_length(json) + coalesce(
           (select octet_length(json) from definitions where server_id = d.server_id and digest = d.replaces), 0
         ) as bytes
@@ -55,7 +59,7 @@ export const pinRpcs: Rpcs<typeof PinService> = {
           and ${onPage(sql, request)}`;
       let size = 0;
       for (let bytes = 0; size < pageSize(request) && bytes < maxPageBytes; size++) bytes += waiting[size]?.bytes ?? 0;
-      const { rows, nextPageToken } = cutPage(request, waiting, size, placeOf);
+      const { rows, nextPageToken } = cutPage(request, waiting, size, positionOf);
       const digests = rows.map(({ digest }) => digest);
       return { changes: await describeChanges(sql, server.id, digests), nextPageToken };
     },
@@ -66,7 +70,7 @@ export const pinRpcs: Rpcs<typeof PinService> = {
     allow: administeredServer,
     async run(call, { digests }, server) {
       const { sql } = call;
-      const pinned = await sql<Placed[]>`
+      const pinned = await sql<Positioned[]>`
         select digest from definitions where server_id = ${server.id} and digest = any(${digests}::text[]) and basis is not null`;
       const acceptable = new Set([...(await waitingDigests(sql, server.id)), ...pinned.map(({ digest }) => digest)]);
       const gone = digests.findIndex((digest) => !acceptable.has(digest));
@@ -88,7 +92,7 @@ export const pinRpcs: Rpcs<typeof PinService> = {
     async run({ sql }, request, server) {
       const pins = await sql<PinRow[]>`
         select ${pinColumns(sql)} from definitions where server_id = ${server.id} and basis is not null and ${onPage(sql, request)}`;
-      const { rows, nextPageToken } = cutPage(request, pins, pageSize(request), placeOf);
+      const { rows, nextPageToken } = cutPage(request, pins, pageSize(request), positionOf);
       return { pins: rows.map(pinMessage), nextPageToken };
     },
   }),

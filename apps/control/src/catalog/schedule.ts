@@ -1,5 +1,5 @@
 import { serverObstacle } from "@teamgate/access";
-import { fromNow, msUntil, only, type Sql } from "../database/database.ts";
+import { fromNow, msUntil, type Sql } from "../database/database.ts";
 import type { Plane } from "../plane.ts";
 import { isDelegated } from "../registry/server-settings.ts";
 import type { ServerRow } from "../registry/servers.ts";
@@ -54,14 +54,11 @@ export async function awaitFirstDiscoveries(plane: Plane, orgId: string, signal:
   const deadline = performance.now() + firstDiscoveryWaitMs;
   while (performance.now() < deadline && !signal.aborted) {
     const seen = plane.signals.revision.count;
-    const { running } = only(
-      await plane.database.read(
-        orgId,
-        (sql) =>
-          sql<{ running: boolean }[]>`select exists (select from catalogs where awaited_until > now()) as running`,
-      ),
+    const running = await plane.database.read(
+      orgId,
+      (sql) => sql`select from catalogs where awaited_until > now() limit 1`,
     );
-    if (!running) return;
+    if (running.length === 0) return;
     await plane.signals.revision.wait(seen, 250, signal);
   }
 }

@@ -67,9 +67,8 @@ async function storeDefinitions(
   const shared = await sql<{ basis: Basis | null }[]>`
     update definitions set owner_id = null
     where ${offered} and owner_id is not null and owner_id is distinct from ${owner} returning basis`;
-  const rows = await sql<
-    { digest: string; basis: Basis | null }[]
-  >`select digest, basis from definitions where ${offered}`;
+  const rows = await sql<{ digest: string; basis: Basis | null }[]>`
+    select digest, basis from definitions where ${offered}`;
   const known = new Map(rows.map(({ digest, basis }) => [digest, basis]));
   const fresh = definitions.filter(({ digest }) => !known.has(digest));
   await sql`

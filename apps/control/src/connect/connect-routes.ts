@@ -7,14 +7,14 @@ import { html, type Page, PageError, sendPage } from "../http/page.ts";
 import { type HttpRoute, readForm, redirect } from "../http/route.ts";
 import { checkCsrf, csrfField, requireSignIn } from "../identity/sessions.ts";
 import type { Plane } from "../plane.ts";
+import { uuidShape } from "../rpc/paging.ts";
 import { TokenFailure } from "../upstream-tokens/failure.ts";
 import { UnreadableSecretError } from "../vault/vault.ts";
-import { clientMetadata, clientSource } from "./clients.ts";
-import { beginFlow, finishFlow, type Offer, prepareOffer, type Visit } from "./flow.ts";
+import { clientMetadata, clientSource } from "./choose-client.ts";
+import { beginFlow, finishFlow, type Question, readQuestion, type Visit } from "./flow.ts";
 import { clientDocumentUrl, connectPrefix, redirectUri } from "./paths.ts";
 
-const uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
-const shape = new RegExp(`${connectPrefix}(${uuid})/(?:callback|(connect|client)/(${uuid}))$`);
+const shape = new RegExp(`${connectPrefix}([^/]+)/(?:callback|(connect|client)/([^/]+))$`);
 
 function noSuchPage(): PageError {
   return new PageError(404, "No such page", "Check that you copied the whole link.");
@@ -24,9 +24,10 @@ export const connectRoute: HttpRoute = {
   path: `${connectPrefix}*`,
   perMinute: 240,
   async handle(plane, request, response, url) {
-    const [, serverId, page, linkId = ""] = shape.exec(url.pathname) ?? [];
+    const [, serverId = "", page, linkId = ""] = shape.exec(url.pathname) ?? [];
+    const isPage = uuidShape.test(serverId) && (!page || uuidShape.test(linkId));
     const posted = page === "connect" && request.method === "POST";
-    if (!serverId || (request.method !== "GET" && !posted)) throw noSuchPage();
+    if (!isPage || (request.method !== "GET" && !posted)) throw noSuchPage();
     if (page === "client") return sendClientDocument(plane, response, serverId, linkId);
 
     const orgId = await plane.database.readInstance((sql) => orgOfRoute(sql, RouteKind.SERVER, serverId));
@@ -36,7 +37,7 @@ export const connectRoute: HttpRoute = {
     const visit = { plane, person, serverId };
     try {
       if (posted) await consent(visit, linkId, request, response);
-      else if (page) sendPage(response, consentPage(await prepareOffer(visit, linkId), request));
+      else if (page) sendPage(response, consentPage(await readQuestion(visit, linkId), request));
       else {
         const { server, ownerName } = await finishFlow(visit, url.searchParams);
         const body = html`
@@ -64,37 +65,41 @@ async function consent(
 ): Promise<void> {
   const form = await readForm(request);
   checkCsrf(visit.plane, request, form.get("csrf"));
-  const offer = await prepareOffer(visit, linkId);
-  if (form.get("offer") !== digestOf(offer)) {
+  const question = await readQuestion(visit, linkId);
+  if (form.get("question") !== digestOf(question)) {
     throw new PageError(409, "The server now asks for something else", "Go back, reload the page, and read it again.");
   }
-  redirect(response, await beginFlow(visit, offer));
+  redirect(response, await beginFlow(visit, question));
 }
 
 /** Of all that the page showed, so that the consent is to nothing else. */
-function digestOf({ metadata, authorizationUrl, tokenUrl, resource, scopes, own }: Offer): string {
+function digestOf({ metadata, authorizationUrl, tokenUrl, resource, scopes, own }: Question): string {
   const shown = [metadata.issuer, authorizationUrl, tokenUrl, resource, scopes, own?.client.clientId];
   return hash("sha256", JSON.stringify(shown), "base64url");
 }
 
-function consentPage(offer: Offer, request: IncomingMessage): Page {
-  const { plane, server, ownerName, scopes, agent, metadata } = offer;
-  const clients = { own: offer.own?.client.clientId, registration: "Teamgate, newly registered", document: "Teamgate" };
+function consentPage(question: Question, request: IncomingMessage): Page {
+  const { plane, server, ownerName, scopes, agent, metadata } = question;
+  const clients = {
+    own: question.own?.client.clientId,
+    registration: "Teamgate, newly registered",
+    document: "Teamgate",
+  };
   const users = agent ? "That agent" : "Every agent that this unit's binding reaches";
   const body = html`
     <p>${users} will be able to act at ${server.name} with the access that you grant next.</p>
     <dl>
       <dt>For</dt><dd>${ownerName}</dd>
       <dt>Server</dt><dd><code>${server.url}</code></dd>
-      <dt>Sign-in at</dt><dd><code>${offer.authorizationUrl.origin}</code></dd>
-      <dt>Tokens from</dt><dd><code>${new URL(offer.tokenUrl).origin}</code></dd>
-      <dt>Client</dt><dd>${clients[clientSource(offer, metadata)]}</dd>
+      <dt>Sign-in at</dt><dd><code>${question.authorizationUrl.origin}</code></dd>
+      <dt>Tokens from</dt><dd><code>${new URL(question.tokenUrl).origin}</code></dd>
+      <dt>Client</dt><dd>${clients[clientSource(question, metadata)]}</dd>
       <dt>Scopes</dt><dd>${scopes.join(", ") || "The server's default"}</dd>
       <dt>Back to</dt><dd><code>${redirectUri(plane, server.id)}</code></dd>
     </dl>
     <form method="post">
       ${csrfField(plane, request)}
-      <input type="hidden" name="offer" value="${digestOf(offer)}">
+      <input type="hidden" name="question" value="${digestOf(question)}">
       <button>Continue</button>
     </form>
     <small>This replaces any credential that ${ownerName} has for ${server.name}.</small>`;

@@ -2,10 +2,10 @@ import { type MCPServerService, refusal } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { cleanClient } from "../credentials/secrets.ts";
 import { fromNow, only } from "../database/database.ts";
-import { checkIssuer } from "../registry/server-settings.ts";
 import { administeredServer } from "../registry/servers.ts";
 import { timestamp } from "../rpc/convert.ts";
 import { type SomeRpcs, write } from "../rpc/declare.ts";
+import { checkIssuer } from "../rpc/urls.ts";
 import { clientMessage, deleteClient, placeOfClient } from "./clients.ts";
 import { connectableScope, type LinkRow, linkLifetimeMs, requireGrants } from "./links.ts";
 import { linkUrl, redirectUri } from "./paths.ts";
@@ -42,7 +42,7 @@ export const connectRpcs: SomeRpcs<typeof MCPServerService, "connectMCPServer" |
       const reply = { redirectUri: redirectUri(plane, server.id) };
       if (!request.oauthClient) return reply;
 
-      const issuer = checkIssuer("issuer", request.issuer) || server.oauth?.issuer;
+      const issuer = request.issuer ? checkIssuer("issuer", request.issuer) : server.oauth?.issuer;
       if (!issuer) {
         throw refusal(
           "invalid_auth_settings",

@@ -14,7 +14,8 @@ import { type Grantor, grantToStore } from "../upstream-tokens/grants.ts";
 import { type Authority, findAuthority } from "../upstream-tokens/metadata.ts";
 import { outboundFor } from "../upstream-tokens/outbound.ts";
 import { requestToken } from "../upstream-tokens/token-endpoint.ts";
-import { type ClientWish, chooseClient, clientSource, openClient } from "./clients.ts";
+import { type ClientWish, chooseClient, clientSource } from "./choose-client.ts";
+import { openClient } from "./clients.ts";
 import { connectableScope, type LinkRow, linkLifetimeMs, placeOfLink } from "./links.ts";
 import { redirectUri } from "./paths.ts";
 
@@ -28,7 +29,7 @@ export interface Visit {
 }
 
 /** What a link would ask for, and of whom. */
-export interface Offer extends Authority, ClientWish, Owned {
+export interface Question extends Authority, ClientWish, Owned {
   readonly link: LinkRow;
   readonly authorizationUrl: URL;
   readonly tokenUrl: string;
@@ -39,17 +40,17 @@ interface Pending extends Grantor {
   readonly sendsIssuer: boolean;
 }
 
-interface Held extends Owned {
+interface LiveLink extends Owned {
   readonly link: LinkRow;
 }
 
 /** The person's own live link, with their right to its credential as it is now. */
-async function hold(
+async function liveLink(
   sql: Sql,
   { plane, person, serverId }: Visit,
   column: "id" | "stateHash",
   value: string,
-): Promise<Held> {
+): Promise<LiveLink> {
   const [link] = await sql<LinkRow[]>`
     select * from connect_links where ${sql(column)} = ${value} and server_id = ${serverId} and expires_at > now()`;
   if (!link)
@@ -67,13 +68,13 @@ async function hold(
   return { ...(await connectableScope(call, { serverId, scope })), link };
 }
 
-export async function prepareOffer(visit: Visit, linkId: string): Promise<Offer> {
+export async function readQuestion(visit: Visit, linkId: string): Promise<Question> {
   const { plane, person } = visit;
-  const { own, ...held } = await plane.database.read(person.orgId, async (sql) => {
-    const held = await hold(sql, visit, "id", linkId);
-    return { ...held, own: await openClient(sql, await plane.vault.opener(sql), held.server) };
+  const { own, ...live } = await plane.database.read(person.orgId, async (sql) => {
+    const live = await liveLink(sql, visit, "id", linkId);
+    return { ...live, own: await openClient(sql, await plane.vault.opener(sql), live.server) };
   });
-  const { server } = held;
+  const { server } = live;
   const outbound = outboundFor(plane.egress, server, AbortSignal.timeout(timeoutMs), own?.issuer);
   const authority = await findAuthority(outbound, server, own?.issuer ?? server.oauth?.issuer);
   const { metadata } = authority;
@@ -87,35 +88,35 @@ export async function prepareOffer(visit: Visit, linkId: string): Promise<Offer>
   if (![metadata.code_challenge_methods_supported].flat().includes("S256")) {
     throw new TokenFailure("The authorization server does not offer PKCE with S256, which MCP requires");
   }
-  const offer = {
-    ...{ ...held, ...authority, plane, linkId, own, outbound },
+  const question = {
+    ...{ ...live, ...authority, plane, linkId, own, outbound },
     scopes: server.oauth?.scopes.length ? server.oauth.scopes : authority.scopes,
     authorizationUrl: endpoint("authorization_endpoint"),
     tokenUrl: endpoint("token_endpoint").href,
   };
-  clientSource(offer, metadata);
-  return offer;
+  clientSource(question, metadata);
+  return question;
 }
 
 /** For after the person's consent: only now is a client registered, or a state stored. Returns where they go next. */
-export async function beginFlow(visit: Visit, offer: Offer): Promise<URL> {
-  const { plane, metadata, resource, scopes, tokenUrl } = offer;
+export async function beginFlow(visit: Visit, question: Question): Promise<URL> {
+  const { plane, metadata, resource, scopes, tokenUrl } = question;
   const pending: Pending = {
-    ...(await chooseClient(offer, metadata)),
-    ...{ issuer: metadata.issuer, approved: offer.own !== undefined, tokenUrl, resource },
+    ...(await chooseClient(question, metadata)),
+    ...{ issuer: metadata.issuer, approved: question.own !== undefined, tokenUrl, resource },
     verifier: oauth.generateRandomCodeVerifier(),
     sendsIssuer: metadata.authorization_response_iss_parameter_supported === true,
   };
   const state = oauth.generateRandomState();
   await plane.database.write(visit.person.orgId, async (sql) => {
-    const { link } = await hold(sql, visit, "id", offer.linkId);
+    const { link } = await liveLink(sql, visit, "id", question.linkId);
     const sealed = await plane.vault.seal(sql, placeOfLink(link), new Secret(JSON.stringify(pending)));
     await sql`
       update connect_links
       set ${sql({ ...sealed, stateHash: hashToken(new Secret(state)) })}, expires_at = ${fromNow(sql, linkLifetimeMs)}
       where id = ${link.id}`;
   });
-  const url = new URL(offer.authorizationUrl);
+  const url = new URL(question.authorizationUrl);
   const parameters = {
     response_type: "code",
     client_id: pending.client.clientId,
@@ -135,12 +136,12 @@ export async function finishFlow(visit: Visit, answer: URLSearchParams): Promise
   const { plane, person, serverId } = visit;
   const state = answer.get("state") ?? "";
   const { link, server, ownerName, pending } = await plane.database.write(person.orgId, async (sql) => {
-    const held = await hold(sql, visit, "stateHash", hashToken(new Secret(state)));
+    const live = await liveLink(sql, visit, "stateHash", hashToken(new Secret(state)));
     const open = await plane.vault.opener(sql);
-    const sealed = await open(placeOfLink(held.link), held.link.ciphertext ?? Buffer.alloc(0));
+    const sealed = await open(placeOfLink(live.link), live.link.ciphertext ?? Buffer.alloc(0));
     // A state works once.
-    await sql`update connect_links set state_hash = null, key_version = null, ciphertext = null where id = ${held.link.id}`;
-    return { ...held, pending: JSON.parse(sealed.reveal()) as Pending };
+    await sql`update connect_links set state_hash = null, key_version = null, ciphertext = null where id = ${live.link.id}`;
+    return { ...live, pending: JSON.parse(sealed.reveal()) as Pending };
   });
   const { verifier, sendsIssuer, ...grantor } = pending;
   const { issuer, client, methods, resource } = grantor;
@@ -167,7 +168,7 @@ export async function finishFlow(visit: Visit, answer: URLSearchParams): Promise
     { orgId: person.orgId, action: "FinishConnect", changesAccess: "as recorded", member },
     async (call) => {
       // A change of the server's address has deleted its links, so a grant never lands under another one.
-      const now = await hold(call.sql, visit, "id", link.id);
+      const now = await liveLink(call.sql, visit, "id", link.id);
       await call.sql`delete from connect_links where id = ${link.id}`;
       await storeCredential(call, now.server, now.scope, grantToStore(grantor, issued));
     },

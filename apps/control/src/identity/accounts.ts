@@ -1,12 +1,12 @@
 // People's accounts at the provider. They are known by issuer and subject, and by nothing else.
 
+import { printable } from "@teamgate/mcp";
 import { Secret } from "@teamgate/secret";
 import * as oidc from "openid-client";
 import type { Sql } from "../database/database.ts";
 import { getMember, insertMember, type MemberRow } from "../members/members.ts";
 import type { WriteCall } from "../rpc/session.ts";
 import type { Place } from "../vault/envelope.ts";
-import { oneLine } from "./fetch.ts";
 import { everyone } from "./people.ts";
 import type { ProviderRow } from "./providers.ts";
 
@@ -55,7 +55,9 @@ export async function readProfile(
   }
   if (!claims) return undefined;
   const texts = (values: unknown[]): string[] => values.filter((value) => typeof value === "string");
-  const names = texts([claims.preferred_username, claims.email, claims.name, subject]).map((it) => oneLine(it, 90));
+  const names = texts([claims.preferred_username, claims.email, claims.name, subject]).map((it) =>
+    printable(it, 90).trim(),
+  );
   const groups = texts([claims[groupsClaim]].flat()).filter((group) => !group.includes("\0"));
   return { subject, name: names.find(Boolean) ?? "person", groups: [...new Set([everyone, ...groups])] };
 }

@@ -2,7 +2,7 @@ import type { Egress } from "@teamgate/egress";
 import { createLocalJWKSet, errors, type JSONWebKeySet, type JWTVerifyGetKey } from "jose";
 import { LRUCache } from "lru-cache";
 import { allowInsecureRequests, customFetch, discovery } from "openid-client";
-import { fetchFor } from "./fetch.ts";
+import { fetchFor } from "../http/fetch.ts";
 import type { IssuerRow } from "./issuers.ts";
 
 const refreshAfterMs = 600_000;
@@ -18,7 +18,7 @@ export async function loadIssuerKeys(
   { issuer, jwksUrl, jwksJson }: IssuerRow,
 ): Promise<JWTVerifyGetKey> {
   if (jwksJson) return createLocalJWKSet(JSON.parse(jwksJson));
-  const fetch = fetchFor(egress, issuer, jwksUrl);
+  const { fetch } = fetchFor(egress, [issuer, jwksUrl]);
   const discover = async (): Promise<string> => {
     const options = { [customFetch]: fetch, execute: [allowInsecureRequests] };
     const { jwks_uri, issuer: named } = (

@@ -2,12 +2,12 @@ import { type IdentityService, refusal } from "@teamgate/api";
 import { managedAgent, managedServiceAgent, readableAgent } from "../agents/agents.ts";
 import { only } from "../database/database.ts";
 import { admins, anyManagerOrAuditor } from "../members/roles.ts";
-import { checkUrl } from "../registry/server-settings.ts";
 import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
 import type { Call } from "../rpc/session.ts";
-import { describeFailure } from "./fetch.ts";
+import { checkIssuer, checkUrl } from "../rpc/urls.ts";
+import { describeFailure } from "./describe-failure.ts";
 import { loadIssuerKeys } from "./issuer-keys.ts";
 import {
   deleteMappings,
@@ -18,7 +18,7 @@ import {
   mappingMessage,
   selectMappings,
 } from "./issuers.ts";
-import { checkIssuer, checkPublicKeys } from "./public-keys.ts";
+import { checkPublicKeys } from "./public-keys.ts";
 
 async function administeredIssuer(call: Call, { issuerId }: { issuerId: string }): Promise<IssuerRow> {
   const issuer = await getIssuer(call.sql, issuerId);
@@ -34,15 +34,16 @@ export const issuerRpcs: SomeRpcs<
 > = {
   setTrustedIssuer: write({
     allow: admins,
-    async run({ sql, plane, record }, { issuer, audience, keys }) {
+    async run({ sql, plane, record }, { issuer: typed, audience, keys }) {
+      // Kubernetes has issuers that are no URL, and with the keys given, nothing is fetched from the issuer.
+      const issuer = keys.case ? typed.trim() : checkIssuer("issuer", typed);
       if (issuer === plane.publicUrl()) {
         throw refusal("invalid_url", "That issuer is this control plane, whose access tokens need no trusting.");
       }
       const settings = {
-        // Kubernetes has issuers that are no URL, and with the keys given, nothing is fetched from the issuer.
-        issuer: keys.case ? issuer : checkIssuer(issuer),
+        issuer,
         audience,
-        jwksUrl: keys.case === "jwksUrl" ? checkUrl("jwks_url", keys.value, false) : "",
+        jwksUrl: keys.case === "jwksUrl" ? checkUrl("jwks_url", keys.value) : "",
         jwksJson: keys.case === "jwksJson" ? checkPublicKeys(keys.value) : "",
       };
       const [before] = await sql<IssuerRow[]>`select * from trusted_issuers where issuer = ${issuer}`;
@@ -67,9 +68,7 @@ export const issuerRpcs: SomeRpcs<
     allow: administeredIssuer,
     async run({ plane, write }) {
       const issuer = await write(false, async (_call, row) => row);
-      return {
-        problem: await loadIssuerKeys(plane.egress, issuer).then(() => "", describeFailure),
-      };
+      return { problem: await loadIssuerKeys(plane.egress, issuer).then(() => "", describeFailure) };
     },
   }),
 
@@ -91,9 +90,8 @@ export const issuerRpcs: SomeRpcs<
       return issuer;
     },
     async run({ sql, record }, { issuerId, subject, agentId }, { issuer }) {
-      const rows = await sql<
-        MappingRow[]
-      >`insert into issuer_mappings ${sql({ issuerId, subject, agentId })} returning *`;
+      const rows = await sql<MappingRow[]>`
+        insert into issuer_mappings ${sql({ issuerId, subject, agentId })} returning *`;
       const mapping = mappingMessage({ ...only(rows), issuer });
       record(undefined, mapping);
       return { mapping };

@@ -15,6 +15,7 @@ import { checkOrigin, returnUrl, setSessionCookie, signInPath, storeSession } fr
 
 export const linkPath = `${signInPath}/link`;
 const returnCookie = "return";
+const returnLifetimeS = 1800;
 /** Long, since the next sign-in takes another link. */
 const sessionLifetimeS = 30 * 86_400;
 
@@ -25,7 +26,7 @@ function badLink(): PageError {
 
 /** The link may be opened in another tab, so the way back is left in a cookie. */
 export function askForLink(plane: Plane, response: ServerResponse, returnTo: string): void {
-  setCookie(plane, response, returnCookie, returnTo, 1800);
+  setCookie(plane, response, returnCookie, returnTo, returnLifetimeS);
   const body = html`
     <p>Your org signs in with one-time links. Ask an admin for one, or make your own:</p>
     <pre>teamgate sign-in-link</pre>
@@ -50,7 +51,7 @@ async function show(plane: Plane, _request: IncomingMessage, response: ServerRes
     return { member: await getMember(sql, row.memberId), org: await getOrg(sql) };
   });
   const returnTo = url.searchParams.get("return_to");
-  if (returnTo) setCookie(plane, response, returnCookie, returnUrl(plane, returnTo), 1800);
+  if (returnTo) setCookie(plane, response, returnCookie, returnUrl(plane, returnTo), returnLifetimeS);
   const body = html`
     <p>This link signs you in as <strong>${member.name}</strong> of <strong>${org.name}</strong>. It works once.</p>
     <form method="post" action="${plane.publicUrl() + linkPath}">

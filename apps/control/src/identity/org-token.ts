@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { hashToken, Secret } from "@teamgate/secret";
+import { uuidShape } from "../rpc/paging.ts";
 
-const shape = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.[\w-]{43}$/;
+const shape = /^([^.]+)\.[\w-]{43}$/;
 
 /** A random token that starts with its org's id, so that finding it takes no look-up across orgs. */
 export function mintOrgToken(orgId: string): Secret {
@@ -9,6 +10,6 @@ export function mintOrgToken(orgId: string): Secret {
 }
 
 export function parseOrgToken(text: string | null | undefined): { orgId: string; hash: string } | undefined {
-  const [token, orgId] = shape.exec(text ?? "") ?? [];
-  return token && orgId ? { orgId, hash: hashToken(new Secret(token)) } : undefined;
+  const [token, orgId = ""] = shape.exec(text ?? "") ?? [];
+  return token && uuidShape.test(orgId) ? { orgId, hash: hashToken(new Secret(token)) } : undefined;
 }

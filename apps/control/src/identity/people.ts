@@ -24,9 +24,8 @@ export async function syncPeople(sql: Sql, memberIds: readonly string[]): Promis
     where member_id = ${ids} and unit_id is not null group by member_id, unit_id
     on conflict do nothing`;
 
-  const [admin] = await sql<
-    { id: string }[]
-  >`select id from members where org_role = 'admin' order by created_at limit 1`;
+  const [admin] = await sql<{ id: string }[]>`
+    select id from members where org_role = 'admin' order by created_at limit 1`;
   await sql`
     update members m set org_role = (
       select role from (

@@ -9,7 +9,7 @@ import { getMember, type MemberRow } from "../members/members.ts";
 import type { Plane } from "../plane.ts";
 import { type AccountRow, type ProviderTokens, placeOfAccount, readProfile, storeTokens, vouch } from "./accounts.ts";
 import { act } from "./act.ts";
-import { describeFailure } from "./fetch.ts";
+import { describeFailure } from "./describe-failure.ts";
 import { signOut, syncCaller } from "./people.ts";
 import { openProvider, type Provider } from "./providers.ts";
 import { signInPath } from "./sessions.ts";
@@ -25,7 +25,8 @@ const claimMs = 30_000;
 export class SignInExpiredError extends Error {}
 
 export interface PersonSubject {
-  readonly provider: oidc.Configuration;
+  readonly client: oidc.Configuration;
+  readonly clientSecret: Secret;
   readonly idToken: Secret;
 }
 
@@ -50,7 +51,10 @@ export async function personSubject(plane: Plane, orgId: string, agentId: string
   if (!account) return undefined;
   if (!currentIdToken(account)) account = await refresh(plane, account);
   const idToken = account && currentIdToken(account);
-  if (account && idToken) return { provider: await plane.providers.get(account.provider), idToken };
+  if (account && idToken) {
+    const { provider } = account;
+    return { client: await plane.providers.get(provider), clientSecret: provider.clientSecret, idToken };
+  }
   throw new SignInExpiredError(
     `Your sign-in at the identity provider has expired. Sign in again at ${plane.publicUrl()}${signInPath}?org=${orgId}`,
   );

@@ -20,7 +20,7 @@ import {
   vouch,
 } from "./accounts.ts";
 import { act } from "./act.ts";
-import { describeFailure } from "./fetch.ts";
+import { describeFailure } from "./describe-failure.ts";
 import { syncCaller } from "./people.ts";
 import { callbackPath, findProvider, openProvider, type Provider, redirectUriOf, scopeFor } from "./providers.ts";
 import { returnUrl, setSessionCookie, storeSession } from "./sessions.ts";

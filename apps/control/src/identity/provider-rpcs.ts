@@ -12,11 +12,11 @@ import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
 import { required } from "../rpc/request.ts";
 import type { WriteCall } from "../rpc/session.ts";
+import { checkIssuer } from "../rpc/urls.ts";
 import { deleteConsents } from "./consents.ts";
-import { describeFailure } from "./fetch.ts";
+import { describeFailure } from "./describe-failure.ts";
 import { everyone, resetPerson, syncAccounts } from "./people.ts";
 import * as providers from "./providers.ts";
-import { checkIssuer } from "./public-keys.ts";
 
 type MappingRow = { readonly id: string; readonly group: string; readonly createdAt: Date } & (
   | { readonly unitId: string; readonly role: "member" | "manager" }
@@ -31,7 +31,7 @@ export const providerRpcs: SomeRpcs<
     allow: admins,
     async run(call, request) {
       const { sql, orgId, plane } = call;
-      const issuer = checkIssuer(request.issuer);
+      const issuer = checkIssuer("issuer", request.issuer);
       const former = await providers.findProvider(sql);
       const same = former?.issuer === issuer ? former : undefined;
       if (former && !same) await deleteProvider(call, former, request.confirmReset);

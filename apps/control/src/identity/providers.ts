@@ -2,14 +2,15 @@
 
 import { create } from "@bufbuild/protobuf";
 import { type IdentityProvider, IdentityProviderSchema, refusal } from "@teamgate/api";
+import type { Egress } from "@teamgate/egress";
 import type { Secret } from "@teamgate/secret";
 import { LRUCache } from "lru-cache";
 import * as oidc from "openid-client";
 import type { Sql } from "../database/database.ts";
+import { fetchFor } from "../http/fetch.ts";
 import type { Plane } from "../plane.ts";
 import { timestamp } from "../rpc/convert.ts";
 import type { Place } from "../vault/envelope.ts";
-import { fetchFor } from "./fetch.ts";
 import { signInPath } from "./sessions.ts";
 
 export const callbackPath = `${signInPath}/callback/`;
@@ -59,7 +60,7 @@ export function redirectUriOf(plane: Plane, orgId: string): string {
 
 /** Clients of the orgs' providers, each kept for ten minutes with the metadata and keys that it fetched. */
 export class ProviderClients {
-  readonly #egress: Plane["egress"];
+  readonly #egress: Egress;
   readonly #clients = new LRUCache<string, oidc.Configuration, Provider>({
     max: 1000,
     ttl: 600_000,
@@ -67,7 +68,7 @@ export class ProviderClients {
     fetchMethod: (_key, _stale, { context }) => this.discover(context),
   });
 
-  constructor(egress: Plane["egress"]) {
+  constructor(egress: Egress) {
     this.#egress = egress;
   }
 
@@ -82,11 +83,16 @@ export class ProviderClients {
       const method = !secret ? oidc.None() : basic ? oidc.ClientSecretBasic(secret) : oidc.ClientSecretPost(secret);
       method(server, ...request);
     };
-    return oidc.discovery(new URL(issuer), clientId, undefined, authenticate, {
-      [oidc.customFetch]: fetchFor(this.#egress, issuer),
+    const client = await oidc.discovery(new URL(issuer), clientId, undefined, authenticate, {
+      [oidc.customFetch]: fetchFor(this.#egress, [issuer]).fetch,
       // The egress guard decides where plain HTTP may go, and so ID tokens' signatures are checked too.
       execute: [oidc.allowInsecureRequests, oidc.enableNonRepudiationChecks],
     });
+    // The library would take the tokens of every Microsoft tenant, whose admins choose their own groups.
+    if (client.serverMetadata().issuer.includes("{tenantid}")) {
+      throw new Error("this issuer signs in the people of all tenants. Give the one that has your tenant's id");
+    }
+    return client;
   }
 }
 

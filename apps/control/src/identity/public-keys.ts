@@ -1,7 +1,6 @@
 import { createPublicKey } from "node:crypto";
 import { refusal } from "@teamgate/api";
 import type { JWK } from "jose";
-import { checkUrl } from "../registry/server-settings.ts";
 
 /** What a client's assertion or an outside token may be signed with. None of them has a shared secret. */
 export const acceptedAlgorithms = [
@@ -30,11 +29,4 @@ export function checkPublicKeys(text: string): string {
     throw refusal("invalid_keys", "jwks_json holds a private key. Give only the public one.");
   }
   return JSON.stringify({ keys });
-}
-
-/** Returns it as typed, since issuers are compared exactly. */
-export function checkIssuer(text: string): string {
-  const url = new URL(checkUrl("issuer", text, false));
-  if (!url.search && !url.pathname.includes("/.well-known/") && !/\s/.test(text)) return text;
-  throw refusal("invalid_url", "issuer must be the `iss` of its tokens, such as https://login.example.com.");
 }

@@ -71,7 +71,7 @@ export async function signedInPerson(plane: Plane, request: Request): Promise<Pe
 
 /** The member whose session the request has in the transaction's org. A write asks this again in its own. */
 export async function sessionMember(plane: Plane, request: Request, sql: Sql): Promise<MemberRow | undefined> {
-  const hash = parseOrgToken(readCookie(plane, request, cookie))?.hash ?? "";
+  const hash = sessionOf(plane, request)?.hash ?? "";
   const [member] = await sql<MemberRow[]>`
     ${selectMembers(sql)} where m.id = (select member_id from browser_sessions where hash = ${hash} and expires_at > now())`;
   return member;
@@ -89,12 +89,8 @@ export async function requireSignIn(
 ): Promise<Person | undefined> {
   const person = await signedInPerson(plane, request);
   if (person?.orgId === orgId) return person;
-  redirect(response, signInUrl(plane, orgId, returnTo));
+  redirect(response, `${plane.publicUrl()}${signInPath}?${new URLSearchParams({ org: orgId, return_to: returnTo })}`);
   return undefined;
-}
-
-function signInUrl(plane: Plane, orgId: string, returnTo: string): string {
-  return `${plane.publicUrl()}${signInPath}?${new URLSearchParams({ org: orgId, return_to: returnTo })}`;
 }
 
 /** Where a sign-in ends: never outside the public URL, whatever was asked for. */

@@ -1,6 +1,7 @@
 // Says whose token an edge was shown: an API key, an access token of the control plane, or a trusted issuer's token.
 
 import { type Route, refusal, routePath } from "@teamgate/api";
+import { printable } from "@teamgate/mcp";
 import { hashToken, looksLikeJwt, Secret } from "@teamgate/secret";
 import { createLocalJWKSet, decodeJwt, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { LRUCache } from "lru-cache";
@@ -10,7 +11,7 @@ import { Throttle } from "../http/throttle.ts";
 import { edgeUrls, routeOfResource } from "../oauth/resource.ts";
 import type { Plane } from "../plane.ts";
 import { readStamp, type Stamp } from "../resolver/revisions.ts";
-import { describeFailure } from "./fetch.ts";
+import { describeFailure } from "./describe-failure.ts";
 import { IssuerKeys, KeysUnavailableError } from "./issuer-keys.ts";
 import type { IssuerRow } from "./issuers.ts";
 import { acceptedAlgorithms } from "./public-keys.ts";
@@ -130,7 +131,7 @@ export class Verifier {
           where i.id = ${issuer.id} and version = ${issuer.version} and subject = ${sub}`,
         expiresAt,
       );
-      if (!bearer) this.#explain(path, describeFailure(new Error(`no agent is mapped to ${sub} of ${iss}`)));
+      if (!bearer) this.#explain(path, printable(`no agent is mapped to ${sub} of ${iss}`, 600));
       return bearer;
     };
   }

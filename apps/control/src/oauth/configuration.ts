@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type Configuration, errors, type KoaContextWithOIDC, type ResourceServer } from "oidc-provider";
+import { guardedFetch } from "../http/fetch.ts";
 import { html, pageHeaders, renderPage } from "../http/page.ts";
 import { Throttle } from "../http/throttle.ts";
-import { guardedFetch } from "../identity/fetch.ts";
 import { isStillVouchedFor } from "../identity/person-subject.ts";
 import { acceptedAlgorithms } from "../identity/public-keys.ts";
 import { jwksPath } from "../identity/signer.ts";

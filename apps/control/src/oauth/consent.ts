@@ -4,13 +4,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { RouteKind } from "@teamgate/api";
 import { isLoopbackHost } from "@teamgate/egress";
+import { printable } from "@teamgate/mcp";
 import { errors, type InteractionResults, type Provider } from "oidc-provider";
 import { type AgentRow, getAgent } from "../agents/agents.ts";
 import type { Sql } from "../database/database.ts";
 import { type Html, html, PageError, sendPage } from "../http/page.ts";
 import { readForm, redirect } from "../http/route.ts";
 import { act } from "../identity/act.ts";
-import { oneLine } from "../identity/fetch.ts";
 import { syncCaller } from "../identity/people.ts";
 import { checkCsrf, csrfField, endSession, type Person, requireSignIn, sessionMember } from "../identity/sessions.ts";
 import { getMember } from "../members/members.ts";
@@ -48,7 +48,7 @@ async function readQuestion(
     const [clientId, resource] = [String(params.client_id), String(params.resource)];
     const [client, target] = [await server.Client.find(clientId), await findTarget(plane, resource, clientId)];
     if (!client || !target) throw expired();
-    const clientName = oneLine(client.clientName ?? "", 80) || "A client without a name";
+    const clientName = printable(client.clientName ?? "", 80).trim() || "A client without a name";
     return { ...target, uid, clientId, clientName, resource, redirectUri: new URL(String(params.redirect_uri)) };
   } catch (error) {
     throw error instanceof errors.OIDCProviderError ? expired() : error;

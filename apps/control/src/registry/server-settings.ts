@@ -1,5 +1,6 @@
 import type { AuthMode, Transport } from "@teamgate/access";
 import { refusal } from "@teamgate/api";
+import { checkIssuer, checkUrl } from "../rpc/urls.ts";
 
 /** How a client's secret is shown to a token endpoint. */
 export type ClientAuth = "basic" | "post";
@@ -22,9 +23,6 @@ export interface ServerSettings {
   readonly oauth: OAuthSettings | null;
 }
 
-// Every member can read a URL, and it is stored and audited in the clear.
-const secretParameter =
-  /^(key|auth|authorization|sig|pwd|pat|jwt)$|(token|secret|password|passwd|signature|credentials?|(api|access|auth|subscription)key)$/;
 // These frame the request or belong to the protocol.
 const reservedHeader =
   /^(host|connection|keep-alive|upgrade|te|trailer|transfer-encoding|expect|origin|user-agent|last-event-id|traceparent|tracestate|(accept|content|proxy|mcp)(-.*)?)$/i;
@@ -38,7 +36,7 @@ export function isDelegated({ authMode, oauth }: ServerSettings): boolean {
   return usesOAuth(authMode) && oauth?.grantType === "token_exchange";
 }
 
-/** Returns the settings as they are stored, or refuses them. No message repeats a URL, which may hold a secret. */
+/** Returns the settings as they are stored, or refuses them. */
 export function checkServerSettings(settings: ServerSettings): ServerSettings {
   const { transport, authMode, bearerHeader, oauth } = settings;
   if (bearerHeader && authMode !== "bearer") {
@@ -56,7 +54,7 @@ export function checkServerSettings(settings: ServerSettings): ServerSettings {
   const unaddressed = transport === "stdio" && settings.url === "";
   return {
     ...settings,
-    url: unaddressed ? "" : checkUrl("url", settings.url, transport === "stdio"),
+    url: unaddressed ? "" : checkUrl("url", settings.url, { stdio: transport === "stdio" }),
     oauth: oauth && checkOAuth(authMode, oauth),
   };
 }
@@ -72,32 +70,9 @@ function checkOAuth(authMode: AuthMode, oauth: OAuthSettings): OAuthSettings {
   if (oauth.audience && hasIssuer) {
     throw refusal("invalid_auth_settings", "oauth.audience goes only with token_exchange and client_credentials.");
   }
-  const tokenUrl = oauth.tokenUrl && checkUrl("oauth.token_url", oauth.tokenUrl, false);
-  return { ...oauth, tokenUrl, issuer: checkIssuer("oauth.issuer", oauth.issuer), audience: oauth.audience.trim() };
-}
-
-/** Issuers are compared as text, so one is kept as it was typed, with no slash added. */
-export function checkIssuer(field: string, text: string): string {
-  if (text && new URL(checkUrl(field, text, false)).search) {
-    throw refusal("invalid_url", `${field} must have no query. Remove it.`);
-  }
-  return text.trim();
-}
-
-export function checkUrl(field: string, text: string, stdio: boolean): string {
-  const url = URL.parse(text);
-  if (!url || !(/^\s*https?:\/\//i.test(text) || (stdio && url.protocol === "stdio:"))) {
-    throw refusal("invalid_url", `${field} must be a whole HTTP or HTTPS URL, such as https://example.com/mcp.`);
-  }
-  const names = [...url.searchParams.keys()].map((name) => name.toLowerCase().replace(/[^a-z]/g, ""));
-  if (url.username || url.password || names.some((name) => secretParameter.test(name))) {
-    throw refusal(
-      "secret_in_url",
-      `${field} has user info or a query parameter that looks like a secret. Registration takes no secret: leave it out, and set it as a credential.`,
-    );
-  }
-  if (url.hash) throw refusal("invalid_url", `${field} must have no fragment, since that is never sent. Remove it.`);
-  return url.href;
+  const tokenUrl = oauth.tokenUrl && checkUrl("oauth.token_url", oauth.tokenUrl);
+  const issuer = oauth.issuer && checkIssuer("oauth.issuer", oauth.issuer);
+  return { ...oauth, tokenUrl, issuer, audience: oauth.audience.trim() };
 }
 
 /** Whether a stored secret would go somewhere else, or be used in another way, after the change. */

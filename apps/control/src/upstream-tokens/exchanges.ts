@@ -2,7 +2,7 @@
 import { Secret } from "@teamgate/secret";
 import * as oauth from "oauth4webapi";
 import * as oidc from "openid-client";
-import { describeFailure } from "../identity/fetch.ts";
+import { describeFailure } from "../identity/describe-failure.ts";
 import { type PersonSubject, personSubject, SignInExpiredError } from "../identity/person-subject.ts";
 import type { Plane } from "../plane.ts";
 import type { OAuthSettings } from "../registry/server-settings.ts";
@@ -100,15 +100,18 @@ async function identityGrant(context: Exchange, delegation: Delegation, audience
   return plane.signer.sign(claims, options);
 }
 
-async function personGrant({ provider, idToken }: PersonSubject, target: Record<string, string>): Promise<Secret> {
+async function personGrant(
+  { client, clientSecret, idToken }: PersonSubject,
+  target: Record<string, string>,
+): Promise<Secret> {
   const parameters = {
     subject_token: idToken.reveal(),
     subject_token_type: tokenType("id_token"),
     requested_token_type: tokenType("id-jag"),
     ...target,
   };
-  const reply = await oidc.genericGrantRequest(provider, tokenExchange, parameters).catch((error: unknown) => {
-    const secrets = [idToken.reveal(), provider.clientMetadata().client_secret];
+  const reply = await oidc.genericGrantRequest(client, tokenExchange, parameters).catch((error: unknown) => {
+    const secrets = [idToken.reveal(), clientSecret.reveal()];
     const { message, detail } = failureOf("The identity provider", error, secrets);
     // Not an outage of the server's token endpoint, which service agents can still use.
     throw new TokenFailure(message, { detail });

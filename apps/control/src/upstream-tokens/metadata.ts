@@ -39,11 +39,7 @@ async function describeResource(
   url: URL,
 ): Promise<Pick<Authority, "resource" | "scopes"> & { issuers: string[] }> {
   const get = (target: string | URL): Promise<Response> =>
-    outbound[oauth.customFetch](String(target), {
-      method: "GET",
-      headers: { accept: "application/json, text/event-stream" },
-      body: undefined,
-    });
+    outbound.fetch(target, { headers: { accept: "application/json, text/event-stream" } });
   const challenge = await challengeOf(url, await get(url));
   const asked = challenge?.scope?.split(" ").filter(Boolean);
   const requests = [
@@ -103,8 +99,7 @@ async function describeIssuer(outbound: Outbound, name: string): Promise<oauth.A
     `${path}/.well-known/openid-configuration`,
   ]);
   for (const place of places) {
-    const init = { method: "GET", headers: { accept: "application/json" }, body: undefined };
-    const response = await outbound[oauth.customFetch](issuer.origin + place, init);
+    const response = await outbound.fetch(issuer.origin + place, { headers: { accept: "application/json" } });
     // This checks that the document is that issuer's own (RFC 8414, section 3.3).
     if (response.status === 200 || response.status >= 500) return oauth.processDiscoveryResponse(issuer, response);
   }

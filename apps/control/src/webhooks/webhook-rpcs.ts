@@ -4,9 +4,9 @@ import { Secret } from "@teamgate/secret";
 import { only } from "../database/database.ts";
 import { actorOf } from "../members/caller.ts";
 import { admins, adminsAndAuditors } from "../members/roles.ts";
-import { checkUrl } from "../registry/server-settings.ts";
 import { timestamp } from "../rpc/convert.ts";
 import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
+import { checkUrl } from "../rpc/urls.ts";
 import { isSigningSecret, send } from "./send.ts";
 import { eventBody, findWebhook, openTarget, placeOfWebhook, type WebhookRow, webhookMessage } from "./webhooks.ts";
 
@@ -17,7 +17,7 @@ export const webhookRpcs: SomeRpcs<typeof HeldCallService, Name> = {
     changesAccess: false,
     allow: admins,
     async run({ sql, plane, orgId, caller, record }, request) {
-      const url = checkUrl("url", request.url, false);
+      const url = checkUrl("url", request.url);
       const { signingSecret } = request;
       const before = await findWebhook(sql);
       if (signingSecret ? !isSigningSecret(signingSecret) : !before) {

@@ -7,7 +7,7 @@ test("an origin that only an issuer's metadata names gets none of the allowed ne
   const egress = createEgress({ allowNetworks: loopbackNetworks, env: {} });
   const [approved, named] = await Promise.all([1, 2].map(() => startUpstream({ era: "modern", tools: [] })));
   onTestFinished(() => Promise.all([egress.close(), approved.close(), named.close()]));
-  const fetch = fetchFor(egress, approved.url, "");
+  const { fetch } = fetchFor(egress, [approved.url, ""]);
   await fetch(new URL("/keys", approved.url));
   await expect(fetch(named.url)).rejects.toThrow("No admin approved");
   expect([approved.requests.length, named.requests.length]).toEqual([1, 0]);
