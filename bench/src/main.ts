@@ -15,7 +15,7 @@ const suites: Readonly<Record<string, Suite>> = {
   results,
   memory,
   scale,
-  audit: (pace) => audit(pace, chosen.records),
+  audit,
   "org-file": orgFile,
   previews,
 };
@@ -27,26 +27,25 @@ const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--recor
   --seconds N  The length of a turn. Default: 1
   --records N  The size of the log that the audit suite searches and adds to. Default: 300000`;
 
-function readArguments(): { pace: Pace; names: string[]; records: number } {
+function readArguments(): { pace: Pace; names: string[] } {
   const options = {
     rounds: { type: "string", default: "5" },
     seconds: { type: "string", default: "1" },
     records: { type: "string", default: "300000" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const pace = { rounds: Number(values.rounds), seconds: Number(values.seconds) };
+  const pace = { rounds: Number(values.rounds), seconds: Number(values.seconds), records: Number(values.records) };
   if (!(Number.isInteger(pace.rounds) && pace.rounds >= 1 && pace.rounds <= 100)) {
     throw new Error("--rounds takes a whole number from 1 to 100.");
   }
   if (!(pace.seconds > 0 && pace.seconds <= 60)) throw new Error("--seconds takes a number above 0, and up to 60.");
-  const records = Number(values.records);
-  if (!(Number.isInteger(records) && records >= 100_000 && records <= 100_000_000)) {
+  if (!(Number.isInteger(pace.records) && pace.records >= 100_000 && pace.records <= 100_000_000)) {
     throw new Error("--records takes a whole number from 100000 to 100000000.");
   }
   const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
   if (unknown) throw new Error(`There is no suite ${JSON.stringify(unknown)}.`);
   if (process.platform !== "linux") throw new Error("The benchmark needs Linux, since it reads CPU time from /proc.");
-  return { pace, records, names: positionals.length > 0 ? positionals : Object.keys(suites) };
+  return { pace, names: positionals.length > 0 ? positionals : Object.keys(suites) };
 }
 
 let chosen: ReturnType<typeof readArguments>;

@@ -1,7 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Service, startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
-import { startServing, teamgate } from "@teamgate/testkit/system";
+import { startServing, teamgate, tokenIn } from "@teamgate/testkit/system";
 import { type Backend, startBalancer } from "./balancer.ts";
 import { edgeIndexes } from "./history.ts";
 
@@ -62,7 +61,7 @@ export async function createFleet(shutdownDelayMs: number) {
     controls: members.control,
     edges: members.edge,
     leaseMs: leases.short,
-    adminToken: async () => (await readFile(join(controlDir, "admin.token"), "utf8")).trim(),
+    adminToken: () => tokenIn(join(controlDir, "admin.token")),
 
     async start(kind: Kind, index: number) {
       members[kind][index] ??= await launch(kind, index);

@@ -1,9 +1,9 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clients } from "@teamgate/api";
 import { eventually, startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
-import { clientsFor, startServing, teamgate, type UpReady } from "@teamgate/testkit/system";
+import { clientsFor, startServing, teamgate, tokenIn, type UpReady } from "@teamgate/testkit/system";
 import postgres from "postgres";
 import type { Subject } from "./rounds.ts";
 
@@ -81,8 +81,8 @@ export async function startGateway(): Promise<Gateway> {
 
   return {
     ...{ controlUrl, dataDir, databaseUrl: database.url, sql, behind, startEdge },
-    resolver: clientsFor(controlUrl, (await readFile(edgeTokenFile, "utf8")).trim()).resolver,
-    admin: clientsFor(controlUrl, (await readFile(adminTokenFile, "utf8")).trim()),
+    resolver: clientsFor(controlUrl, await tokenIn(edgeTokenFile)).resolver,
+    admin: clientsFor(controlUrl, await tokenIn(adminTokenFile)),
     async checkRecords() {
       const [row] = await sql`select count(*)::int from audit_calls where method = 'tools/call' and outcome = 'ok'`;
       if (row?.count !== toolCalls) throw new Error(`${toolCalls} calls were made, but ${row?.count} have a record.`);

@@ -42,6 +42,17 @@ export function printFigures(title: string, results: Iterable<[Contender, Figure
   ]);
 }
 
+/** A contender through the edge, its like through the pipe, and the most that the first should cost of the second. */
+export type Pair = [governed: Contender, floor: Contender, atMost: number];
+
+export function goalsAgainstPipe(pairs: readonly Pair[], results: ReadonlyMap<Contender, Figures>): Goal[] {
+  const cpuOf = (contender: Contender): number => (results.get(contender) as Figures).cpuUs;
+  return pairs.map(([governed, floor, atMost]) => {
+    const measure = `${governed.name}: CPU against the pipe`;
+    return { measure, value: cpuOf(governed) / cpuOf(floor), unit: "×", atMost };
+  });
+}
+
 export function printGoals(goals: readonly Goal[]): void {
   printTable("Goals", [
     ["Measure", "Measured", "Goal", ""],

@@ -4,6 +4,8 @@ import { cpuMicroseconds, forgetPeak, residentBytes } from "./usage.ts";
 export interface Pace {
   readonly rounds: number;
   readonly seconds: number;
+  /** The size of the audit suite's log. */
+  readonly records: number;
 }
 
 /** A process under load. */
@@ -77,10 +79,8 @@ export async function interleave(contenders: readonly Contender[], pace: Pace): 
   return new Map(Array.from(taken, ([contender, all]) => [contender, medians(all)]));
 }
 
-function medians(all: readonly Figures[]): Figures {
-  const keys = Object.keys(all[0] ?? {}) as (keyof Figures)[];
-  return Object.fromEntries(keys.map((key) => [key, median(all.map((one) => one[key]))])) as Record<
-    keyof Figures,
-    number
-  >;
+/** The median of each figure. */
+export function medians<Key extends string>(all: readonly Record<Key, number>[]): Record<Key, number> {
+  const keys = Object.keys(all[0] ?? {}) as Key[];
+  return Object.fromEntries(keys.map((key) => [key, median(all.map((one) => one[key]))])) as Record<Key, number>;
 }

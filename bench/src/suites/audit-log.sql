@@ -1,12 +1,7 @@
 -- 30 days of one org's calls: 1,000 agents in 100 teams, 50 servers and 1,000 tools. One call in 20 is refused and
--- one in 101 fails. The rows have no real hashes. It reads the org and the number from the settings bench.org and
--- bench.records.
-select set_config('app.org_id', current_setting('bench.org'), true);
+-- one in 101 fails. The rows have no real hashes. It reads their number from the setting bench.records.
 set local maintenance_work_mem = '256MB';
 set local work_mem = '128MB';
-
-create function pg_temp.id(kind integer, n bigint) returns uuid language sql immutable
-  return (to_hex(kind) || lpad(to_hex(n + 1), 31, '0'))::uuid;
 
 insert into units (id, name, lineage, path)
 select pg_temp.id(1, n), 'dept' || n, array[pg_temp.id(1, n)], 'dept' || n from generate_series(0, 9) n;

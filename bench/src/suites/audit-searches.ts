@@ -7,7 +7,8 @@ import { Database, only, type Sql } from "../../../apps/control/src/database/dat
 import { connectDatabase } from "../../../apps/control/src/database/open.ts";
 import type { Gateway } from "../harness/gateway.ts";
 import { figure } from "../harness/report.ts";
-import { costOfEach, seededId } from "./control-cost.ts";
+import { costOfEach } from "./control-cost.ts";
+import { seededId } from "./seed.ts";
 
 type Filter = MessageInitShape<typeof CallFilterSchema>;
 

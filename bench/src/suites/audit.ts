@@ -1,11 +1,11 @@
 import { randomBytes, randomInt } from "node:crypto";
-import { readFile } from "node:fs/promises";
 import { newRequestId, spoolEnd, spoolFormat, spoolStart } from "@teamgate/audit";
 import { type Gateway, startGateway } from "../harness/gateway.ts";
 import { figure, type Goal, printTable } from "../harness/report.ts";
 import type { Pace } from "../harness/rounds.ts";
 import { kinds, measureSearches } from "./audit-searches.ts";
-import { type Cost, costOf, medianCosts, seededId } from "./control-cost.ts";
+import { type Cost, costOf, medianCosts } from "./control-cost.ts";
+import { seed, seededId } from "./seed.ts";
 
 /** About as many records as fit a busy edge's batch. */
 const batchSize = 1000;
@@ -50,17 +50,12 @@ async function footprint({ sql }: Gateway): Promise<number[]> {
 }
 
 /** Searches a large audit log, and adds to it as edges do. */
-export async function audit({ rounds }: Pace, records: number): Promise<Goal[]> {
+export async function audit({ rounds, records }: Pace): Promise<Goal[]> {
   const gateway = await startGateway();
   const orgId = (await gateway.admin.orgs.getOrg({})).org?.id ?? "";
   const size = `${figure(records)} records`;
   console.error(`  loading ${size}`);
-  await gateway.sql.begin(async (sql) => {
-    await sql`select set_config('bench.org', ${orgId}, true), set_config('bench.records', ${String(records)}, true)`;
-    await sql.unsafe(await readFile(new URL("audit-log.sql", import.meta.url), "utf8")).simple();
-  });
-  await gateway.sql`vacuum analyze`;
-  await gateway.sql`checkpoint`;
+  await seed(gateway, "audit-log.sql", { "bench.records": String(records) });
   printTable(`Searching an audit log of ${size}`, await measureSearches(gateway, orgId));
 
   const rows = [["", "Control µs", "Postgres µs", "Records/s", "Table bytes", "Index bytes", "WAL bytes"]];

@@ -1,6 +1,6 @@
 import type { Era } from "@teamgate/testkit";
 import { startNginx, startPeer } from "../harness/peers.ts";
-import { type Goal, megabyte, printFigures, type Suite } from "../harness/report.ts";
+import { goalsAgainstPipe, megabyte, type Pair, printFigures, type Suite } from "../harness/report.ts";
 import { type Contender, type Figures, interleave } from "../harness/rounds.ts";
 import { createTeam } from "../harness/team.ts";
 import { callOf } from "../harness/work.ts";
@@ -33,7 +33,7 @@ export const calls: Suite = (pace) =>
       await through("Gateway on the official SDK", await keep(startPeer("sdk-gateway", urls.legacy)), "/mcp", echo),
       await through("mcp-proxy", await keep(startPeer("mcp-proxy", urls.legacy)), "/mcp", echo),
     ];
-    const pairs: [governed: Contender, floor: Contender, atMost: number][] = [
+    const pairs: Pair[] = [
       [await governed("legacy", "legacy", "key"), piped.legacy, 1.4],
       [await governed("legacy", "legacy", "jwt"), piped.legacy, 1.4],
       [await governed("modern", "modern", "key"), piped.modern, 1.4],
@@ -50,10 +50,7 @@ export const calls: Suite = (pace) =>
     const sameEra = ours.slice(0, 4).map(of);
     const bestPeer = Math.min(...peers.map((peer) => of(peer).cpuUs));
     return [
-      ...pairs.map(([contender, floor, atMost]): Goal => {
-        const measure = `${contender.name}: CPU against the pipe`;
-        return { measure, value: of(contender).cpuUs / of(floor).cpuUs, unit: "×", atMost };
-      }),
+      ...goalsAgainstPipe(pairs, results),
       {
         measure: "The best other gateway's CPU against the dearest same-era call",
         ...{ value: bestPeer / Math.max(...sameEra.map(({ cpuUs }) => cpuUs)), unit: "×", atLeast: 6 },

@@ -1,5 +1,6 @@
 import type { Gateway } from "../harness/gateway.ts";
-import { median } from "../harness/rounds.ts";
+import { figure } from "../harness/report.ts";
+import { medians } from "../harness/rounds.ts";
 import { cpuMicroseconds } from "../harness/usage.ts";
 
 /** Of one piece of work, in microseconds. */
@@ -34,13 +35,12 @@ export async function medianCosts(rounds: number, turns: readonly (() => Promise
   for (let round = 0; round <= rounds; round++) {
     for (const { turn, costs } of round % 2 ? taken.toReversed() : taken) costs.push(await turn());
   }
-  return taken.map(({ costs }) => {
-    const of = (key: keyof Cost): number => median(costs.slice(1).map((cost) => cost[key]));
-    return { control: of("control"), database: of("database"), cpu: of("cpu"), elapsed: of("elapsed") };
-  });
+  return taken.map(({ costs }) => medians(costs.slice(1)));
 }
 
-/** The ids that the SQL files give their rows. */
-export function seededId(kind: number, n: number): string {
-  return `${kind}0000000-0000-0000-0000-${(n + 1).toString(16).padStart(12, "0")}`;
+/** A cost's cells in a table, under `costColumns`. */
+export function costCells({ control, database, elapsed }: Cost): string[] {
+  return [control, database, elapsed].map((us) => figure(us / 1000));
 }
+
+export const costColumns = ["Control ms", "Postgres ms", "Elapsed ms"];

@@ -1,8 +1,6 @@
 -- An org of bench.divisions like parts. Each has 1,000 units four deep, 100 servers, 10,000 agents and 10,000 rules.
 -- So a team is surrounded alike at any size, and only the rest of the org grows. Every team also has its own binding,
 -- credential, catalog and rules for the one server that exists already, of which the others are copies.
-create function pg_temp.id(kind integer, n bigint) returns uuid language sql immutable
-  return (to_hex(kind) || lpad(to_hex(n + 1), 31, '0'))::uuid;
 create temp table hub on commit drop as select * from servers;
 create temp table divisions on commit drop as
   select generate_series(0, current_setting('bench.divisions')::int - 1) as d;

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AuthMode, RouteKind, routePath } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
@@ -9,7 +8,7 @@ import { Keyring } from "../../../apps/control/src/vault/keyring.ts";
 import { type Caller, openCaller } from "../harness/caller.ts";
 import { type BenchEdge, type Gateway, startGateway } from "../harness/gateway.ts";
 import { upstreamSecret } from "../harness/peers.ts";
-import { seededId } from "./control-cost.ts";
+import { seed, seededId } from "./seed.ts";
 
 /** An agent of large-org.sql. */
 export interface Member {
@@ -44,12 +43,13 @@ async function sealSecrets({ sql, dataDir }: Gateway, hubId: string): Promise<vo
   await sql`
     update credentials set ciphertext = decode(sealed, 'hex')
     from unnest(${rows.map(({ id }) => id)}::uuid[], ${sealed}::text[]) given (binding, sealed) where binding_id = binding`;
+  await sql`vacuum analyze credentials`;
 }
 
 /** A gateway and a database of its own, so that a scan of a whole table shows in the figures. */
 export async function startLargeOrg(divisions: number, upstreamUrl: string): Promise<LargeOrg> {
   const gateway = await startGateway();
-  const { servers, orgs } = gateway.admin;
+  const { servers } = gateway.admin;
   const registration = { name: "hub", url: `${upstreamUrl}/modern`, authMode: AuthMode.BEARER };
   const hubId = (await servers.registerMCPServer(registration)).server?.id ?? "";
   await servers.setMCPServerCredential({
@@ -59,17 +59,9 @@ export async function startLargeOrg(divisions: number, upstreamUrl: string): Pro
   });
   await servers.approveMCPServer({ serverId: hubId });
   await servers.refreshMCPServerTools({ serverId: hubId });
-  const orgId = (await orgs.getOrg({})).org?.id ?? "";
-  await gateway.sql.begin(async (sql) => {
-    // The last leaves out the checks of foreign keys, which are most of the time.
-    await sql`
-      select set_config('app.org_id', ${orgId}, true), set_config('bench.divisions', ${String(divisions)}, true),
-        set_config('session_replication_role', 'replica', true)`;
-    await sql.unsafe(await readFile(new URL("large-org.sql", import.meta.url), "utf8")).simple();
-  });
+  // The second leaves out the checks of foreign keys, which are most of the time.
+  await seed(gateway, "large-org.sql", { "bench.divisions": String(divisions), session_replication_role: "replica" });
   await sealSecrets(gateway, hubId);
-  await gateway.sql`vacuum analyze`;
-  await gateway.sql`checkpoint`;
 
   const edge = await gateway.startEdge();
   let drawn = 0;

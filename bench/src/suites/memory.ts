@@ -1,6 +1,4 @@
 import { eras } from "@teamgate/testkit";
-import type { Caller } from "../harness/caller.ts";
-import { runLoad } from "../harness/load.ts";
 import { figure, megabyte, printTable, type Suite } from "../harness/report.ts";
 import { measure, median } from "../harness/rounds.ts";
 import { createTeam } from "../harness/team.ts";
@@ -36,10 +34,9 @@ export const memory: Suite = () =>
     const fresh = await gateway.startEdge();
     const before = residentBytes(fresh.pid);
     for (let agent = 0; agent < agents; agent++) {
-      const sessions: Caller[] = await team.callers(fresh, "legacy", "legacy", sessionsPerAgent);
+      const sessions = await team.callers(fresh, "legacy", "legacy", sessionsPerAgent);
       // One call each, so that each has its upstream session too.
-      const load = { callers: sessions, work };
-      await fresh.settle(load, (await runLoad(load, { calls: sessions.length })).calls);
+      await measure({ name: "Teamgate", subject: fresh, callers: sessions, work }, { calls: sessions.length });
     }
     const perSession = (residentBytes(fresh.pid) - before) / (agents * sessionsPerAgent);
 

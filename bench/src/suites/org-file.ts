@@ -2,7 +2,7 @@ import { startGateway } from "../harness/gateway.ts";
 import { startPeer, upstreamSecret } from "../harness/peers.ts";
 import { figure, type Goal, printTable } from "../harness/report.ts";
 import type { Pace } from "../harness/rounds.ts";
-import { type Cost, costOf, medianCosts } from "./control-cost.ts";
+import { type Cost, costCells, costColumns, costOf, medianCosts } from "./control-cost.ts";
 
 const [unitCount, serverCount, agentCount, departments] = [1000, 50, 20_000, 20];
 const reference = "TEAMGATE_SECRET_BENCH";
@@ -27,7 +27,7 @@ export async function orgFile({ rounds }: Pace): Promise<Goal[]> {
   async function apply(file: object, changes: number): Promise<Cost> {
     const request = { proposal: proposalOf(file), planDigest: await plan(file, changes) };
     const secrets = [{ reference: `env:${reference}`, value: upstreamSecret }];
-    return costOf(gateway, 1, async () => void (await api.applyOrgFile({ ...request, secrets })));
+    return costOf(gateway, 1, () => api.applyOrgFile({ ...request, secrets }));
   }
 
   const binding = { status: "approved", credential: { env: reference } };
@@ -56,18 +56,12 @@ export async function orgFile({ rounds }: Pace): Promise<Goal[]> {
     "Plan, one rule for 1,000 agents": () => plan({ ...whole, rules }, 1),
     "Plan, 10 assertions about everyone": () => plan({ ...whole, assertions: assertions.slice(0, 10) }, 0),
   };
-  const turns = Object.values(jobs).map((job) => () => costOf(gateway, 1, async () => void (await job())));
+  const turns = Object.values(jobs).map((job) => () => costOf(gateway, 1, job));
   const costs = [...(await medianCosts(rounds, turns)), await apply({ ...whole, rules }, 1), creation];
   const names = [...Object.keys(jobs), "Apply that rule", `Apply ${figure(unitCount)} new units`];
   printTable(
     `The file of an org with ${figure(unitCount)} units, ${serverCount} servers and ${figure(agentCount)} agents`,
-    [
-      ["", "Control ms", "Postgres ms", "Elapsed ms"],
-      ...costs.map((it, n) => [
-        names[n] ?? "",
-        ...[it.control, it.database, it.elapsed].map((us) => figure(us / 1000)),
-      ]),
-    ],
+    [["", ...costColumns], ...costs.map((cost, n) => [names[n] ?? "", ...costCells(cost)])],
   );
   await Promise.all([gateway.stop(), upstream.stop()]);
   return [];

@@ -1,9 +1,5 @@
 -- 100,000 agents in 2,000 teams of 50 departments, below the unit bench.root. One agent in 10 is in a second team, one
 -- in 10 has an allowlist and one in 100 a rule of its own. They made 300,000 calls in the last week.
-select set_config('app.org_id', org_id::text, true) from units where id = current_setting('bench.root')::uuid;
-
-create function pg_temp.id(kind integer, n bigint) returns uuid language sql immutable
-  return (to_hex(kind) || lpad(to_hex(n + 1), 31, '0'))::uuid;
 create temp table common on commit drop as
   select id, name, row_number() over (order by name) - 1 as n from servers;
 

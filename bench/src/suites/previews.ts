@@ -1,25 +1,29 @@
-import { readFile } from "node:fs/promises";
 import { type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { PolicyAction, type PreviewWriteRequestSchema, PreviewWriteResponseSchema } from "@teamgate/api";
+import {
+  PolicyAction,
+  type PreviewWriteRequestSchema,
+  type PreviewWriteResponse,
+  PreviewWriteResponseSchema,
+} from "@teamgate/api";
 import { bindServer, startUpstream } from "@teamgate/testkit";
 import { type Gateway, startGateway } from "../harness/gateway.ts";
 import { figure, type Goal, megabyte, printTable } from "../harness/report.ts";
 import type { Pace } from "../harness/rounds.ts";
 import { forgetPeak, residentBytes } from "../harness/usage.ts";
-import { type Cost, costOf, medianCosts, seededId } from "./control-cost.ts";
+import { type Cost, costCells, costColumns, costOf, medianCosts } from "./control-cost.ts";
+import { seed, seededId } from "./seed.ts";
 
 type Write = MessageInitShape<typeof PreviewWriteRequestSchema>["write"];
 
 /** Ten servers of 100 tools, which every agent inherits. Returns the writes to preview. */
-async function loadOrg({ admin, sql }: Gateway, url: string): Promise<Record<string, Write>> {
+async function loadOrg(gateway: Gateway, url: string): Promise<Record<string, Write>> {
+  const { admin } = gateway;
   const rootId = (await admin.orgs.createUnit({ name: "all" })).unit?.id ?? "";
   let [serverId, bindingId] = ["", ""];
   for (let n = 0; n < 10; n++) {
     ({ serverId, bindingId } = await bindServer(admin, { name: `server${n}`, url, unitId: rootId }));
   }
-  const seed = await readFile(new URL("preview-org.sql", import.meta.url), "utf8");
-  await sql.begin((sql) => [sql`select set_config('bench.root', ${rootId}, true)`, sql.unsafe(seed).simple()]);
-  await sql`vacuum analyze`;
+  await seed(gateway, "preview-org.sql", { "bench.root": rootId });
   const deny = { tool: "tool1*", action: PolicyAction.DENY };
   const inUnit = (value: string): Write => ({
     case: "setPolicy",
@@ -37,18 +41,17 @@ async function loadOrg({ admin, sql }: Gateway, url: string): Promise<Record<str
 export async function previews({ rounds }: Pace): Promise<Goal[]> {
   const tools = Array.from({ length: 100 }, (_, n) => `tool${n}`);
   const [gateway, upstream] = await Promise.all([startGateway(), startUpstream({ era: "dual", tools })]);
-  const rows = [["", "Agents that lose", "Elapsed ms", "Control ms", "Postgres ms", "Peak MB", "Reply kB"]];
+  const rows = [["", "Agents that lose", ...costColumns, "Peak MB", "Reply kB"]];
   for (const [name, write] of Object.entries(await loadOrg(gateway, upstream.url))) {
     forgetPeak(gateway.behind.control);
-    const preview = (): ReturnType<Gateway["admin"]["previews"]["previewWrite"]> =>
-      gateway.admin.previews.previewWrite({ write });
+    const preview = (): Promise<PreviewWriteResponse> => gateway.admin.previews.previewWrite({ write });
     const reply = await preview();
     const losing = reply.impact?.totals?.agentsLosing;
     if (!losing || reply.impact?.incomplete) throw new Error(`${name}: the preview is empty or incomplete.`);
-    const [cost] = (await medianCosts(rounds, [() => costOf(gateway, 1000, preview)])) as [Cost];
+    const [cost] = (await medianCosts(rounds, [() => costOf(gateway, 1, preview)])) as [Cost];
     const peak = residentBytes(gateway.behind.control, "peak") / megabyte;
     const size = toBinary(PreviewWriteResponseSchema, reply).length / 1000;
-    rows.push([name, ...[losing, cost.elapsed, cost.control, cost.database, peak, size].map(figure)]);
+    rows.push([name, figure(losing), ...costCells(cost), figure(peak), figure(size)]);
   }
   printTable("Previews in an org of 100,000 agents", rows);
   await Promise.all([gateway.stop(), upstream.close()]);

@@ -1,8 +1,7 @@
 import type { Era } from "@teamgate/testkit";
 import type { Work } from "../harness/caller.ts";
-import { runLoad } from "../harness/load.ts";
-import { type Goal, megabyte, printFigures, type Suite } from "../harness/report.ts";
-import { type Contender, type Figures, interleave, measure } from "../harness/rounds.ts";
+import { goalsAgainstPipe, megabyte, type Pair, printFigures, type Suite } from "../harness/report.ts";
+import { type Contender, interleave, measure } from "../harness/rounds.ts";
 import { createTeam } from "../harness/team.ts";
 import { residentBytes } from "../harness/usage.ts";
 import { callOf, wideList } from "../harness/work.ts";
@@ -32,7 +31,7 @@ export const results: Suite = (pace) =>
       event: await piped("1 MB as an event", event),
       list: await piped("1,000 tools", wideList, "/legacy/wide"),
     };
-    const pairs: [governed: Contender, floor: Contender, atMost: number][] = [
+    const pairs: Pair[] = [
       [await governed("1 MB", large, "legacy", "plain"), floors.large, 1.2],
       [await governed("1 MB as an event", event, "legacy", "plain"), floors.event, 1.2],
       [await governed("1 MB, crossed eras", large, "modern", "plain"), floors.large, 1.8],
@@ -41,11 +40,7 @@ export const results: Suite = (pace) =>
     ];
     const taken = await interleave([...Object.values(floors), ...pairs.map(([contender]) => contender)], pace);
     printFigures("Long results and lists", taken);
-    const cpuOf = (contender: Contender): number => (taken.get(contender) as Figures).cpuUs;
-    const goals = pairs.map(([contender, floor, atMost]): Goal => {
-      const measure = `${contender.name}: CPU against the pipe`;
-      return { measure, value: cpuOf(contender) / cpuOf(floor), unit: "×", atMost };
-    });
+    const goals = goalsAgainstPipe(pairs, taken);
 
     // Each on a new edge, since one that has been under load has memory to spare.
     for (const [what, tool, era, server] of [
@@ -54,8 +49,7 @@ export const results: Suite = (pace) =>
     ] as const) {
       const fresh = await gateway.startEdge();
       const contender = await governed(what, callOf(tool), era, server, fresh);
-      const warmUp = { ...contender, work: callOf("echo") };
-      await fresh.settle(warmUp, (await runLoad(warmUp, { calls: 100 })).calls);
+      await measure({ ...contender, work: callOf("echo") }, { calls: 100 });
       const before = residentBytes(fresh.pid);
       const { peakBytes } = await measure({ ...contender, connections: 1 }, { calls: 1 });
       const value = (peakBytes - before) / megabyte;

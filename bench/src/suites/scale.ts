@@ -1,10 +1,9 @@
 import { Admission, RouteKind } from "@teamgate/api";
-import { runLoad } from "../harness/load.ts";
 import { startPeer } from "../harness/peers.ts";
-import { figure, type Goal, printFigures, printTable, type Suite } from "../harness/report.ts";
-import { type Contender, type Figures, interleave, type Pace } from "../harness/rounds.ts";
+import { type Goal, printFigures, printTable, type Suite } from "../harness/report.ts";
+import { type Contender, type Figures, interleave, measure, type Pace } from "../harness/rounds.ts";
 import { callOf } from "../harness/work.ts";
-import { type Cost, costOfEach, medianCosts } from "./control-cost.ts";
+import { type Cost, costCells, costColumns, costOfEach, medianCosts } from "./control-cost.ts";
 import { type LargeOrg, type Member, startLargeOrg } from "./large-org.ts";
 import { revokingWrites, writesUnderLoad } from "./writes.ts";
 
@@ -29,16 +28,14 @@ const coldRequests: Record<string, (org: LargeOrg, member: Member) => Promise<vo
 };
 
 async function coldCosts(orgs: readonly LargeOrg[], { rounds }: Pace): Promise<Goal[]> {
-  const rows = [["", "Control ms", "Postgres ms", "Elapsed ms"]];
+  const rows = [["", ...costColumns]];
   const goals: Goal[] = [];
   for (const [name, request] of Object.entries(coldRequests)) {
     const turns = orgs.map(
       (org) => () => costOfEach(org.gateway, requestsPerTurn, () => request(org, org.nextMember())),
     );
     const costs = await medianCosts(rounds, turns);
-    for (const [index, { control, database, elapsed }] of costs.entries()) {
-      rows.push([`${name}, ${orgs[index]?.name}`, ...[control, database, elapsed].map((us) => figure(us / 1000))]);
-    }
+    rows.push(...costs.map((cost, index) => [`${name}, ${orgs[index]?.name}`, ...costCells(cost)]));
     const [small, large] = costs as [Cost, Cost];
     goals.push({ measure: `${name}: CPU in ten times the org`, value: large.cpu / small.cpu, unit: "×", atMost: 2 });
   }
@@ -51,7 +48,7 @@ async function busy(org: LargeOrg): Promise<{ members: Member[]; contender: Cont
   const members = Array.from({ length: busyAgents }, org.nextMember);
   const callers = await Promise.all(members.map(org.callerOf));
   const contender = { name: org.name, subject: org.edge, callers, work: callOf("echo") };
-  await org.edge.settle(contender, (await runLoad({ ...contender, connections: 4 }, { calls: busyAgents })).calls);
+  await measure({ ...contender, connections: 4 }, { calls: busyAgents });
   return { members, contender };
 }
 

@@ -1,11 +1,10 @@
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PolicyAction } from "@teamgate/api";
-import { runLoad } from "../harness/load.ts";
 import { upstreamSecret } from "../harness/peers.ts";
 import { figure, type Goal, printTable } from "../harness/report.ts";
 import { type Contender, type Figures, measure, median, type Pace } from "../harness/rounds.ts";
-import { type Cost, costOfEach, medianCosts } from "./control-cost.ts";
+import { type Cost, costCells, costColumns, costOfEach, medianCosts } from "./control-cost.ts";
 import type { LargeOrg, Member } from "./large-org.ts";
 
 type Write = () => Promise<unknown>;
@@ -49,8 +48,7 @@ export async function writesUnderLoad(
   const { orgs } = org.gateway.admin;
   const everydayWrite = everydayWrites(org, callers);
   // No turn inherits outdated views from the one before.
-  const refresh = async (): Promise<void> =>
-    org.edge.settle(contender, (await runLoad(contender, { calls: contender.callers.length })).calls);
+  const refresh = (): Promise<unknown> => measure(contender, { calls: contender.callers.length });
   // The control plane compiles its code and its validators at their first use.
   for (let left = writesPerTurn; left > 0; left--) await everydayWrite();
   await refresh();
@@ -88,11 +86,8 @@ export async function revokingWrites({ gateway, nextMember, name }: LargeOrg, { 
   const turns = Object.values(writes).map((write) => () => costOfEach(gateway, writesPerTurn, write));
   const costs = await medianCosts(rounds, turns);
   printTable(`Writes with three healthy edges, ${name}`, [
-    ["", "Control ms", "Postgres ms", "Elapsed ms"],
-    ...costs.map(({ control, database, elapsed }, index) => [
-      Object.keys(writes)[index] ?? "",
-      ...[control, database, elapsed].map((us) => figure(us / 1000)),
-    ]),
+    ["", ...costColumns],
+    ...costs.map((cost, index) => [Object.keys(writes)[index] ?? "", ...costCells(cost)]),
   ]);
   const [plain, revoking] = costs as [Cost, Cost];
   const value = revoking.elapsed / plain.elapsed;

@@ -105,6 +105,10 @@ export async function startServing<Ready>(
   return { ...service, ready: JSON.parse(service.ready[0]) as Ready };
 }
 
+export async function tokenIn(file: string): Promise<string> {
+  return (await readFile(file, "utf8")).trim();
+}
+
 export function clientsFor(controlUrl: string, token: string): Clients {
   const interceptors = [bearerAuth(token)];
   return createClients(createConnectTransport({ baseUrl: controlUrl, httpVersion: "1.1", interceptors }));
@@ -129,13 +133,13 @@ export async function startSystem(options: SystemOptions = {}): Promise<System> 
   let served = await start("0", "0");
   let earlierLogs = "";
   const { ready } = served;
-  const adminToken = (await readFile(ready.adminTokenFile, "utf8")).trim();
+  const adminToken = await tokenIn(ready.adminTokenFile);
   return {
     ...ready,
     dataDir,
     databaseUrl: database?.url,
     adminToken,
-    edgeToken: (await readFile(ready.edgeTokenFile, "utf8")).trim(),
+    edgeToken: await tokenIn(ready.edgeTokenFile),
     admin: clientsFor(ready.controlUrl, adminToken),
     as: (token) => clientsFor(ready.controlUrl, token),
     cli: (args, options) =>

@@ -42,15 +42,13 @@ test("a protected upstream reads only the named header", async () => {
   expect(upstream.requests).toHaveLength(3);
 });
 
-test("server-everything answers on 127.0.0.1 and on no other address", async () => {
+test("server-everything answers, and is bound to 127.0.0.1 alone", async () => {
   const everything = await startEverything();
   onTestFinished(() => everything.close());
   const client = await connectClient(everything.url);
   expect((await client.listTools()).tools.map((tool) => tool.name)).toContain("echo");
   await client.close();
 
-  // The URL is the address that the kernel reports. A wildcard listener would also answer on the other loopback address.
-  const { hostname, port } = new URL(everything.url);
-  expect(hostname).toBe("127.0.0.1");
-  await expect(fetch(`http://[::1]:${port}/mcp`)).rejects.toThrow("fetch failed");
+  // The URL holds the address that the kernel reports, which would be "::" for a wildcard listener.
+  expect(new URL(everything.url).hostname).toBe("127.0.0.1");
 });
