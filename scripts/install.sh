@@ -28,15 +28,8 @@ has_packages() {
   copy=$root/node_modules/.pnpm/lock.yaml
   [ -s "$copy" ] && tail -c "$(($(wc -c <"$copy")))" "$root/pnpm-lock.yaml" | cmp -s - "$copy"
 }
-has_console() {
-  built=$root/apps/console/dist/index.html
-  # A folder's time changes when a file in it is deleted.
-  [ -f "$built" ] && [ -z "$(cd "$root" && find apps/console/src apps/console/*.* packages/api/src packages/org-file/src packages/wording/src pnpm-lock.yaml -newer "$built")" ]
-}
-has_command() {
-  built=$root/apps/cli/dist/teamgate.js
-  [ -f "$built" ] && [ -z "$(cd "$root" && find apps/*/src apps/cli/*.* packages/*/src package.json pnpm-lock.yaml -newer "$built")" ]
-}
+has_console() { is_built console index.html apps/console/src; }
+has_command() { is_built cli teamgate.js 'apps/*/src' package.json; }
 has_postgres() { "$root/scripts/find-program" initdb >/dev/null; }
 has_redis() { "$root/scripts/find-program" redis-server >/dev/null; }
 has_grpcurl() { "$root/scripts/find-program" grpcurl >/dev/null; }
@@ -44,6 +37,16 @@ has_chromium() { "$root/scripts/find-program" chromium >/dev/null; }
 has_nginx() { "$root/scripts/find-program" nginx >/dev/null; }
 has_helm() { "$root/scripts/find-program" helm >/dev/null; }
 has_compose() { "$root/scripts/find-program" docker-compose >/dev/null; }
+
+# is_built APP ENTRY SOURCE...: whether nothing that the build may read is newer than it.
+is_built() (
+  cd "$root"
+  app=apps/$1 built=apps/$1/dist/$2
+  shift 2
+  # A folder's time changes when a file in it is deleted.
+  # shellcheck disable=SC2048,SC2086
+  [ -f "$built" ] && [ -z "$(find $* "$app"/*.* packages/*/src pnpm-lock.yaml -newer "$built")" ]
+)
 
 # need NAME CHECK INSTALL...: runs INSTALL unless CHECK passes. A marker file outlives an interrupted install.
 need() {
