@@ -3,9 +3,8 @@ import { connectClient, eras, eventually, startRedis } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { startGateway } from "../protocol/gateway.ts";
-import { rawClient } from "../protocol/raw-client.ts";
-import { ok, say } from "../protocol/scripted-server.ts";
-import { budgetedTeam, reasonIn, tally } from "./stage.ts";
+import { rawClient, reasonIn } from "../protocol/raw-client.ts";
+import { ok, say, scriptedServer } from "../protocol/scripted-server.ts";
 
 const redis = await startRedis();
 afterAll(redis.stop);
@@ -15,10 +14,29 @@ const { admin } = gateway.system;
 const second = await startEdgeProcess(gateway.system, ["--redis-url", redis.url]);
 afterAll(() => second.stop());
 
+/** A team with one server, and ways to limit and to call it. */
+async function budgetedTeam(era = "modern", script = {}) {
+  const server = await scriptedServer(era, { tools: { read: ok, write: ok }, ...script });
+  const { team, a, client } = await gateway.connect(era, server, { capabilities: { elicitation: {} } });
+  return {
+    server,
+    team,
+    a,
+    client,
+    limit: async (calls, more = {}) =>
+      (await admin.budgets.setBudget({ calls, windowSeconds: 3600, scope: team.scope, ...more })).budget,
+    call: async (client, tool) => reasonIn(await client.call(a.tool(tool))),
+  };
+}
+
+function tally(reasons) {
+  return Object.fromEntries(Object.entries(Object.groupBy(reasons, (it) => it)).map(([key, all]) => [key, all.length]));
+}
+
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
 test.each(eras)("%s calls that race through two edges take from every budget or from none", async (era) => {
-  const { server, a, client, limit, call } = await budgetedTeam(gateway, era);
+  const { server, a, client, limit, call } = await budgetedTeam(era);
   const edges = [client, client.at(second.edgeUrl)];
   await limit(8);
   await limit(3, { serverId: a.serverId, tool: "wr*" });
@@ -28,7 +46,7 @@ test.each(eras)("%s calls that race through two edges take from every budget or 
 });
 
 test("agents share a unit's budget on every route, and each has its own of one that is per agent", async () => {
-  const { team, a, client, limit, call } = await budgetedTeam(gateway);
+  const { team, a, client, limit, call } = await budgetedTeam();
   await limit(3);
   await limit(2, { perAgent: true });
   const other = await rawClient(await team.addGroup("a"), (await team.addAgent()).token, "legacy");
@@ -40,7 +58,7 @@ test("agents share a unit's budget on every route, and each has its own of one t
 });
 
 test.each(eras)("the refusal tells a %s model the limit and the time, and is audited and counted", async (era) => {
-  const { team, a, limit } = await budgetedTeam(gateway);
+  const { team, a, limit } = await budgetedTeam();
   const budget = await limit(1, { serverId: a.serverId, tool: "write" });
   const client = await connectClient(team.url, team.token, { era });
   onTestFinished(() => client.close());
@@ -62,7 +80,7 @@ test.each(eras)("the refusal tells a %s model the limit and the time, and is aud
 });
 
 test("a change holds from the next call on both edges, and keeps the count", async () => {
-  const { client, limit, call } = await budgetedTeam(gateway);
+  const { client, limit, call } = await budgetedTeam();
   const there = client.at(second.edgeUrl);
   const twice = async () => [await call(there, "read"), await call(client, "read")];
   expect(await twice()).toEqual(["ok", "ok"]);
@@ -77,7 +95,7 @@ test("a change holds from the next call on both edges, and keeps the count", asy
 test("a call that is denied, malformed or shed takes nothing, and nor does a list", async () => {
   const waiting = [];
   const region = { type: "string", "x-mcp-header": "Region" };
-  const { a, client, limit, call } = await budgetedTeam(gateway, "modern", {
+  const { a, client, limit, call } = await budgetedTeam("modern", {
     tools: { read: ok, write: ok, hang: (one) => waiting.push(one) },
     definitions: { read: { inputSchema: { type: "object", properties: { region } } } },
   });
@@ -98,7 +116,7 @@ test("a call that is denied, malformed or shed takes nothing, and nor does a lis
 });
 
 test("a held call takes nothing, and one that is over budget keeps its approval", async () => {
-  const { server, team, a, client, limit, call } = await budgetedTeam(gateway);
+  const { server, team, a, client, limit, call } = await budgetedTeam();
   await limit(1);
   await a.rule("write", PolicyAction.REQUIRE_APPROVAL);
   expect([await call(client, "write"), await call(client, "read")]).toEqual(["approval_pending", "ok"]);
@@ -114,7 +132,7 @@ test("a legacy client's call counts once, however often its server asks for inpu
   const inputRequests = { q: { method: "elicitation/create", params: { message: "Sure?", requestedSchema: {} } } };
   const ask = ({ params, answer }) =>
     answer(params.inputResponses ? say("done") : { resultType: "input_required", inputRequests });
-  const { team, a, limit } = await budgetedTeam(gateway, "modern", { tools: { ask } });
+  const { team, a, limit } = await budgetedTeam("modern", { tools: { ask } });
   await limit(1);
   const client = await rawClient(team.url, team.token, "legacy", { capabilities: { elicitation: {} } });
   const reply = await client.start("tools/call", { name: a.tool("ask") });
@@ -123,7 +141,7 @@ test("a legacy client's call counts once, however often its server asks for inpu
 });
 
 test("an edge that counts elsewhere refuses what budgets count, and says why", async () => {
-  const { client, limit, call } = await budgetedTeam(gateway);
+  const { client, limit, call } = await budgetedTeam();
   await limit(1, { tool: "write" });
   const stray = await startEdgeProcess(gateway.system);
   onTestFinished(() => stray.stop());
@@ -135,7 +153,7 @@ test("an edge that counts elsewhere refuses what budgets count, and says why", a
 });
 
 test("while Redis is down, budgeted calls are refused and others run", async () => {
-  const { server, client, limit, call } = await budgetedTeam(gateway);
+  const { server, client, limit, call } = await budgetedTeam();
   await limit(1, { tool: "write" });
   await redis.stop();
   for (const edge of [client, client.at(second.edgeUrl)]) {

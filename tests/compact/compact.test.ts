@@ -1,9 +1,8 @@
 import { CallOutcome, CompactMode, PolicyAction } from "@teamgate/api";
 import { connectClient, eras, eventually } from "@teamgate/testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { reasonIn, unitOf } from "../budgets/stage.ts";
 import { pairs, startGateway } from "../protocol/gateway.ts";
-import { rawClient } from "../protocol/raw-client.ts";
+import { rawClient, reasonIn } from "../protocol/raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "../protocol/scripted-server.ts";
 
 const gateway = await startGateway("--hold-wait-ms", "1");
@@ -18,10 +17,9 @@ const namesFound = async (client, query) => (await found(client, { query, limit:
 const listed = async (client) => (await client.request("tools/list")).result.tools.map(({ name }) => name);
 
 async function compactTeam(era, server) {
-  const team = await gateway.team({ a: server });
-  await setMode(unitOf(team), CompactMode.ON);
-  const client = await rawClient(team.url, team.token, era, { capabilities: { elicitation: {} } });
-  return { server, team, a: team.servers.a, client };
+  const connected = await gateway.connect(era, server, { capabilities: { elicitation: {} } });
+  await setMode(connected.team.scope, CompactMode.ON);
+  return connected;
 }
 
 /** Sends `call_tool` with these very bytes as its arguments. */
@@ -175,7 +173,7 @@ test("a search finds exactly what the full list has, as of the latest write", as
 
   const first = await found(client, { query: "", limit: 2 });
   const rest = await found(client, { query: "", offset: first.nextOffset });
-  await setMode(unitOf(team), CompactMode.OFF);
+  await setMode(team.scope, CompactMode.OFF);
   expect([...first.tools, ...rest.tools]).toEqual((await client.request("tools/list")).result.tools);
   expect([first.total, rest.nextOffset]).toEqual([3, undefined]);
 });

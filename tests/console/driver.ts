@@ -1,7 +1,6 @@
 import { type Browser, type Page, startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
 import axe from "axe-core";
-import { openRun } from "../../packages/testkit/src/run.ts";
 
 export const laptop = { width: 1440, height: 900 };
 export const phone = { width: 390, height: 844 };
@@ -71,15 +70,13 @@ export async function seriousFindings(page: Page) {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
 
-/** For a script, which has no test runner to open a run and to clean up. */
+/** For a script, which has no test runner to clean up. */
 export async function withSystem(args: string[], work) {
-  const closeRun = openRun();
   const [system, browser] = await Promise.all([startSystem({ args }), startBrowser()]);
   const opened = [browser];
   try {
     await work(system, browser, (thing) => opened[opened.push(thing) - 1]);
   } finally {
     await Promise.all([system.stop(), ...opened.map((thing) => thing.close())]);
-    await closeRun();
   }
 }

@@ -13,9 +13,8 @@ afterAll(() => second.stop());
 
 /** One client, as seen at the first edge and at the second. */
 async function setUp(era, server) {
-  const team = await gateway.team({ a: server });
-  const here = await rawClient(team.url, team.token, era, { capabilities: { elicitation: {} } });
-  return { server, team, a: team.servers.a, here, there: here.at(second.edgeUrl) };
+  const { client: here, ...rest } = await gateway.connect(era, server, { capabilities: { elicitation: {} } });
+  return { ...rest, here, there: here.at(second.edgeUrl) };
 }
 
 test.each(eras)("two edges that race to serve a %s client keep one upstream session", async (era) => {

@@ -1,7 +1,8 @@
 import { PolicyAction, RouteKind, routePath } from "@teamgate/api";
-import { bindServer, eras } from "@teamgate/testkit";
+import { bindServer, type Era, eras } from "@teamgate/testkit";
 import { type System, startSystem } from "@teamgate/testkit/system";
 import { afterAll } from "vitest";
+import { rawClient } from "./raw-client.ts";
 
 export const pairs = eras.flatMap((client) => eras.map((upstream) => ({ client, upstream })));
 export const secret = "canary-upstream-secret";
@@ -16,7 +17,15 @@ export function startGateway(...args: string[]) {
 export async function startGatewayIn(env: Record<string, string>, ...args: string[]) {
   const system = await startSystem({ args, env });
   afterAll(system.stop);
-  return { system, team: (upstreams: Record<string, { url: string }>) => createTeam(system, upstreams) };
+  return {
+    system,
+    team: (upstreams: Record<string, { url: string }>) => createTeam(system, upstreams),
+    /** A new team that has this server as `a`, and a client of its agent at the team's URL. */
+    async connect<Server extends { url: string }>(era: Era, server: Server, options?: Parameters<typeof rawClient>[3]) {
+      const team = await createTeam(system, { a: server });
+      return { server, team, a: team.servers.a, client: await rawClient(team.url, team.token, era, options) };
+    },
+  };
 }
 
 /** A new team with one agent. Each upstream is approved for it, under a name that starts with its key. */
@@ -54,7 +63,7 @@ async function createTeam({ admin, edgeUrl }: System, upstreams: Record<string, 
   }
 
   return {
-    unitId,
+    scope: { case: "unitId", value: unitId } as const,
     url: edgeUrl + routePath(RouteKind.TEAM, unitId),
     servers,
     addServer,

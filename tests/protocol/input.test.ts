@@ -1,6 +1,6 @@
 import { eras, eventually } from "@teamgate/testkit";
 import { describe, expect, test } from "vitest";
-import { startGateway } from "./gateway.ts";
+import { pairs, startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
 import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
 
@@ -8,9 +8,8 @@ const gateway = await startGateway("--input-timeout-ms", "3000", "--max-parked-c
 const capabilities = { elicitation: { form: {}, url: {} } };
 
 async function setUp(era, server, options = { capabilities }) {
-  const team = await gateway.team({ a: server });
-  const { a } = team.servers;
-  return { server, team, a, ask: a.tool("ask"), client: await rawClient(team.url, team.token, era, options) };
+  const connected = await gateway.connect(era, server, options);
+  return { ...connected, ask: connected.a.tool("ask") };
 }
 
 describe.each(eras)("a %s server's question", (upstream) => {
@@ -206,9 +205,9 @@ describe("capabilities", () => {
     methods: { "resources/read": ({ answer, params }) => answer({ contents: [{ uri: params.uri, text: "<html>" }] }) },
   };
 
-  test.each(eras.flatMap((era) => eras.map((upstream) => [era, upstream])))(
-    "of a %s client and a %s server are those that can be relayed",
-    async (era, upstream) => {
+  test.each(pairs)(
+    "of a $client client and a $upstream server are those that can be relayed",
+    async ({ client: era, upstream }) => {
       const { client, server, team, a } = await setUp(era, await scriptedServer(upstream, script), {
         capabilities: declared,
       });

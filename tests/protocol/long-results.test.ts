@@ -1,15 +1,11 @@
 import { expect, test } from "vitest";
 import { pairs, secret, startGateway } from "./gateway.ts";
-import { rawClient } from "./raw-client.ts";
 import { say, scriptedServer } from "./scripted-server.ts";
 
 const gateway = await startGateway("--max-buffered-reply-bytes", "400000");
 const long = 'a "line" \\ é世😀\n'.repeat(50_000);
 
-async function setUp(client, upstream, script) {
-  const team = await gateway.team({ a: await scriptedServer(upstream, script) });
-  return { a: team.servers.a, client: await rawClient(team.url, team.token, client) };
-}
+const setUp = async (client, upstream, script) => gateway.connect(client, await scriptedServer(upstream, script));
 
 test.each(pairs)(
   "a result past the limit for buffered ones reaches a $client client from a $upstream server as a short one does",

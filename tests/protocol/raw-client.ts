@@ -1,9 +1,14 @@
-import { type Era, eventually } from "@teamgate/testkit";
+import { type Era, eventually, revisions } from "@teamgate/testkit";
 import { createParser } from "eventsource-parser";
 import { expect, onTestFinished } from "vitest";
 
 export const meta = (key: string) => `io.modelcontextprotocol/${key}`;
 const named = { "tools/call": "name", "prompts/get": "name", "resources/read": "uri" };
+
+/** "ok", or the reason of a refusal in either of its forms. */
+export function reasonIn({ result, error }) {
+  return (error?.data ?? result._meta?.["teamgate/refusal"] ?? result._meta?.["teamgate/heldCall"])?.reason ?? "ok";
+}
 
 /** Reads a reply's messages as they come. `texts` has them exactly as they were written. */
 export function read(response: Response) {
@@ -31,7 +36,7 @@ export async function rawClient(
   url: string,
   token: string,
   era: Era,
-  { capabilities = {}, version = "2025-11-25" } = {},
+  { capabilities = {}, version = revisions.legacy } = {},
 ) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
@@ -42,7 +47,7 @@ export async function rawClient(
       authorization: `Bearer ${token}`,
       "content-type": "application/json",
       accept: "application/json, text/event-stream",
-      "mcp-protocol-version": era === "modern" ? "2026-07-28" : version,
+      "mcp-protocol-version": era === "modern" ? revisions.modern : version,
     },
 
     fetch(init: RequestInit) {
@@ -54,7 +59,7 @@ export async function rawClient(
     compose(method: string, params = {}, id = ++lastId) {
       if (era === "legacy") return { body: JSON.stringify({ jsonrpc: "2.0", id, method, params }), headers: {} };
       const _meta = {
-        [meta("protocolVersion")]: "2026-07-28",
+        [meta("protocolVersion")]: revisions.modern,
         [meta("clientCapabilities")]: capabilities,
         ...params._meta,
       };

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { get } from "node:http";
 import { PolicyAction } from "@teamgate/api";
-import { eventually } from "@teamgate/testkit";
+import { eras, eventually } from "@teamgate/testkit";
 import { expect, test } from "vitest";
 import { pairs, secret, startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
@@ -12,8 +12,7 @@ const gateway = await startGateway("--allow-origin", "https://app.example", "--m
 
 async function setUp(client = "legacy", upstream = client, script = {}, options = {}) {
   const server = await scriptedServer(upstream, { tools: { echo: ok, drop: ok, pay: ok }, ...script });
-  const team = await gateway.team({ a: server });
-  return { server, team, a: team.servers.a, client: await rawClient(team.url, team.token, client, options) };
+  return gateway.connect(client, server, options);
 }
 
 async function outcome(reply) {
@@ -24,8 +23,7 @@ async function outcome(reply) {
 test("each route is gated before the caller is, and challenges with its own metadata", async () => {
   const { team, a, server } = await setUp();
   const outsider = await gateway.team({});
-  const clash = await team.addServer("clash", server);
-  team.servers.clash = clash;
+  team.servers.clash = await team.addServer("clash", server);
   const status = async (url: string, token?: string) =>
     (await fetch(url, { method: "POST", headers: token ? { authorization: `Bearer ${token}` } : {} })).status;
   expect(await status(await team.addGroup("a", "clash"))).toBe(409);
@@ -61,39 +59,30 @@ test("a foreign Host or Origin is refused, and an allowed page gets its CORS hea
   expect(response.resume().statusCode).toBe(403);
 });
 
-test.each(["legacy", "modern"])(
-  "a %s client's refused call has a reason and one log line, and goes nowhere",
-  async (era) => {
-    const { client, server, a } = await setUp(era);
-    await a.rule("drop");
-    await a.rule("pay", PolicyAction.REQUIRE_APPROVAL);
-    const { result } = await client.request("tools/list");
-    expect(result.tools.map(({ name }) => name).sort()).toEqual([a.tool("echo"), a.tool("pay")]);
-    expect(result.cacheScope).toBe(era === "modern" ? "private" : undefined);
-    for (const [name, reason] of [
-      [a.tool("drop"), "denied_by_policy"],
-      ["echo", "unknown_tool"],
-    ]) {
-      const { error } = await client.call(name);
-      expect(error).toMatchObject({ code: -32602, data: { reason } });
-      const lines = () =>
-        gateway.system
-          .logs()
-          .split("\n")
-          .filter((line) => line.includes(error.data.requestId));
-      await eventually(() =>
-        expect(lines().map((line) => JSON.parse(line))).toMatchObject([{ reason, subject: name }]),
-      );
-    }
-    expect(await outcome(client.start("admin/erase"))).toEqual([
-      era === "modern" ? 404 : 200,
-      -32601,
-      "unknown_method",
-    ]);
-    await client.post({ method: "tools/call", params: { name: a.tool("echo") } });
-    expect([...server.got("tools/call"), ...server.got("admin/erase")]).toEqual([]);
-  },
-);
+test.each(eras)("a %s client's refused call has a reason and one log line, and goes nowhere", async (era) => {
+  const { client, server, a } = await setUp(era);
+  await a.rule("drop");
+  await a.rule("pay", PolicyAction.REQUIRE_APPROVAL);
+  const { result } = await client.request("tools/list");
+  expect(result.tools.map(({ name }) => name).sort()).toEqual([a.tool("echo"), a.tool("pay")]);
+  expect(result.cacheScope).toBe(era === "modern" ? "private" : undefined);
+  for (const [name, reason] of [
+    [a.tool("drop"), "denied_by_policy"],
+    ["echo", "unknown_tool"],
+  ]) {
+    const { error } = await client.call(name);
+    expect(error).toMatchObject({ code: -32602, data: { reason } });
+    const lines = () =>
+      gateway.system
+        .logs()
+        .split("\n")
+        .filter((line) => line.includes(error.data.requestId));
+    await eventually(() => expect(lines().map((line) => JSON.parse(line))).toMatchObject([{ reason, subject: name }]));
+  }
+  expect(await outcome(client.start("admin/erase"))).toEqual([era === "modern" ? 404 : 200, -32601, "unknown_method"]);
+  await client.post({ method: "tools/call", params: { name: a.tool("echo") } });
+  expect([...server.got("tools/call"), ...server.got("admin/erase")]).toEqual([]);
+});
 
 test.each(pairs)(
   "arguments, results and ids keep their bytes from a $client client to a $upstream server",

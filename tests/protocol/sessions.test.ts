@@ -13,9 +13,7 @@ const updated = (uri: string) => ({ method: "notifications/resources/updated", p
 const sessionsOf = (server) => server.got("tools/call").map(({ headers }) => headers["mcp-session-id"]);
 
 async function setUp(client, upstream, script = {}) {
-  const server = await scriptedServer(upstream, { tools: { ok }, ...script });
-  const team = await gateway.team({ a: server });
-  return { server, team, a: team.servers.a, client: await rawClient(team.url, team.token, client) };
+  return gateway.connect(client, await scriptedServer(upstream, { tools: { ok }, ...script }));
 }
 
 test.each(eras)(

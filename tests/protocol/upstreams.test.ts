@@ -24,11 +24,7 @@ const gateway = await startGatewayIn(
   ...["--max-buffered-reply-bytes", "4000000", "--ca-file", authority.caFile, "--proxy-resolves-names"],
 );
 
-async function setUp(client, upstream, script) {
-  const server = await scriptedServer(upstream, script);
-  const team = await gateway.team({ a: server });
-  return { server, team, a: team.servers.a, client: await rawClient(team.url, team.token, client) };
-}
+const setUp = async (client, upstream, script) => gateway.connect(client, await scriptedServer(upstream, script));
 
 test.each(eras)("awkward names of a %s server are exposed safely, and each reaches its own tool", async (era) => {
   const long = "a".repeat(120);
