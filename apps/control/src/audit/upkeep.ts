@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import type { Sql } from "../database/database.ts";
 import { listOrgIds } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
+import { pause, writeInBatches } from "../upkeep.ts";
 import { applyRetention, checkpoint } from "./checkpoints.ts";
 import { ageRollups, countCalls } from "./rollups.ts";
 
@@ -10,29 +9,17 @@ const tickMs = 1000;
 const checkpointIntervalMs = 10_000;
 const sweepIntervalMs = 3_600_000;
 
-function pause(ms: number, { stopping }: Plane): Promise<boolean> {
-  return sleep(ms, true, { signal: stopping }).catch(() => false);
-}
-
-async function repeat(
-  { database, stopping }: Plane,
-  orgId: string,
-  step: (sql: Sql) => Promise<boolean>,
-): Promise<void> {
-  for (let more = true; more && !stopping.aborted; ) more = await database.write(orgId, step);
-}
-
 async function signChains(plane: Plane): Promise<void> {
   const { unsigned } = plane.notary;
   const justSigned = new LRUCache<string, true>({ max: 10_000, ttl: checkpointIntervalMs });
   for (let running = true; running; ) {
-    running = await pause(tickMs, plane);
+    running = await pause(tickMs, plane.stopping);
     for (const orgId of [...unsigned].filter((id) => !running || !justSigned.has(id))) {
       unsigned.delete(orgId);
       justSigned.set(orgId, true);
       try {
         await checkpoint(plane, orgId);
-        await repeat(plane, orgId, countCalls);
+        await writeInBatches(plane, orgId, countCalls);
       } catch (err) {
         unsigned.add(orgId);
         plane.logger.warn({ err, orgId }, "cannot sign or count the newest audit records");
@@ -45,14 +32,14 @@ async function signChains(plane: Plane): Promise<void> {
 async function tidy(plane: Plane, orgId: string): Promise<void> {
   // For what a replica that crashed, or a command on the host, left unsigned.
   await checkpoint(plane, orgId);
-  await repeat(plane, orgId, countCalls);
-  await repeat(plane, orgId, ageRollups);
+  await writeInBatches(plane, orgId, countCalls);
+  await writeInBatches(plane, orgId, ageRollups);
   await applyRetention(plane, orgId);
 }
 
 async function sweep(plane: Plane): Promise<void> {
   const { database, logger, stopping } = plane;
-  for (let waitMs = tickMs; await pause(waitMs, plane); ) {
+  for (let waitMs = tickMs; await pause(waitMs, stopping); ) {
     const orgIds = await database.readInstance(listOrgIds).catch(() => undefined);
     waitMs = orgIds ? sweepIntervalMs : checkpointIntervalMs;
     for (const orgId of orgIds ?? []) {

@@ -173,7 +173,6 @@ export async function finishFlow(visit: Visit, answer: URLSearchParams): Promise
       await storeCredential(call, now.server, now.scope, grantToStore(grantor, issued));
     },
   );
-  plane.discovery.wake();
   return { server, ownerName };
 }
 

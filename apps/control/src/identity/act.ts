@@ -2,15 +2,15 @@ import { appendAudit } from "../audit/log.ts";
 import type { Sql } from "../database/database.ts";
 import type { MemberRow } from "../members/members.ts";
 import type { Plane } from "../plane.ts";
-import { announceRevision, bumpRevision } from "../resolver/revisions.ts";
-import { type ChangesAccess, runRecorded, type WriteCall } from "../rpc/session.ts";
+import { bumpRevision } from "../resolver/revisions.ts";
+import { announceWrite, runRecorded, type WriteCall } from "../rpc/session.ts";
 
 export interface Act {
   readonly orgId: string;
   /** For the audit log. */
   readonly action: string;
   /** Whether edges must hear of it. "if recorded" is "as recorded", and an act that records nothing is not audited. */
-  readonly changesAccess: ChangesAccess | "if recorded";
+  readonly changesAccess: false | "as recorded" | "if recorded";
   /** Finds whom it is about, in the same transaction. With nobody, nothing is done. */
   member(sql: Sql): Promise<MemberRow | undefined>;
 }
@@ -27,7 +27,6 @@ export async function act<T>(plane: Plane, how: Act, work: (call: WriteCall) => 
     await appendAudit(sql, { action, actor: caller, subjectIds: [caller.id], changes });
     return { result, revision: how.changesAccess && changes.length > 0 ? await bumpRevision(sql, reach) : undefined };
   });
-  if (done) plane.notary.notice(orgId);
-  if (done?.revision !== undefined) await announceRevision(plane, done.revision);
+  if (done) await announceWrite(plane, orgId, done.revision);
   return done?.result;
 }

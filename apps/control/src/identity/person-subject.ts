@@ -135,7 +135,7 @@ async function redeem(plane: Plane, account: Account, former: Required<ProviderT
     throw error;
   });
   if (!reply) {
-    await act(plane, { orgId, action: "ProviderEndedSignIn", changesAccess: true, member }, async (call) => {
+    await act(plane, { orgId, action: "ProviderEndedSignIn", changesAccess: "as recorded", member }, async (call) => {
       await call.sql`
         update member_accounts set ciphertext = null, key_version = null, checked_at = null, version = version + 1
         where member_id = ${memberId}`;

@@ -2,13 +2,13 @@
 
 import type { AdapterPayload } from "oidc-provider";
 import { fromNow, only, type Sql } from "../database/database.ts";
-import { act } from "../identity/act.ts";
+import { type Act, act } from "../identity/act.ts";
 import { type ConsentRow, consentMessage, selectConsents } from "../identity/consents.ts";
 import { findProvider } from "../identity/providers.ts";
 import { issueMemberToken } from "../members/member-tokens.ts";
 import { getMember, type MemberRow } from "../members/members.ts";
 import type { Plane } from "../plane.ts";
-import type { ChangesAccess, WriteCall } from "../rpc/session.ts";
+import type { WriteCall } from "../rpc/session.ts";
 import { scope } from "./paths.ts";
 
 export const grantLifetimeS = 90 * 86_400;
@@ -77,7 +77,7 @@ export async function findGrant(plane: Plane, grantId: string): Promise<AdapterP
 function actOnGrant<T>(
   plane: Plane,
   grantId: string,
-  how: { action: string; changesAccess: ChangesAccess },
+  how: Pick<Act, "action" | "changesAccess">,
   work: (call: WriteCall, id: string) => Promise<T>,
 ): Promise<T | undefined> {
   const { orgId, id } = splitGrantId(grantId);

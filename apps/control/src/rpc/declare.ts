@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Plane } from "../plane.ts";
+import { pause } from "../upkeep.ts";
 import type { Call, ChangesAccess, Session, WriteCall } from "./session.ts";
 
 type Awaitable<T> = T | Promise<T>;
@@ -91,9 +91,7 @@ export function poll<In extends { waitMs: number }, Out, Subject>(
         allowed(rpc, request, (call, subject) => rpc.run(call, request, subject)),
       );
       const waitMs = Math.min(endAt - performance.now(), pollIntervalMs);
-      if (!again || waitMs <= 0 || !(await sleep(waitMs, true, { signal: session.signal }).catch(() => false))) {
-        return reply;
-      }
+      if (!again || waitMs <= 0 || !(await pause(waitMs, session.signal))) return reply;
       request = again;
     }
   });

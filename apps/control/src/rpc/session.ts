@@ -47,6 +47,14 @@ export async function runRecorded<T>(
   return { result, changes, reach: narrow ? await reachOfRecorded(call.sql, recorded) : wholeOrg };
 }
 
+/** For after a write's commit. With a revision, it returns once every edge has that. */
+export async function announceWrite(plane: Plane, orgId: string, revision: bigint | undefined): Promise<void> {
+  plane.notary.notice(orgId);
+  if (revision === undefined) return plane.signals.changed.fire();
+  plane.discovery.wake();
+  await announceRevision(plane, revision);
+}
+
 export interface SessionStart {
   readonly orgId: string;
   /** Of a member's token, or of a browser's session. */
@@ -86,12 +94,7 @@ export class Session {
       // Last, since every org's writes queue for that row.
       return { result, revision: changesAccess ? await bumpRevision(sql, reach) : undefined };
     });
-    this.plane.notary.notice(this.orgId);
-    if (revision === undefined) this.plane.signals.changed.fire();
-    else {
-      this.plane.discovery.wake();
-      await announceRevision(this.plane, revision);
-    }
+    await announceWrite(this.plane, this.orgId, revision);
     return result;
   }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fromNow, type Sql } from "../database/database.ts";
 import { orgsWithEvents } from "../database/lookups.ts";
 import type { Plane } from "../plane.ts";
+import { pause } from "../upkeep.ts";
 import { type Delivery, type Outcome, send, sendTimeoutMs } from "./send.ts";
 import { openTarget } from "./webhooks.ts";
 
@@ -30,7 +31,7 @@ export async function deliverWebhooks(plane: Plane): Promise<void> {
     for (const { orgId } of next?.filter(({ dueInMs }) => dueInMs <= 0) ?? []) {
       const work = deliverDue(plane, orgId).catch(async (error: unknown) => {
         warn(error);
-        await sleep(lookEveryMs, true, { signal: stopping }).catch(() => {});
+        await pause(lookEveryMs, stopping);
       });
       busy.set(
         orgId,
