@@ -50,8 +50,8 @@ export interface Egress {
 
 /** @throws an Error fit to print when a network, the CA file or a proxy variable is not usable. */
 export function createEgress(options: EgressOptions): Egress {
-  const allowNetworks = options.allowNetworks.map(parseAllowedNetwork);
-  const clientNetworks = (options.clientNetworks ?? []).map(parseAllowedNetwork);
+  const allowNetworks = parseNetworks("--allow-network", options.allowNetworks);
+  const clientNetworks = parseNetworks("--allow-client-network", options.clientNetworks ?? []);
   const proxies = readProxySettings(options.env ?? process.env);
   const listeners: { host: string; port: number }[] = [];
 
@@ -108,8 +108,10 @@ function refuseUnapproved(error: unknown): never {
   throw new EgressRefusedError(error.reason, "No admin approved this URL, so it must be HTTPS on a public address.");
 }
 
-function parseAllowedNetwork(text: string): Network {
-  const network = parseNetwork(text);
-  if (network) return network;
-  throw new Error(`--allow-network takes a CIDR such as 10.0.0.0/8 or fd00::/8, not ${JSON.stringify(text)}.`);
+function parseNetworks(flag: string, texts: string[]): Network[] {
+  return texts.map((text) => {
+    const network = parseNetwork(text);
+    if (network) return network;
+    throw new Error(`${flag} takes a CIDR such as 10.0.0.0/8 or fd00::/8, not ${JSON.stringify(text)}.`);
+  });
 }

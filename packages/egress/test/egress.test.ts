@@ -139,6 +139,7 @@ test("NODE_EXTRA_CA_CERTS holds with and without a CA file", async () => {
 test("bad settings are refused at once, by name", async () => {
   await writeFile(join(dir, "cut.pem"), ours.cert + theirs.cert.slice(0, 200));
   expect(() => egress({ allowNetworks: ["10.0.0.0/33"] })).toThrow(/--allow-network .* not "10.0.0.0\/33"/);
+  expect(() => egress({ clientNetworks: ["intranet"] })).toThrow(/^--allow-client-network .* not "intranet"/);
   expect(() => egress({ caFile: join(dir, "absent.pem") })).toThrow(/CA file .*absent.pem: ENOENT/);
   expect(() => egress({ caFile: join(dir, "ours.key") })).toThrow(/holds no certificate/);
   expect(() => egress({ caFile: join(dir, "cut.pem") })).toThrow(/CA file .*cut.pem/);
