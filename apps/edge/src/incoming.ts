@@ -1,36 +1,8 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type Era, type Json, mirroredName, type RpcRequest, type Sink } from "@teamgate/mcp";
-import type { Grant, Pass } from "./access/gate.ts";
-import type { Entry, Party } from "./audit/entry.ts";
-import type { AuditTrail } from "./audit/trail.ts";
-import type { Budgets } from "./budgets/budgets.ts";
-import type { Indexes } from "./compact/indexes.ts";
-import type { Holds } from "./held/holds.ts";
-import type { Admission } from "./load/admission.ts";
-import { answerAsToolError } from "./methods/answer.ts";
-import { type Occasion, type Refuser, refuse } from "./refusal.ts";
-import type { Parking } from "./relay/parking.ts";
-import type { Questions } from "./relay/questions.ts";
-import type { Sealer } from "./sealer.ts";
-import type { Session, SessionServices } from "./sessions/session.ts";
-import type { Sessions } from "./sessions/sessions.ts";
-import type { Listener } from "./streams/listener.ts";
-import type { Listens } from "./streams/listens.ts";
-
-/** The parts of a running edge. */
-export interface Edge extends SessionServices {
-  readonly admission: Admission;
-  readonly audit: AuditTrail;
-  readonly holds: Holds;
-  readonly budgets: Budgets;
-  readonly indexes: Indexes;
-  readonly sealer: Sealer;
-  readonly sessions: Sessions;
-  readonly questions: Questions;
-  readonly parking: Parking;
-  readonly listens: Listens;
-  readonly listeners: Set<Listener>;
-}
+import type { Era, Json, RpcRequest, Sink } from "@teamgate/mcp";
+import type { Grant } from "./access/gate.ts";
+import type { Edge } from "./edge.ts";
+import type { Session } from "./sessions/session.ts";
 
 /** Who is asking, and in which dialect. */
 export interface Caller {
@@ -83,47 +55,4 @@ export interface Incoming {
 
 export function logLevelOf({ session, logLevel }: Caller): string | undefined {
   return session ? session.fields.level : logLevel;
-}
-
-function occasionOf({ route, agent }: Pass): Occasion {
-  return { route: route.path, orgId: agent.basis.orgId, agentId: agent.id, keyId: agent.keyId };
-}
-
-/** Records and answers the refusal of an authenticated caller, before any request of theirs is being served. */
-export function refuseCaller(
-  edge: Edge,
-  party: Party,
-  reply: Refuser,
-  id: string | undefined,
-  error: unknown,
-  request?: RpcRequest,
-): void {
-  const requestId = edge.audit.entry().refuse(party, request, error);
-  refuse(edge.logger, reply, id, error, { ...occasionOf(party), requestId });
-}
-
-export function refuseRequest(incoming: Incoming, error: unknown, entry?: Entry): void {
-  const { edge, caller, request, reply } = incoming;
-  const { id, method, params } = request;
-  const occasion = {
-    ...occasionOf(caller.grant),
-    requestId: (entry ?? edge.audit.entry(incoming)).refuse(caller.grant, request, error),
-    method,
-    name: mirroredName(method, params),
-  };
-  refuse(edge.logger, reply, id.text, error, occasion, answerAsToolError.bind(null, incoming));
-}
-
-/** The session that holds the links of a caller who has none of its own. */
-export function implicitSession(
-  { sessions }: Edge,
-  { grant, era, version, capabilities, clientInfo }: Caller,
-): Promise<Session> {
-  return sessions.implicit(grant, {
-    route: grant.route.path,
-    era,
-    version,
-    capabilities: capabilities.text,
-    clientInfo,
-  });
 }

@@ -1,7 +1,5 @@
 import type { ViewTool } from "@teamgate/api";
-import { newRequestId } from "@teamgate/audit";
-import { errorCodes, errorText, type JsonEdits, printable } from "@teamgate/mcp";
-import type { Logger } from "pino";
+import { errorCodes, printable } from "@teamgate/mcp";
 import type { Pass } from "./access/gate.ts";
 import type { Member } from "./access/view.ts";
 
@@ -92,58 +90,6 @@ export class Refusal extends Error {
 export function unavailable(cause: string, target?: Target): Refusal {
   const message = "The gateway cannot serve this just now. Try again shortly.";
   return new Refusal("unavailable", message, { log: { cause }, target });
-}
-
-/** What is known of a request when it is refused. */
-export interface Occasion {
-  /** The id of its audit record. A stranger's request has none. */
-  readonly requestId?: string;
-  readonly route?: string;
-  readonly address?: string;
-  readonly orgId?: string;
-  readonly agentId?: string;
-  readonly keyId?: string;
-  readonly method?: string;
-  /** The tool, prompt or resource. */
-  readonly name?: string;
-}
-
-export interface Refuser {
-  finish(text: string, status: number): void;
-  setHeader?(name: string, value: string): void;
-}
-
-/** Answers a request with an error, and writes the one log line that its `requestId` leads to. */
-export function refuse(
-  logger: Logger,
-  reply: Refuser,
-  id: string | undefined,
-  error: unknown,
-  occasion: Occasion,
-  answerAsResult?: (message: string, meta: JsonEdits) => boolean,
-): void {
-  const refusal =
-    error instanceof Refusal
-      ? error
-      : new Refusal("internal", "The gateway failed. Its log has the details.", { log: { err: error } });
-  const { reason, status, code, message, options } = refusal;
-  const { requestId = newRequestId(), method, name, ...known } = occasion;
-  const line = {
-    requestId,
-    reason,
-    status,
-    ...known,
-    method: method && printable(method),
-    subject: name && printable(name),
-    ...options.log,
-  };
-  if (reason === "internal") logger.error(line, "request failed");
-  else if (reason.startsWith("upstream_")) logger.warn(line, "upstream failed");
-  else logger.info(line, "request refused");
-  if (options.retryAfterMs) reply.setHeader?.("retry-after", String(Math.ceil(options.retryAfterMs / 1000)));
-  const data = { ...options.data, reason, requestId };
-  if (options.asResult && answerAsResult?.(message, { [options.asResult]: JSON.stringify(data) })) return;
-  reply.finish(errorText(id, code, message, data), status);
 }
 
 /** A caller's own text, to be shown in a message. */

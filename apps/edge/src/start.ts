@@ -10,17 +10,17 @@ import { Gate } from "./access/gate.ts";
 import { Lease } from "./access/lease.ts";
 import { Lookups } from "./access/lookups.ts";
 import { type ControlOptions, connectResolver, type Resolver } from "./access/resolver.ts";
-import { ViewBuilder } from "./access/view.ts";
+import { ViewBuilder } from "./access/view-builder.ts";
 import { SpoolFolder } from "./audit/folder.ts";
 import { AuditTrail } from "./audit/trail.ts";
 import { Budgets } from "./budgets/budgets.ts";
 import { MemoryCounters } from "./budgets/memory-counters.ts";
 import { RedisCounters } from "./budgets/redis-counters.ts";
 import { Indexes } from "./compact/indexes.ts";
+import type { Edge } from "./edge.ts";
 import { Holds } from "./held/holds.ts";
 import { Handler } from "./http/handler.ts";
 import { Site, type SiteOptions } from "./http/site.ts";
-import type { Edge } from "./incoming.ts";
 import { completeLimits, type EdgeLimits } from "./limits.ts";
 import { Admission } from "./load/admission.ts";
 import { Parking } from "./relay/parking.ts";
@@ -32,7 +32,8 @@ import { RedisStore } from "./sessions/redis-store.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import type { SessionStore } from "./sessions/store.ts";
 import { Listens } from "./streams/listens.ts";
-import { measureEdge, watchCalls } from "./telemetry.ts";
+import { observeCalls } from "./telemetry/calls.ts";
+import { measureEdge } from "./telemetry/state.ts";
 import { atMost } from "./waiting.ts";
 
 export interface EdgeOptions extends SiteOptions, ControlOptions {
@@ -90,7 +91,7 @@ function assemble(
     questions: new Questions(peers, limits.inputTimeoutMs),
     parking: new Parking(services),
     listens: new Listens(),
-    listeners: new Set(),
+    streams: new Set(),
   };
 }
 
@@ -107,8 +108,8 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     await store.close();
     throw error;
   });
-  const watcher = watchCalls(telemetry);
-  const audit = new AuditTrail({ folder, edgeId, resolver: control.resolver, limits, logger, watcher });
+  const observe = observeCalls(telemetry);
+  const audit = new AuditTrail({ folder, edgeId, resolver: control.resolver, limits, logger, observe });
   const counters = store instanceof RedisStore ? await RedisCounters.open(store.client) : new MemoryCounters();
   lease.counters = counters;
   const edge = assemble(options, limits, control.resolver, lease, store, audit, new Budgets(counters, lease, logger));
@@ -137,7 +138,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     const giveUpAt = performance.now() + limits.drainMs;
     // The retry of a parked call can still come through another edge.
     while (handler.open.size + (redis ? edge.parking.size : 0) > 0 && performance.now() < giveUpAt) {
-      for (const listener of edge.listeners) listener.cancel();
+      for (const stream of edge.streams) stream.cancel();
       await sleep(20);
     }
     clearInterval(keepAlive);

@@ -8,7 +8,8 @@ export const spoolFormat = 1;
 const maxNameLength = 512;
 export const maxArgumentsLength = 16_384;
 
-const rungs = ["", "none", "org", "team", "agent"] as const;
+/** In the order of the API's `IdentityRung`. */
+export const rungs = ["", "none", "org", "team", "agent"] as const;
 const verdicts = ["allow", "require_approval", "deny"] as const;
 const outcomes = ["ok", "error", "failed", "cancelled", "refused", "unknown"] as const;
 

@@ -53,3 +53,8 @@ const capabilityByRequest = new Map([
 export function capabilityFor(method: string): string | undefined {
   return capabilityByRequest.get(method);
 }
+
+export function canAnswer(capabilities: Json, method: string): boolean {
+  const capability = capabilityFor(method);
+  return capability !== undefined && capabilities.get(capability) !== undefined;
+}

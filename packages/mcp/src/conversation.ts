@@ -11,7 +11,7 @@ import {
   resultText,
   uniqueId,
 } from "./message.ts";
-import { errorCodes, legacyVersions } from "./revisions.ts";
+import { errorCodes, gatewayInfo, legacyVersions, metaKeys, modernVersion } from "./revisions.ts";
 import type { Upstream } from "./upstream.ts";
 import { timeoutError, UpstreamError } from "./upstream-error.ts";
 
@@ -103,6 +103,15 @@ export async function ask(channel: Channel, method: string, params: string, opti
   );
   if (response?.result) return response.result;
   throw new UpstreamError("upstream_error", `answered ${method} with an error`, { response });
+}
+
+/** The `_meta` with which the gateway introduces itself to a modern server. Both are JSON text. */
+export function gatewayMeta(capabilities: string): string {
+  return jsonObject({
+    [metaKeys.protocolVersion]: JSON.stringify(modernVersion),
+    [metaKeys.clientInfo]: gatewayInfo,
+    [metaKeys.clientCapabilities]: capabilities,
+  });
 }
 
 /** Opens a legacy session. */

@@ -1,7 +1,8 @@
+import { backslash, closeBrace, openBrace, quote } from "./json-scanner.ts";
+
 const errorMark = /^"isError"\s*:\s*true/;
 /** With the white space that it may have. */
 const maxMarkLength = 64;
-const [quote, backslash, openBrace, closeBrace] = Buffer.from('"\\{}');
 
 /** Where each `"isError": true` ends. Inside a string its quotes would be escaped, so each is a member of some object. */
 export function errorMarkEnds(bytes: Buffer): number[] {

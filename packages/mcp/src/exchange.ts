@@ -11,7 +11,7 @@ import {
   type RpcResponse,
   readMessage,
 } from "./message.ts";
-import { type ReplyLimits, statusError, tooLargeError, UpstreamError } from "./upstream-error.ts";
+import { notTheAnswerError, type ReplyLimits, statusError, tooLargeError, UpstreamError } from "./upstream-error.ts";
 
 export interface Sink {
   /** Returns whether it has room for more. */
@@ -184,8 +184,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       // undici catches what its own callbacks throw, but here it would end the process.
       this.#fail(this.#unanswered((error as Error).message));
     }
-    if (!this.#settled)
-      this.#fail(new UpstreamError("upstream_bad_reply", "sent JSON that does not answer the request"));
+    if (!this.#settled) this.#fail(notTheAnswerError());
   }
 
   #collect(chunk: Buffer): void {

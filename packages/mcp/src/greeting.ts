@@ -1,5 +1,5 @@
 import { everyRelayedCapability } from "./capabilities.ts";
-import { answerAlone, ask, endSession, openStream, shakeHands, tell } from "./conversation.ts";
+import { answerAlone, ask, endSession, gatewayMeta, openStream, shakeHands, tell } from "./conversation.ts";
 import { legacyHeaders, modernHeaders } from "./headers.ts";
 import { Json, type JsonEdits, jsonObject } from "./json.ts";
 import { type RpcRequest, resultText } from "./message.ts";
@@ -32,22 +32,13 @@ function saysNothingOfEra({ reason, status }: UpstreamError): boolean {
 }
 
 async function greetModern(upstream: Upstream, signal: AbortSignal): Promise<Greeting | undefined> {
-  const _meta = jsonObject({
-    [metaKeys.protocolVersion]: JSON.stringify(modernVersion),
-    [metaKeys.clientInfo]: gatewayInfo,
-    [metaKeys.clientCapabilities]: Json.parse(everyRelayedCapability).with({ roots: "{}" }),
-  });
+  const _meta = gatewayMeta(Json.parse(everyRelayedCapability).with({ roots: "{}" }));
   const askModern = (method: string, params: JsonEdits): Promise<Json> =>
     ask({ upstream, headers: modernHeaders(method) }, method, jsonObject({ ...params, _meta }), { signal });
   try {
     const result = await askModern("server/discover", {});
-    if (
-      !result
-        .get("supportedVersions")
-        ?.items()
-        .some((version) => version.string === modernVersion)
-    )
-      return undefined;
+    const versions = result.get("supportedVersions")?.items();
+    if (!versions?.some(({ string }) => string === modernVersion)) return undefined;
     const serverInfo = result.get("_meta")?.get(metaKeys.serverInfo);
     return { version: modernVersion, result, serverInfo, ask: askModern, close: () => Promise.resolve() };
   } catch (error) {

@@ -10,6 +10,7 @@ export * from "./headers.ts";
 export * from "./json.ts";
 export { JsonError, skipColon, skipSpace, skipString, skipValue } from "./json-scanner.ts";
 export * from "./message.ts";
+export * from "./printable.ts";
 export * from "./revisions.ts";
 export * from "./rewrite.ts";
 export * from "./stream-rewriter.ts";

@@ -16,8 +16,8 @@ export const openBracket = 0x5b;
 export const closeBracket = 0x5d;
 export const openBrace = 0x7b;
 export const closeBrace = 0x7d;
+export const backslash = 0x5c;
 const colon = 0x3a;
-const backslash = 0x5c;
 const space = 0x20;
 
 const escapeSequence = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;

@@ -1,5 +1,5 @@
 import { Json } from "./json.ts";
-import { JsonError, skipSpace } from "./json-scanner.ts";
+import { backslash, JsonError, skipSpace } from "./json-scanner.ts";
 import type { Edit, MemberRules, Rule } from "./rewrite.ts";
 import { type ReplyLimits, tooLargeError } from "./upstream-error.ts";
 
@@ -155,7 +155,7 @@ function nestedEndFinder(): (text: string, from: number) => number | undefined {
         const quote = text.indexOf('"', at);
         const end = quote < 0 ? text.length : quote;
         let start = end;
-        while (start > at && text.charCodeAt(start - 1) === 0x5c) start--;
+        while (start > at && text.charCodeAt(start - 1) === backslash) start--;
         inString = (end - start) % 2 === 1;
         if (quote < 0) {
           [escaping, inString] = [inString, true];

@@ -68,15 +68,10 @@ export function timeoutError(limit: string): UpstreamError {
   return new UpstreamError("upstream_timeout", `did not answer within ${limit}`);
 }
 
-/** Text from elsewhere as one short line that is safe to print. */
-export function printable(text: string, maxLength = 200): string {
-  const line = text
-    .slice(0, maxLength)
-    .toWellFormed()
-    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]+/gu, " ");
-  return text.length > maxLength ? `${line}…` : line;
-}
-
 export function tooLargeError({ maxBufferedReplyBytes: limit }: ReplyLimits): UpstreamError {
   return new UpstreamError("upstream_reply_too_large", `sent a reply larger than the limit of ${limit} bytes`);
+}
+
+export function notTheAnswerError(): UpstreamError {
+  return new UpstreamError("upstream_bad_reply", "sent JSON that does not answer the request");
 }

@@ -3,7 +3,8 @@ import { type Dispatcher, interceptors } from "undici";
 import { EchoGuard } from "./echo-guard.ts";
 import { Exchange, type Outgoing, type Receiver, type Send } from "./exchange.ts";
 import { skipString } from "./json-scanner.ts";
-import { printable, type ReplyLimits, type UpstreamError } from "./upstream-error.ts";
+import { printable } from "./printable.ts";
+import type { ReplyLimits, UpstreamError } from "./upstream-error.ts";
 
 /** The header that presents the gateway to a server. Its value is read anew for each request. */
 export interface UpstreamCredential {

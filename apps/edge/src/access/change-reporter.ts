@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import type { Pass } from "./gate.ts";
 import type { Resolver } from "./resolver.ts";
-import type { Member, View } from "./view.ts";
+import type { Member } from "./view.ts";
 
 const pauseMs = 500;
 
@@ -18,16 +19,16 @@ export class ChangeReporter {
   }
 
   /** Takes a notification if it is about a list in the catalog. */
-  take(view: View, member: Member, method: string): boolean {
+  take(pass: Pass, member: Member, method: string): boolean {
     if (method !== "notifications/tools/list_changed" && method !== "notifications/prompts/list_changed") return false;
-    this.report(view, member);
+    this.report(pass, member);
     return true;
   }
 
-  report({ basis }: View, { catalogId }: Member): void {
+  report({ agent }: Pass, { catalogId }: Member): void {
     const running = this.#due.has(catalogId);
     this.#due.set(catalogId, true);
-    if (!running) void this.#run(basis.orgId, catalogId);
+    if (!running) void this.#run(agent.basis.orgId, catalogId);
   }
 
   async #run(orgId: string, catalogId: string): Promise<void> {

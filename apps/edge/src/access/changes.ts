@@ -1,3 +1,5 @@
+import type { Stamp, SyncResponse } from "@teamgate/api";
+
 /** The state of an org that a cached answer was read from. */
 export interface Basis {
   readonly orgId: string;
@@ -16,6 +18,8 @@ interface Change {
 
 /** An answer that goes unchecked for more changes than this is taken as outdated. */
 export const maxChangesPerOrg = 4096;
+/** Orgs and their changes together. Past it the edge starts afresh. */
+const maxTracked = 200_000;
 
 /** What has changed in one org lately. A change outdates the older answers that rest on all of its ids. */
 export class OrgChanges {
@@ -75,5 +79,60 @@ export class OrgChanges {
     const others = this.#byId.get(ids[0]);
     others?.shift();
     if (others?.length === 0) this.#byId.delete(ids[0]);
+  }
+}
+
+/** What has changed in every org, up to the state that the edge has applied. */
+export class Changes {
+  readonly #orgs = new Map<string, OrgChanges>();
+  #applied: Stamp | undefined;
+  #tracked = 0;
+  #resetAt = 0;
+
+  get applied(): Stamp | undefined {
+    return this.#applied;
+  }
+
+  /** Nothing for an answer from another epoch. */
+  basisOf(stamp: Stamp | undefined, orgId: string, ids: readonly string[]): Basis | undefined {
+    if (!stamp || stamp.epoch !== this.#applied?.epoch) return undefined;
+    const revision = Number(stamp.revision);
+    return { orgId, revision, changes: this.#of(orgId), ids, checked: revision };
+  }
+
+  /** Returns the orgs that may have outdated answers, or nothing for all of them. */
+  apply({ stamp, changedOrgIds, changes, reset }: SyncResponse): ReadonlySet<string> | undefined {
+    if (!stamp) throw new Error("The control plane sent no stamp.");
+    const before = this.#applied;
+    const revision = Number(stamp.revision);
+    this.#applied = stamp;
+    if (reset || stamp.epoch !== before?.epoch || stamp.revision < before.revision || this.#tracked > maxTracked) {
+      // Revisions may have gone back, so no answer that has been given a basis may ever count again.
+      for (const org of this.#orgs.values()) org.changeAll(Number.POSITIVE_INFINITY);
+      this.#orgs.clear();
+      this.#tracked = 0;
+      this.#resetAt = revision;
+      return undefined;
+    }
+    for (const orgId of changedOrgIds) this.#note(orgId, (org) => org.changeAll(revision));
+    for (const { orgId, revision, ids } of changes) this.#note(orgId, (org) => org.add(Number(revision), ids));
+    return new Set([...changedOrgIds, ...changes.map(({ orgId }) => orgId)]);
+  }
+
+  #note(orgId: string, change: (org: OrgChanges) => void): void {
+    const org = this.#of(orgId);
+    this.#tracked -= org.size;
+    change(org);
+    this.#tracked += org.size;
+  }
+
+  #of(orgId: string): OrgChanges {
+    let org = this.#orgs.get(orgId);
+    if (!org) {
+      org = new OrgChanges(this.#resetAt);
+      this.#orgs.set(orgId, org);
+      this.#tracked++;
+    }
+    return org;
   }
 }

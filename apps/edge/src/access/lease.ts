@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { reasonOf, type Stamp, type SyncResponse } from "@teamgate/api";
+import { reasonOf, type Stamp } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
-import { type Basis, OrgChanges } from "./changes.ts";
+import { type Basis, Changes } from "./changes.ts";
 import type { Resolver } from "./resolver.ts";
 
 export interface Settings {
@@ -15,11 +15,21 @@ export interface Settings {
 const startPatienceMs = 15_000;
 const minRetryMs = 50;
 const maxRetryMs = 1000;
-/** Orgs and their changes together. Past it the edge starts afresh. */
-const maxTracked = 200_000;
 
 function isRefusal({ code }: ConnectError): boolean {
   return [Code.Unauthenticated, Code.PermissionDenied, Code.FailedPrecondition].includes(code);
+}
+
+/** Why an edge cannot start. Nothing while the control plane is worth waiting for. */
+function startProblem(error: ConnectError, outOfPatience: boolean): string | undefined {
+  const { code, rawMessage } = error;
+  if (reasonOf(error) === "encryption_required") return rawMessage;
+  if (/certificate/i.test(rawMessage)) {
+    return `The control plane's certificate was refused. Check --control-url and --control-ca-file. (${rawMessage})`;
+  }
+  if (isRefusal(error)) return `The control plane refused this edge's token. Check --edge-token-file. ${rawMessage}`;
+  if (code !== Code.Unimplemented && !outOfPatience) return undefined;
+  return `No control plane answered. Check --control-url. (${rawMessage || code})`;
 }
 
 /**
@@ -37,12 +47,9 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
   readonly #edgeId: string;
   readonly #logger: Logger;
   readonly #stop = new AbortController();
-  readonly #orgs = new Map<string, OrgChanges>();
+  readonly #changes = new Changes();
   #url = "";
-  #applied: Stamp | undefined;
   #settings: Settings | undefined;
-  #tracked = 0;
-  #resetAt = 0;
   #leaseMs = 30_000;
   #untilMonotonic = 0;
   #untilWall = 0;
@@ -67,9 +74,7 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
 
   /** Nothing for an answer from another epoch. */
   basisOf(stamp: Stamp | undefined, orgId: string, ids: readonly string[]): Basis | undefined {
-    if (!stamp || stamp.epoch !== this.#applied?.epoch) return undefined;
-    const revision = Number(stamp.revision);
-    return { orgId, revision, changes: this.#changesOf(orgId), ids, checked: revision };
+    return this.#changes.basisOf(stamp, orgId, ids);
   }
 
   isCurrent(basis: Basis): boolean {
@@ -85,18 +90,8 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
         await this.#sync(false);
       } catch (cause) {
         const error = ConnectError.from(cause);
-        if (reasonOf(error) === "encryption_required") throw new Error(error.rawMessage);
-        if (/certificate/i.test(error.rawMessage)) {
-          throw new Error(
-            `The control plane's certificate was refused. Check --control-url and --control-ca-file. (${error.rawMessage})`,
-          );
-        }
-        if (isRefusal(error)) {
-          throw new Error(`The control plane refused this edge's token. Check --edge-token-file. ${error.rawMessage}`);
-        }
-        if (error.code === Code.Unimplemented || performance.now() > giveUpAt) {
-          throw new Error(`No control plane answered. Check --control-url. (${error.rawMessage || error.code})`);
-        }
+        const problem = startProblem(error, performance.now() > giveUpAt);
+        if (problem) throw new Error(problem);
         if (attempt === 0) this.#logger.warn({ cause: error.message }, "waiting for the control plane");
         await sleep(maxRetryMs / 4);
       }
@@ -108,7 +103,7 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
   async release(): Promise<void> {
     this.#stop.abort();
     this.#lose();
-    if (!this.#applied) return;
+    if (!this.#changes.applied) return;
     await this.#resolver.releaseLease({ edgeId: this.#edgeId }, { timeoutMs: 3000 }).catch((error: Error) => {
       this.#logger.warn({ cause: error.message }, "could not release the lease; writes wait until it expires");
     });
@@ -139,11 +134,15 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
     const store = this.counters?.storeId;
     const counting = store ? { name: store, granted: store === this.countsIn } : undefined;
     const response = await this.#resolver.sync(
-      { edgeId: this.#edgeId, applied: this.#applied, mayHold: mayHold && this.held, url: this.#url, counting },
+      { edgeId: this.#edgeId, applied: this.#changes.applied, mayHold: mayHold && this.held, url: this.#url, counting },
       { signal: this.#stop.signal, timeoutMs: Math.ceil(Math.max(this.#leaseMs / 3, 2000)) },
     );
     if (this.#stop.signal.aborted) return;
-    const changed = this.#apply(response);
+    const changed = this.#changes.apply(response);
+    const { settings } = response;
+    if (settings) {
+      this.#settings = { authorizationServer: settings.authorizationServer, stateKey: new Secret(settings.stateKey) };
+    }
     this.countsIn = response.counts ? store : undefined;
     this.#leaseMs = response.leaseMs;
     this.#untilMonotonic = sentMonotonic + response.leaseMs;
@@ -151,44 +150,6 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
     clearTimeout(this.#expiry);
     this.#expiry = setTimeout(() => this.#lose(), Math.max(this.#untilMonotonic - performance.now(), 0)).unref();
     if (changed?.size !== 0) this.emit("change", changed);
-  }
-
-  #apply({ stamp, changedOrgIds, changes, reset, settings }: SyncResponse): ReadonlySet<string> | undefined {
-    if (!stamp) throw new Error("The control plane sent no stamp.");
-    if (settings) {
-      this.#settings = { authorizationServer: settings.authorizationServer, stateKey: new Secret(settings.stateKey) };
-    }
-    const before = this.#applied;
-    const revision = Number(stamp.revision);
-    this.#applied = stamp;
-    if (reset || stamp.epoch !== before?.epoch || stamp.revision < before.revision || this.#tracked > maxTracked) {
-      // Revisions may have gone back, so no answer that has been given a basis may ever count again.
-      for (const org of this.#orgs.values()) org.changeAll(Number.POSITIVE_INFINITY);
-      this.#orgs.clear();
-      this.#tracked = 0;
-      this.#resetAt = revision;
-      return undefined;
-    }
-    for (const orgId of changedOrgIds) this.#note(orgId, (org) => org.changeAll(revision));
-    for (const { orgId, revision, ids } of changes) this.#note(orgId, (org) => org.add(Number(revision), ids));
-    return new Set([...changedOrgIds, ...changes.map(({ orgId }) => orgId)]);
-  }
-
-  #note(orgId: string, change: (org: OrgChanges) => void): void {
-    const org = this.#changesOf(orgId);
-    this.#tracked -= org.size;
-    change(org);
-    this.#tracked += org.size;
-  }
-
-  #changesOf(orgId: string): OrgChanges {
-    let org = this.#orgs.get(orgId);
-    if (!org) {
-      org = new OrgChanges(this.#resetAt);
-      this.#orgs.set(orgId, org);
-      this.#tracked++;
-    }
-    return org;
   }
 
   #lose(): void {

@@ -9,7 +9,8 @@ import type { Lease } from "./lease.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Route } from "./route.ts";
 import { Throttle } from "./throttle.ts";
-import { maxCachedEntries, type View, type ViewBuilder } from "./view.ts";
+import type { View } from "./view.ts";
+import type { ViewBuilder } from "./view-builder.ts";
 
 /** Whose token a caller showed. */
 export interface Agent {
@@ -40,6 +41,8 @@ const unknownRouteMs = 10_000;
 /** Short, since a JWT can become good with no change here: its issuer's new key arrives, or its time comes. */
 const refusedJwtMs = 5000;
 const sweepDelayMs = 5000;
+/** The weights of all cached views together. */
+const maxCachedEntries = 500_000;
 
 /** An API key is the same on every route. Any other token is judged for one route. */
 function cacheKey(route: Route, token: string): string {
@@ -98,9 +101,7 @@ export class Lookups {
     if (cached && this.#lease.isCurrent(cached.basis)) return cached;
     const lookUp = (): Promise<RouteAnswer> =>
       this.#routeFlights.run(route.path, async () => {
-        const { stamp, orgId, status, restsOn } = await this.#resolver.resolveRoute({
-          route: { kind: route.kind, id: route.id },
-        });
+        const { stamp, orgId, status, restsOn } = await this.#resolver.resolveRoute({ route });
         const answer = { basis: this.#basis(stamp, orgId, restsOn), status };
         this.#routes.delete(route.path);
         (orgId ? this.#routes : this.#unknownRoutes).set(route.path, answer);
@@ -128,7 +129,7 @@ export class Lookups {
       this.#agentFlights.run(key, async () => {
         const { stamp, agent } = await this.#resolver.resolveAgent({
           agentToken: token,
-          route: { kind: route.kind, id: route.id },
+          route,
           seenRevision: BigInt(seen.revision),
         });
         const ids = agent ? [agent.agentId, agent.keyId] : [];
@@ -158,7 +159,7 @@ export class Lookups {
     if (known && this.#lease.isCurrent(known.basis)) return known;
     // By token, since one token's refusal says nothing of the agent's others.
     return this.#viewFlights.run(agent.token.reveal() + route.path, async () => {
-      const request = { route: { kind: route.kind, id: route.id }, agentToken: agent.token.reveal() };
+      const request = { route, agentToken: agent.token.reveal() };
       const response = await this.#resolver.resolveView(request);
       const { stamp, status, admission, restsOn } = response;
       const basis = this.#basis(stamp, agent.basis.orgId, restsOn);

@@ -68,7 +68,7 @@ export class MintedToken implements UpstreamCredential {
 
   async #mint({ route, agent }: Pass): Promise<void> {
     const refusedDigest = this.#refused ? this.#digest : "";
-    const request = { route: { kind: route.kind, id: route.id }, agentToken: agent.token.reveal(), refusedDigest };
+    const request = { route, agentToken: agent.token.reveal(), refusedDigest };
     try {
       const { outcome } = await this.#resolver.mintUpstreamToken(
         { ...request, ...this.#owner },

@@ -1,5 +1,13 @@
 import { RouteKind } from "@teamgate/api";
-import { type Decided, type Ending, maxArgumentsLength, newRequestId, spoolEnd, spoolStart } from "@teamgate/audit";
+import {
+  type Decided,
+  type Ending,
+  maxArgumentsLength,
+  newRequestId,
+  rungs,
+  spoolEnd,
+  spoolStart,
+} from "@teamgate/audit";
 import { mirroredName, type RpcRequest } from "@teamgate/mcp";
 import type { TraceContext } from "@teamgate/telemetry";
 import { needsApproval } from "../access/decide.ts";
@@ -17,25 +25,23 @@ export interface Books {
 }
 
 /** Follows one request as its record does. */
-export interface Watch {
+export interface Observer {
   decide(decided: Decided): void;
   /** Called for each request to the upstream, which then carries the context. */
   send(): TraceContext | undefined;
   end(outcome: Ending["outcome"], reason: string, seconds: number): void;
 }
 
-export type Watcher = (incoming: Incoming | undefined) => Watch;
+export type Observe = (incoming: Incoming | undefined) => Observer;
 
 /** An authenticated caller, with a view if it was let in. */
 export type Party = Pass & Partial<Grant>;
 
-// In the order of the API's enum.
-const rungs = ["", "none", "org", "team", "agent"] as const;
 const notEnded = spoolEnd({ outcome: "unknown", reason: "", durationUs: null, count: 1 });
 
 /** The record of one request, from its decision to its end. */
 export class Entry {
-  readonly watch: Watch | undefined;
+  readonly observer: Observer | undefined;
   readonly #books: Books;
   readonly #startedAt = performance.now();
   #id = newRequestId();
@@ -48,8 +54,8 @@ export class Entry {
   /** Why the latest attempt failed, if it did. */
   #failure = "";
 
-  constructor(books: Books, watch: Watch | undefined) {
-    this.watch = watch;
+  constructor(books: Books, observer: Observer | undefined) {
+    this.observer = observer;
     this.#books = books;
   }
 
@@ -63,7 +69,7 @@ export class Entry {
       this.#sent = false;
     }
     const decided = this.#decided(grant, request, target, needsApproval(target) ? "require_approval" : "allow");
-    this.watch?.decide(decided);
+    this.observer?.decide(decided);
     this.#start = spoolStart(decided);
     this.#view = grant.view;
     this.#target = target;
@@ -89,7 +95,7 @@ export class Entry {
     const durationUs = this.#elapsedUs;
     this.#books.spool.forget(this.#running);
     this.#books.spool.end(this.#start + spoolEnd({ outcome, reason, durationUs, count: 1 }));
-    this.watch?.end(outcome, reason, durationUs / 1e6);
+    this.observer?.end(outcome, reason, durationUs / 1e6);
   }
 
   /** Ends it with an error, and returns the request id to give the caller. */
@@ -105,8 +111,8 @@ export class Entry {
       const verdict = options.target && needsApproval(options.target) ? "require_approval" : "deny";
       const decided = this.#decided(party, request, { name, ...allowed, ...options.target }, verdict);
       this.#books.refusals.add(decided, reason, this.#elapsedUs);
-      this.watch?.decide(decided);
-      this.watch?.end("refused", reason, this.#elapsedUs / 1e6);
+      this.observer?.decide(decided);
+      this.observer?.end("refused", reason, this.#elapsedUs / 1e6);
     }
     return this.#id;
   }

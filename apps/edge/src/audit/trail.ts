@@ -5,7 +5,7 @@ import type { Logger } from "pino";
 import type { Resolver } from "../access/resolver.ts";
 import type { Incoming } from "../incoming.ts";
 import type { EdgeLimits } from "../limits.ts";
-import { type Books, Entry, type Watcher } from "./entry.ts";
+import { type Books, Entry, type Observe } from "./entry.ts";
 import type { SpoolFolder } from "./folder.ts";
 import { Refusals } from "./refusals.ts";
 import { Shipper } from "./shipper.ts";
@@ -22,7 +22,7 @@ export interface TrailOptions {
   readonly resolver: Resolver;
   readonly limits: EdgeLimits;
   readonly logger: Logger;
-  readonly watcher?: Watcher;
+  readonly observe?: Observe;
 }
 
 /** An edge's part of the audit trail: it records decisions, and ships its own spool and those of dead edges. */
@@ -49,7 +49,7 @@ export class AuditTrail {
   }
 
   entry(incoming?: Incoming): Entry {
-    return new Entry(this.#books, this.#options.watcher?.(incoming));
+    return new Entry(this.#books, this.#options.observe?.(incoming));
   }
 
   /** The key that an instance's edges share tells its spools from another's. */

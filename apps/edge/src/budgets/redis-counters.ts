@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { RedisClient } from "../sessions/redis-connection.ts";
+import type { RedisClient } from "../redis/connection.ts";
+import { defineScripts, type Script } from "../redis/scripts.ts";
 import { type Counters, type Limit, slotAt, slotsPerWindow, type Taking } from "./counters.ts";
 
 const readClock = `
@@ -69,7 +70,6 @@ const giveBack = `
   end`;
 
 const scripts = { identifyCounters: identify, takeFromBudgets: take, giveBackToBudgets: giveBack };
-type Scripts = Record<keyof typeof scripts, (keys: number, ...args: (string | number)[]) => Promise<unknown>>;
 
 const identifyEveryMs = 1000;
 /** Less than a command's timeout, so that a Redis that wakes from a pause does not count calls that were refused. */
@@ -78,14 +78,13 @@ const takeWithinMs = 1800;
 /** One script for each call, on Redis's clock, so that edges need not agree on the time. */
 export class RedisCounters implements Counters {
   storeId = "";
-  readonly #scripts: Scripts;
+  readonly #scripts: Record<keyof typeof scripts, Script>;
   readonly #timer = setInterval(() => void this.#identify(), identifyEveryMs).unref();
   /** Redis's clock less the monotonic one. */
   #clockOffset = 0;
 
   private constructor(redis: RedisClient) {
-    for (const [name, lua] of Object.entries(scripts)) redis.defineCommand(name, { lua });
-    this.#scripts = redis as RedisClient & Scripts;
+    this.#scripts = defineScripts(redis, scripts);
   }
 
   static async open(redis: RedisClient): Promise<RedisCounters> {
@@ -97,14 +96,14 @@ export class RedisCounters implements Counters {
   async take(orgId: string, limits: readonly Limit[]): Promise<Taking> {
     const values = limits.flatMap(({ calls, windowMs }) => [calls, windowMs]);
     const deadline = Math.floor(performance.now() + this.#clockOffset + takeWithinMs);
-    const reply = await this.#scripts.takeFromBudgets(limits.length, ...keysOf(orgId, limits), ...values, deadline);
+    const reply = await this.#scripts.takeFromBudgets(keysOf(orgId, limits), ...values, deadline);
     const [full, time] = reply as [number, number];
     return full === 0 ? { takenAt: time } : { full: full - 1, waitMs: time };
   }
 
   async giveBack(orgId: string, limits: readonly Limit[], takenAt: number): Promise<void> {
     const slots = limits.map((limit) => slotAt(takenAt, limit));
-    await this.#scripts.giveBackToBudgets(limits.length, ...keysOf(orgId, limits), ...slots);
+    await this.#scripts.giveBackToBudgets(keysOf(orgId, limits), ...slots);
   }
 
   close(): void {
@@ -114,7 +113,7 @@ export class RedisCounters implements Counters {
   async #identify(): Promise<void> {
     const offered = this.storeId || `redis ${randomUUID()}`;
     // The connection reports its own failures.
-    const reply = await this.#scripts.identifyCounters(1, "teamgate:counter-store", offered).catch(() => undefined);
+    const reply = await this.#scripts.identifyCounters(["teamgate:counter-store"], offered).catch(() => undefined);
     if (!reply) return;
     const [storeId, now] = reply as [string, number];
     this.storeId = storeId;

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { isListed, type Menu } from "../access/menu.ts";
 import type { View } from "../access/view.ts";
 import { SingleFlight } from "../waiting.ts";
@@ -19,7 +20,8 @@ function listedTools({ surfaces }: Menu): IndexedTool[] {
 export class Indexes {
   readonly #cache: LRUCache<string, ToolIndex>;
   readonly #builds = new SingleFlight<ToolIndex>();
-  #lastBuild: Promise<unknown> = Promise.resolve();
+  /** One at a time, so that those being built take no more memory than one. */
+  readonly #inTurn = pLimit(1);
 
   constructor(maxBytes: number) {
     this.#cache = new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ size }) => Math.min(size, maxBytes) });
@@ -27,22 +29,14 @@ export class Indexes {
 
   of({ basis, menu }: View): ToolIndex | Promise<ToolIndex> {
     const key = `${basis.orgId} ${menu.digest("tools", "modern")}`;
-    return this.#cache.get(key) ?? this.#builds.run(key, () => this.#buildInTurn(key, menu));
+    return this.#cache.get(key) ?? this.#builds.run(key, () => this.#inTurn(() => this.#build(key, menu)));
   }
 
-  // One at a time, so that those being built take no more memory than one.
-  #buildInTurn(key: string, menu: Menu): Promise<ToolIndex> {
-    const build = this.#lastBuild.then(async () => {
-      // Loaded here so that an edge without compact mode does not carry the library.
-      const { ToolIndex } = await import("./tool-index.ts");
-      const index = await ToolIndex.build(listedTools(menu), this.#cache.maxSize / 2);
-      this.#cache.set(key, index);
-      return index;
-    });
-    this.#lastBuild = build.then(
-      () => undefined,
-      () => undefined,
-    );
-    return build;
+  async #build(key: string, menu: Menu): Promise<ToolIndex> {
+    // Loaded here so that an edge without compact mode does not carry the library.
+    const { ToolIndex } = await import("./tool-index.ts");
+    const index = await ToolIndex.build(listedTools(menu), this.#cache.maxSize / 2);
+    this.#cache.set(key, index);
+    return index;
   }
 }

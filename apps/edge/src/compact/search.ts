@@ -4,8 +4,9 @@ import type { View } from "../access/view.ts";
 import type { Incoming } from "../incoming.ts";
 import { answer } from "../methods/answer.ts";
 import { unavailable } from "../refusal.ts";
+import { badArguments, readArguments } from "./arguments.ts";
 import type { ToolIndex } from "./tool-index.ts";
-import { badArguments, defaultResults, maxQueryLength, maxResults, readArguments, searchTool } from "./tools.ts";
+import { defaultResults, maxQueryLength, maxResults, searchTool } from "./tools.ts";
 
 const maxRounds = 10;
 /** A page ends early past this, since it all goes into a model's context. It always has one tool. */

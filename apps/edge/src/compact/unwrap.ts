@@ -1,6 +1,7 @@
 import { Json, type RpcRequest, readMessage } from "@teamgate/mcp";
 import type { Incoming } from "../incoming.ts";
-import { badArguments, callTool, readArguments, searchTool } from "./tools.ts";
+import { badArguments, readArguments } from "./arguments.ts";
+import { callTool, searchTool } from "./tools.ts";
 
 export function calls(tool: string, { method, params }: RpcRequest): boolean {
   return method === "tools/call" && params.get("name")?.string === tool;

@@ -3,13 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { ConnectError } from "@connectrpc/connect";
 import { type HeldCall, HeldCallStatus, type PresentedCallSchema, reasonOf } from "@teamgate/api";
-import { type Json, type JsonEdits, notificationText, type RpcRequest } from "@teamgate/mcp";
+import type { RpcRequest } from "@teamgate/mcp";
 import { type Decision, needsApproval } from "../access/decide.ts";
 import type { Incoming } from "../incoming.ts";
 import { Refusal, unavailable } from "../refusal.ts";
 import { invalidState } from "../relay/request-state.ts";
 import { asApproved } from "./as-approved.ts";
 import { callerLeft, heldMidway, NotApproved } from "./not-approved.ts";
+import { HoldProgress } from "./progress.ts";
 
 /** What lets the next round of an approved call through, once. */
 export interface Approval {
@@ -21,8 +22,6 @@ export interface Approval {
 const maxPresentedBytes = 2 * 1024 * 1024;
 const outdatedPauseMs = 100;
 const maxOutdated = 30;
-/** Progress has to increase, and the server's own comes afterwards. */
-const stepsInOne = 1e6;
 
 /** Besides the agent and the arguments, which one request cannot change. */
 function termsOf({ member, name }: Decision): string {
@@ -34,6 +33,7 @@ function termsOf({ member, name }: Decision): string {
  * claims it only as the last step, so that whatever refuses the request in between spends nothing.
  */
 export class Hold {
+  readonly progress = new HoldProgress();
   readonly #incoming: Incoming;
   readonly #previous: Approval | undefined;
   readonly #waitUntil: number;
@@ -44,7 +44,6 @@ export class Hold {
   #claim: Approval | undefined;
   #claiming: Promise<unknown> | undefined;
   #stage: "free" | "waiting" | "approved" | "claimed" | "sent" = "free";
-  #reports = 0;
   #outdated = 0;
   #ended = false;
 
@@ -105,13 +104,6 @@ export class Hold {
     if (this.#stage === "sent") this.#stage = "claimed";
   }
 
-  /** Edits for the server's progress, which starts at zero as a rule and must not fall behind what the wait reported. */
-  progressAfter(params: Json): JsonEdits | undefined {
-    const progress = params.get("progress")?.number;
-    if (this.#reports === 0 || progress === undefined || progress > this.#reports / stepsInOne) return undefined;
-    return { progress: this.#nextProgress() };
-  }
-
   end(): void {
     this.#ended = true;
     if (this.#stage !== "sent") this.#giveBack();
@@ -127,7 +119,7 @@ export class Hold {
     while (this.#heldCall?.status === HeldCallStatus.PENDING && !this.#ended && !reply.closed && !holds.stopping) {
       const leftMs = this.#waitUntil - performance.now();
       if (leftMs <= 0) break;
-      this.#report(this.#heldCall);
+      this.progress.report(this.#incoming, this.#heldCall.url);
       this.#heldCall = await this.#poll(this.#heldCall, decision, leftMs);
       // Its agent may have been offboarded. If not, it is asked for anew.
       if (this.#heldCall?.status === HeldCallStatus.EXPIRED) return this.#startOver();
@@ -209,24 +201,11 @@ export class Hold {
     const { route, agent } = caller.grant;
     const text = request.params.get("arguments")?.text ?? "null";
     return {
-      route: { kind: route.kind, id: route.id },
+      route,
       agentToken: agent.token.reveal(),
       ...{ serverId: member.id, unitId: member.actingUnitId, upstreamIdentity: member.identity, tool: name },
       arguments: Buffer.from(text === "null" ? "{}" : text).subarray(0, maxPresentedBytes),
     };
-  }
-
-  #nextProgress(): string {
-    return String(++this.#reports / stepsInOne);
-  }
-
-  #report({ url }: HeldCall): void {
-    const { request, reply } = this.#incoming;
-    const token = request.params.get("_meta")?.get("progressToken");
-    if (!token || !reply.streams || reply.congested) return;
-    const message = JSON.stringify(`Waiting for a manager's approval: ${url}`);
-    const params = `{"progressToken":${token.text},"progress":${this.#nextProgress()},"message":${message}}`;
-    reply.send(notificationText("notifications/progress", params));
   }
 
   async #ask(target: Decision, work: () => Promise<void>): Promise<void> {

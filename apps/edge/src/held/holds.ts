@@ -1,8 +1,8 @@
 import type { HeldCall } from "@teamgate/api";
 import type { Resolver } from "../access/resolver.ts";
 import type { EdgeLimits } from "../limits.ts";
-import { Tally } from "../load/tally.ts";
 import { Refusal, type Target } from "../refusal.ts";
+import { Tally } from "../tally.ts";
 import { SingleFlight } from "../waiting.ts";
 
 /** Between two of these, a waiting call reports progress, and notices a shutdown. */

@@ -1,9 +1,12 @@
 import { isRequestId, type Json, jsonArray, oldestVersion } from "@teamgate/mcp";
-import { type Caller, type Edge, type Reply, refuseCaller } from "../incoming.ts";
-import { serveRequest, takeMessage } from "../methods/serve.ts";
+import type { Edge } from "../edge.ts";
+import type { Caller, Reply } from "../incoming.ts";
+import { takeMessage } from "../methods/messages.ts";
+import { serveRequest } from "../methods/serve.ts";
 import { Refusal } from "../refusal.ts";
-import { strictMessage } from "./body.ts";
+import { refuseCaller } from "../refuse.ts";
 import { isModern } from "./dialect.ts";
+import { strictMessage } from "./strict-message.ts";
 
 /** Gathers a batch's answers into one array, or streams them once anything else has to be sent or they grow large. */
 class BatchReply {

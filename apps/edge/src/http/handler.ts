@@ -4,17 +4,20 @@ import { bearerToken } from "@teamgate/secret";
 import { type Grant, routeNotFound } from "../access/gate.ts";
 import type { Lease } from "../access/lease.ts";
 import { parseRoute } from "../access/route.ts";
-import { type Edge, refuseCaller } from "../incoming.ts";
-import { serveRequest, takeMessage } from "../methods/serve.ts";
-import { openSessionStream } from "../methods/subscriptions.ts";
-import { Refusal, refuse } from "../refusal.ts";
+import type { Edge } from "../edge.ts";
+import { takeMessage } from "../methods/messages.ts";
+import { serveRequest } from "../methods/serve.ts";
+import { openSessionStream } from "../methods/subscribe.ts";
+import { Refusal } from "../refusal.ts";
+import { refuse, refuseCaller } from "../refuse.ts";
 import { Roster } from "../roster.ts";
 import type { Session } from "../sessions/session.ts";
 import { serveBatch } from "./batch.ts";
-import { readBody, strictMessage } from "./body.ts";
+import { readBody } from "./body.ts";
 import { isModern, legacyCaller, modernCaller } from "./dialect.ts";
 import { HttpReply } from "./http-reply.ts";
 import { metadataPath, type Site, serverMetadataPath } from "./site.ts";
+import { strictMessage } from "./strict-message.ts";
 
 /** Takes HTTP requests as far as a message from an admitted caller. */
 export class Handler {
@@ -126,9 +129,9 @@ export class Handler {
       await this.#edge.sessions.end(grant, session);
       reply.finish(undefined, 204);
     } else if (reply.streams) {
-      const listener = await openSessionStream(this.#edge, caller, session, reply);
+      const stream = await openSessionStream(this.#edge, caller, session, reply);
       reply.startStream();
-      listener.open();
+      stream.open();
     } else {
       throw new Refusal("not_acceptable", "A GET must accept text/event-stream.");
     }

@@ -2,9 +2,9 @@ import type { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import type { EdgeLimits } from "../limits.ts";
 import { Refusal, type Target } from "../refusal.ts";
+import { Tally } from "../tally.ts";
 import { Breakers } from "./breakers.ts";
 import { type Claim, Seats } from "./seats.ts";
-import { Tally } from "./tally.ts";
 import { type Gates, Ticket } from "./ticket.ts";
 
 /** Counts more bytes of a request's body, or says why they cannot be taken. */

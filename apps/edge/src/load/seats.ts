@@ -1,5 +1,5 @@
 import type { EdgeLimits } from "../limits.ts";
-import { Tally } from "./tally.ts";
+import { Tally } from "../tally.ts";
 
 export type SeatLimits = Pick<EdgeLimits, "maxCallsPerAgent" | "maxCallsPerServer">;
 

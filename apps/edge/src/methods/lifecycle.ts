@@ -3,7 +3,7 @@ import { stringParam } from "../access/decide.ts";
 import type { Incoming } from "../incoming.ts";
 import { Refusal } from "../refusal.ts";
 import type { Session } from "../sessions/session.ts";
-import { listDigest, listNames } from "../streams/listener.ts";
+import { listDigest, listNames } from "../streams/interests.ts";
 import { answer, answerPrivately } from "./answer.ts";
 import { capabilitiesOf, describe, serverInfoOf } from "./describe.ts";
 

@@ -1,23 +1,17 @@
-import {
-  idKey,
-  isRequestId,
-  notificationText,
-  type RpcNotification,
-  type RpcRequest,
-  type RpcResponse,
-} from "@teamgate/mcp";
+import type { RpcRequest } from "@teamgate/mcp";
 import { unknownMethod } from "../access/decide.ts";
 import type { View } from "../access/view.ts";
 import { search } from "../compact/search.ts";
 import { callTool, searchTool } from "../compact/tools.ts";
 import { calls, unwrap } from "../compact/unwrap.ts";
-import { type Caller, type Edge, type Incoming, refuseRequest } from "../incoming.ts";
-import { linksIn, tellIfAllowed } from "../sessions/link.ts";
+import type { Incoming } from "../incoming.ts";
+import { refuseRequest } from "../refuse.ts";
 import { answer } from "./answer.ts";
 import { complete, forward } from "./forward.ts";
 import { discover, initialize, setLevel } from "./lifecycle.ts";
+import { listen } from "./listen.ts";
 import { listLive, listStored } from "./lists.ts";
-import { changeSubscription, listen } from "./subscriptions.ts";
+import { changeSubscription } from "./subscribe.ts";
 import { forwardTask, listTasks } from "./tasks.ts";
 
 type Handler = (incoming: Incoming) => void | Promise<void>;
@@ -84,29 +78,5 @@ export async function serveRequest(received: Incoming): Promise<void> {
     if (served) await served;
   } catch (error) {
     refuseRequest(incoming, error);
-  }
-}
-
-/** Takes a message that gets no answer. Only within a legacy session does any of them mean something. */
-export async function takeMessage(
-  edge: Edge,
-  { grant, session }: Caller,
-  message: RpcNotification | RpcResponse,
-): Promise<void> {
-  if (!session) return;
-  if (message.kind === "response") {
-    await edge.questions.answer(session, message);
-  } else if (message.method === "notifications/cancelled") {
-    const id = message.params.get("requestId");
-    if (!isRequestId(id)) return;
-    const call = session.findCall(idKey(id));
-    if (call) call.cancel();
-    else await edge.peers.broadcast("cancel", { session: session.id, requestKey: idKey(id) });
-  } else if (message.method === "notifications/roots/list_changed") {
-    for (const link of linksIn(session.fields)) {
-      edge.admission.notify({ serverId: link.serverId, agentId: grant.agent.id }, () =>
-        tellIfAllowed(edge.gate, grant, link, notificationText(message.method)),
-      );
-    }
   }
 }

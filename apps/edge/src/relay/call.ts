@@ -1,5 +1,6 @@
 import {
   answerAlone,
+  canAnswer,
   type Exchange,
   errorCodes,
   idKey,
@@ -19,11 +20,12 @@ import {
 import type { Grant } from "../access/gate.ts";
 import type { UsableMember } from "../access/view.ts";
 import type { Entry } from "../audit/entry.ts";
-import { type Incoming, implicitSession, logLevelOf, refuseRequest } from "../incoming.ts";
+import { type Incoming, logLevelOf } from "../incoming.ts";
 import { Refusal, unavailable } from "../refusal.ts";
+import { refuseRequest } from "../refuse.ts";
 import { isSameLink, type Link, tellIfAllowed } from "../sessions/link.ts";
 import type { Session, SessionCall } from "../sessions/session.ts";
-import { canAnswer, takeFromUpstream } from "../sessions/unsolicited.ts";
+import { takeFromUpstream } from "../sessions/unsolicited.ts";
 import { Clearance, type ClearanceOptions } from "./clearance.ts";
 import { gatherInput, visitRequired } from "./input.ts";
 import { LongResult } from "./long-result.ts";
@@ -144,7 +146,7 @@ export class Call implements Receiver, SessionCall {
       }
       if (plan.passage.upstream === "modern") return this.#dispatch(plan, undefined, followUp);
       if (!this.#session) {
-        const session = await implicitSession(edge, caller);
+        const session = await edge.sessions.implicit(caller);
         if (!this.#finished) this.#join(session);
         continue;
       }
@@ -181,7 +183,7 @@ export class Call implements Receiver, SessionCall {
       plan,
       link,
       followUp,
-      sent: outgoingFor(this.#incoming, plan, link, followUp, mayKeepId, this.#entry.watch?.send()),
+      sent: outgoingFor(this.#incoming, plan, link, followUp, mayKeepId, this.#entry.observer?.send()),
     };
     this.#attempt = attempt;
     this.#entry.markSent();
@@ -203,7 +205,7 @@ export class Call implements Receiver, SessionCall {
     } else if (link && this.#session) {
       takeFromUpstream(edge, this.#session, caller.grant, link, message);
     } else {
-      edge.reporter.take(caller.grant.view, plan.member, message.method);
+      edge.reporter.take(caller.grant, plan.member, message.method);
     }
   }
 
@@ -301,7 +303,7 @@ export class Call implements Receiver, SessionCall {
       this.#deadline.refresh();
       params = notification.params.with({
         progressToken: own.text,
-        ...this.#clearance.hold?.progressAfter(notification.params),
+        ...this.#clearance.hold?.progress.keepAhead(notification.params),
       });
     } else if (caller.era === "legacy" || method === "notifications/message") {
       params = noticeParams(caller, caller.grant.view, plan.member, notification);
@@ -375,7 +377,7 @@ export class Call implements Receiver, SessionCall {
       (code === errorCodes.headerMismatch || code === errorCodes.unsupportedVersion)
     ) {
       // The edge made those headers from the catalog, so the catalog is behind.
-      edge.reporter.report(caller.grant.view, plan.member);
+      edge.reporter.report(caller.grant, plan.member);
       throw new UpstreamError("upstream_error", "refused the request's headers or revision; try again shortly", {
         response,
       });
@@ -410,7 +412,7 @@ export class Call implements Receiver, SessionCall {
     const upstreamFailed = member && error instanceof UpstreamError;
     if (upstreamFailed) this.#clearance.ticket?.failed(error);
     // So answers a server that has moved to another era since its discovery.
-    if (upstreamFailed && [400, 404, 405].includes(error.status ?? 0)) edge.reporter.report(caller.grant.view, member);
+    if (upstreamFailed && [400, 404, 405].includes(error.status ?? 0)) edge.reporter.report(caller.grant, member);
     this.#abandon(() =>
       refuseRequest(this.#incoming, upstreamFailed ? upstreamRefusal(member, error) : error, this.#entry),
     );

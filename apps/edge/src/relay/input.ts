@@ -1,10 +1,9 @@
 // Input that an upstream asks for in its answer, rather than in a request of its own.
 import { setTimeout as sleep } from "node:timers/promises";
-import { capabilityFor, emptyObject, errorCodes, type Json, jsonObject } from "@teamgate/mcp";
+import { canAnswer, capabilityFor, emptyObject, errorCodes, type Json, jsonObject } from "@teamgate/mcp";
 import type { Approval } from "../held/hold.ts";
 import type { Incoming } from "../incoming.ts";
 import { quoted, Refusal } from "../refusal.ts";
-import { canAnswer } from "../sessions/unsolicited.ts";
 import type { FollowUp } from "./outgoing.ts";
 import { inputRequest } from "./parked-call.ts";
 import { type Ask, maxOpenQuestions } from "./questions.ts";

@@ -3,6 +3,7 @@ import {
   idKey,
   JsonError,
   type MemberRules,
+  notTheAnswerError,
   type Sink,
   StreamRewriter,
   UpstreamError,
@@ -40,7 +41,7 @@ function rewriterFor(incoming: Incoming, plan: Plan, sent: Sent): StreamRewriter
   const members: MemberRules = {
     id(id) {
       if (id && idKey(id) === sent.id) return incoming.request.id.text;
-      throw new UpstreamError("upstream_bad_reply", "sent JSON that does not answer the request");
+      throw notTheAnswerError();
     },
   };
   if (result) members.result = { members: result };

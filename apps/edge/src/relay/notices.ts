@@ -1,8 +1,7 @@
 import { logLevels, type RpcNotification, relaysTasks } from "@teamgate/mcp";
-import { uriPrefix } from "../access/resource-uri.ts";
+import { uriPrefix, withPrefix } from "../access/resource-uri.ts";
 import { opensResources, type UsableMember, type View } from "../access/view.ts";
 import { type Caller, logLevelOf } from "../incoming.ts";
-import { withPrefix } from "./results.ts";
 
 function wantsLog(caller: Caller, level: string | undefined): boolean {
   const threshold = logLevelOf(caller);

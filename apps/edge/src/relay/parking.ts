@@ -1,9 +1,11 @@
 import { Json, readMessage } from "@teamgate/mcp";
-import { type Incoming, type Reply, refuseRequest } from "../incoming.ts";
+import type { Incoming, Reply } from "../incoming.ts";
 import { maxTimerMs } from "../limits.ts";
-import { Refusal, refuse } from "../refusal.ts";
+import { Refusal } from "../refusal.ts";
+import { refuse, refuseRequest } from "../refuse.ts";
 import type { PeerMessages } from "../sessions/peers.ts";
 import type { SessionServices } from "../sessions/session.ts";
+import { Tally } from "../tally.ts";
 import type { ParkedCall } from "./parked-call.ts";
 import { invalidState } from "./request-state.ts";
 
@@ -13,7 +15,7 @@ const peerGraceMs = 5000;
 export class Parking {
   readonly #services: SessionServices;
   readonly #parked = new Map<string, { call: ParkedCall; agentId: string; expiry: NodeJS.Timeout }>();
-  readonly #countByAgent = new Map<string, number>();
+  readonly #countByAgent = new Tally();
   /** Retries that came to this edge for a call parked elsewhere, and the other way round. Both by ticket. */
   readonly #passedOn = new Map<string, (message: PeerMessages["reply"]) => void>();
   readonly #takenOver = new Map<string, Reply>();
@@ -33,15 +35,14 @@ export class Parking {
   /** Returns an address that is good for one retry, or nothing if the agent has too many parked calls. */
   park(agentId: string, call: ParkedCall): string | undefined {
     const { peers, limits, logger } = this.#services;
-    const count = this.#countByAgent.get(agentId) ?? 0;
-    if (count >= limits.maxParkedCallsPerAgent) {
+    if (this.#countByAgent.of(agentId) >= limits.maxParkedCallsPerAgent) {
       logger.warn({ agentId, reason: "too_many_parked_calls", limit: limits.maxParkedCallsPerAgent }, "input refused");
       return undefined;
     }
     const address = peers.newAddress();
     const expiry = setTimeout(() => this.#take(address)?.abandon(), limits.inputTimeoutMs).unref();
     this.#parked.set(address, { call, agentId, expiry });
-    this.#countByAgent.set(agentId, count + 1);
+    this.#countByAgent.add(agentId, 1);
     return address;
   }
 
@@ -61,9 +62,7 @@ export class Parking {
     if (!parked) return undefined;
     this.#parked.delete(address);
     clearTimeout(parked.expiry);
-    const count = (this.#countByAgent.get(parked.agentId) ?? 1) - 1;
-    if (count > 0) this.#countByAgent.set(parked.agentId, count);
-    else this.#countByAgent.delete(parked.agentId);
+    this.#countByAgent.add(parked.agentId, -1);
     return parked.call;
   }
 

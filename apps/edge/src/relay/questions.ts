@@ -11,7 +11,8 @@ import {
   requestText,
 } from "@teamgate/mcp";
 import type { Pass } from "../access/gate.ts";
-import type { Edge, Reply } from "../incoming.ts";
+import type { Edge } from "../edge.ts";
+import type { Reply } from "../incoming.ts";
 import { type Link, tellIfAllowed } from "../sessions/link.ts";
 import type { Peers } from "../sessions/peers.ts";
 import type { Session } from "../sessions/session.ts";

@@ -11,21 +11,13 @@ import {
   resultText,
   rewrite,
 } from "@teamgate/mcp";
-import { uriPrefix } from "../access/resource-uri.ts";
+import { prefixed, uriPrefix, withPrefix } from "../access/resource-uri.ts";
 import type { Incoming } from "../incoming.ts";
 import { serverInfoOf } from "../methods/describe.ts";
 import type { Plan } from "./outgoing.ts";
 
 const cacheable = new Set(["resources/read", "resources/list", "resources/templates/list"]);
 const remove: Edit = () => undefined;
-
-function prefixed(prefix: string): Edit {
-  return (uri) => (uri?.string === undefined ? uri?.text : `"${prefix}${uri.text.slice(1)}`);
-}
-
-export function withPrefix(object: Json, key: string, prefix: string): string {
-  return prefix && object.isObject ? object.with({ [key]: prefixed(prefix)(object.get(key)) }) : object.text;
-}
 
 /** A link has a `uri`, and an embedded resource a `resource` that has one. */
 function blockRule(uri: Edit, linksAsText: boolean): Rule {

@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
-import { connectRedis, type RedisClient, type RedisOptions } from "./redis-connection.ts";
+import { connectRedis, type RedisClient, type RedisOptions } from "../redis/connection.ts";
+import { defineScripts, type Script } from "../redis/scripts.ts";
 import type { Fields, SessionRef, SessionStore, StoreLimits } from "./store.ts";
 
 const prefix = "teamgate:";
@@ -13,22 +14,22 @@ const touch = `
   redis.call('PEXPIRE', KEYS[1], ARGV[2])
   redis.call('PEXPIRE', KEYS[2], ARGV[2])`;
 const scripts = {
-  create: `
+  createSession: `
     for i = 4, #ARGV, 2 do redis.call('HSETNX', KEYS[1], ARGV[i], ARGV[i + 1]) end
     ${touch}
     redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, string.format('%.3f', now - ARGV[2]))
     return redis.call('ZRANGE', KEYS[2], 0, -1 - ARGV[3])`,
-  read: `
+  readSession: `
     local fields = redis.call('HGETALL', KEYS[1])
     if #fields > 0 and ARGV[3] == 'true' then ${touch} end
     return fields`,
   // A value has "=" in front, and no value is the empty string.
-  swap: `
+  swapField: `
     local before = redis.call('HGET', KEYS[1], ARGV[3])
     if (before and '=' .. before or '') ~= ARGV[4] or redis.call('EXISTS', KEYS[1]) == 0 then return before end
     if ARGV[5] == '' then redis.call('HDEL', KEYS[1], ARGV[3]) else redis.call('HSET', KEYS[1], ARGV[3], ARGV[5]:sub(2)) end
     return before`,
-  remove: `
+  removeSession: `
     local fields = redis.call('HGETALL', KEYS[1])
     redis.call('DEL', KEYS[1])
     redis.call('ZREM', KEYS[2], ARGV[1])
@@ -43,12 +44,14 @@ function toFields(flat: string[]): Fields | undefined {
 export class RedisStore implements SessionStore {
   readonly #redis: RedisClient;
   readonly #subscriber: RedisClient;
+  readonly #scripts: Record<keyof typeof scripts, Script>;
   readonly #limits: StoreLimits;
   readonly #pinger: NodeJS.Timeout;
 
   private constructor(redis: RedisClient, subscriber: RedisClient, limits: StoreLimits) {
     this.#redis = redis;
     this.#subscriber = subscriber;
+    this.#scripts = defineScripts(redis, scripts);
     this.#limits = limits;
     // A subscriber sends nothing, so it would never notice that its server has vanished.
     this.#pinger = setInterval(() => subscriber.ping().catch(() => undefined), pingMs).unref();
@@ -70,11 +73,11 @@ export class RedisStore implements SessionStore {
   }
 
   create(session: SessionRef, fields: Fields): Promise<string[]> {
-    return this.#run("create", session, this.#limits.maxSessionsPerAgent, ...Object.entries(fields).flat());
+    return this.#run("createSession", session, this.#limits.maxSessionsPerAgent, ...Object.entries(fields).flat());
   }
 
   async read(session: SessionRef, touch: boolean): Promise<Fields | undefined> {
-    return toFields(await this.#run("read", session, String(touch)));
+    return toFields(await this.#run("readSession", session, String(touch)));
   }
 
   async swap(
@@ -84,11 +87,11 @@ export class RedisStore implements SessionStore {
     next: string | undefined,
   ): Promise<string | undefined> {
     const values = [expected, next].map((value) => (value === undefined ? "" : `=${value}`));
-    return (await this.#run<string | null>("swap", session, field, ...values)) ?? undefined;
+    return (await this.#run<string | null>("swapField", session, field, ...values)) ?? undefined;
   }
 
   async remove(session: SessionRef): Promise<Fields | undefined> {
-    return toFields(await this.#run("remove", session));
+    return toFields(await this.#run("removeSession", session));
   }
 
   async claim(key: string, value: string, lifeMs: number): Promise<boolean> {
@@ -122,14 +125,6 @@ export class RedisStore implements SessionStore {
   #run<Reply>(script: keyof typeof scripts, { agentId, id }: SessionRef, ...rest: (string | number)[]): Promise<Reply> {
     // The braces keep an agent's keys in one slot of a cluster.
     const index = `${prefix}{${agentId}}:sessions`;
-    return this.#redis.eval(
-      scripts[script],
-      2,
-      `${index}:${id}`,
-      index,
-      id,
-      this.#limits.sessionIdleMs,
-      ...rest,
-    ) as Promise<Reply>;
+    return this.#scripts[script]([`${index}:${id}`, index], id, this.#limits.sessionIdleMs, ...rest) as Promise<Reply>;
   }
 }

@@ -4,6 +4,7 @@ import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { Pass } from "../access/gate.ts";
 import { parseRoute } from "../access/route.ts";
+import type { Caller } from "../incoming.ts";
 import { Refusal } from "../refusal.ts";
 import { SingleFlight } from "../waiting.ts";
 import { allowedChannel, linksIn } from "./link.ts";
@@ -90,8 +91,12 @@ export class Sessions {
     return this.#use(session, pass);
   }
 
-  /** A legacy upstream fixes a session's capabilities at its start, so each set of them has its own. */
-  async implicit(pass: Pass, client: SessionClient): Promise<Session> {
+  /**
+   * The session that holds the links of a caller who has none of its own. A legacy upstream fixes a session's
+   * capabilities at its start, so each set of them has its own.
+   */
+  async implicit({ grant: pass, era, version, capabilities, clientInfo }: Caller): Promise<Session> {
+    const client = { route: pass.route.path, era, version, capabilities: capabilities.text, clientInfo };
     const id = hash("sha256", `${pass.agent.id} ${client.route} ${client.era} ${client.capabilities}`, "base64url");
     const copy = this.#copies.get(id);
     if (copy && performance.now() - copy.loadedAt <= this.#freshMs) return this.#use(copy, pass);

@@ -1,14 +1,6 @@
 // What a legacy upstream sends outside any request. The edge that holds its stream need not be the one that the client
 // is connected to.
-import {
-  answerAlone,
-  capabilityFor,
-  idKey,
-  Json,
-  type RpcNotification,
-  type RpcRequest,
-  readMessage,
-} from "@teamgate/mcp";
+import { answerAlone, canAnswer, idKey, Json, type RpcNotification, type RpcRequest, readMessage } from "@teamgate/mcp";
 import type { Grant } from "../access/gate.ts";
 import { sameMember } from "../access/view.ts";
 import { type Link, tellIfAllowed } from "./link.ts";
@@ -20,11 +12,6 @@ const claimMs = 60_000;
 
 export function questionKey({ serverId, sessionId }: Link, id: Json): string {
   return `${serverId} ${sessionId} ${idKey(id)}`;
-}
-
-export function canAnswer(capabilities: Json, method: string): boolean {
-  const capability = capabilityFor(method);
-  return capability !== undefined && capabilities.get(capability) !== undefined;
 }
 
 /** The client's stream, or else one of its calls to that server. */
@@ -52,7 +39,7 @@ export function takeFromUpstream(
   message: RpcRequest | RpcNotification,
 ): void {
   const member = sameMember(grant.view, link.serverId, link.identity);
-  if (!member || reporter.take(grant.view, member, message.method)) return;
+  if (!member || reporter.take(grant, member, message.method)) return;
   const claim = `offer:${peers.newAddress()}`;
   const offer = (): void =>
     void peers.broadcast("unsolicited", { session: session.id, link, text: message.json.text, claim });

@@ -1,9 +1,7 @@
 import {
-  gatewayInfo,
+  gatewayMeta,
   jsonObject,
-  metaKeys,
   modernHeaders,
-  modernVersion,
   type RpcNotification,
   requestText,
   tasksExtension,
@@ -33,12 +31,7 @@ export interface Subscription {
 
 function listenParams(filter: ListenFilter): string {
   const capabilities = filter.taskIds ? { extensions: { [tasksExtension]: {} } } : {};
-  const _meta = jsonObject({
-    [metaKeys.protocolVersion]: JSON.stringify(modernVersion),
-    [metaKeys.clientInfo]: gatewayInfo,
-    [metaKeys.clientCapabilities]: JSON.stringify(capabilities),
-  });
-  return jsonObject({ notifications: JSON.stringify(filter), _meta });
+  return jsonObject({ notifications: JSON.stringify(filter), _meta: gatewayMeta(JSON.stringify(capabilities)) });
 }
 
 /** This edge's `subscriptions/listen` streams to modern upstreams. Those who ask under one key share a stream. */

@@ -3,7 +3,7 @@ import { readCertificates } from "@teamgate/egress";
 import type { Secret } from "@teamgate/secret";
 import { Cluster, Redis } from "ioredis";
 import type { Logger } from "pino";
-import { parseRedisUrl, type RedisAddress } from "./redis-url.ts";
+import { parseRedisUrl, type RedisAddress } from "./url.ts";
 
 export type RedisClient = Redis | Cluster;
 

@@ -1,9 +1,8 @@
-import type { ServerResponse } from "node:http";
 import type { Decided } from "@teamgate/audit";
 import type { Metrics, Span, Telemetry, TraceContext, Tracing } from "@teamgate/telemetry";
-import type { Watch, Watcher } from "./audit/entry.ts";
-import type { Incoming } from "./incoming.ts";
-import { isKnownMethod } from "./methods/serve.ts";
+import type { Observe, Observer } from "../audit/entry.ts";
+import type { Incoming } from "../incoming.ts";
+import { isKnownMethod } from "../methods/serve.ts";
 
 interface Instruments {
   readonly tracing?: Tracing;
@@ -12,7 +11,7 @@ interface Instruments {
 }
 
 /** Nothing when all telemetry is off. Otherwise what the audit trail records is also counted and traced. */
-export function watchCalls({ metrics, tracing }: Telemetry): Watcher | undefined {
+export function observeCalls({ metrics, tracing }: Telemetry): Observe | undefined {
   if (!metrics && !tracing) return undefined;
   const labels = ["method", "server", "outcome", "reason"];
   const instruments = {
@@ -20,25 +19,10 @@ export function watchCalls({ metrics, tracing }: Telemetry): Watcher | undefined
     count: metrics?.counter("teamgate_edge_calls_total", "Known agents' requests, forwarded or refused.", labels),
     time: metrics?.durations("teamgate_edge_call_duration_seconds", "How long forwarded requests take.", ["server"]),
   };
-  return (incoming) => new CallWatch(instruments, incoming);
+  return (incoming) => new CallObserver(instruments, incoming);
 }
 
-export interface EdgeState {
-  leaseHeld(): boolean;
-  openRequests(): number;
-  spooledBytes(): number;
-}
-
-/** Adds the edge's gauges, and returns what counts a response once it has ended. */
-export function measureEdge(metrics: Metrics, state: EdgeState): (response: ServerResponse) => void {
-  metrics.gauge("teamgate_edge_lease_held", "Whether the edge may serve.", () => Number(state.leaseHeld()), "min");
-  metrics.gauge("teamgate_edge_open_requests", "Running requests and open streams.", state.openRequests);
-  metrics.gauge("teamgate_edge_audit_spool_bytes", "Audit records that wait to be shipped.", state.spooledBytes);
-  const count = metrics.counter("teamgate_edge_http_responses_total", "HTTP responses.", ["status"]);
-  return (response) => response.on("close", () => count(response.headersSent ? String(response.statusCode) : "none"));
-}
-
-class CallWatch implements Watch {
+class CallObserver implements Observer {
   readonly #instruments: Instruments;
   readonly #incoming: Incoming | undefined;
   #decided: Decided | undefined;

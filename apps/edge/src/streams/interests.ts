@@ -1,0 +1,44 @@
+// What a client's stream is there to hear about.
+import type { Era, Json, RpcNotification } from "@teamgate/mcp";
+import { opensResources, type View } from "../access/view.ts";
+import { toolsDigest } from "../compact/tools.ts";
+
+export const listNames = ["tools", "prompts", "resources"] as const;
+export type ListName = (typeof listNames)[number];
+/** A digest of each list that the client wants to hear about, as it last knew it. */
+export type SeenLists = Partial<Record<ListName, string>>;
+
+export interface Interests {
+  /** The id of a `subscriptions/listen` request. A legacy GET has none. */
+  readonly id?: Json;
+  readonly seen: SeenLists;
+  /** As that server knows them. */
+  uris(serverId: string): readonly string[];
+  readonly taskIds?: readonly string[];
+  onSeen?(seen: SeenLists): void;
+  onEnd?(): void;
+}
+
+export function listDigest(view: View, name: ListName, era: Era): string {
+  if (name === "tools") return toolsDigest(view, era);
+  if (name === "prompts") return view.menu.digest(name, era);
+  return view.members.flatMap((member) => (opensResources(member) ? [member.id] : [])).join();
+}
+
+export function wants(
+  { id, seen, uris, taskIds }: Interests,
+  serverId: string,
+  { method, params }: RpcNotification,
+): boolean {
+  switch (method) {
+    case "notifications/resources/list_changed":
+      return "resources" in seen;
+    case "notifications/resources/updated":
+      // An update may be about a part of what was subscribed to.
+      return !id || uris(serverId).some((uri) => params.get("uri")?.string?.startsWith(uri));
+    case "notifications/tasks":
+      return taskIds?.includes(params.get("taskId")?.string ?? "") ?? false;
+    default:
+      return !id && method !== "notifications/progress";
+  }
+}
