@@ -1,8 +1,8 @@
 import { eras, eventually } from "@teamgate/testkit";
 import { describe, expect, test } from "vitest";
-import { pairs, startGateway } from "./gateway.ts";
+import { pairs, secret, startGateway } from "./gateway.ts";
 import { meta, rawClient } from "./raw-client.ts";
-import { accepting, askingServer, ok, say, scriptedServer } from "./scripted-server.ts";
+import { accepting, askingServer, ok, question, say, scriptedServer } from "./scripted-server.ts";
 
 const gateway = await startGateway("--input-timeout-ms", "3000", "--max-parked-calls-per-agent", "2");
 const capabilities = { elicitation: { form: {}, url: {} } };
@@ -273,5 +273,39 @@ describe("capabilities", () => {
     await a.rule("start");
     expect((await owner.request("tasks/cancel", { taskId: "t-1" })).error.data.reason).toBe("denied_by_policy");
     expect(server.got("tasks/get")).toHaveLength(1);
+  });
+});
+
+describe("an echoed secret is redacted", () => {
+  const params = { ...question, message: `Use ${secret}?` };
+  const redacted = expect.stringContaining("Use [redacted]?");
+
+  test.each(pairs)(
+    "from the question that a $client client gets of a $upstream server",
+    async ({ client: era, upstream }) => {
+      const { client, ask } = await setUp(era, await askingServer(upstream, { params }));
+      const reply = await client.start("tools/call", { name: ask });
+      const asked = await (era === "legacy" ? reply.next("elicitation/create") : reply.answer());
+      expect(JSON.stringify(asked)).toEqual(redacted);
+    },
+  );
+
+  test("from a question on a session's stream", async () => {
+    const { client, ask } = await setUp("legacy", await askingServer("legacy", { params, onStandingStream: true }));
+    const stream = await client.listen();
+    void client.call(ask).catch(() => {});
+    expect((await stream.next("elicitation/create")).params.message).toEqual(redacted);
+  });
+
+  test("from progress, and from an error that becomes a visit to a URL", async () => {
+    const elicitations = [{ mode: "url", message: params.message, url: "http://127.0.0.1/", elicitationId: "e" }];
+    function demands({ params: { _meta }, send, fail }) {
+      send({ method: "notifications/progress", params: { ..._meta, progress: 1, message: params.message } });
+      fail({ code: -32042, message: "Visit", data: { elicitations } });
+    }
+    const { client, ask } = await setUp("modern", await scriptedServer("legacy", { tools: { ask: demands } }));
+    const reply = await client.start("tools/call", { name: ask, _meta: { progressToken: 1 } });
+    await reply.answer();
+    expect(reply.texts).toEqual([redacted, redacted]);
   });
 });

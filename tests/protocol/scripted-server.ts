@@ -125,9 +125,9 @@ export async function scriptedServer(era: Era, script: Script, closeLater = onTe
 export const question = { message: "Go on?", requestedSchema: { type: "object", properties: {} } };
 
 /** A server whose tool `ask` elicits in its own era's way, and then says what it was told. */
-export async function askingServer(era: Era, { onStandingStream = false } = {}) {
+export async function askingServer(era: Era, { onStandingStream = false, params = question } = {}) {
   const waiting = new Map<string, Exchange>();
-  const elicit = { method: "elicitation/create", params: question };
+  const elicit = { method: "elicitation/create", params };
   const server = await scriptedServer(era, {
     tools: {
       other: ok,

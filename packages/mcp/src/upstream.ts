@@ -2,6 +2,7 @@ import type { Secret } from "@teamgate/secret";
 import { type Dispatcher, interceptors } from "undici";
 import { EchoGuard } from "./echo-guard.ts";
 import { Exchange, type Outgoing, type Receiver, type Send } from "./exchange.ts";
+import { Json } from "./json.ts";
 import { skipString } from "./json-scanner.ts";
 import { printable } from "./printable.ts";
 import type { ReplyLimits, UpstreamError } from "./upstream-error.ts";
@@ -102,6 +103,10 @@ export class Upstream {
       start = json.indexOf('"', end);
     }
     return redacted + json.slice(copied);
+  }
+
+  redactJson({ text }: Json): Json {
+    return Json.parse(this.redact(text));
   }
 
   /** The upstream's own words as one short line, without the secret. */

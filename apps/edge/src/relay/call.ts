@@ -240,8 +240,9 @@ export class Call implements Receiver, SessionCall {
 
   ask(link: Link, upstreamRequest: RpcRequest): void {
     const { edge, caller } = this.#incoming;
-    if (!this.#session || this.#finished) return;
-    const relay = { session: this.#session, link, ask: this.#ask.bind(this), authorize: this.#authorize.bind(this) };
+    if (!this.#session || !this.#member || this.#finished) return;
+    const ask = this.#ask.bind(this, this.#member);
+    const relay = { session: this.#session, link, ask, authorize: this.#authorize.bind(this) };
     if (edge.gate.holds(caller.grant)) this.#run(relayQuestion(edge, relay, upstreamRequest));
     else this.#run(this.#authorize().then(() => this.ask(link, upstreamRequest)));
   }
@@ -301,8 +302,10 @@ export class Call implements Receiver, SessionCall {
       if (!token || !own || (!this.#current.followUp.taskId && idKey(token) !== (sent.keepsId ? idKey(own) : sent.id)))
         return false;
       this.#deadline.refresh();
+      const message = notification.params.get("message");
       params = notification.params.with({
         progressToken: own.text,
+        message: message && plan.member.upstream.redact(message.text),
         ...this.#clearance.hold?.progress.keepAhead(notification.params),
       });
     } else if (caller.era === "legacy" || method === "notifications/message") {
@@ -312,8 +315,9 @@ export class Call implements Receiver, SessionCall {
     return params !== undefined;
   }
 
-  #ask(method: string, params: Json): Question {
+  #ask({ upstream }: UsableMember, method: string, asked: Json): Question {
     const { edge, caller, reply } = this.#incoming;
+    const params = upstream.redactJson(asked);
     let question: Question;
     if (caller.session) {
       question = edge.questions.ask(caller.session, reply, method, params);
@@ -337,7 +341,9 @@ export class Call implements Receiver, SessionCall {
       const upstream = result.get("requestState")?.text;
       const approval = this.#clearance.hold?.approval;
       const requestState = (upstream || approval) && sealState(this.#incoming, { upstream, approval });
-      return this.#finish(resultText(request.id.text, result.with({ requestState })));
+      const asked = result.get("inputRequests");
+      const inputRequests = asked && plan.member.upstream.redact(asked.text);
+      return this.#finish(resultText(request.id.text, result.with({ requestState, inputRequests })));
     }
     if (type === "input_required") {
       if (++this.#rounds > maxInputRounds) {
@@ -345,7 +351,7 @@ export class Call implements Receiver, SessionCall {
       }
       await this.#authorize();
       if (this.#finished) return;
-      const ask = reply.streams && !reply.closed ? this.#ask.bind(this) : undefined;
+      const ask = reply.streams && !reply.closed ? this.#ask.bind(this, plan.member) : undefined;
       return this.#prepare(await gatherInput(this.#incoming, result, ask));
     }
     if (type !== "complete" && (type !== "task" || !relaysTasks(plan.passage))) {
@@ -369,8 +375,9 @@ export class Call implements Receiver, SessionCall {
     this.#finish(undefined);
   }
 
-  async #takeError({ plan }: Attempt, error: Json, response: RpcResponse): Promise<void> {
+  async #takeError({ plan }: Attempt, original: Json, response: RpcResponse): Promise<void> {
     const { edge, caller, request } = this.#incoming;
+    const error = plan.member.upstream.redactJson(original);
     const code = error.get("code")?.number;
     if (
       plan.passage.upstream === "modern" &&

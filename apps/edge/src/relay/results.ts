@@ -2,7 +2,7 @@ import {
   type Edit,
   emptyObject,
   errorCodes,
-  Json,
+  type Json,
   jsonObject,
   type MemberRules,
   metaKeys,
@@ -90,13 +90,12 @@ export function translateResult(incoming: Incoming, plan: Plan, result: Json): s
   return resultText(incoming.request.id.text, result.get("isError")?.isTrue ? plan.member.upstream.redact(text) : text);
 }
 
-/** An upstream's JSON-RPC error as the client gets it, with the HTTP status that the client's era gives it. */
+/** An upstream's redacted JSON-RPC error as the client gets it, with the HTTP status that the client's era gives it. */
 export function translateError(
   { caller, request }: Incoming,
   { member, passage }: Plan,
-  original: Json,
+  error: Json,
 ): { text: string; status: number } {
-  const error = Json.parse(member.upstream.redact(original.text));
   let code = error.get("code")?.number ?? errorCodes.internalError;
   let status = 200;
   if (passage.client === "modern") {

@@ -15,7 +15,7 @@ import type { Edge } from "../edge.ts";
 import type { Caller, Reply } from "../incoming.ts";
 import { refuseCaller } from "../refuse.ts";
 import { noticeParams } from "../relay/notices.ts";
-import { relayQuestion } from "../relay/questions.ts";
+import { type Ask, relayQuestion } from "../relay/questions.ts";
 import type { Link } from "../sessions/link.ts";
 import type { Session, SessionStream } from "../sessions/session.ts";
 import { type Interests, listDigest, listNames, wants } from "./interests.ts";
@@ -84,9 +84,11 @@ export class ClientStream implements SessionStream {
 
   ask(link: Link, request: RpcRequest): void {
     const session = this.#session;
-    const ask = (method: string, params: Json) => this.#edge.questions.ask(session, this.#reply, method, params);
     this.#watch.when((pass) => {
-      if (!sameMember(pass.view, link.serverId, link.identity)) return;
+      const member = sameMember(pass.view, link.serverId, link.identity);
+      if (!member) return;
+      const ask: Ask = (method, params) =>
+        this.#edge.questions.ask(session, this.#reply, method, member.upstream.redactJson(params));
       const authorize = (): Promise<Grant> => this.#edge.gate.renew(session.freshen(pass));
       relayQuestion(this.#edge, { session, link, ask, authorize }, request).catch((error: unknown) =>
         this.#refuse(error),
