@@ -1,5 +1,5 @@
 import { timestampDate, timestampFromMs } from "@bufbuild/protobuf/wkt";
-import { Admission, AuditOutcome, OrgRole, PolicyAction, Visibility } from "@teamgate/api";
+import { Admission, AuditOutcome, OrgRole, PolicyAction, UnitRole, Visibility } from "@teamgate/api";
 import { startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bearer, ofAgent, orgKit, outcome, startPlane, team } from "./harness.ts";
@@ -226,7 +226,7 @@ describe("the audit log", () => {
   });
 });
 
-test("a deletion's audit record holds the roles and allowlist entries that went with it", async () => {
+test("a deletion's audit record holds the roles, group mappings and allowlist entries that went with it", async () => {
   const org = await plane.newOrg();
   const [eng, gone] = [await org.unit("eng"), await org.unit("gone")];
   const serverId = await org.server("git", upstream.url);
@@ -235,8 +235,12 @@ test("a deletion's audit record holds the roles and allowlist entries that went 
   const member = await org.member("ann", { manages: [gone], memberOf: [eng] });
   const changeTo = async ({ id }) =>
     (await org.audit.listAuditEvents({})).events[0].changes.find((change) => change.id === id);
+  await org.identity.setIdentityProvider({ issuer: upstream.url, clientId: "id", clientSecret: "s3cret" });
+  const role = { case: "unit", value: { unitId: gone, role: UnitRole.MEMBER } };
+  const { groupMapping } = await org.identity.setGroupMapping({ group: "staff", role });
 
   await org.orgs.deleteUnit({ unitId: gone });
+  expect(await changeTo(groupMapping)).toMatchObject({ kind: "group_mapping", before: { group: "staff" } });
   const roles = await changeTo(member);
   expect(roles.before.units).toHaveLength(2);
   expect(roles.after.units).toMatchObject([{ unitId: eng }]);

@@ -45,6 +45,7 @@ export const groupRpcs: Rpcs<typeof GroupService> = {
 
   updateMCPProxyGroup: write({
     changesAccess: "as recorded",
+    awaitsDiscovery: true,
     allow: administeredGroup,
     async run({ sql, record }, { name, servers }, before) {
       await sql`update groups set name = ${name ?? before.name} where id = ${before.id}`;

@@ -1,12 +1,10 @@
-import { create } from "@bufbuild/protobuf";
-import { type GroupMapping, GroupMappingSchema, type IdentityService, refusal } from "@teamgate/api";
+import { type IdentityService, refusal } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { only } from "../database/database.ts";
 import { type MemberRow, orgRoles, selectMembers, unitRoles } from "../members/members.ts";
 import { admins, adminsAndAuditors } from "../members/roles.ts";
 import { cliClientId } from "../oauth/paths.ts";
 import { getUnit } from "../org/units.ts";
-import { timestamp } from "../rpc/convert.ts";
 import { job, read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
@@ -15,13 +13,9 @@ import type { WriteCall } from "../rpc/session.ts";
 import { checkIssuer } from "../rpc/urls.ts";
 import { deleteConsents } from "./consents.ts";
 import { describeFailure } from "./describe-failure.ts";
+import { deleteGroupMappings, type GroupMappingRow, groupMappingMessage } from "./group-mappings.ts";
 import { everyone, resetPerson, syncAccounts } from "./people.ts";
 import * as providers from "./providers.ts";
-
-type MappingRow = { readonly id: string; readonly group: string; readonly createdAt: Date } & (
-  | { readonly unitId: string; readonly role: "member" | "manager" }
-  | { readonly unitId: null; readonly role: "auditor" | "admin" }
-);
 
 export const providerRpcs: SomeRpcs<
   typeof IdentityService,
@@ -95,14 +89,14 @@ export const providerRpcs: SomeRpcs<
       if (group === everyone && role !== "member") {
         throw refusal("invalid_request", `group: ${everyone} is everyone, who can only be members of a unit.`);
       }
-      const [before] = await sql<MappingRow[]>`
+      const [before] = await sql<GroupMappingRow[]>`
         select * from group_mappings where "group" = ${group} and unit_id is not distinct from ${unitId}`;
-      const rows = await sql<MappingRow[]>`
+      const rows = await sql<GroupMappingRow[]>`
         insert into group_mappings ${sql({ group, unitId, role })}
         on conflict (org_id, "group", unit_id) do update set role = excluded.role returning *`;
       await syncAccounts(sql, sql`${group} = any(groups)`);
-      const groupMapping = mappingMessage(only(rows));
-      record(before && mappingMessage(before), groupMapping);
+      const groupMapping = groupMappingMessage(only(rows));
+      record(before && groupMappingMessage(before), groupMapping);
       return { groupMapping };
     },
   }),
@@ -110,22 +104,22 @@ export const providerRpcs: SomeRpcs<
   listGroupMappings: read({
     allow: adminsAndAuditors,
     async run({ sql }, request) {
-      const page = await listPage<MappingRow>(sql, request, "group", sql`select * from group_mappings`);
-      return { groupMappings: page.rows.map(mappingMessage), nextPageToken: page.nextPageToken };
+      const page = await listPage<GroupMappingRow>(sql, request, "group", sql`select * from group_mappings`);
+      return { groupMappings: page.rows.map(groupMappingMessage), nextPageToken: page.nextPageToken };
     },
   }),
 
   deleteGroupMapping: write({
     async allow(call, { groupMappingId }) {
-      const rows = await call.sql<MappingRow[]>`select * from group_mappings where id = ${groupMappingId}`;
+      const rows = await call.sql<GroupMappingRow[]>`select * from group_mappings where id = ${groupMappingId}`;
       const mapping = found(rows, "group mapping");
       admins(call);
       return mapping;
     },
-    async run({ sql, record }, _request, mapping) {
-      await sql`delete from group_mappings where id = ${mapping.id}`;
+    async run(call, _request, mapping) {
+      const { sql } = call;
+      await deleteGroupMappings(call, sql`id = ${mapping.id}`);
       await syncAccounts(sql, sql`${mapping.group} = any(groups)`);
-      record(mappingMessage(mapping), undefined);
       return {};
     },
   }),
@@ -141,7 +135,7 @@ async function deleteProvider(call: WriteCall, provider: providers.ProviderRow, 
       `Members with an account at ${provider.issuer} (${people.length}) lose it, the roles from its groups, and their personal agents with all credentials.`,
     );
   }
-  const mappings = await sql<MappingRow[]>`delete from group_mappings returning *`;
+  await deleteGroupMappings(call, sql`true`);
   await syncAccounts(sql, sql`true`);
   for (const person of people) await resetPerson(call, person);
   await sql`delete from identity_providers`;
@@ -154,16 +148,5 @@ async function deleteProvider(call: WriteCall, provider: providers.ProviderRow, 
       "You would lock yourself out, since your token or your role comes from this provider. Use a token from `teamgate token create`, of an admin by their own role.",
     );
   }
-  for (const mapping of mappings) call.record(mappingMessage(mapping), undefined);
   call.record(providers.providerMessage(provider), undefined);
-}
-
-function mappingMessage({ id, group, unitId, role, createdAt }: MappingRow): GroupMapping {
-  return create(GroupMappingSchema, {
-    ...{ id, group, createdAt: timestamp(createdAt) },
-    role:
-      unitId === null
-        ? { case: "orgRole", value: orgRoles.value(role) }
-        : { case: "unit", value: { unitId, role: unitRoles.value(role) } },
-  });
 }

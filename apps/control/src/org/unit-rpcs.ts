@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type OrgService, refusal, type Unit } from "@teamgate/api";
 import { deleteBudgets } from "../budgets/budgets.ts";
 import { all, only } from "../database/database.ts";
+import { deleteGroupMappings } from "../identity/group-mappings.ts";
 import { endUnitRoles } from "../members/members.ts";
 import { admins, anyMember, managersOf } from "../members/roles.ts";
 import { deleteRules } from "../policy/rules.ts";
@@ -97,6 +98,7 @@ export const unitRpcs: SomeRpcs<
       call.record(unitMessage(unit), undefined);
       await deleteRules(call, sql`r.unit_id = ${unit.id}`);
       await deleteBudgets(call, sql`r.unit_id = ${unit.id}`);
+      await deleteGroupMappings(call, sql`unit_id = ${unit.id}`);
       await endUnitRoles(call, unit.id);
       await sql`delete from units where id = ${unit.id}`;
       return {};
