@@ -1,5 +1,5 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes } from "node:crypto";
-import { access } from "node:fs/promises";
+import { access, realpath } from "node:fs/promises";
 import { dirname } from "node:path";
 import { readPrivateFile, writePrivateFile } from "@teamgate/files";
 import type { Secret } from "@teamgate/secret";
@@ -42,13 +42,16 @@ export class Keyring {
 /** Appends a new key to a key file, and returns its fingerprint. */
 export async function addRootKey(file: string): Promise<string> {
   // A folder that is missing may be a volume that is not mounted, where a new key would be lost.
-  await access(dirname(file));
+  await access(dirname(file)).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new Error(`Cannot write a root key in ${dirname(file)} (${code}). Mount or make that folder first.`);
+  });
   const former = await readPrivateFile(file);
   parseKeys(former, file);
   const bytes = randomBytes(32);
   const fingerprint = fingerprintOf(createSecretKey(bytes));
   const lines = [former?.reveal(), `# Teamgate root key ${fingerprint}`, bytes.toString("base64")];
-  await writePrivateFile(file, lines.filter(Boolean).join("\n"));
+  // Through a link, which would otherwise be replaced, and leave the file that is backed up without the new key.
+  await writePrivateFile(former ? await realpath(file) : file, lines.filter(Boolean).join("\n"));
   return fingerprint;
 }
 
