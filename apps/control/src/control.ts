@@ -1,10 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { createContextValues } from "@connectrpc/connect";
-import { connectNodeAdapter } from "@connectrpc/connect-node";
-import { services } from "@teamgate/api";
 import type { Egress } from "@teamgate/egress";
-import type { Certificate, Probes } from "@teamgate/listener";
+import type { Certificate } from "@teamgate/listener";
 import type { Secret } from "@teamgate/secret";
 import type { Telemetry } from "@teamgate/telemetry";
 import type { Logger } from "pino";
@@ -13,14 +10,11 @@ import { keepAuditTrail } from "./audit/upkeep.ts";
 import { offerBackups } from "./backup/live.ts";
 import { Discovery } from "./catalog/discovery.ts";
 import { Database } from "./database/database.ts";
-import { openDatabase } from "./database/open.ts";
+import { migrate } from "./database/migrate.ts";
+import { connectDatabase } from "./database/open.ts";
 import { createSignals } from "./database/signals.ts";
 import { leaveEmbeddedBehind } from "./embedded/left-behind.ts";
-import { lockDataDir } from "./embedded/lock.ts";
 import { keepHeldCallsTidy } from "./held-calls/upkeep.ts";
-import { addHealth } from "./http/health.ts";
-import { isPrivate, keepsSecrets } from "./http/privacy.ts";
-import { addReflection } from "./http/reflection.ts";
 import { parseProxies, withRoutes } from "./http/route.ts";
 import { createProbes, startServing } from "./http/serving.ts";
 import { ProviderClients } from "./identity/providers.ts";
@@ -30,21 +24,17 @@ import { Verifier } from "./identity/verifier.ts";
 import { type ControlSettings, defaultControlSettings, type Plane } from "./plane.ts";
 import { followDatabase } from "./resolver/epoch.ts";
 import { httpRoutes } from "./routes.ts";
-import { explainContentType } from "./rpc/content-type.ts";
-import { addRpcs, peerAddress } from "./rpc/router.ts";
-import { declaredServices } from "./services.ts";
+import { createRpcHandler } from "./rpc/handler.ts";
 import { bootstrap, prepareOwnEdge } from "./setup/bootstrap.ts";
 import { Cleanup } from "./setup/cleanup.ts";
-import { prepareDataDir } from "./setup/data-dir.ts";
-import { addGauges, observeRpcs } from "./telemetry/observe.ts";
+import { lockDataDir, prepareDataDir } from "./setup/data-dir.ts";
+import { addGauges } from "./telemetry/observe.ts";
 import { UpstreamTokens } from "./upstream-tokens/upstream-tokens.ts";
 import { edgeStateKey, openInstanceSecret } from "./vault/instance-secrets.ts";
 import { Keyring } from "./vault/keyring.ts";
 import { reportRootKeys } from "./vault/replicas.ts";
 import { Vault } from "./vault/vault.ts";
 import { deliverWebhooks } from "./webhooks/deliver.ts";
-
-const maxRequestBytes = 4 * 1024 * 1024;
 
 export interface ControlOptions extends Partial<ControlSettings> {
   readonly dataDir: string;
@@ -56,7 +46,7 @@ export interface ControlOptions extends Partial<ControlSettings> {
   readonly certificate?: Certificate;
   /** The operator's word that edges on other hosts may be answered without TLS. */
   readonly encryptedNetwork?: boolean;
-  /** The CIDRs of the proxies whose `X-Forwarded-For` says who a browser or an OAuth client is. */
+  /** The CIDRs of the proxies whose `X-Forwarded-For` says who a caller is. */
   readonly trustedProxies?: string[];
   readonly rootKeyFile?: string;
   /** The value of TEAMGATE_ROOT_KEY. */
@@ -94,11 +84,12 @@ export async function startControl(options: ControlOptions): Promise<Control> {
 
 async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Control, "close">> {
   const { databaseUrl, logger, egress } = options;
-  const trustedProxies = parseProxies(options.trustedProxies ?? []);
+  const isProxy = parseProxies(options.trustedProxies ?? []);
   const files = await prepareDataDir(options.dataDir, options.rootKeyFile);
-  if (!databaseUrl || options.withEdge) cleanup.add((await lockDataDir(files.dataDir)).release);
-  const connection = await openDatabase(files.dataDir, databaseUrl);
+  if (!databaseUrl || options.withEdge) cleanup.add(await lockDataDir(files.dataDir));
+  const connection = await connectDatabase(files.dataDir, databaseUrl);
   cleanup.add(connection.close);
+  await migrate(connection.pool);
 
   const database = new Database(connection.pool);
   const vault = new Vault(new Keyring(files.rootKeyFile, options.rootKeys));
@@ -131,13 +122,8 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
 
   const probes = createProbes(database);
   if (options.telemetry?.metrics) addGauges(options.telemetry.metrics, database, probes);
-  const handler = withRoutes(
-    plane,
-    httpRoutes,
-    trustedProxies,
-    explainContentType(createHandler(plane, probes, options)),
-  );
-  const listener = await startServing(options, probes, handler);
+  const rpcs = createRpcHandler(plane, probes, { ...options, isProxy });
+  const listener = await startServing(options, probes, withRoutes(plane, httpRoutes, isProxy, rpcs));
   const background = [
     plane.discovery.run(),
     reportRootKeys(plane, replicaId, listener.url),
@@ -163,25 +149,4 @@ function settingsOf(options: Partial<ControlSettings>): ControlSettings {
   for (const name of Object.keys(settings) as (keyof ControlSettings)[])
     settings[name] = options[name] ?? settings[name];
   return settings;
-}
-
-function createHandler(plane: Plane, probes: Probes, options: ControlOptions): ReturnType<typeof connectNodeAdapter> {
-  const isServing = async (): Promise<boolean> => !plane.stopping.aborted && !(await probes.obstacle());
-  return connectNodeAdapter({
-    readMaxBytes: maxRequestBytes,
-    contextValues: ({ socket }) =>
-      createContextValues()
-        .set(peerAddress, socket.remoteAddress ?? "")
-        .set(isPrivate, options.encryptedNetwork || keepsSecrets(socket)),
-    routes(router) {
-      addRpcs(router, plane, declaredServices, observeRpcs(options.telemetry ?? {}));
-      addHealth(router, isServing, Object.values(services));
-      addReflection(router, Object.values(services));
-    },
-    fallback(_request, response) {
-      const message = "This is a Teamgate control plane, and it has no such RPC. Agents connect to the edge's URL.";
-      response.writeHead(404, { "content-type": "application/json" });
-      response.end(JSON.stringify({ code: "unimplemented", message }));
-    },
-  });
 }

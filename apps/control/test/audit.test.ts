@@ -106,17 +106,6 @@ describe("ingestion", () => {
     expect((await list(org)).reverse()).toMatchObject(sent);
     expect(await verify(org)).toMatchObject({ records: 37 });
   });
-
-  test("works on the embedded database", async () => {
-    const embedded = await startPlane({ embedded: true });
-    const org = await embedded.newOrg();
-    const batch = calls(org, 20, { serverId: org.id });
-    expect(await ship(embedded, batch.slice(5))).toMatchObject({ stored: 15 });
-    expect(await ship(embedded, batch)).toMatchObject({ stored: 5, duplicates: 15 });
-    expect(await list(org)).toHaveLength(20);
-    expect((await org.audit.getCallOverview({})).topTools).toMatchObject([{ name: "read", calls: 20n }]);
-    await embedded.close();
-  });
 });
 
 describe("queries", () => {

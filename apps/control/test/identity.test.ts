@@ -9,7 +9,7 @@ import { decodeJwt } from "jose";
 import { pino } from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { Database } from "../src/database/database.ts";
-import { openDatabase } from "../src/database/open.ts";
+import { connectDatabase } from "../src/database/open.ts";
 import { createSignals } from "../src/database/signals.ts";
 import { personSubject, SignInExpiredError } from "../src/identity/person-subject.ts";
 import { ProviderClients } from "../src/identity/providers.ts";
@@ -57,7 +57,7 @@ beforeAll(async () => {
   planes = [first, await startPlane({ publicUrl, dataDir: first.dataDir, databaseUrl: first.databaseUrl })];
   const direct = fetch;
   vi.stubGlobal("fetch", (url, init) => direct(String(url).replace(publicUrl, planes[sent++ % 2].url), init));
-  connection = await openDatabase(first.dataDir, new Secret(first.databaseUrl));
+  connection = await connectDatabase(first.dataDir, new Secret(first.databaseUrl));
 
   const edgeId = randomUUID();
   await first.resolver.sync({ edgeId, url: edgeUrl });

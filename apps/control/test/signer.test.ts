@@ -2,7 +2,7 @@ import { Secret } from "@teamgate/secret";
 import { createRemoteJWKSet, decodeProtectedHeader, jwtVerify } from "jose";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Database } from "../src/database/database.ts";
-import { openDatabase } from "../src/database/open.ts";
+import { connectDatabase } from "../src/database/open.ts";
 import { Signer } from "../src/identity/signer.ts";
 import { renewSigningKeys } from "../src/identity/signing-keys.ts";
 import { Keyring } from "../src/vault/keyring.ts";
@@ -20,7 +20,7 @@ const published = async () => (await replica().publicKeys()).map(({ kid }) => ki
 
 beforeAll(async () => {
   plane = await startPlane();
-  connection = await openDatabase(plane.dataDir, new Secret(plane.databaseUrl));
+  connection = await connectDatabase(plane.dataDir, new Secret(plane.databaseUrl));
   database = new Database(connection.pool);
   vault = new Vault(new Keyring(`${plane.dataDir}/root.key`));
 });

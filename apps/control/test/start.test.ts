@@ -3,13 +3,14 @@ import { readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { OrgRole } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
-import { createDatabase, freePort, startUpstream, tempDir } from "@teamgate/testkit";
+import { createDatabase, dumpDatabase, freePort, startUpstream, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import postgres from "postgres";
 import { describe, expect, test } from "vitest";
 import { addRootKey, recoverAdmin } from "../src/index.ts";
 import { bearer, outcome, startPlane, team } from "./harness.ts";
 import { presentedCall, signingSecret } from "./held-world.ts";
+import { ship, spooled } from "./spooled.ts";
 
 const logger = pino({ enabled: false });
 
@@ -111,6 +112,15 @@ test("a lost admin token is recovered from the host, for any org, and that is au
   await plane.close();
 });
 
+test("a recovery where Teamgate has never run leaves the place empty, so that a restore still takes it", async () => {
+  const [dataDir, { url }] = await Promise.all([tempDir(), createDatabase()]);
+  for (const databaseUrl of [undefined, new Secret(url)]) {
+    await expect(recoverAdmin({ dataDir, databaseUrl, logger })).rejects.toThrow(/has never run/);
+  }
+  expect(await readdir(dataDir)).toEqual([]);
+  expect(await dumpDatabase(url)).not.toContain("CREATE TABLE");
+});
+
 test("the embedded database serves many requests at once, isolates orgs, and keeps it all", async () => {
   const upstream = await startUpstream({ era: "dual", tools: ["read"] });
   const plane = await startPlane({ embedded: true });
@@ -127,7 +137,12 @@ test("the embedded database serves many requests at once, isolates orgs, and kee
   const orgs = await Promise.all(["a", "b", "c"].map(setUp));
   expect(await outcome(orgs[0].org.orgs.getUnit({ unitId: orgs[1].unitId }))).toBe("not_found");
   await expect(recoverAdmin({ dataDir: plane.dataDir, logger })).rejects.toThrow(/in use by another/);
-  const { heldCalls } = orgs[0].org;
+  const { heldCalls, audit, id: orgId } = orgs[0].org;
+  const batch = Array.from({ length: 20 }, () => spooled(orgId, { serverId: orgs[0].serverId }));
+  expect(await ship(plane, batch.slice(5))).toMatchObject({ stored: 15 });
+  expect(await ship(plane, batch)).toMatchObject({ stored: 5, duplicates: 15 });
+  expect((await audit.listCallRecords({})).records).toHaveLength(20);
+  expect((await audit.getCallOverview({})).topTools).toMatchObject([{ name: "read", calls: 20n }]);
   await heldCalls.setWebhook({ url: upstream.url, signingSecret });
   const call = (await presentedCall(orgs[0].org, plane.resolver, orgs[0]))();
   const heldCallId = (await plane.resolver.holdCall({ call })).heldCall.id;

@@ -11,7 +11,7 @@ import { outcome, startPlane } from "./harness.ts";
 
 let plane;
 beforeAll(async () => {
-  plane = await startPlane();
+  plane = await startPlane({ trustedProxies: ["127.0.0.0/8"] });
 });
 afterAll(() => plane.close());
 
@@ -42,6 +42,7 @@ test("grpcurl finds and calls an RPC by reflection", async () => {
   expect(await grpcurl(host, "grpc.health.v1.Health/Check")).toContain("SERVING");
   const reply = await grpcurl("-H", auth, "-d", '{"name":"eng"}', host, "teamgate.v1.OrgService/CreateUnit");
   expect(JSON.parse(reply).unit.path).toBe("eng");
+  await expect(grpcurl(host, "teamgate.v1.OrgService/GetOrg")).rejects.toThrow("Unauthenticated");
 });
 
 test("JSON works as curl sends it, also from a file with a byte order mark", async () => {
@@ -92,9 +93,11 @@ test("an RPC without a declaration is refused", async () => {
   expect(await outcome(createClient(OrgService, transport).getOrg({}))).toBe("rpc_undeclared");
 });
 
-test("a flood of bad tokens is throttled, and a token known to be good is not", async () => {
-  await plane.operator.orgs.getOrg({});
-  const guesses = Array.from({ length: 450 }, () => outcome(plane.as(mintToken("member").reveal()).orgs.getOrg({})));
+test("a flood of bad tokens is throttled, and neither a token known to be good nor a proxy's other callers are", async () => {
+  const from = (address, token) =>
+    outcome(plane.as(token).orgs.getOrg({}, { headers: { "x-forwarded-for": address } }));
+  const unused = await plane.newOrg();
+  const guesses = Array.from({ length: 450 }, () => from("192.0.2.1", mintToken("member").reveal()));
   expect(new Set(await Promise.all(guesses))).toEqual(new Set(["token_invalid", "too_many_failures"]));
-  expect(await outcome(plane.operator.orgs.getOrg({}))).toBe("ok");
+  expect([await from("192.0.2.1", plane.adminToken), await from("192.0.2.2", unused.token)]).toEqual(["ok", "ok"]);
 });

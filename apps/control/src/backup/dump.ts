@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import type postgres from "postgres";
 import { only, type Sql } from "../database/database.ts";
+import { requireInstance } from "../setup/host.ts";
 import { findCoverage } from "./coverage.ts";
 import { encodeBackup, type Manifest } from "./format.ts";
 import { listSequences, listTables, prepareForCopy, type Table } from "./schema.ts";
@@ -18,10 +19,6 @@ interface Slice {
   readonly longest: number;
 }
 
-export function nothingToBackUp(): Error {
-  return new Error("Teamgate has never run on this database. Check --data-dir, or give --database-url.");
-}
-
 /** Hands `save` the bytes of one snapshot. It takes no lock that a running control plane would wait for. */
 export function dump(
   pool: postgres.Sql,
@@ -32,7 +29,7 @@ export function dump(
     await prepareForCopy(sql);
     const tables = await listTables(sql);
     const names = tables.map(({ name }) => name);
-    if (!names.includes("instance") || (await sql`select from instance`).length === 0) throw nothingToBackUp();
+    await requireInstance(sql);
     await holdSchema(sql, names);
 
     const { orgColumns, orgIds } = await findCoverage(sql, names);

@@ -2,11 +2,9 @@ import type { Secret } from "@teamgate/secret";
 import postgres from "postgres";
 import type { Sql } from "../database/database.ts";
 import { applyMigrations, listMigrations, lockStartUp } from "../database/migrate.ts";
-import { connectDatabase } from "../database/open.ts";
-import { lockDataDir } from "../embedded/lock.ts";
 import { markRestored } from "../resolver/epoch.ts";
-import { Cleanup } from "../setup/cleanup.ts";
 import { prepareDataDir } from "../setup/data-dir.ts";
+import { withDatabase } from "../setup/host.ts";
 import { Keyring } from "../vault/keyring.ts";
 import { type BackupOptions, type BackupSummary, summarize } from "./backup.ts";
 import { fromNewerVersion, type Manifest, verifyBackup } from "./format.ts";
@@ -30,18 +28,14 @@ export async function restore(options: RestoreOptions): Promise<BackupSummary> {
   await checkRootKeys(manifest, new Keyring(rootKeyFile, options.rootKeys));
   if (options.checkOnly) return summarize(file, manifest);
 
-  const cleanup = new Cleanup();
   try {
-    if (!databaseUrl) cleanup.add((await lockDataDir(dataDir)).release);
-    const connection = await connectDatabase(dataDir, databaseUrl);
-    cleanup.add(connection.close);
-    await connection.pool.begin("isolation level read committed", (sql) => fill(sql, file, manifest));
+    await withDatabase({ dataDir, databaseUrl }, (pool) =>
+      pool.begin("isolation level read committed", (sql) => fill(sql, file, manifest)),
+    );
     return summarize(file, manifest);
   } catch (error) {
     if (!(error instanceof postgres.PostgresError)) throw error;
     throw new Error(`Cannot restore: ${error.message}. Nothing was changed.`, { cause: error });
-  } finally {
-    await cleanup.run();
   }
 }
 

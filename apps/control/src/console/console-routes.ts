@@ -46,11 +46,17 @@ const contentTypes: Readonly<Record<string, string>> = {
 /** Serves the built console. Its page needs a signed-in person, while its files hold nothing of any org. */
 export function consoleRoutes(dir: string = builtDir): HttpRoute[] {
   const paths = ["/", ...sections.flatMap((name) => [`/${name}`, `/${name}/*`])];
-  const handle: HttpRoute["handle"] = (plane, request, response) => sendIndex(dir, plane, request, response);
+  const handle: HttpRoute["handle"] = (...args) => sendIndex(dir, ...args);
   return [assetRoute(dir), ...paths.map((path): HttpRoute => ({ method: "GET", path, handle }))];
 }
 
-async function sendIndex(dir: string, plane: Plane, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function sendIndex(
+  dir: string,
+  plane: Plane,
+  request: IncomingMessage,
+  response: ServerResponse,
+  url: URL,
+): Promise<void> {
   const index = await readIfPresent(join(dir, "index.html"));
   if (!index) {
     const body = html`<p>The gateway works without it. To build it, run this in Teamgate's checkout, and reload:</p><pre>./dev build</pre>`;
@@ -60,7 +66,7 @@ async function sendIndex(dir: string, plane: Plane, request: IncomingMessage, re
   if (!person) {
     const query = new URLSearchParams({ return_to: request.url ?? "/" });
     // Where an instance has several orgs, this says whose provider to sign in at.
-    const orgId = new URL(plane.publicUrl() + request.url).searchParams.get("org") ?? readCookie(plane, request, "org");
+    const orgId = url.searchParams.get("org") ?? readCookie(plane, request, "org");
     if (orgId) query.set("org", orgId);
     return redirect(response, `${plane.publicUrl()}${signInPath}?${query}`);
   }

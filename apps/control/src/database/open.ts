@@ -1,7 +1,6 @@
 import type { Secret } from "@teamgate/secret";
 import postgres from "postgres";
 import { refuseIfLeftBehind } from "../embedded/left-behind.ts";
-import { migrate } from "./migrate.ts";
 
 export interface Connection {
   readonly pool: postgres.Sql;
@@ -13,19 +12,7 @@ const options = {
   onnotice: (): void => {},
 };
 
-/** Opens Postgres, or without a URL the embedded database, and brings its schema up to date. */
-export async function openDatabase(dataDir: string, url: Secret | undefined): Promise<Connection> {
-  const connection = await connectDatabase(dataDir, url);
-  try {
-    await migrate(connection.pool);
-    return connection;
-  } catch (error) {
-    await connection.close();
-    throw error;
-  }
-}
-
-/** Like `openDatabase`, but leaves the schema as it is. */
+/** Opens Postgres, or without a URL the embedded database. The schema is left as it is. */
 export function connectDatabase(dataDir: string, url: Secret | undefined): Promise<Connection> {
   return url ? connect(url) : embed(dataDir);
 }

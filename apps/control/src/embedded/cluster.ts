@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { syncPath } from "@teamgate/files";
 import { DurableFS } from "./durable-fs.ts";
+
+/** Of PGlite's Postgres, which opens the files of no other. */
+const majorVersion = "19";
 
 const settings = [
   "fsync=on",
@@ -17,17 +20,15 @@ const settings = [
 ];
 
 /** Opens the database files in `dir`, creating them on the first start. The caller holds the data directory's lock. */
-export async function openCluster(dir: string, parameters: Record<string, unknown> = {}): Promise<PGlite> {
+export async function openCluster(dir: string): Promise<PGlite> {
   if (!existsSync(dir)) await createCluster(dir);
-  // PGlite would write a new database over whatever is left.
-  if (!existsSync(join(dir, "PG_VERSION"))) throw damaged(dir, "PG_VERSION is missing");
+  await checkVersion(dir);
   // A crash can leave this half written, and Postgres then refuses to start.
   await rm(join(dir, "postmaster.pid"), { force: true });
 
-  const asked = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
   const startParams = [
     ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
-    ...[...asked, ...settings].flatMap((setting) => ["-c", setting]),
+    ...settings.flatMap((setting) => ["-c", setting]),
   ];
   let complaint: string | undefined;
   const onStderr = (line: string): boolean => {
@@ -37,6 +38,19 @@ export async function openCluster(dir: string, parameters: Record<string, unknow
   return PGlite.create({ fs: new DurableFS(dir), startParams, onStderr }).catch((cause: Error) => {
     throw damaged(dir, complaint ?? cause.message, cause);
   });
+}
+
+async function checkVersion(dir: string): Promise<void> {
+  // Without this file, PGlite would write a new database over whatever is left.
+  const text = await readFile(join(dir, "PG_VERSION"), "utf8").catch(({ code }: NodeJS.ErrnoException) => {
+    throw damaged(dir, code === "ENOENT" ? "PG_VERSION is missing" : `PG_VERSION cannot be read (${code})`);
+  });
+  const version = text.trim();
+  if (version === majorVersion) return;
+  if (!/^\d+$/.test(version)) throw damaged(dir, "PG_VERSION holds no version");
+  throw new Error(
+    `The embedded database in ${dir} is of Postgres ${version}, and this Teamgate has Postgres ${majorVersion}. Run \`teamgate backup\` with the Teamgate that last opened it, move that folder away, and run \`teamgate restore\` with this one. Nothing was changed.`,
+  );
 }
 
 /** Builds the files beside `dir` and moves them in whole, so a crash leaves a complete database or none. */

@@ -3,13 +3,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writePrivateFile } from "@teamgate/files";
+import { clusterIn } from "../setup/data-dir.ts";
 
 function markIn(dataDir: string): string {
   return join(dataDir, "moved-to-postgres");
 }
 
 export async function leaveEmbeddedBehind(dataDir: string): Promise<void> {
-  if (!existsSync(join(dataDir, "postgres")) || existsSync(markIn(dataDir))) return;
+  if (!existsSync(clusterIn(dataDir)) || existsSync(markIn(dataDir))) return;
   await writePrivateFile(markIn(dataDir), "While this file is here, Teamgate does not open the embedded database.");
 }
 

@@ -45,6 +45,20 @@ beforeAll(async () => {
 afterEach(() => vi.restoreAllMocks());
 afterAll(() => db.close());
 
+// Postgres opens only files that agree with it in all of these. If an upgrade of PGlite changes one, no user's data
+// directory opens any more: see "Upgrading PGlite" in docs/contributing.md before you touch these values.
+test("PGlite writes, and so opens, the same files as in every release so far", async () => {
+  expect(fs.readFileSync(join(dir, "postgres", "PG_VERSION"), "utf8")).toBe("19\n");
+  const [format] =
+    await sql`select * from pg_control_system(), pg_control_init(), pg_database where datname = 'postgres'`;
+  expect(format).toMatchObject({
+    ...{ pg_control_version: 1905, catalog_version_no: 202610061, datcollate: "C", datctype: "C.UTF-8" },
+    ...{ max_data_alignment: 8, float8_pass_by_value: true, max_identifier_length: 64, max_index_columns: 32 },
+    ...{ database_block_size: 8192, blocks_per_segment: 131072, wal_block_size: 8192 },
+    ...{ max_toast_chunk_size: 1996, large_object_chunk_size: 2048 },
+  });
+});
+
 test("each commit syncs the WAL before it returns, and a read syncs nothing", async () => {
   const fsync = vi.spyOn(fs, "fsyncSync");
   for (let id = 1; id <= 20; id++) {
@@ -143,12 +157,11 @@ test("upkeep removes a hot table's dead rows and spent WAL", async () => {
   expect(await pages()).toBe(before);
 });
 
-test("the caller's session settings apply, and its pool settings and PG variables do not", async () => {
+test("the caller's pool settings and PG variables do not apply", async () => {
   await db.close();
   vi.stubEnv("PGSSLMODE", "require").stubEnv("PGUSER", "other").stubEnv("PGTARGETSESSIONATTRS", "standby");
   onTestFinished(() => vi.unstubAllEnvs());
-  await open({ max: 10, idle_timeout: 0.001, max_lifetime: 0.001, connection: { TimeZone: "Asia/Tokyo" } });
-  expect(await sql`select current_setting('TimeZone') as zone`).toEqual([{ zone: "Asia/Tokyo" }]);
+  await open({ max: 10, idle_timeout: 0.001, max_lifetime: 0.001 });
   await sql`set application_name = 'same session'`;
   const slow = () => sql`select current_setting('application_name') as name from pg_sleep(0.02)`;
   expect((await Promise.all([slow(), slow()])).flat()).toEqual([{ name: "same session" }, { name: "same session" }]);
@@ -175,15 +188,20 @@ test("a failed sync fails the commit and the database recovers from its WAL", as
   expect(await sql`select body from notes where id = 101`).toEqual([{ body: "kept" }]);
 });
 
-test("damaged files are reported, never replaced by a new database", async () => {
+test("damaged files and those of another Postgres are reported, never replaced by a new database", async () => {
   await db.close();
   const versionFile = join(dir, "postgres", "PG_VERSION");
   const version = fs.readFileSync(versionFile);
   fs.rmSync(versionFile);
   await expect(open()).rejects.toThrow("PG_VERSION is missing");
-  fs.writeFileSync(versionFile, "9\n");
-  await expect(open()).rejects.toThrow(/Cannot open the embedded database.*incompatible/);
+  fs.writeFileSync(versionFile, "18\n");
+  await expect(open()).rejects.toThrow(/is of Postgres 18, .*teamgate backup/);
   fs.writeFileSync(versionFile, version);
+  const controlFile = join(dir, "postgres", "global", "pg_control");
+  const control = fs.readFileSync(controlFile);
+  fs.writeFileSync(controlFile, Buffer.from(control).fill(1, 20, 40));
+  await expect(open()).rejects.toThrow(/Cannot open the embedded database.*checksum/);
+  fs.writeFileSync(controlFile, control);
   await open();
   expect(await sql`select body from notes where id = 101`).toEqual([{ body: "kept" }]);
 });

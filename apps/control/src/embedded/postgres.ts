@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import postgres from "postgres";
+import { clusterIn } from "../setup/data-dir.ts";
 import { Backend } from "./backend.ts";
 import { openCluster } from "./cluster.ts";
 import { Engine } from "./engine.ts";
@@ -13,15 +13,13 @@ export interface EmbeddedPostgres {
 
 /**
  * Runs Postgres inside this process, on `<dataDir>/postgres`. A commit that has returned is on disk. The caller holds
- * `lockDataDir`. Of `options`, those about reaching and pooling connections are overridden.
+ * `lockDataDir`. Of `options`, those about connections have no effect.
  */
 export async function startEmbeddedPostgres(
   dataDir: string,
   options: postgres.Options<Record<string, postgres.PostgresType>> = {},
 ): Promise<EmbeddedPostgres> {
-  // PGlite ignores the settings in a startup message, so they become the server's.
-  const open = async (): Promise<Engine> =>
-    new Engine(await openCluster(join(dataDir, "postgres"), options.connection));
+  const open = async (): Promise<Engine> => new Engine(await openCluster(clusterIn(dataDir)));
   const backend = new Backend(await open(), open);
   const sql = postgres({
     ...options,

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { Code, ConnectError, createClient } from "@connectrpc/connect";
+import { Code, createClient } from "@connectrpc/connect";
 import { connectNodeAdapter, createGrpcTransport } from "@connectrpc/connect-node";
 import { OrgService, services } from "@teamgate/api";
 import { findProgram } from "@teamgate/testkit";
@@ -12,16 +12,11 @@ import * as v1alpha from "./gen/grpc/reflection/v1alpha/reflection_pb.ts";
 import { addHealth } from "./health.ts";
 import { listen } from "./listen.ts";
 import { addReflection } from "./reflection.ts";
+import { createProbes } from "./serving.ts";
 
 const isServing = vi.fn(async () => true);
-const requireToken = (next) => (request) => {
-  if (!request.header.has("authorization")) throw new ConnectError("no token", Code.Unauthenticated);
-  return next(request);
-};
 const handler = connectNodeAdapter({
-  interceptors: [requireToken],
   routes(router) {
-    router.service(OrgService, { createUnit: ({ name }) => ({ unit: { name } }) });
     addHealth(router, isServing, Object.values(services));
     addReflection(router, Object.values(services));
   },
@@ -32,8 +27,8 @@ afterAll(() => listener.close());
 const transport = createGrpcTransport({ baseUrl: listener.url });
 const health = createClient(Health, transport);
 
-async function grpcurl(words, flags = []) {
-  const args = ["-plaintext", ...flags, `127.0.0.1:${listener.port}`, ...words.split(" ")];
+async function grpcurl(words) {
+  const args = ["-plaintext", `127.0.0.1:${listener.port}`, ...words.split(" ")];
   return (await promisify(execFile)(findProgram("grpcurl"), args)).stdout;
 }
 
@@ -51,13 +46,6 @@ test("grpcurl describes methods, and messages with their validation rules", asyn
   expect(message).toContain("buf.validate.field");
   expect(message).toContain("teamgate.v1.display_name");
   await expect(grpcurl("describe teamgate.v1.OrgService.Nothing")).rejects.toThrow("not found");
-});
-
-test("grpcurl calls a service, which still needs its token, and health, which does not", async () => {
-  const create = (flags) => grpcurl("teamgate.v1.OrgService/CreateUnit", ["-d", '{"name":"Ops"}', ...flags]);
-  expect(JSON.parse(await create(["-H", "authorization: Bearer x"]))).toEqual({ unit: { name: "Ops" } });
-  await expect(create([])).rejects.toThrow("Unauthenticated");
-  expect(JSON.parse(await grpcurl("grpc.health.v1.Health/Check"))).toEqual({ status: "SERVING" });
 });
 
 test.each([
@@ -100,16 +88,18 @@ test("health knows the services by name", async () => {
   expect(value.status).toBe(Status.SERVICE_UNKNOWN);
 });
 
-test("a flood of checks shares its probes", async () => {
-  isServing.mockClear();
-  await Promise.all(Array.from({ length: 200 }, () => health.check({})));
-  expect(isServing.mock.calls.length).toBeLessThan(100);
+test("a flood of checks shares its queries, and a database that fails is an obstacle", async () => {
+  const readInstance = vi.fn().mockRejectedValue(new Error("no database"));
+  const probes = createProbes({ readInstance });
+  const obstacles = await Promise.all(Array.from({ length: 200 }, () => probes.obstacle()));
+  expect(new Set(obstacles)).toEqual(new Set(["the database does not answer"]));
+  expect(readInstance).toHaveBeenCalledOnce();
 });
 
-test("a watch reports each change, and a failing probe as not serving", async () => {
+test("a watch reports each change", async () => {
   const updates = health.watch({})[Symbol.asyncIterator]();
   expect((await updates.next()).value.status).toBe(Status.SERVING);
-  isServing.mockRejectedValue(new Error("no database"));
+  isServing.mockResolvedValue(false);
   expect((await updates.next()).value.status).toBe(Status.NOT_SERVING);
   isServing.mockResolvedValue(true);
   expect((await updates.next()).value.status).toBe(Status.SERVING);

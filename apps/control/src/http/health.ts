@@ -3,28 +3,14 @@ import type { DescService } from "@bufbuild/protobuf";
 import { Code, ConnectError, type ConnectRouter } from "@connectrpc/connect";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "./gen/grpc/health/v1/health_pb.ts";
 
-const PROBE_INTERVAL_MS = 500;
+const watchIntervalMs = 500;
 
-/**
- * Adds gRPC health checking (https://github.com/grpc/grpc/blob/master/doc/health-checking.md). Probes carry no token,
- * so the router's interceptors do not apply, and callers share each answer of `isServing` for a moment.
- */
+/** Adds gRPC health checking (https://github.com/grpc/grpc/blob/master/doc/health-checking.md). It takes no token. */
 export function addHealth(router: ConnectRouter, isServing: () => Promise<boolean>, services: DescService[]): void {
   // The empty name stands for the whole server.
   const names = ["", ...services.map((service) => service.typeName)];
 
-  let recent: Promise<Status> | undefined;
-  function probe(): Promise<Status> {
-    recent ??= isServing()
-      .catch(() => false)
-      .then((serving) => {
-        void setTimeout(PROBE_INTERVAL_MS, undefined, { ref: false }).then(() => {
-          recent = undefined;
-        });
-        return serving ? Status.SERVING : Status.NOT_SERVING;
-      });
-    return recent;
-  }
+  const probe = async (): Promise<Status> => ((await isServing()) ? Status.SERVING : Status.NOT_SERVING);
 
   router.service(
     Health,
@@ -43,10 +29,10 @@ export function addHealth(router: ConnectRouter, isServing: () => Promise<boolea
           const status = names.includes(service) ? await probe() : Status.SERVICE_UNKNOWN;
           if (status !== sent) yield { status };
           sent = status;
-          await setTimeout(PROBE_INTERVAL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+          await setTimeout(watchIntervalMs, undefined, { signal }).catch(() => signal.throwIfAborted());
         }
       },
     },
-    { interceptors: [], readMaxBytes: 4096 },
+    { readMaxBytes: 4096 },
   );
 }

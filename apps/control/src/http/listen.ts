@@ -5,10 +5,13 @@ import type { connectNodeAdapter } from "@connectrpc/connect-node";
 import { bind, type Certificate, createWebServer } from "@teamgate/listener";
 import type { Logger } from "pino";
 
-export interface ListenOptions {
+/** Takes requests of HTTP/1.1 and of HTTP/2. */
+export type Handler = ReturnType<typeof connectNodeAdapter>;
+
+interface ListenOptions {
   host: string;
   port: number;
-  handler: ReturnType<typeof connectNodeAdapter>;
+  handler: Handler;
   logger: Logger;
   /** With one, the port speaks TLS alone. */
   certificate?: Certificate;

@@ -23,7 +23,7 @@ interface Schemas {
 
 /**
  * Adds gRPC server reflection for `services`, health and reflection itself. It shows only the published schemas, so it
- * needs no token and the router's interceptors do not apply.
+ * needs no token.
  */
 export function addReflection(router: ConnectRouter, services: DescService[]): void {
   const listed = [...new Set([...services, Health, v1.ServerReflection, v1alpha.ServerReflection])];
@@ -41,7 +41,7 @@ export function addReflection(router: ConnectRouter, services: DescService[]): v
           }
         },
       },
-      { interceptors: [], readMaxBytes: 4096 },
+      { readMaxBytes: 4096 },
     );
   }
 }

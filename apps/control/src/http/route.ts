@@ -1,12 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { connectNodeAdapter } from "@connectrpc/connect-node";
 import proxyAddress from "proxy-addr";
 import type { Plane } from "../plane.ts";
+import type { Handler } from "./listen.ts";
 import { html, PageError, sendPage } from "./page.ts";
 import { readAtMost } from "./read-at-most.ts";
 import { Throttle } from "./throttle.ts";
-
-type Handler = ReturnType<typeof connectNodeAdapter>;
 
 export interface HttpRoute {
   /** Absent for any method. */
@@ -21,7 +19,7 @@ export interface HttpRoute {
 
 const maxFormBytes = 16 * 1024;
 
-type IsProxy = ReturnType<typeof proxyAddress.compile>;
+export type IsProxy = ReturnType<typeof proxyAddress.compile>;
 
 export function parseProxies(cidrs: string[]): IsProxy {
   try {

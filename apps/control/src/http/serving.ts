@@ -5,9 +5,7 @@ import type { Egress } from "@teamgate/egress";
 import { type Certificate, Probes } from "@teamgate/listener";
 import type { Logger } from "pino";
 import type { Database } from "../database/database.ts";
-import { type Listener, type ListenOptions, listen } from "./listen.ts";
-
-type Handler = ListenOptions["handler"];
+import { type Handler, type Listener, listen } from "./listen.ts";
 
 const probeTimeoutMs = 2000;
 const probeIntervalMs = 500;

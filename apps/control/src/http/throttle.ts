@@ -12,7 +12,14 @@ export class Throttle {
 
   admit(key: string): boolean {
     const window = this.#windows.get(key) ?? { count: 0 };
-    if (window.count === 0) this.#windows.set(key, window);
-    return ++window.count <= this.#limit;
+    if (window.count >= this.#limit) return false;
+    if (window.count++ === 0) this.#windows.set(key, window);
+    return true;
+  }
+
+  /** Takes back an admitted event that turned out not to count. */
+  refund(key: string): void {
+    const window = this.#windows.get(key);
+    if (window?.count) window.count--;
   }
 }

@@ -3,6 +3,7 @@ import { bearerToken, hashToken, Secret, tokenKind } from "@teamgate/secret";
 import { LRUCache } from "lru-cache";
 import type { Database } from "../database/database.ts";
 import { orgOfToken } from "../database/lookups.ts";
+import { Throttle } from "../http/throttle.ts";
 import { findEdgeToken } from "../instance/edge-tokens.ts";
 import { invalidToken } from "./failures.ts";
 
@@ -25,7 +26,7 @@ export class Authenticator {
   readonly #bad = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
   // Still checked on every request, but never throttled: a flood through one load balancer must not lock them out.
   readonly #good = new LRUCache<string, true>({ max: 10_000 });
-  readonly #failures = new LRUCache<string, { count: number }>({ max: 10_000, ttl: windowMs });
+  readonly #failures = new Throttle(failuresPerWindow, windowMs);
 
   constructor(database: Database) {
     this.#database = database;
@@ -52,7 +53,11 @@ export class Authenticator {
   async #admit(hash: string, address: string, lookUp: () => Promise<Principal | undefined>): Promise<Principal> {
     if (this.#bad.has(hash)) throw invalidToken();
 
-    const refund = this.#good.get(hash) ? undefined : this.#charge(address);
+    // Charged before the look-up, so that failures sent all at once count too.
+    const charged = !this.#good.get(hash);
+    if (charged && !this.#failures.admit(address)) {
+      throw refusal("too_many_failures", `Too many bad tokens from this address. Wait ${windowMs / 1000} seconds.`);
+    }
     const principal = await lookUp();
     if (!principal) {
       this.#good.delete(hash);
@@ -60,18 +65,8 @@ export class Authenticator {
       throw invalidToken();
     }
     this.#good.set(hash, true);
-    refund?.();
+    if (charged) this.#failures.refund(address);
     return principal;
-  }
-
-  // Charged before the look-up, so that failures sent all at once count too.
-  #charge(address: string): () => void {
-    const failures = this.#failures.get(address) ?? { count: 0 };
-    if (failures.count >= failuresPerWindow) {
-      throw refusal("too_many_failures", `Too many bad tokens from this address. Wait ${windowMs / 1000} seconds.`);
-    }
-    if (failures.count++ === 0) this.#failures.set(address, failures);
-    return () => failures.count--;
   }
 
   #lookUp(audience: Principal["audience"], hash: string): Promise<Principal | undefined> {

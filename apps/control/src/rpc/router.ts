@@ -11,7 +11,7 @@ import { publicError } from "./failures.ts";
 import { normalizeIds, strictJson, validateRequest } from "./request.ts";
 import { Session } from "./session.ts";
 
-export const peerAddress = createContextKey("");
+export const callerAddress = createContextKey("");
 const principalKey = createContextKey<Principal | undefined>(undefined);
 
 export type Declared = readonly [DescService, Readonly<Record<string, AnyRpc | undefined>>];
@@ -30,7 +30,7 @@ export function addRpcs(
       const requestGate = async ({ requestHeader, values }: HandlerContext): Promise<void> => {
         if (!rpc) throw undeclared(method);
         if (rpc.audience === "edge" && !values.get(isPrivate)) throw inTheClear();
-        const address = values.get(peerAddress);
+        const address = values.get(callerAddress);
         const browser = rpc.audience === "member" && browserSession(plane, requestHeader);
         const authenticated = browser
           ? authenticator.authenticateBrowser(browser, address)

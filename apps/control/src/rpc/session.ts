@@ -98,6 +98,7 @@ export class Session {
     return result;
   }
 
+  /** Runs writes under the org's lock, and takes them all back. */
   trial<T>(work: (call: Call) => Promise<T>): Promise<T> {
     return this.plane.database.write(this.orgId, async (sql) => {
       await sql`savepoint trial`;

@@ -1,24 +1,18 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeTokenFile } from "@teamgate/files";
-import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { appendAudit, changeOf } from "../audit/log.ts";
 import { all, Database, type Sql } from "../database/database.ts";
 import { everyOrg } from "../database/lookups.ts";
-import { openDatabase } from "../database/open.ts";
-import { refuseIfLeftBehind } from "../embedded/left-behind.ts";
-import { lockDataDir } from "../embedded/lock.ts";
+import { migrate } from "../database/migrate.ts";
 import { issueMemberToken } from "../members/member-tokens.ts";
 import type { MemberRow } from "../members/members.ts";
 import type { OrgRow } from "../org/orgs.ts";
 import { host } from "./bootstrap.ts";
-import { Cleanup } from "./cleanup.ts";
 import { prepareDataDir } from "./data-dir.ts";
+import { type HostOptions, requireEmbedded, requireInstance, withDatabase } from "./host.ts";
 
-export interface RecoveryOptions {
-  readonly dataDir: string;
-  readonly databaseUrl?: Secret;
+export interface RecoveryOptions extends HostOptions {
   /** An org's id or name. The operators' org by default. */
   readonly orgId?: string;
   /** One of its admins. By default an operator, or else the oldest admin. */
@@ -34,17 +28,13 @@ export interface Recovery {
 
 /** Issues an admin a new token, for someone who has the database and no token. The audit log records it. */
 export async function recoverAdmin(options: RecoveryOptions): Promise<Recovery> {
-  const cleanup = new Cleanup();
-  try {
-    if (!options.databaseUrl && !existsSync(options.dataDir)) throw nothingToRecover();
+  if (!options.databaseUrl) requireEmbedded(options.dataDir);
+  return withDatabase(options, async (pool) => {
+    // First, since a restore refuses a database that has been given tables.
+    await pool.begin(requireInstance);
+    await migrate(pool);
+    const database = new Database(pool);
     const files = await prepareDataDir(options.dataDir);
-    if (!options.databaseUrl) {
-      refuseIfLeftBehind(files.dataDir);
-      cleanup.add((await lockDataDir(files.dataDir)).release);
-    }
-    const connection = await openDatabase(files.dataDir, options.databaseUrl);
-    cleanup.add(connection.close);
-    const database = new Database(connection.pool);
 
     const org = await database.readInstance((sql) => findOrg(sql, options.orgId));
     const tokenFile = org.isHome ? files.adminTokenFile : join(files.dataDir, `admin.${org.id}.token`);
@@ -61,13 +51,7 @@ export async function recoverAdmin(options: RecoveryOptions): Promise<Recovery> 
     });
     options.logger.warn({ orgId: org.id, member: memberName }, "issued an admin token from the host");
     return { tokenFile, orgName: org.name, memberName };
-  } finally {
-    await cleanup.run();
-  }
-}
-
-function nothingToRecover(): Error {
-  return new Error("Teamgate has never run on this database. Check --data-dir, or give --database-url.");
+  });
 }
 
 async function findOrg(sql: Sql, wanted: string | undefined): Promise<OrgRow & { isHome: boolean }> {
@@ -75,7 +59,7 @@ async function findOrg(sql: Sql, wanted: string | undefined): Promise<OrgRow & {
     select org.*, org.id = home as is_home from (${everyOrg(sql)}) org, instance
     where ${wanted ? sql`org.id::text = lower(${wanted}) or org.name = ${wanted}` : sql`org.id = home`}`;
   const [org] = orgs;
-  if (!org) throw wanted ? new Error("No org has that id or name.") : nothingToRecover();
+  if (!org) throw new Error("No org has that id or name.");
   if (orgs.length > 1)
     throw new Error(`Several orgs have that name. Give an id: ${orgs.map(({ id }) => id).join(", ")}.`);
   return org;

@@ -4,12 +4,12 @@ import { chmod, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { tempDir } from "@teamgate/testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { lockDataDir } from "./lock.ts";
+import { lockDataDir, prepareDataDir } from "./data-dir.ts";
 
 test("a second process is refused until the first is killed", async () => {
   const dir = await tempDir();
   const script = `
-    import { lockDataDir } from ${JSON.stringify(new URL("./lock.ts", import.meta.url).href)};
+    import { lockDataDir } from ${JSON.stringify(new URL("./data-dir.ts", import.meta.url).href)};
     await lockDataDir(process.argv[1]);
     setImmediate(() => (gc(), console.log("locked")));
     process.stdin.resume();`;
@@ -20,23 +20,24 @@ test("a second process is refused until the first is killed", async () => {
 
   holder.kill("SIGKILL");
   await once(holder, "exit");
-  await (await lockDataDir(dir)).release();
+  (await lockDataDir(dir))();
 });
 
 test("one process cannot take the lock twice, and can take it again after releasing it", async () => {
   const dir = await tempDir();
-  const lock = await lockDataDir(dir);
+  const unlock = await lockDataDir(dir);
   await expect(lockDataDir(dir)).rejects.toThrow("in use");
-  await lock.release();
-  await lock.release();
-  await (await lockDataDir(dir)).release();
+  unlock();
+  unlock();
+  (await lockDataDir(dir))();
 });
 
 test("the directory is private, whether it is new or not", async () => {
   const existing = await tempDir();
   await chmod(existing, 0o755);
   for (const dir of [existing, join(await tempDir(), "a b", "c".repeat(200))]) {
-    await (await lockDataDir(dir)).release();
+    await prepareDataDir(dir);
+    (await lockDataDir(dir))();
     expect((await stat(dir)).mode & 0o777).toBe(0o700);
   }
 });
@@ -48,5 +49,5 @@ test("a shared directory or a file is refused and left as it was", async () => {
   expect((await stat(shared)).mode & 0o7777).toBe(0o1777);
 
   await writeFile(join(shared, "file"), "");
-  await expect(lockDataDir(join(shared, "file"))).rejects.toThrow("Choose a directory of your own");
+  await expect(prepareDataDir(join(shared, "file"))).rejects.toThrow("Choose a directory of your own");
 });
