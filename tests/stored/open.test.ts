@@ -15,13 +15,15 @@ const versions = readdirSync(sets);
 // Roles are the cluster's, so a dump has none. Another test may be making them too.
 const makeRole = (name) =>
   `--command=do $$ begin create role ${name}; exception when duplicate_object or unique_violation then null; end $$`;
+const embedded = "backup.gz in the embedded database";
 const loaders = {
-  "backup.gz": (file, url, shell) => shell.ok(`restore ${file} --database-url ${url}`),
-  "dump.sql": (file, url) =>
+  [embedded]: (set, _url, shell) => shell.ok(`restore ${set}/backup.gz`),
+  "backup.gz": (set, url, shell) => shell.ok(`restore ${set}/backup.gz --database-url ${url}`),
+  "dump.sql": (set, url) =>
     execFileSync(findProgram("psql"), [
       ...["--no-psqlrc", "--set=ON_ERROR_STOP=1", `--dbname=${url}`],
       ...["teamgate_tenant", "teamgate_instance"].map(makeRole),
-      `--file=${file}`,
+      `--file=${set}/dump.sql`,
     ]),
 };
 
@@ -34,21 +36,21 @@ describe.each(versions.flatMap((version) => Object.keys(loaders).map((form) => [
   (version, form) => {
     const set = join(sets, version);
     const kept = JSON.parse(readFileSync(join(set, "kept.json"), "utf8"));
-    let database;
+    let databaseUrl;
     let world;
     let dataDir;
     let shell;
     let system;
 
     beforeAll(async () => {
-      database = await createDatabase();
+      if (form !== embedded) databaseUrl = (await createDatabase()).url;
       dataDir = await tempDir();
       shell = createShell(dataDir);
       cpSync(join(set, "data"), dataDir, { recursive: true });
-      await loaders[form](join(set, form), database.url, shell);
+      await loaders[form](set, databaseUrl, shell);
       // Another run on this machine may have the ports for a moment.
       world = await eventually(startWorld);
-      system = await startGateway(dataDir, database.url);
+      system = await startGateway(dataDir, databaseUrl);
     });
     afterAll(async () => {
       await system?.stop();
@@ -130,8 +132,9 @@ describe.each(versions.flatMap((version) => Object.keys(loaders).map((form) => [
 
     test("all that is sealed opens, as a rotation of the root key shows", async () => {
       await shell.ok("vault rotate");
-      // It passes over what does not open, and leaves that under the old key.
-      const sql = postgres(database.url);
+      if (form === embedded) return;
+      // That fails if a secret does not open, but not if it overlooks a table.
+      const sql = postgres(databaseUrl);
       onTestFinished(() => sql.end());
       const sealed =
         await sql`select table_name from information_schema.columns where column_name = 'key_version'`.values();

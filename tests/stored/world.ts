@@ -84,9 +84,9 @@ export async function startWorld() {
   return world;
 }
 
-export const startGateway = (dataDir: string, databaseUrl: string) =>
+export const startGateway = (dataDir: string, databaseUrl?: string) =>
   startSystem({
-    // The database is the caller's.
+    // Unless the caller has a URL.
     database: "embedded",
     args: ["--data-dir", dataDir, "--edge-port", `${ports.edge}`, "--control-port", `${ports.control}`],
     env: { TEAMGATE_DATABASE_URL: databaseUrl },
