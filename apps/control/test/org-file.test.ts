@@ -178,6 +178,47 @@ test("leaving a budget behind widens, and so does coming under other managers", 
   expect([await moved("a/e/f", "a/f"), await moved("a/b", "a/renamed")]).toEqual([[], []]);
 });
 
+test("moving out from under a budget or an enforced rule widens, also where their unit is pruned", async () => {
+  const hold = { server: "docs", tool: "refund", action: "require_approval" };
+  const org = await orgWith({
+    units: { a: {}, "a/b": {}, "a/b/c": {} },
+    servers: { docs: { url: upstream.url, auth: "none", status: "approved", bindings: { a: { status: "approved" } } } },
+    // The second keeps the verdict as it is, until a manager deletes it.
+    rules: [
+      { ...hold, unit: "a/b", enforced: true },
+      { ...hold, unit: "a/b/c" },
+    ],
+    budgets: [{ unit: "a/b", calls: 10, window_seconds: 60 }],
+  });
+  for (const options of [{}, prune]) {
+    const { impact } = await plan(org, { units: { a: {}, "a/c": { renamed_from: "a/b/c" } } }, options);
+    expect(impact.loosenings).toEqual([
+      "Some calls no longer count against the budgets of a/b.",
+      "Some calls no longer fall under an enforced rule of a/b.",
+    ]);
+  }
+});
+
+test("another name in a delegated identity widens, and other renames do not", async () => {
+  const crm = { url: upstream.url, auth: "oauth2", oauth: { token_url: `${upstream.url}/token` }, status: "approved" };
+  const credential = { client_id: "app", client_secret: env("CRM") };
+  const org = await orgWith({
+    ...small(),
+    servers: {
+      ...small().servers,
+      crm: { ...crm, bindings: { "finance/payments": { status: "approved", credential } } },
+    },
+  });
+  const loosenings = async (file) => (await plan(org, file)).impact.loosenings;
+  const renamed = (renamed_from) => ({ renamed_from, units: small().agents[renamed_from].units });
+  expect(
+    await loosenings({ units: { money: { renamed_from: "finance" }, care: { renamed_from: "support" } } }),
+  ).toEqual(["Delegated identities name the unit money/payments in place of finance/payments."]);
+  expect(await loosenings({ agents: { cashier: renamed("payer"), aide: renamed("helper") } })).toEqual([
+    "Delegated identities name the agent cashier in place of payer.",
+  ]);
+});
+
 test("a shorter retention of audit records needs pruning, and widens", async () => {
   const org = await plane.newOrg();
   const keep = (days) => ({ org: { audit_retention_days: days } });

@@ -1,9 +1,10 @@
 // Compares two states for every team and cohort in a scope. It has no I/O.
-import type { Agent, Standing } from "@teamgate/access";
+import type { Agent } from "@teamgate/access";
 import type { ModelServer } from "../entitlements/load-model.ts";
 import type { UnitRow } from "../org/units.ts";
 import type { Cohort } from "./cohorts.ts";
 import { Differ, type Difference } from "./difference.ts";
+import { escapedControls, renamedDelegate } from "./placement.ts";
 import { type Scope, serversInDoubt } from "./scope.ts";
 import type { State } from "./state.ts";
 
@@ -31,13 +32,13 @@ interface Place {
 }
 
 export class Comparer {
+  /** What widens though no verdict changes. */
+  readonly loosenings = new Set<string>();
   readonly #comparison: Comparison;
   readonly #differ = new Differ();
   /** By place and likeness, so that each kind of caller is decided once there. Null where nothing differs. */
   readonly #met = new Map<string, Change | null>();
   readonly #changes = new Map<string, Change>();
-  readonly #escaped = new Set<string>();
-
   #stepsLeft: number;
 
   /** A step is one look at one kind of caller with one server in one unit. */
@@ -52,11 +53,6 @@ export class Comparer {
 
   get changes(): Change[] {
     return [...this.#changes.values()];
-  }
-
-  /** A budget can stay as it is and cease to count a caller: after a move, or once another unit acts or lends. */
-  get escapedBudgets(): string[] {
-    return [...this.#escaped].map((path) => `Some calls no longer count against the budgets of ${path}.`);
   }
 
   /** For an agent with nothing of its own, whether or not the unit has one. */
@@ -96,12 +92,13 @@ export class Comparer {
   }
 
   changeAt(place: Place, old: Agent | undefined, now: Agent | undefined): Change | null {
-    const { before, after } = this.#comparison;
+    const { scope, before, after } = this.#comparison;
     const { serverId, from, to } = place;
     const likeBefore = from && old ? before.likeness(serverId, from, old) : "";
     const likeAfter = to && now ? after.likeness(serverId, to, now) : "";
-    // Only an agent that the change names can have had one credential of its own replaced by another.
-    const named = now && this.#comparison.scope.agentIds.has(now.id) && after.particularIds.has(now.id) ? now.id : "";
+    // Only an agent that the change names can have another name, or another credential of its own, than before.
+    const renamed = old && before.nameOf(old.id) !== after.nameOf(old.id);
+    const named = now && scope.agentIds.has(now.id) && (renamed || after.particularIds.has(now.id)) ? now.id : "";
     const key = `${serverId} ${from} ${to} ${named} ${likeBefore}\n${likeAfter}`;
     let change = this.#met.get(key);
     if (change === undefined) {
@@ -115,7 +112,10 @@ export class Comparer {
     const { before, after } = this.#comparison;
     const past = from ? before.side(serverId, from, old) : undefined;
     const future = to ? after.side(serverId, to, now) : undefined;
-    if (past && future) this.#compareBudgets(past.standing, future.standing);
+    for (const judge of [escapedControls, renamedDelegate]) {
+      const sentences = past && future ? judge(this.#comparison, past.standing, future.standing) : [];
+      for (const sentence of sentences) this.loosenings.add(sentence);
+    }
     const difference = this.#differ.between(past, future);
     const standing = (future ?? past)?.standing;
     if (!difference || !standing) return null;
@@ -126,14 +126,6 @@ export class Comparer {
     const change = this.#changes.get(key) ?? fresh;
     this.#changes.set(key, change);
     return change;
-  }
-
-  #compareBudgets(past: Standing, future: Standing): void {
-    const { before, after } = this.#comparison;
-    const owners = after.budgetOwners(future);
-    for (const id of before.budgetOwners(past)) {
-      if (!owners.includes(id) && after.hasBudget(id, past.server.id)) this.#escaped.add(before.model.unit(id).path);
-    }
   }
 }
 

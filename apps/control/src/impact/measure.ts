@@ -47,7 +47,7 @@ export async function measure(
       select * from units where id = any(${uuids(sql, new Set(stopped.map((it) => it.calls.unitId)))})`;
     const findings = {
       ...{ changes, stopped, days, incomplete, callsSampled: sampled },
-      loosenings: [...loosenings, ...looseningsOf(trial.recorded), ...comparer.escapedBudgets].sort(),
+      loosenings: [...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings].sort(),
       closedGroups: closedGroups(trial),
       units: new Map(units.map((unit) => [unit.id, unit])),
     };

@@ -1,5 +1,7 @@
 import type { Agent } from "@teamgate/access";
 import type { Fragment, Sql } from "../database/database.ts";
+import { isDelegated } from "../registry/server-settings.ts";
+import type { ServerRow } from "../registry/servers.ts";
 import type { Touches } from "./touches.ts";
 
 /** The part of an org outside which a change decides nothing. */
@@ -24,7 +26,9 @@ export async function idsFrom(query: Promise<readonly { id: string }[]>): Promis
 
 /** Asked after the change. What was only there before it is among the touches. */
 export async function scopeOf(sql: Sql, touches: Touches): Promise<Scope> {
-  const { wholeServerIds, moves } = touches;
+  const { wholeServerIds, moves, renamedIds } = touches;
+  const delegated = renamedIds.size > 0 ? (await sql<ServerRow[]>`select * from servers`).filter(isDelegated) : [];
+  const anchorIds = [...touches.anchorIds, ...(delegated.length > 0 ? renamedIds : [])];
   const subtrees = (ids: Iterable<string>): Promise<string[]> =>
     idsFrom(sql`select id from units where lineage && ${uuids(sql, ids)}`);
   const bindings = await sql<{ serverId: string; unitId: string; lends: boolean }[]>`
@@ -47,7 +51,7 @@ export async function scopeOf(sql: Sql, touches: Touches): Promise<Scope> {
         parentIds.filter((id) => id !== null),
       )})
         or (${parentIds.includes(null)} and parent_id is null)`),
-    subtrees([...touches.anchorIds, ...bindings.map(({ unitId }) => unitId)]),
+    subtrees([...anchorIds, ...bindings.map(({ unitId }) => unitId)]),
     touches.everything ? idsFrom(sql`select id from units`) : subtrees(moves.keys()),
     idsFrom(sql`
       select group_id as id from group_servers
@@ -58,7 +62,12 @@ export async function scopeOf(sql: Sql, touches: Touches): Promise<Scope> {
   ]);
   const movedUnitIds = new Set([...movedIds, ...moves.keys()]);
   return {
-    serverIds: new Set([...wholeServerIds, ...touches.serverIds, ...bindings.map(({ serverId }) => serverId)]),
+    serverIds: new Set([
+      ...wholeServerIds,
+      ...touches.serverIds,
+      ...bindings.map(({ serverId }) => serverId),
+      ...delegated.map(({ id }) => id),
+    ]),
     unitIds: new Set([...siblingIds, ...belowIds, ...movedUnitIds]),
     movedUnitIds,
     agentIds: new Set([...touches.agentIds, ...personalIds]),

@@ -1,4 +1,4 @@
-import { type Agent, type Standing, standingOf, winningBinding } from "@teamgate/access";
+import { type Agent, standingOf, winningBinding } from "@teamgate/access";
 import type { ModelServer, StoredModel } from "../entitlements/load-model.ts";
 import type { UnitRow } from "../org/units.ts";
 import type { Side } from "./difference.ts";
@@ -92,10 +92,9 @@ export class State {
     return this.#budgets.get(unitId)?.some((it) => (it.serverId ?? serverId) === serverId) === true;
   }
 
-  /** The units whose budgets count a caller's calls. */
-  budgetOwners({ server, unitId, grant }: Standing): string[] {
-    const lenders = grant?.source === "shared" ? [grant.binding.unitId] : [];
-    return [...this.model.unit(unitId).lineage, ...lenders].filter((id) => this.hasBudget(id, server.id));
+  /** Only of an agent that the change names. */
+  nameOf(agentId: string | undefined): string | undefined {
+    return this.agents.get(agentId ?? "")?.name;
   }
 
   /** Equal for agents that stand alike with a server in any one unit. Empty for those that stand as their team does. */

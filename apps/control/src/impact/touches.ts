@@ -20,6 +20,8 @@ export class Touches {
   readonly lenderIds = new Set<string>();
   /** The units that were made, moved or deleted, or given a rule for all servers, each with the parents that it has had. */
   readonly moves = new Map<string, (string | null)[]>();
+  /** The units that stay in place under another name, which only delegated identities carry. */
+  readonly renamedIds = new Set<string>();
   readonly agentIds = new Set<string>();
   readonly groupIds = new Set<string>();
   /** The identity provider's groups, whose people's agents follow a mapping with no record of their own. */
@@ -45,9 +47,8 @@ export function touchesOf(recorded: readonly Recorded[]): Touches {
   const touches = new Touches();
   for (const { before, after } of recorded) {
     if (isMessage(before, api.UnitSchema) && isMessage(after, api.UnitSchema) && before.parentId === after.parentId) {
-      continue;
-    }
-    for (const thing of [before, after]) if (thing) note(touches, thing);
+      touches.renamedIds.add(after.id);
+    } else for (const thing of [before, after]) if (thing) note(touches, thing);
   }
   return touches;
 }

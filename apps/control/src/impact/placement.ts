@@ -1,0 +1,33 @@
+// What widens though no verdict changes, because a caller comes to stand elsewhere or under another name.
+import { mayDiscover, type Standing, unitsOver } from "@teamgate/access";
+import type { State } from "./state.ts";
+
+interface States {
+  readonly before: State;
+  readonly after: State;
+}
+
+/** A unit's controls can stay as they are and cease to bind a caller: after a move, or once another unit acts or lends. */
+export function escapedControls({ before, after }: States, past: Standing, future: Standing): string[] {
+  const staying = unitsOver(after.model, future.unitId, future.grant);
+  const left = unitsOver(before.model, past.unitId, past.grant).filter((id) => !staying.includes(id));
+  return left.flatMap((id) => {
+    const { path } = before.model.unit(id);
+    const enforces = before.model.rules(past.server, id).some(({ enforced }) => enforced);
+    return [
+      ...(before.hasBudget(id, past.server.id) ? [`Some calls no longer count against the budgets of ${path}.`] : []),
+      ...(enforces ? [`Some calls no longer fall under an enforced rule of ${path}.`] : []),
+    ];
+  });
+}
+
+/** A server may go by the names in a token, and what it grants to the new ones cannot be seen from here. */
+export function renamedDelegate({ before, after }: States, past: Standing, future: Standing): string[] {
+  if (!future.server.delegated || !past.identity || !mayDiscover(future)) return [];
+  const renamed = (kind: string, old: string | undefined, now: string | undefined): string[] =>
+    old === now ? [] : [`Delegated identities name the ${kind} ${now} in place of ${old}.`];
+  return [
+    ...renamed("unit", before.model.unit(past.unitId).path, after.model.unit(future.unitId).path),
+    ...renamed("agent", before.nameOf(past.agentId), after.nameOf(future.agentId)),
+  ];
+}
