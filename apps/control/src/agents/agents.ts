@@ -13,6 +13,7 @@ export interface AgentRow extends access.Agent {
   readonly name: string;
   readonly personal: boolean;
   readonly memberId: string | null;
+  readonly compactMode: access.CompactMode;
   readonly createdAt: Date;
   readonly offboardedAt: Date | null;
 }
@@ -22,7 +23,7 @@ export const personalMark = "@";
 
 export function selectAgents(sql: Sql): Fragment {
   return sql`
-    select a.id, a.name, a.personal, a.member_id, a.created_at, a.offboarded_at,
+    select a.id, a.name, a.personal, a.member_id, a.compact_mode, a.created_at, a.offboarded_at,
       array(select unit_id from agent_units where agent_id = a.id order by position) as unit_ids,
       case when a.has_allowlist then array(
         select json_build_object('serverId', server_id, 'tool', tool) from allowlist_entries

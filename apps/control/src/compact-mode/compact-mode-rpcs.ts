@@ -1,14 +1,15 @@
+import { compactDecider } from "@teamgate/access";
 import type { CompactModeService } from "@teamgate/api";
 import { getAgent, readableAgent, requireActive } from "../agents/agents.ts";
-import { only } from "../database/database.ts";
 import { loadModel } from "../entitlements/load-model.ts";
+import { readableTeam } from "../entitlements/readable-team.ts";
 import { isInPerson } from "../members/caller.ts";
+import { getUnit } from "../org/units.ts";
 import { ownedScope, scopeOf } from "../policy/scope.ts";
 import { type Rpcs, read, write } from "../rpc/declare.ts";
 import { required } from "../rpc/request.ts";
-import { readableTeam } from "../team-view/team.ts";
 import { acceptedByAll, listLength } from "./list-length.ts";
-import { compactModes, loadDecidingSetting, setCompactMode, settingMessage, settingsOf } from "./settings.ts";
+import { compactModes, type Owner, setCompactMode, settingMessage } from "./settings.ts";
 
 export const compactModeRpcs: Rpcs<typeof CompactModeService> = {
   setCompactMode: write({
@@ -19,28 +20,28 @@ export const compactModeRpcs: Rpcs<typeof CompactModeService> = {
       // It grants nothing, and people know best what their own client accepts.
       if (agent?.personal && isInPerson(call.caller, agent.memberId)) requireActive(agent);
       else await ownedScope(call, scope);
+      return agent ?? getUnit(call.sql, required(request.scope.value));
     },
-    async run(call, { scope, mode }) {
-      const setting = await setCompactMode(call, required(scope.value), compactModes.requiredName(mode));
-      return { setting: settingMessage(setting) };
-    },
+    run: async (call, { mode }, owner) => ({
+      setting: await setCompactMode(call, owner, compactModes.requiredName(mode)),
+    }),
   }),
 
   getCompactMode: read({
     awaitsDiscovery: true,
-    async allow(call, { scope }) {
+    allow(call, { scope }): Promise<Owner> {
       const id = required(scope.value);
-      if (scope.case === "unitId") return { unitIds: [(await readableTeam(call, { unitId: id })).id] };
-      const agent = await readableAgent(call, { agentId: id });
-      return { unitIds: agent.unitIds, agent };
+      return scope.case === "unitId" ? readableTeam(call, { unitId: id }) : readableAgent(call, { agentId: id });
     },
-    async run({ sql }, { scope }, { unitIds, agent }) {
+    async run({ sql }, _request, owner) {
+      const agent = "unitIds" in owner ? owner : undefined;
+      const unitIds = agent?.unitIds ?? [owner.id];
       const model = await loadModel(sql, { unitIds, agentIds: agent && [agent.id] });
-      const deciding = await loadDecidingSetting(sql, model, unitIds, agent?.id);
-      const compact = deciding?.mode === "on";
+      const deciding = compactDecider<Owner>(model, unitIds, agent);
+      const compact = deciding?.compactMode === "on";
       const toolCount = Math.max(0, ...unitIds.map((unitId) => listLength(model, unitId, agent)));
       return {
-        setting: settingMessage(only(await settingsOf(sql, [required(scope.value)]))),
+        setting: settingMessage(owner),
         decidedBy: deciding && settingMessage(deciding),
         ...{ compact, toolCount },
         hint:

@@ -4,21 +4,21 @@ import { readableAgent, requireActive } from "../agents/agents.ts";
 import { contentsOf, unionOfTools } from "../catalog/catalogs.ts";
 import { readDecisions } from "../catalog/first-use.ts";
 import type { Sql } from "../database/database.ts";
-import { canRead, readersOf } from "../members/roles.ts";
+import { canRead } from "../members/roles.ts";
 import { getOrg, type OrgRow } from "../org/orgs.ts";
-import { getUnit } from "../org/units.ts";
 import { parseArguments } from "../policy/explain-call.ts";
 import { getServer } from "../registry/servers.ts";
 import type { SomeRpcs } from "../rpc/declare.ts";
 import { entitlementOf } from "./entitlement.ts";
 import { loadModel } from "./load-model.ts";
+import { readableTeam } from "./readable-team.ts";
 import { explainSteps } from "./steps.ts";
 
 export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> = {
   explainAccess: readDecisions({
     async allow(call, request) {
       const agent = await readableAgent(call, request);
-      if (request.unitId) readersOf(call, await getUnit(call.sql, request.unitId));
+      if (request.unitId) await readableTeam(call, request);
       return requireActive(agent);
     },
     async run(call, request, agent, want) {

@@ -2,14 +2,13 @@ import { create } from "@bufbuild/protobuf";
 import { candidates, serverObstacle, standingOf } from "@teamgate/access";
 import { type EntitlementService, RouteKind, type RouteMember, RouteMemberSchema, routePath } from "@teamgate/api";
 import { only } from "../database/database.ts";
-import { readersOf } from "../members/roles.ts";
-import { getUnit } from "../org/units.ts";
 import { routeStatuses, rungs, sources } from "../rpc/convert.ts";
 import { read, type SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, type Page, type PageRequest, pagePosition, pageSize } from "../rpc/paging.ts";
 import { required } from "../rpc/request.ts";
 import type { ModelServer, StoredModel } from "./load-model.ts";
 import { loadRoute } from "./load-route.ts";
+import { readableTeam } from "./readable-team.ts";
 import { describeNearMiss, problemMessage } from "./wording.ts";
 
 export const inspectRpcs: SomeRpcs<typeof EntitlementService, "inspectRoute"> = {
@@ -18,7 +17,7 @@ export const inspectRpcs: SomeRpcs<typeof EntitlementService, "inspectRoute"> = 
     async allow(call, request) {
       const route = required(request.route);
       // Any member may read the registry and the groups, which is all that the other routes show.
-      if (route.kind === RouteKind.TEAM) readersOf(call, await getUnit(call.sql, route.id));
+      if (route.kind === RouteKind.TEAM) await readableTeam(call, { unitId: route.id });
       return route;
     },
     async run({ sql }, request, named) {

@@ -67,7 +67,7 @@ export async function loadModel(sql: Sql, question: Question): Promise<StoredMod
   const scopes = { serverIds, unitIds: [...lineageIds, ...siblingIds], agentIds };
 
   const [siblings, servers, contents, rules, credentials] = await Promise.all([
-    sql<UnitRow[]>`select * from units where id = any(${siblingIds}::uuid[])`,
+    siblingIds.length > 0 ? sql<UnitRow[]>`select * from units where id = any(${siblingIds}::uuid[])` : [],
     sql<ServerRow[]>`select * from servers where id = any(${serverIds}::uuid[])`,
     contentsOf(sql, serverIds),
     sql<RuleRow[]>`${selectRules(sql, rowsOver(sql, "rules", scopes))} where ${all(sql, question.onlyRules)}`,

@@ -2,8 +2,7 @@ import { type Agent, type Gate, gateRoute, type Route } from "@teamgate/access";
 import { RouteKind } from "@teamgate/api";
 import type { Sql } from "../database/database.ts";
 import { getGroup } from "../groups/groups.ts";
-import { getUnit } from "../org/units.ts";
-import { getServer } from "../registry/servers.ts";
+import { found } from "../rpc/failures.ts";
 import { loadModel, type ModelServer, type StoredModel } from "./load-model.ts";
 
 export interface LoadedRoute {
@@ -20,12 +19,14 @@ export async function loadRoute(
 ): Promise<LoadedRoute> {
   const route: Route =
     kind === RouteKind.TEAM
-      ? { kind: "team", unitId: (await getUnit(sql, id)).id }
+      ? { kind: "team", unitId: id }
       : kind === RouteKind.GROUP
         ? { kind: "group", serverIds: (await getGroup(sql, id)).serverIds }
-        : { kind: "server", serverIds: [(await getServer(sql, id)).id] };
+        : { kind: "server", serverIds: [id] };
   const question =
     route.kind === "team" ? { unitIds: [route.unitId] } : { unitIds: agent?.unitIds ?? [], serverIds: route.serverIds };
   const model = await loadModel(sql, { ...question, agentIds: agent && [agent.id] });
+  if (route.kind === "team") found(model.facts.units, "unit");
+  if (route.kind === "server") found(model.facts.servers, "server");
   return { route, model, gate: gateRoute(model, route) };
 }

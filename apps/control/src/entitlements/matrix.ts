@@ -2,23 +2,18 @@ import { standingOf } from "@teamgate/access";
 import { type EntitlementService, RouteKind, refusal } from "@teamgate/api";
 import { getAgent, requireActive } from "../agents/agents.ts";
 import { readDecisions } from "../catalog/first-use.ts";
-import { readersOf } from "../members/roles.ts";
 import { getOrg } from "../org/orgs.ts";
-import { getUnit } from "../org/units.ts";
 import { getServer } from "../registry/servers.ts";
 import type { SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
 import { entitlementOf } from "./entitlement.ts";
 import { loadRoute } from "./load-route.ts";
+import { readableTeam } from "./readable-team.ts";
 import { wantSamples } from "./samples.ts";
 
 export const matrixRpcs: SomeRpcs<typeof EntitlementService, "getTeamEntitlementMatrix"> = {
   getTeamEntitlementMatrix: readDecisions({
-    async allow(call, { unitId }) {
-      const unit = await getUnit(call.sql, unitId);
-      readersOf(call, unit);
-      return unit;
-    },
+    allow: readableTeam,
     async run({ sql }, request, unit, want) {
       const agent = request.agentId ? requireActive(await getAgent(sql, request.agentId)) : undefined;
       if (agent && !agent.unitIds.includes(unit.id)) {

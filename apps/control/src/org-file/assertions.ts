@@ -2,21 +2,23 @@ import { create } from "@bufbuild/protobuf";
 import { type Action, matchesPattern, standingOf } from "@teamgate/access";
 import { type AssertionResult, AssertionResultSchema, AssertionViolationSchema } from "@teamgate/api";
 import type { AssertionSpec, Path } from "@teamgate/org-file";
+import type { AgentRow } from "../agents/agents.ts";
 import { loadModel, particularAgents, type StoredModel } from "../entitlements/load-model.ts";
 import { inSlices } from "../impact/slices.ts";
 import { adminsAndAuditors, canRead, managersOf, readsEverything } from "../members/roles.ts";
+import type { UnitRow } from "../org/units.ts";
 import { verdicts } from "../rpc/convert.ts";
 import type { Draft } from "./draft.ts";
 import { leniency, type Outcome, possibleOutcomes } from "./outcomes.ts";
 import { problem } from "./problems.ts";
-import type { Stored, StoredAgent, StoredUnit } from "./stored.ts";
+import type { Stored } from "./stored.ts";
 
 const violationsShown = 10;
 
 /** Someone who calls as a unit. Without an agent, it is any that joins the unit with nothing of its own. */
 interface Caller {
-  readonly unit: StoredUnit;
-  readonly agent: StoredAgent | undefined;
+  readonly unit: UnitRow;
+  readonly agent: AgentRow | undefined;
   /** It may get less than the assertion accepts, but not more. */
   readonly atMost: boolean;
 }
@@ -64,8 +66,8 @@ async function callersOf(draft: Draft, after: Stored, spec: AssertionSpec, at: P
   const units = new Map(after.units.map((unit) => [unit.id, unit]));
   const spared = new Set(draft.idsOf("unit", spec.except_units ?? [], [...at, "except_units"]));
   const excused = new Set(draft.idsOf("agent", spec.except_agents ?? [], [...at, "except_agents"]));
-  const counts = (unit: StoredUnit): boolean => !unit.lineage.some((id) => spared.has(id));
-  const inScope = (unit: StoredUnit): boolean => counts(unit) && (!unitId || unit.lineage.includes(unitId));
+  const counts = (unit: UnitRow): boolean => !unit.lineage.some((id) => spared.has(id));
+  const inScope = (unit: UnitRow): boolean => counts(unit) && (!unitId || unit.lineage.includes(unitId));
 
   const callers = after.agents.flatMap((agent): Caller[] => {
     if (excused.has(agent.id) || (agentId && agent.id !== agentId)) return [];

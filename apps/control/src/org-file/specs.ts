@@ -10,13 +10,14 @@ import type {
   RuleSpec,
   ServerSpec,
 } from "@teamgate/org-file";
+import type { AgentRow } from "../agents/agents.ts";
 import type { BudgetRow } from "../budgets/budgets.ts";
 import type { OrgRow } from "../org/orgs.ts";
 import type { RuleRow } from "../policy/rules.ts";
 import type { Scope } from "../policy/scope.ts";
 import type { BindingRow } from "../registry/bindings.ts";
 import type { ServerRow } from "../registry/servers.ts";
-import type { Stored, StoredAgent, StoredCredential, StoredMember } from "./stored.ts";
+import type { Stored, StoredCredential, StoredMember } from "./stored.ts";
 
 /** The paths of units, and the names of servers and agents, by id. */
 export type Names = ReadonlyMap<string, string>;
@@ -106,7 +107,7 @@ export function sourceOf({ source }: StoredCredential): CredentialSpec | undefin
   return source === null ? undefined : JSON.parse(source);
 }
 
-export function agentSpec(agent: StoredAgent, names: Names): AgentSpec {
+export function agentSpec(agent: AgentRow, names: Names): AgentSpec {
   return {
     units: agent.personal ? undefined : agent.unitIds.map((id) => nameOf(names, id)),
     compact: compactOf(agent.compactMode),
@@ -148,6 +149,6 @@ export function isOwnMember({ hasAccount, orgRole, units }: StoredMember): boole
 }
 
 /** A personal agent comes and goes with its person, so a file has only the settings that it was given. */
-export function isDescribed({ personal, allowlist, compactMode }: StoredAgent): boolean {
+export function isDescribed({ personal, allowlist, compactMode }: AgentRow): boolean {
   return !personal || allowlist !== null || compactMode !== "inherit";
 }

@@ -1,4 +1,3 @@
-import type { CompactMode } from "@teamgate/access";
 import { type AgentRow, selectAgents } from "../agents/agents.ts";
 import { type BudgetRow, selectBudgets } from "../budgets/budgets.ts";
 import { type CredentialRow, selectCredentials } from "../credentials/credentials.ts";
@@ -13,11 +12,6 @@ import { readableScopes } from "../policy/scope.ts";
 import { type BindingRow, selectBindings } from "../registry/bindings.ts";
 import type { ServerRow } from "../registry/servers.ts";
 import type { Call } from "../rpc/session.ts";
-
-type Compactable<Row> = Row & { readonly compactMode: CompactMode };
-
-export type StoredUnit = Compactable<UnitRow>;
-export type StoredAgent = Compactable<AgentRow>;
 
 export interface StoredCredential extends CredentialRow {
   /** As JSON: the references that a file gave for it, if one did. */
@@ -39,10 +33,10 @@ export interface StoredMapping {
 /** All that a file can describe, as far as the caller may read it, in an order that does not depend on history. */
 export interface Stored {
   readonly org: OrgRow;
-  readonly units: readonly StoredUnit[];
+  readonly units: readonly UnitRow[];
   readonly servers: readonly ServerRow[];
   readonly bindings: readonly BindingRow[];
-  readonly agents: readonly StoredAgent[];
+  readonly agents: readonly AgentRow[];
   readonly credentials: readonly StoredCredential[];
   readonly rules: readonly RuleRow[];
   readonly budgets: readonly BudgetRow[];
@@ -57,15 +51,14 @@ export async function loadStored(call: Call): Promise<Stored> {
   const [org, units, servers, bindings, agents, credentials, rules, budgets, groups, members, mappings] =
     await Promise.all([
       getOrg(sql),
-      sql<StoredUnit[]>`select * from units order by string_to_array(path, '/')`,
+      sql<UnitRow[]>`select * from units order by string_to_array(path, '/')`,
       sql<ServerRow[]>`select * from servers order by name`,
       sql<BindingRow[]>`
         ${selectBindings(sql)} where ${all(sql, inUnits && sql`b.unit_id in (${inUnits})`)}
         order by s.name, string_to_array(owner.path, '/')`,
-      sql<StoredAgent[]>`
-        select agent.*, compact_mode from (
-          ${selectAgents(sql)} where ${all(sql, sql`a.offboarded_at is null`, ofAgents && sql`a.id in (${ofAgents})`)}
-        ) agent join agents using (id) order by agent.name`,
+      sql<AgentRow[]>`
+        ${selectAgents(sql)} where ${all(sql, sql`a.offboarded_at is null`, ofAgents && sql`a.id in (${ofAgents})`)}
+        order by a.name`,
       // What people connect or set for themselves is theirs, and no file's.
       sql<StoredCredential[]>`
         select credential.*, source from (

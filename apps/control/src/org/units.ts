@@ -1,4 +1,5 @@
 import { create } from "@bufbuild/protobuf";
+import type { CompactMode } from "@teamgate/access";
 import { type Unit, UnitSchema } from "@teamgate/api";
 import { only, type Sql } from "../database/database.ts";
 import { timestamp } from "../rpc/convert.ts";
@@ -11,6 +12,7 @@ export interface UnitRow {
   /** From the top down to this unit. */
   readonly lineage: readonly string[];
   readonly path: string;
+  readonly compactMode: CompactMode;
   readonly createdAt: Date;
 }
 

@@ -1,14 +1,12 @@
-import { admitAgent } from "@teamgate/access";
-import { Admission, type ResolverService, type Route, RouteStatus, reasonOf } from "@teamgate/api";
+import { admitAgent, compactDecider } from "@teamgate/access";
+import { Admission, type ResolverService } from "@teamgate/api";
 import { getAgent } from "../agents/agents.ts";
 import { ingest } from "../audit/ingest.ts";
 import { loadBudgets } from "../budgets/budgets.ts";
 import { getDefinitions } from "../catalog/catalogs.ts";
 import { type AgentCatalog, requestCatalogs } from "../catalog/first-use.ts";
 import { markStale } from "../catalog/schedule.ts";
-import { loadDecidingSetting } from "../compact-mode/settings.ts";
-import type { Database, Sql } from "../database/database.ts";
-import { orgOfRoute } from "../database/lookups.ts";
+import type { Owner } from "../compact-mode/settings.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
 import type { holdRpcs } from "../held-calls/edge-rpcs.ts";
 import { getOrg } from "../org/orgs.ts";
@@ -17,8 +15,9 @@ import { forEdges, type Rpcs } from "../rpc/declare.ts";
 import { required } from "../rpc/request.ts";
 import { decideMint, mintForEdge } from "../upstream-tokens/mint.ts";
 import { releaseLease, sync } from "./leases.ts";
+import { onRoute } from "./on-route.ts";
 import { routeRestsOn, viewRestsOn } from "./reach.ts";
-import { readStamp, type Stamp } from "./revisions.ts";
+import { readStamp } from "./revisions.ts";
 import { compileMember } from "./view.ts";
 
 export const resolverRpcs: Omit<Rpcs<typeof ResolverService>, keyof typeof holdRpcs> = {
@@ -64,24 +63,18 @@ export const resolverRpcs: Omit<Rpcs<typeof ResolverService>, keyof typeof holdR
       const restsOn = viewRestsOn(loaded, agent, standings);
       if (standings.length === 0) return { status, restsOn, admission: Admission.FORBIDDEN };
 
-      const [org, budgets, compactMode] = await Promise.all([
+      const [org, budgets, open] = await Promise.all([
         getOrg(sql),
         loadBudgets(sql, model, agent.id),
-        loadDecidingSetting(sql, model, route.kind === "team" ? [route.unitId] : agent.unitIds, agent.id),
+        plane.vault.opener(sql),
       ]);
+      const unitIds = route.kind === "team" ? [route.unitId] : agent.unitIds;
+      const compact = compactDecider<Owner>(model, unitIds, agent)?.compactMode === "on";
       const maxNameLength = route.kind === "server" ? undefined : org.maxToolNameLength;
-      const context = {
-        model,
-        agent,
-        budgets,
-        wanted,
-        maxNameLength,
-        open: await plane.vault.opener(sql),
-        logger: plane.logger,
-      };
+      const context = { model, agent, budgets, wanted, maxNameLength, open, logger: plane.logger };
       const members = await Promise.all(standings.map((standing) => compileMember(context, standing)));
       const audit = { auditArguments: org.auditArguments, digestKey: plane.notary.digestKey(org.id) };
-      return { status, restsOn, admission: Admission.ADMITTED, members, compact: compactMode?.mode === "on", ...audit };
+      return { status, restsOn, admission: Admission.ADMITTED, members, compact, ...audit };
     }).finally(() => requestCatalogs(plane, wanted, true));
   }),
 
@@ -108,28 +101,3 @@ export const resolverRpcs: Omit<Rpcs<typeof ResolverService>, keyof typeof holdR
 
   recordCalls: forEdges(({ plane }, { records }) => ingest(plane, records)),
 };
-
-function locate(
-  database: Database,
-  lookUp: (sql: Sql) => Promise<string | undefined>,
-): Promise<{ orgId: string | undefined; stamp: Stamp }> {
-  return database.readInstance(async (sql) => ({ orgId: await lookUp(sql), stamp: await readStamp(sql) }));
-}
-
-/** Answers from one snapshot of the route's org, stamped with that snapshot's revision. */
-async function onRoute<Reply>(
-  database: Database,
-  route: Route,
-  answer: (sql: Sql, orgId: string) => Promise<Reply>,
-): Promise<{ stamp: Stamp } & (Reply | { status: RouteStatus })> {
-  const { orgId, stamp } = await locate(database, (sql) => orgOfRoute(sql, route.kind, route.id));
-  const missing = { stamp, status: RouteStatus.NOT_FOUND };
-  if (!orgId) return missing;
-  return database
-    .read(orgId, async (sql) => ({ stamp: await readStamp(sql), ...(await answer(sql, orgId)) }))
-    .catch((error: unknown) => {
-      // Deleted between the two transactions.
-      if (reasonOf(error) === "not_found") return missing;
-      throw error;
-    });
-}

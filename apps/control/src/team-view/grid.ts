@@ -12,10 +12,10 @@ import { isUndiscovered } from "../catalog/first-use.ts";
 import type { Sql } from "../database/database.ts";
 import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
+import { readableTeam } from "../entitlements/readable-team.ts";
 import { enumCodec } from "../rpc/convert.ts";
 import { type SomeRpcs, survey } from "../rpc/declare.ts";
 import { anyText, pagePosition, pageSize, pageToken } from "../rpc/paging.ts";
-import { readableTeam } from "./team.ts";
 
 const agentsPerPage = 250;
 const cells = enumCodec<Reason | "allowed" | "undiscovered" | "conditional" | "conditional_approval", GridCell>(

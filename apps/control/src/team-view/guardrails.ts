@@ -3,6 +3,7 @@ import { GuardrailOrigin, type TeamViewService } from "@teamgate/api";
 import type { Sql } from "../database/database.ts";
 import { entitlementOf } from "../entitlements/entitlement.ts";
 import { loadModel, type StoredModel } from "../entitlements/load-model.ts";
+import { readableTeam } from "../entitlements/readable-team.ts";
 import { explainSteps } from "../entitlements/steps.ts";
 import { getOrg } from "../org/orgs.ts";
 import type { UnitRow } from "../org/units.ts";
@@ -10,7 +11,6 @@ import { type RuleRow, ruleMessage } from "../policy/rules.ts";
 import { getServer } from "../registry/servers.ts";
 import { read, type SomeRpcs } from "../rpc/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize } from "../rpc/paging.ts";
-import { readableTeam } from "./team.ts";
 
 export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails" | "explainTeamAccess"> = {
   listTeamGuardrails: read({

@@ -3,11 +3,11 @@ import { RouteKind, ServerHealth, type TeamViewService } from "@teamgate/api";
 import { readDecisions } from "../catalog/first-use.ts";
 import { pageOfServers, teamMember } from "../entitlements/inspect-route.ts";
 import { loadRoute } from "../entitlements/load-route.ts";
+import { readableTeam } from "../entitlements/readable-team.ts";
 import { wantSamples } from "../entitlements/samples.ts";
 import { manages, readsEverything } from "../members/roles.ts";
 import { timestamp } from "../rpc/convert.ts";
 import type { SomeRpcs } from "../rpc/declare.ts";
-import { readableTeam } from "./team.ts";
 
 interface Discoveries {
   readonly serverId: string;
