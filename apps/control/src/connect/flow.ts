@@ -30,7 +30,6 @@ export interface Visit {
 
 /** What a link would ask for, and of whom. */
 export interface Question extends Authority, ClientWish, Owned {
-  readonly link: LinkRow;
   readonly authorizationUrl: URL;
   readonly tokenUrl: string;
 }

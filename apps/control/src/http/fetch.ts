@@ -37,7 +37,7 @@ export function guardedFetch(dispatcher: Dispatcher, { signal, maxBytes = 1024 *
     });
     // An MCP endpoint that needs no token may answer with a stream that never ends.
     const isStream = String(headers["content-type"]).startsWith("text/event-stream");
-    if (isStream) await body.dump({ limit: 0 });
+    if (isStream) body.destroy();
     const bytes = isStream ? Buffer.alloc(0) : await readAtMost(body, maxBytes);
     if (!bytes) throw new Error(`its reply is longer than the limit of ${maxBytes} bytes`);
     const replyHeaders = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);

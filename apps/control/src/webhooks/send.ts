@@ -49,7 +49,7 @@ export async function send({ egress, stopping }: Plane, { url, secret, id, body 
       },
       signal: AbortSignal.any([timeout, stopping]),
     });
-    await reply.body.dump({ limit: 1 }).catch(() => {});
+    reply.body.destroy();
     const { statusCode: status } = reply;
     return { failure: status < 300 ? "" : `The receiver answered HTTP ${status}.`, gone: status === 410 };
   } catch (error) {
