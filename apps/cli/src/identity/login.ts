@@ -49,10 +49,13 @@ export const logout = hostCommand({
     const file = loginFile(dataDir);
     const stored = await readJsonFile<Login>(file);
     if (!stored) return out.line("You are not signed in.");
-    const access = { url: loginUrl(stored, running), token: new Secret(stored.token), source: file };
-    await createClients(await controlTransport(access, controlCaFile))
-      .members.revokeMemberToken({ tokenId: stored.tokenId })
-      .catch((error: unknown) => out.note(`The token was not revoked: ${messageOf(error)}`));
+    const url = loginUrl(stored, running);
+    if (url === undefined) out.note("The token was not revoked: its control plane is not running.");
+    else {
+      await createClients(await controlTransport({ url, token: new Secret(stored.token), source: file }, controlCaFile))
+        .members.revokeMemberToken({ tokenId: stored.tokenId })
+        .catch((error: unknown) => out.note(`The token was not revoked: ${messageOf(error)}`));
+    }
     await rm(file);
     out.line("Signed out.");
   },

@@ -38,10 +38,9 @@ export async function findControl(
   const { flag, variable, file } = tokenPlaces[kind];
   const findLogin = async (): Promise<Login | undefined> =>
     kind === "member" ? readJsonFile<Login>(loginFile((await findHost()).dataDir)) : undefined;
-  // When a host's control plane is down, another program may have its port.
   const remoteUrl = async (): Promise<string | undefined> => {
     const login = await findLogin();
-    return login?.onHost ? undefined : login?.controlUrl;
+    return login && loginUrl(login, undefined);
   };
   const url = named.controlUrl ?? (await findHost()).running?.controlUrl ?? (await remoteUrl());
   if (url === undefined) {

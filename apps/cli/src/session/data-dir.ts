@@ -59,8 +59,9 @@ export function loginFile(dataDir: string): string {
   return join(dataDir, "login.json");
 }
 
-export function loginUrl(login: Login, running: Running | undefined): string {
-  return login.onHost && running ? running.controlUrl : login.controlUrl;
+/** Where a login's token may go. While a host's control plane is down, another program may have its port. */
+export function loginUrl(login: Login, running: Running | undefined): string | undefined {
+  return login.onHost ? running?.controlUrl : login.controlUrl;
 }
 
 /** Reads one of the files that this program writes, if it is there. */
