@@ -100,6 +100,8 @@ test("a secret's file must be within --secrets-dir, and a person who is asked ne
   await naming("ledger");
   expect(await shell.fails(`apply ${file}`, 1, yes)).toContain("--secrets-dir");
   expect(await shell.fails(`apply ${file} --secrets-dir ${secrets} --yes`, 1, yes)).toContain("--send-secrets-to");
+  const unseen = { ...yes, redirected: true };
+  expect(await shell.fails(`apply ${file} --secrets-dir ${secrets}`, 1, unseen)).toContain("--send-secrets-to");
   await shell.ok(`apply ${file} --secrets-dir ${secrets}`, yes);
   expect(await secretOfNextCall()).toBe("s3cret-two");
 

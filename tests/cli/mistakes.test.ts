@@ -77,6 +77,7 @@ describe("a wrong command line", () => {
     ["policy set raw * --action allow --unit ''", "--unit must be given a value"],
     ["agent set-allowlist bot --allow raw__exact", "SERVER:TOOL"],
     ["binding approve raw", "by its server and its unit"],
+    [`server accept raw ${"0".repeat(64)} --only exact`, "digests or --only"],
     ["token create --expires 31/01/2030", "--expires must be"],
     ["up --edge-port 70000", "--edge-port must be a whole number from 0 to 65535"],
     ["--token-file x up", "up does not take --token-file"],
@@ -114,6 +115,16 @@ describe("finding the control plane", () => {
     );
     expect(authorizations()).toContain(`Bearer ${system.adminToken}`);
     await shell.ok(`whoami --control-url ${system.controlUrl}/`);
+  });
+
+  test("a login's token is not sent to the port of a control plane that has stopped", async () => {
+    const dataDir = await tempDir();
+    const login = { controlUrl: raw.url, onHost: true, token: "tgm_of-a-login", tokenId: "1" };
+    await writeFile(join(dataDir, "login.json"), JSON.stringify(login));
+    const stopped = createShell(dataDir);
+    expect(await stopped.fails("whoami")).toContain("No control plane is running");
+    expect((await stopped.ok("logout")).stderr).toContain("not revoked");
+    expect(received.map((request) => request.authorization)).not.toContain(`Bearer ${login.token}`);
   });
 
   test("elsewhere, a URL and a token as people save it are enough", async () => {

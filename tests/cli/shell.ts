@@ -8,6 +8,8 @@ interface Options {
   stdin?: string | Buffer;
   /** Typed on a terminal, once the command has shown a prompt. */
   typed?: string;
+  /** With `typed`: stdout goes to a file all the same. */
+  redirected?: boolean;
   env?: NodeJS.ProcessEnv;
   /** Sees the output so far. When it returns true, the reader leaves, as `head` does. */
   leave?: (stdout: string) => boolean;
@@ -29,6 +31,7 @@ export function createShell(dataDir: string) {
       options.typed === undefined
         ? Readable.from([Buffer.from(options.stdin ?? "")])
         : Object.assign(terminal, { isTTY: true });
+    if (stdin === terminal && !options.redirected) Object.assign(stdout, { isTTY: true, getColorDepth: () => 1 });
     // A pipe never ends a process's own stderr, and the prompt relies on that.
     stderr.end = () => stderr;
     let advice = "";

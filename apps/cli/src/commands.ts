@@ -1,5 +1,4 @@
 import { agent } from "./admin/agent.ts";
-import { audit } from "./admin/audit.ts";
 import { backup, restore } from "./admin/backup.ts";
 import { binding } from "./admin/binding.ts";
 import { budget } from "./admin/budget.ts";
@@ -21,6 +20,7 @@ import { vault } from "./admin/vault.ts";
 import { webhook } from "./admin/webhook.ts";
 import { call, tools } from "./agent/commands.ts";
 import { connect } from "./agent/connect.ts";
+import { audit } from "./audit/commands.ts";
 import type { CommandGroup } from "./command/definition.ts";
 import { completionOf } from "./completion/command.ts";
 import { login, logout } from "./identity/login.ts";

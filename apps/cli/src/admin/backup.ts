@@ -1,13 +1,12 @@
 import type { BackupSummary } from "@teamgate/control";
-import { dataDirFlag, hostCommand } from "../command/definition.ts";
+import { dataDirFlag, hostCommand, jsonFlag } from "../command/definition.ts";
 import { required, toggle } from "../command/parameters.ts";
 import { path } from "../command/values.ts";
 import { databaseFlag, rootKeyFlag } from "../serve/flags.ts";
 import { rootKeysFrom } from "../serve/parts.ts";
-import { defaultDataDir } from "../session/data-dir.ts";
 import type { Output } from "../terminal/output.ts";
 
-const flags = { json: toggle("Print JSON"), ...dataDirFlag, ...databaseFlag };
+const flags = { ...jsonFlag, ...dataDirFlag, ...databaseFlag };
 
 function report(out: Output, verb: string, summary: BackupSummary): void {
   const { rows, tables, createdAt } = summary;
@@ -20,8 +19,7 @@ export const backup = hostCommand({
   details: "The gateway may be running. The file holds no root key, so keep a copy of that apart from it.",
   args: { file: required(path("file"), "A file that does not exist yet") },
   flags,
-  async run({ file, databaseUrl, ...input }, { io, out, progress }) {
-    const { dataDir = defaultDataDir(io.env) } = input;
+  async run({ file, databaseUrl }, { dataDir, out, progress }) {
     const { backUp } = await import("@teamgate/control");
     const summary = await progress.during("Backing up", () => backUp({ file, dataDir, databaseUrl }));
     report(out, "Backed up", summary);
@@ -34,8 +32,7 @@ export const restore = hostCommand({
   details: "With --database-url, this also moves an embedded database to Postgres.",
   args: { file: required(path("file"), "A file that teamgate backup wrote") },
   flags: { check: toggle("Only check the file and the root key"), ...flags, ...rootKeyFlag },
-  async run({ file, databaseUrl, rootKeyFile, check: checkOnly, ...input }, { io, out, progress }) {
-    const { dataDir = defaultDataDir(io.env) } = input;
+  async run({ file, databaseUrl, rootKeyFile, check: checkOnly }, { dataDir, io, out, progress }) {
     const rootKeys = rootKeysFrom(io.env, rootKeyFile);
     const control = await import("@teamgate/control");
     const summary = await progress.during(checkOnly ? "Checking" : "Restoring", () =>

@@ -26,7 +26,7 @@ const rate = plainType(
 const columns: Columns<Budget> = {
   budget: (budget) => budget.summary,
   "set by": (budget) => budget.setBy?.name,
-  locked: (budget) => (budget.locked ? "yes" : "no"),
+  locked: (budget) => budget.locked,
   "set at": (budget) => time(budget.setAt),
   id,
 };

@@ -9,7 +9,7 @@ import { readSecret } from "../terminal/input.ts";
 import type { Columns } from "../terminal/output.ts";
 import { bindingColumns } from "./binding.ts";
 import { id, label, time } from "./cells.ts";
-import { connectCommands } from "./connect.ts";
+import { connectCommands } from "./credential-connect.ts";
 import { adviseOnOwnCredential, adviseOnServer } from "./next-steps.ts";
 import { agentRef, serverRef, unitRef } from "./references.ts";
 import { ownerName, scopeOf } from "./scope.ts";

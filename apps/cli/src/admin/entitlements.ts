@@ -90,7 +90,7 @@ export const explain = command({
       unitId: unit?.id,
       argumentsJson,
     });
-    if (out.format === "json") return out.done(reply, "");
+    if (out.format === "json") return out.reply(reply);
     for (const line of reply.explanations.flatMap(explanationLines)) out.line(line);
   },
 });

@@ -1,11 +1,10 @@
-import { open, rm } from "node:fs/promises";
 import type { Message } from "@bufbuild/protobuf";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { type Command, destructiveCommand } from "../command/definition.ts";
 import { optional, required } from "../command/parameters.ts";
 import { moment, path, uuid } from "../command/values.ts";
 import type { Session } from "../session/session.ts";
-import { messageOf, systemCode } from "../terminal/errors.ts";
+import { fillNewFile } from "../terminal/new-file.ts";
 import { apiJson, type Columns } from "../terminal/output.ts";
 import { created, id, name, time } from "./cells.ts";
 
@@ -39,30 +38,19 @@ export async function issue<Field extends string, Reply extends Message & Record
   field: Field,
   create: () => Promise<Reply>,
   sentence: (reply: Reply) => string,
-): Promise<Reply> {
+): Promise<void> {
   if (file === undefined) {
     const reply = await create();
     out.done(reply, reply[field]);
-    out.note(`${sentence(reply)} The secret is shown only this once.`);
-    return reply;
+    return out.note(`${sentence(reply)} The secret is shown only this once.`);
   }
-  const handle = await open(file, "wx", 0o600).catch((error: unknown) => {
-    const problem = systemCode(error) === "EEXIST" ? "it already exists. Name a new file" : messageOf(error);
-    throw new Error(`Cannot save to ${file}: ${problem}. Nothing was changed.`);
-  });
-  try {
-    const reply = await create().catch(async (error: unknown) => {
-      await rm(file);
-      throw error;
-    });
+  const reply = await fillNewFile(file, async (handle) => {
+    const reply = await create();
     await handle.writeFile(`${reply[field]}\n`);
-    await handle.sync();
-    if (out.format === "json") out.json({ ...(apiJson(reply) as object), [field]: undefined, savedTo: file });
-    else out.line(`${sentence(reply)} The secret is in ${file}`);
     return reply;
-  } finally {
-    await handle.close();
-  }
+  });
+  if (out.format === "json") out.json({ ...apiJson(reply), [field]: undefined, savedTo: file });
+  else out.line(`${sentence(reply)} The secret is in ${file}`);
 }
 
 export function revokeCommand(noun: string, revoke: (api: Session["api"], id: string) => Promise<Message>): Command {

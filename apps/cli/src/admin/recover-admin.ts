@@ -1,9 +1,8 @@
-import { dataDirFlag, hostCommand } from "../command/definition.ts";
-import { optional, toggle } from "../command/parameters.ts";
+import { dataDirFlag, hostCommand, jsonFlag } from "../command/definition.ts";
+import { optional } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
 import { databaseFlag } from "../serve/flags.ts";
 import { createLogger } from "../serve/lifecycle.ts";
-import { defaultDataDir } from "../session/data-dir.ts";
 
 export const recoverAdmin = hostCommand({
   summary: "Write a new admin token, with access to the host in place of a token",
@@ -11,12 +10,11 @@ export const recoverAdmin = hostCommand({
   flags: {
     org: optional(word("org"), "The org's name or id", "the operator's"),
     member: optional(word("name"), "The admin who gets the token", "an operator, else the oldest admin"),
-    json: toggle("Print JSON"),
+    ...jsonFlag,
     ...dataDirFlag,
     ...databaseFlag,
   },
-  async run({ org: orgId, member: memberName, databaseUrl, ...input }, { io, out }) {
-    const { dataDir = defaultDataDir(io.env) } = input;
+  async run({ org: orgId, member: memberName, databaseUrl }, { dataDir, out }) {
     const control = await import("@teamgate/control");
     const logger = await createLogger("warn");
     const recovered = await control.recoverAdmin({ dataDir, databaseUrl, orgId, memberName, logger });

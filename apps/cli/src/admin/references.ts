@@ -81,6 +81,14 @@ export const orgRef = reference("org", {
   byName: async (api, name) => (await listOrgs(api)).filter((org) => org.name === name),
 });
 
+/** Takes an id without a look-up: what was deleted still has records, and an agent has no member token. */
+export function idOrName({ placeholder, parse }: ValueType<{ id: string }>): ValueType<string> {
+  return {
+    placeholder,
+    parse: async (text, session) => (isUuid(text) ? text.toLowerCase() : (await parse(text, session)).id),
+  };
+}
+
 /** The ids of things, each once, in their order. */
 export function idsOf(things: readonly { id: string }[]): string[] {
   return [...new Set(things.map((thing) => thing.id))];

@@ -1,26 +1,19 @@
 import { BindingSource, pages, RouteKind, type RouteProblem, RouteStatus, routePath } from "@teamgate/api";
 import { command } from "../command/definition.ts";
 import { optional, type ValueType } from "../command/parameters.ts";
-import { isUuid } from "../command/values.ts";
 import type { Session } from "../session/session.ts";
 import { present } from "../terminal/output.ts";
 import { identity, label } from "./cells.ts";
-import { groupRef, serverRef, unitRef } from "./references.ts";
+import { groupRef, idOrName, serverRef, unitRef } from "./references.ts";
 
 export interface RouteName {
   readonly kind: RouteKind;
   readonly id: string;
 }
 
-/** An id is taken as it is, so that an agent needs no member token to name its route. */
 function routeOf(kind: RouteKind, reference: ValueType<{ id: string }>): ValueType<RouteName> {
-  return {
-    placeholder: reference.placeholder,
-    parse: async (text, session) => ({
-      kind,
-      id: isUuid(text) ? text.toLowerCase() : (await reference.parse(text, session)).id,
-    }),
-  };
+  const { placeholder, parse } = idOrName(reference);
+  return { placeholder, parse: async (text, session) => ({ kind, id: await parse(text, session) }) };
 }
 
 export const routeFlags = {

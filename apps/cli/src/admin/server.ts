@@ -1,17 +1,10 @@
-import {
-  AuthMode,
-  ClientAuth,
-  GrantType,
-  type MCPServer,
-  type OAuthSettings,
-  reasonOf,
-  Transport,
-} from "@teamgate/api";
+import { AuthMode, ClientAuth, GrantType, type MCPServer, type OAuthSettings, Transport } from "@teamgate/api";
 import { count } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
 import { anyText, enumChoice, word, yesOrNo } from "../command/values.ts";
 import { pinCommands } from "../pins/commands.ts";
+import { confirmingReset } from "../session/confirming-reset.ts";
 import { all, type Session } from "../session/session.ts";
 import type { Columns } from "../terminal/output.ts";
 import { note, statusFilter } from "./approval.ts";
@@ -71,6 +64,14 @@ const settingFlags = {
     "For oauth2 and xaa: how the client's secret is sent",
     "post, then basic",
   ),
+};
+
+const updateFlags = {
+  name: optional(word("name"), "The new name"),
+  url: optional(word("url"), "The new URL"),
+  auth: optional(authMode, authHelp),
+  autoAccept: optional(yesOrNo, "Accept its new and changed definitions without review, also those that wait now"),
+  ...settingFlags,
 };
 
 function settings(input: Values<typeof settingFlags>, current?: MCPServer) {
@@ -133,39 +134,16 @@ export const server: CommandGroup = {
       details:
         "A new URL, auth mode, grant type, token endpoint, issuer or audience returns it to pending and deletes its secrets.",
       args,
-      flags: {
-        name: optional(word("name"), "The new name"),
-        url: optional(word("url"), "The new URL"),
-        auth: optional(authMode, authHelp),
-        autoAccept: optional(
-          yesOrNo,
-          "Accept its new and changed definitions without review, also those that wait now",
-        ),
-        ...settingFlags,
-      },
-      needsOneOf: [
-        "name",
-        "url",
-        "auth",
-        "autoAccept",
-        "header",
-        "transport",
-        "description",
-        "tokenUrl",
-        "grantType",
-        "scope",
-        "issuer",
-        "audience",
-        "clientAuth",
-      ],
+      flags: updateFlags,
+      needsOneOf: Object.keys(updateFlags) as (keyof typeof updateFlags)[],
       async run({ server, name, url, auth, autoAccept, ...input }, session) {
-        const { api, out, confirm } = session;
+        const { api, out } = session;
         const request = { serverId: server.id, name, url, authMode: auth, autoAccept, ...settings(input, server) };
-        const reply = await api.servers.updateMCPServer(request).catch(async (error: unknown) => {
-          if (reasonOf(error) !== "confirmation_required") throw error;
-          await confirm(`This change returns ${server.name} to pending and deletes its stored secrets.`);
-          return api.servers.updateMCPServer({ ...request, confirmReset: true });
-        });
+        const reply = await confirmingReset(
+          session,
+          (confirmReset) => api.servers.updateMCPServer({ ...request, confirmReset }),
+          `This change returns ${server.name} to pending and deletes its stored secrets.`,
+        );
         await out.item(reply, reply.server, fields(session));
         if (reply.deletedCredentials > 0) out.note(`Deleted ${count(reply.deletedCredentials, "credential")}.`);
         await adviseOnServer(session, server.id);

@@ -22,7 +22,7 @@ export const webhook: CommandGroup = {
         const makes = newSecret || (!given && !(await api.heldCalls.getWebhook({})).webhook);
         const made = makes ? `whsec_${randomBytes(32).toString("base64")}` : undefined;
         const reply = await api.heldCalls.setWebhook({ url, signingSecret: made ?? given?.reveal() });
-        if (out.format === "json") return out.json({ ...(apiJson(reply) as object), signingSecret: made });
+        if (out.format === "json") return out.json({ ...apiJson(reply), signingSecret: made });
         out.note(`Set the webhook.${made ? " Give the receiver this signing secret, which is not shown again:" : ""}`);
         if (made) out.line(made);
         out.note("Next: teamgate webhook test");

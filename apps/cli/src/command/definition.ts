@@ -22,6 +22,8 @@ export interface CommandGroup {
   readonly commands: Readonly<Record<string, Command | CommandGroup>>;
 }
 
+export const jsonFlag = { json: toggle("Print JSON") };
+
 export const dataDirFlag = withVariables({
   dataDir: optional(path("dir"), "The data directory", "the platform's usual place"),
 });
@@ -36,7 +38,7 @@ export const controlCaFlag = withVariables({
 
 /** The flags of every command that talks to a running gateway. */
 export const commonFlags = {
-  json: toggle("Print JSON"),
+  ...jsonFlag,
   ...withVariables({
     controlUrl: optional(baseUrl, "The control plane", "the one that runs on the data directory"),
     tokenFile: optional(

@@ -5,8 +5,8 @@ import { orSelf, whose } from "../admin/token.ts";
 import { type CommandGroup, destructiveCommand, listCommand } from "../command/definition.ts";
 import { required } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
+import { confirmingReset } from "../session/confirming-reset.ts";
 import { all } from "../session/session.ts";
-import { confirmingReset } from "./common.ts";
 
 export const signInLink = destructiveCommand({
   summary: "Print a link that signs a person in once, in an org without a provider",

@@ -5,9 +5,9 @@ import { unitRef } from "../admin/references.ts";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle } from "../command/parameters.ts";
 import { choice, uuid, word } from "../command/values.ts";
+import { confirmingReset } from "../session/confirming-reset.ts";
 import { all, type Session } from "../session/session.ts";
 import { readSecret } from "../terminal/input.ts";
-import { confirmingReset } from "./common.ts";
 
 function show({ out }: Session, reply: GetIdentityProviderResponse | SetIdentityProviderResponse): Promise<void> {
   const { provider, redirectUri } = reply;

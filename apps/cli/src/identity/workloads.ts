@@ -9,7 +9,17 @@ import { type CommandGroup, command, destructiveCommand, listCommand } from "../
 import { optional, required, type ValueType } from "../command/parameters.ts";
 import { anyText, uuid, word } from "../command/values.ts";
 import { all } from "../session/session.ts";
-import { jwksFile } from "./common.ts";
+import { readText } from "../terminal/input.ts";
+
+/** The text of a file of public keys. */
+const jwksFile: ValueType<string> = {
+  placeholder: "file",
+  async parse(file, { io }) {
+    const text = await readText(io, file, file, 32_768);
+    if (text.trim() === "") throw new Error(`Expected a JWK set in ${file}, but it is empty.`);
+    return text;
+  },
+};
 
 const agent = required(agentRef);
 
@@ -29,7 +39,7 @@ export const agentClient: CommandGroup = {
         const create = () => session.api.agents.createAgentOAuthClient({ agentId: agent.id, name, jwksJson });
         const sentence = ({ clientId, tokenUrl }: Record<"clientId" | "tokenUrl", string>): string =>
           `Created client ${clientId} for ${agent.name}. It gets tokens from ${tokenUrl}.`;
-        if (jwksJson === undefined) return void (await issue(session, saveTo, "clientSecret", create, sentence));
+        if (jwksJson === undefined) return issue(session, saveTo, "clientSecret", create, sentence);
         const reply = await create();
         session.out.done(reply, sentence(reply));
       },

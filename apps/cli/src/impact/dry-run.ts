@@ -41,7 +41,7 @@ function previewable(command: Command): Command {
       } catch (error) {
         if (!(error instanceof Diverted)) throw error;
         const reply = await api.previews.previewWrite({ write: error.write });
-        if (out.format === "json") out.done(reply, "");
+        if (out.format === "json") out.reply(reply);
         else await printImpact(out, present(reply.impact));
         out.note("Nothing was changed.");
       }

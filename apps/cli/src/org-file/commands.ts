@@ -91,7 +91,7 @@ export const plan = command({
     const reply = await withLines(file, api.orgFile.planOrgFile({ proposal, impact: { days, limit } }));
     const planned = present(reply.plan);
     if (markdown) out.text(planMarkdown(planned));
-    else if (out.format === "json") out.done(reply, "");
+    else if (out.format === "json") out.reply(reply);
     else await printPlan(out, planned);
     if (!checkAssertions(session, file, planned)) return;
     if (present(planned.impact).widens) session.exitCode = exitCodes.widens;
@@ -117,7 +117,7 @@ export const apply = destructiveCommand({
       ),
     }),
   },
-  async run({ file: name, plan: reviewed, prune, rotate, secretsDir, sendSecretsTo, ...input }, session) {
+  async run({ file: name, plan: reviewed, prune, rotate, secretsDir, sendSecretsTo }, session) {
     const { api, out, io } = session;
     const { checkDestinations, resolveSecrets } = await import("./secrets.ts");
     const file = await readFile(session, name);
@@ -132,10 +132,10 @@ export const apply = destructiveCommand({
     const json = out.format === "json";
     if (!json) await printPlan(out, planned);
     if (!checkAssertions(session, file, planned) || planned.changes.length === 0) {
-      if (json) out.done(first, "");
+      if (json) out.reply(first);
       return;
     }
-    const seenByPerson = io.stdin.isTTY && !json && reviewed === undefined && !("yes" in input && input.yes);
+    const seenByPerson = session.attended && reviewed === undefined;
     if (sendSecretsTo.length > 0 || !seenByPerson) checkDestinations(file, planned.secrets, sendSecretsTo);
     const secrets = await resolveSecrets(io, file, planned.secrets, secretsDir);
     const changes = count(planned.changes.length, "change");

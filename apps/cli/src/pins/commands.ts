@@ -6,6 +6,7 @@ import { command, listCommand } from "../command/definition.ts";
 import { many, required, toggle } from "../command/parameters.ts";
 import { plainType, word } from "../command/values.ts";
 import { all, type Session } from "../session/session.ts";
+import { UsageError } from "../terminal/errors.ts";
 import { printChanges } from "./print-changes.ts";
 
 const args = { server: required(serverRef) };
@@ -74,7 +75,7 @@ export const pinCommands = {
     flags: { only },
     async run({ server, digests: given, only }, session) {
       const { api, out } = session;
-      if (given.length > 0 && only.length > 0) throw new Error("Give digests or --only, but not both.");
+      if (given.length > 0 && only.length > 0) throw new UsageError("Give digests or --only, but not both.");
       const digests = given.length > 0 ? given : await reviewOnTerminal(session, server, only);
       if (digests.length === 0) return out.note(`Nothing of ${server.name} waits for review.`);
       const reply = await api.pins.acceptDefinitionChanges({ serverId: server.id, digests });

@@ -7,7 +7,6 @@ import { mintToken } from "@teamgate/secret";
 import { dataDirFlag, hostCommand } from "../command/definition.ts";
 import { atLeastOne, many, optional, toggle, withDefault, withVariables } from "../command/parameters.ts";
 import { anyText, path, port, word } from "../command/values.ts";
-import { defaultDataDir } from "../session/data-dir.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { readToken } from "../terminal/input.ts";
 import { shellWord } from "../terminal/printable.ts";
@@ -49,9 +48,8 @@ export const bridge = hostCommand({
     const isUrl = /^https?:\/\//i.test(first);
     if (first === "" || (isUrl && args.length > 0)) throw new UsageError("Give one URL, or a command after --.");
 
-    const { dataDir = defaultDataDir(io.env) } = input;
     const ownFile = `${hash("sha256", JSON.stringify(words)).slice(0, 16)}.token`;
-    const { tokenFile = join(dataDir, "bridges", ownFile) } = input;
+    const { tokenFile = join(session.dataDir, "bridges", ownFile) } = input;
     if (!existsSync(tokenFile)) await writePrivateFile(tokenFile, mintToken("bridge").reveal());
     const token = await readToken(io, "bridge", tokenFile);
 

@@ -2,7 +2,6 @@ import cluster from "node:cluster";
 import { availableParallelism } from "node:os";
 import { hostCommand } from "../command/definition.ts";
 import { findControl } from "../session/control-access.ts";
-import { defaultDataDir } from "../session/data-dir.ts";
 import { UsageError } from "../terminal/errors.ts";
 import type { Output } from "../terminal/output.ts";
 import { controlFlags, edgeFlags, upFlags } from "./flags.ts";
@@ -36,8 +35,7 @@ export const up = hostCommand({
   flags: upFlags,
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
-      const { dataDir = defaultDataDir(session.io.env) } = input;
-      announce(session.out, await openBoth(runtime, { ...input, dataDir }));
+      announce(session.out, await openBoth(runtime, { ...input, dataDir: session.dataDir }));
     }),
 });
 
@@ -46,9 +44,8 @@ export const control = hostCommand({
   flags: controlFlags,
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
-      const { dataDir = defaultDataDir(session.io.env) } = input;
       const site = await openSite(runtime, input, "teamgate-control");
-      const { ready, record } = await openControl(runtime, { ...input, dataDir }, site, false);
+      const { ready, record } = await openControl(runtime, { ...input, dataDir: session.dataDir }, site, false);
       await record();
       announce(session.out, { ...ready, metricsUrl: site.telemetry.metrics?.url });
     }),
@@ -71,8 +68,7 @@ export const edge = hostCommand({
       const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, session.host);
       const site = await openSite(runtime, input, "teamgate-edge");
       const control = { controlUrl: url, controlCaFile: input.controlCaFile, edgeToken: token };
-      const { dataDir = defaultDataDir(session.io.env) } = input;
-      const edgeUrl = await openEdge(runtime, { ...input, dataDir }, site, control);
+      const edgeUrl = await openEdge(runtime, { ...input, dataDir: session.dataDir }, site, control);
       if (cluster.isWorker) tellReady(edgeUrl);
       else announce(session.out, { edgeUrl, metricsUrl: site.telemetry.metrics?.url });
     }),

@@ -55,13 +55,24 @@ export class Session {
     return new Output(this.io, this.#settings.csv ? "csv" : "table");
   }
 
+  /** The one that was named, else the usual one. */
+  get dataDir(): string {
+    return this.#settings.dataDir ?? defaultDataDir(this.io.env);
+  }
+
+  /** Whether `confirm` asks a person who sees what was printed before. */
+  get attended(): boolean {
+    const { stdin, stdout } = this.io;
+    return Boolean(stdin.isTTY && stdout.isTTY) && !this.#settings.json && !this.#settings.yes;
+  }
+
   readonly confirm = async (consequence: string): Promise<void> => {
     if (!this.#settings.yes) await askToContinue(this.io, consequence);
   };
 
   /** The data directory that was named, else the sample's while it runs, else the usual one. */
   readonly host = once(async (): Promise<Host> => {
-    const { dataDir = defaultDataDir(this.io.env) } = this.#settings;
+    const { dataDir } = this;
     if (this.#settings.dataDir === undefined) {
       const sample = sampleDataDir(this.io.env);
       const running = await findRunning(sample);

@@ -1,4 +1,4 @@
-import { createRegistry, type Message, toJson } from "@bufbuild/protobuf";
+import { createRegistry, type JsonObject, type Message, toJson } from "@bufbuild/protobuf";
 import { services } from "@teamgate/api";
 import type { Io } from "./io.ts";
 import { printableLine, printableText } from "./printable.ts";
@@ -41,15 +41,19 @@ export class Output {
     this.text(JSON.stringify(value, undefined, 2));
   }
 
+  reply(reply: Message): void {
+    this.json(apiJson(reply));
+  }
+
   /** The API's reply as JSON, or else a sentence. */
   done(reply: Message, sentence: string): void {
-    if (this.format === "json") this.json(apiJson(reply));
+    if (this.format === "json") this.reply(reply);
     else this.line(sentence);
   }
 
   /** The API's reply as JSON, or else a line for each field of its subject. */
   async item<Row>(reply: Message, row: Row | undefined, fields: Columns<Row>): Promise<void> {
-    if (this.format === "json") return this.json(apiJson(reply));
+    if (this.format === "json") return this.reply(reply);
     const cells = await cellsOf(present(row), fields);
     this.#io.stdout.write(alignedTable(Object.keys(fields).map((label, index) => [label, cells[index] ?? ""])));
   }
@@ -76,8 +80,8 @@ export function present<Value>(value: Value | undefined): Value {
 }
 
 /** A message spelt as the API spells it, with empty fields included so that scripts find every key. */
-export function apiJson(message: Message): unknown {
-  return toJson(present(registry.getMessage(message.$typeName)), message, { alwaysEmitImplicit: true });
+export function apiJson(message: Message): JsonObject {
+  return toJson(present(registry.getMessage(message.$typeName)), message, { alwaysEmitImplicit: true }) as JsonObject;
 }
 
 export async function cellsOf<Row>(row: Row, columns: Columns<Row>): Promise<string[]> {

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { pages } from "@teamgate/api";
-import { optional, toggle, type Values, type ValueType } from "../command/parameters.ts";
-import { integer, isUuid, moment } from "../command/values.ts";
+import { optional, toggle, type Values } from "../command/parameters.ts";
+import { integer, moment } from "../command/values.ts";
 import { messageOf } from "../terminal/errors.ts";
 import { Feed } from "../terminal/feed.ts";
 import type { Columns, Output } from "../terminal/output.ts";
@@ -19,14 +19,6 @@ export const listFlags = {
   all: toggle("List all in a table too"),
   follow: toggle(`Print the last ${followedLimit}, and then new ones as they arrive. JSON has one on each line`),
 };
-
-/** The records of what was deleted remain, so an id is not looked up. */
-export function idOrName(reference: ValueType<{ id: string }>): ValueType<string> {
-  return {
-    placeholder: reference.placeholder,
-    parse: async (text, session) => (isUuid(text) ? text : (await reference.parse(text, session)).id),
-  };
-}
 
 export interface Source<Row> {
   /** The newest first. `cursor` is where following starts. */

@@ -1,7 +1,9 @@
 import type { CommandGroup } from "../command/definition.ts";
-import { calls, overview } from "./audit-calls.ts";
-import { changes } from "./audit-changes.ts";
-import { digest, exportLog, key, verify } from "./audit-export.ts";
+import { calls, overview } from "./calls.ts";
+import { changes } from "./changes.ts";
+import { digest } from "./digest.ts";
+import { exportLog } from "./export.ts";
+import { key, verify } from "./verify.ts";
 
 export const audit: CommandGroup = {
   summary: "The record of calls and admin changes",

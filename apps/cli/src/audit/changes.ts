@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type AuditChange, type AuditEvent, AuditOutcome } from "@teamgate/api";
+import { label, time } from "../admin/cells.ts";
+import { idOrName, memberRef } from "../admin/references.ts";
 import { listCommand } from "../command/definition.ts";
 import { optional } from "../command/parameters.ts";
 import { enumChoice, uuid, word } from "../command/values.ts";
 import { all } from "../session/session.ts";
-import { idOrName, listFlags, pauseMs, printRecords, type Source } from "./audit-list.ts";
-import { label, time } from "./cells.ts";
-import { memberRef } from "./references.ts";
+import { listFlags, pauseMs, printRecords, type Source } from "./list.ts";
 
 const mostSummaries = 20;
 

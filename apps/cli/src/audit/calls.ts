@@ -1,12 +1,12 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { type CallCount, CallOutcome, type CallRecord, IdentityRung, OverviewWindow, Verdict } from "@teamgate/api";
+import { label, time } from "../admin/cells.ts";
+import { agentRef, idOrName, serverRef, unitRef } from "../admin/references.ts";
 import { command, listCommand } from "../command/definition.ts";
 import { optional, withDefault } from "../command/parameters.ts";
 import { enumChoice, moment, uuid, word } from "../command/values.ts";
-import { apiJson, type Columns, present } from "../terminal/output.ts";
-import { idOrName, listFlags, printRecords, type Source } from "./audit-list.ts";
-import { label, time } from "./cells.ts";
-import { agentRef, serverRef, unitRef } from "./references.ts";
+import { type Columns, present } from "../terminal/output.ts";
+import { listFlags, printRecords, type Source } from "./list.ts";
 
 const followWaitMs = 10_000;
 
@@ -97,7 +97,7 @@ export const overview = command({
   flags: { window: withDefault(enumChoice("span", OverviewWindow), "How far back", "day"), unit },
   async run({ window, unit }, { api, out }) {
     const reply = await api.audit.getCallOverview({ window, unitId: unit?.id });
-    if (out.format === "json") return out.json(apiJson(reply));
+    if (out.format === "json") return out.reply(reply);
     await out.item(reply, reply.total, {
       since: (total) => time(total.start),
       ...counts,

@@ -1,77 +1,20 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
-import { open, rm } from "node:fs/promises";
-import { type ListAuditLinesResponse, pages } from "@teamgate/api";
 import { BrokenExportError, readStatement, type Statement, type Verified, verifyExport } from "@teamgate/audit";
 import { count } from "@teamgate/wording";
-import { command, hostCommand } from "../command/definition.ts";
-import { optional, required, toggle } from "../command/parameters.ts";
-import { integer, path, word } from "../command/values.ts";
-import type { Session } from "../session/session.ts";
-import { systemCode } from "../terminal/errors.ts";
+import { command, hostCommand, jsonFlag } from "../command/definition.ts";
+import { optional, required } from "../command/parameters.ts";
+import { path, word } from "../command/values.ts";
 import { readBytes, readText } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
 import type { Output } from "../terminal/output.ts";
 
 const maxKeyBytes = 64 * 1024;
-// Below the control plane's limit on a request.
-const maxArgumentsBytes = 4_000_000;
-
-async function* exportText({ api, out, progress }: Session, after: number): AsyncGenerator<string> {
-  const { firstLine, afterSequence, throughSequence } = await api.audit.getAuditExport({
-    afterSequence: BigInt(after),
-  });
-  yield `${firstLine}\n`;
-  const request = { afterSequence, throughSequence, pageSize: 1000 };
-  const records = count(Number(throughSequence - afterSequence), "record");
-  let done = 0;
-  const nextPage = (pageToken: string): Promise<ListAuditLinesResponse> =>
-    progress.during(`Exporting ${records}: ${done} lines so far`, () =>
-      api.audit.listAuditLines({ ...request, pageToken }),
-    );
-  for await (const { lines } of pages(nextPage)) {
-    done += lines.length;
-    yield lines.join("");
-  }
-  out.note(`Exported ${records}. To go on from here next time, add --after ${throughSequence}`);
-}
-
-async function save(file: string, text: AsyncIterable<string>): Promise<void> {
-  const handle = await open(file, "wx", 0o600).catch((error: Error) => {
-    throw new Error(systemCode(error) === "EEXIST" ? `${file} exists. Choose a new name.` : error.message);
-  });
-  try {
-    await handle.writeFile(text);
-    await handle.sync();
-  } catch (error) {
-    await rm(file);
-    throw error;
-  } finally {
-    await handle.close();
-  }
-}
-
-export const exportLog = command({
-  summary: "Print the org's whole chain of calls and changes as signed JSON Lines",
-  details:
-    "An export has no filters, since a gap would not verify. For a selection, use `audit calls` or `audit changes`.",
-  flags: {
-    after: optional(
-      integer(0, Number.MAX_SAFE_INTEGER),
-      "Only the records after this one, where an earlier export ended",
-    ),
-    output: optional(path("file"), "A new file to write", "stdout"),
-  },
-  async run({ after = 0, output }, session) {
-    if (output) return save(output, exportText(session, after));
-    for await (const text of exportText(session, after)) if (!(await session.out.write(text))) return;
-  },
-});
 
 export const key = command({
   summary: "Print the public key that verifies exports",
   async run(_, { api, out }) {
     const reply = await api.audit.getAuditKey({});
-    if (out.format === "json") out.done(reply, "");
+    if (out.format === "json") out.reply(reply);
     else out.text(reply.publicKey.trimEnd());
   },
 });
@@ -126,7 +69,7 @@ export const verify = hostCommand({
   flags: {
     key: required(path("file"), "A file with what `teamgate audit key` prints"),
     earlier: optional(path("file"), "An earlier export, or a checkpoint's line, that this one must agree with"),
-    json: toggle("Print JSON"),
+    ...jsonFlag,
   },
   async run({ file, key, earlier }, session) {
     const { io, out } = session;
@@ -148,16 +91,5 @@ export const verify = hostCommand({
       out.json({ intact: false, line: error.line, problem: error.message });
       session.exitCode = 1;
     }
-  },
-});
-
-export const digest = command({
-  summary: "Print the digest that a call with these arguments has in your org",
-  details: "The JSON must be spelt as the agent sent it, spaces and order of keys included. Each use is recorded.",
-  args: { file: required(word("file"), "A file with the arguments' JSON, or - for stdin") },
-  async run({ file }, { api, io, out }) {
-    const json = await readText(io, file, file === "-" ? "stdin" : "the file named", maxArgumentsBytes);
-    const reply = await api.audit.digestArguments({ arguments: Buffer.from(json.trim()) });
-    out.done(reply, reply.digest);
   },
 });
