@@ -272,6 +272,7 @@ test("offboarding, and the audit log", async () => {
   const latest = await shell.ok("audit changes --limit 1 --since 1h");
   expect(latest.stdout).toMatch(/^SEQ.*\n.*OffboardAgent +done.*\n$/);
   expect(latest.stderr).toContain("older ones");
+  expect(await shell.out("audit changes --action RevokeMCPServerBinding")).toContain("twin · sales");
   expect(await shell.out("audit changes --outcome refused --csv")).toContain("role_required");
 });
 

@@ -126,3 +126,8 @@ function toolEffect({ before, after, reason, widens, toolCount, tools }: ToolTra
 export function outcomeWords({ after, reason }: Pick<StoppedCalls, "after" | "reason">): string {
   return `${levelWords[after]}${reason ? ` (${reason})` : ""}`;
 }
+
+/** The tool that was called, or the method if it was no tool. */
+export function calledName({ method, tool }: StoppedCalls): string {
+  return method === "tools/call" ? tool : method;
+}

@@ -1,3 +1,4 @@
+export * from "./audit-change.ts";
 export * from "./client-setups.ts";
 export * from "./count.ts";
 export * from "./definition-diff.ts";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type AuditChange, type AuditEvent, AuditOutcome } from "@teamgate/api";
+import { changeSubject } from "@teamgate/wording";
 import { label, time } from "../admin/cells.ts";
 import { idOrName, memberRef } from "../admin/references.ts";
 import { listCommand } from "../command/definition.ts";
@@ -11,9 +12,9 @@ import { listFlags, pauseMs, printRecords, type Source } from "./list.ts";
 
 const mostSummaries = 20;
 
-function summary({ kind, id, before, after }: AuditChange): string {
-  const { name } = after ?? before ?? {};
-  const subject = `${kind} ${typeof name === "string" ? name : id}`.trimEnd();
+function summary(change: AuditChange): string {
+  const { kind, id, before, after } = change;
+  const subject = `${kind} ${changeSubject(change) || id}`.trimEnd();
   if (before === undefined) return `created ${subject}`;
   if (after === undefined) return `deleted ${subject}`;
   const fields = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));

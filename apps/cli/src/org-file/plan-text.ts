@@ -1,7 +1,6 @@
 import type { AccessImpact, OrgPlan } from "@teamgate/api";
 import {
-  changeAudience,
-  changeEffects,
+  calledName,
   changesNothing,
   impactHeadline,
   impactOmissions,
@@ -13,7 +12,7 @@ import {
   planSections,
   reveal,
 } from "@teamgate/wording";
-import { printImpact } from "../impact/impact-text.ts";
+import { changeTitle, effectEntries, printImpact } from "../impact/impact-text.ts";
 import { type Output, present } from "../terminal/output.ts";
 
 /** GitHub takes a comment of 65,536 characters. */
@@ -37,14 +36,15 @@ export async function printPlan(out: Output, plan: OrgPlan): Promise<void> {
 function impactSections(impact: AccessImpact): PlanSection[] {
   const plain = (text: string): PlanEntry => ({ sign: " ", text, details: [] });
   const changes = [...impact.changes, ...impact.reroutes].flatMap((change) => [
-    plain(`${change.serverName} in ${change.unitPath}, for ${changeAudience(change)}`),
-    ...changeEffects(change, 20).map(({ sign, text, tools, moreTools }) => ({
-      ...{ sign, text: `  ${text}` },
-      details: tools.length > 0 ? [`  ${tools.join(", ")}${moreTools > 0 ? ` and ${moreTools} more` : ""}`] : [],
+    plain(changeTitle(change)),
+    ...effectEntries(change).map(({ sign, text, details }) => ({
+      sign,
+      text: `  ${text}`,
+      details: details.map((detail) => `  ${detail}`),
     })),
   ]);
   const stopped = impact.stoppedCalls.map((calls): PlanEntry => {
-    const what = `${calls.method === "tools/call" ? calls.tool : calls.method} on ${calls.serverName}`;
+    const what = `${calledName(calls)} on ${calls.serverName}`;
     return { sign: "-", text: `${calls.count} × ${what} by ${calls.agentName}: ${outcomeWords(calls)}`, details: [] };
   });
   const access = [...impactSummary(impact).map(plain), ...changes, ...impactOmissions(impact).map(plain)];

@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@connectrpc/connect-query";
 import { type AuditChange, type AuditEvent, AuditOutcome, AuditService, MemberService } from "@teamgate/api";
-import { visible } from "@teamgate/wording";
+import { changeSubject, visible } from "@teamgate/wording";
 import { Ban, Check, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAgents, useList, useServers } from "../../api/lists.ts";
@@ -90,9 +90,8 @@ export function Changes(): ReactNode {
   );
 }
 
-function nameOf({ kind, before, after }: AuditChange): string {
-  const { path, name, serverName, tool, unitPath, ownerName } = after ?? before ?? {};
-  return [path ?? name, serverName, tool, unitPath ?? ownerName].filter(Boolean).join(" · ") || sentence(kind);
+function nameOf(change: AuditChange): string {
+  return changeSubject(change) || sentence(change.kind);
 }
 
 function EventDetails({ event }: { event: AuditEvent }): ReactNode {

@@ -1,5 +1,6 @@
 import type { AccessChange, AccessImpact, StoppedCalls } from "@teamgate/api";
 import {
+  calledName,
   changeAudience,
   changeEffects,
   changesNothing,
@@ -75,8 +76,7 @@ function callsItem(calls: StoppedCalls, index: number): ReactNode {
   return (
     <li key={index}>
       <p>
-        {count(calls.count, "call")} of{" "}
-        <Foreign mono>{calls.method === "tools/call" ? calls.tool : calls.method}</Foreign> by{" "}
+        {count(calls.count, "call")} of <Foreign mono>{calledName(calls)}</Foreign> by{" "}
         <Foreign>{calls.agentName}</Foreign> would be {outcomeWords(calls)}
       </p>
       <small>
