@@ -178,7 +178,7 @@ test("rules with conditions and annotations are written, told apart and shown", 
 test("budget and compact-mode", async () => {
   const summary = "20 calls per 10 minutes to get_* on github (unit eng, each agent)";
   expect(await shell.out("budget set 20/10min --unit eng --server github --tool get_* --per-agent")).toContain(summary);
-  expect((await shell.ok("budget set 1/day --tool github__get_issue")).stderr).toContain("No discovered tool matches");
+  expect((await shell.ok("budget set 1/week --tool github__get_issue")).stderr).toContain("No discovered tool matches");
   expect(await shell.fails("budget set 100", 2)).toContain("100/minute");
   expect(await shell.out("budget list --agent bot")).toContain(summary);
   for (const { id } of await shell.json("budget list")) await shell.ok(`budget delete ${id} --yes`);

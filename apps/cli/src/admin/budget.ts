@@ -8,7 +8,7 @@ import { id, time } from "./cells.ts";
 import { agentRef, serverRef, unitRef } from "./references.ts";
 import { scopeOf } from "./scope.ts";
 
-const unitSeconds = Object.entries({ second: 1, sec: 1, minute: 60, min: 60, hour: 3600, day: 86_400 });
+const unitSeconds = Object.entries({ second: 1, sec: 1, minute: 60, min: 60, hour: 3600, day: 86_400, week: 604_800 });
 
 const rate = plainType(
   "rate",

@@ -18,7 +18,7 @@ function summary(change: AuditChange): string {
   if (before === undefined) return `created ${subject}`;
   if (after === undefined) return `deleted ${subject}`;
   const fields = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
-  return `changed ${subject} (${fields.join(" ")})`;
+  return fields.length > 0 ? `changed ${subject} (${fields.join(" ")})` : `left ${subject} as it was`;
 }
 
 function summaries(changes: readonly AuditChange[]): string[] {
