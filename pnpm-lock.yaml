@@ -186,6 +186,9 @@ catalogs:
     '@bufbuild/protobuf':
       specifier: 2.17.0
       version: 2.17.0
+    '@bufbuild/protovalidate':
+      specifier: 1.3.2
+      version: 1.3.2
     '@connectrpc/connect':
       specifier: 2.4.1
       version: 2.4.1
@@ -207,6 +210,12 @@ catalogs:
     '@types/oidc-provider':
       specifier: 9.16.1
       version: 9.16.1
+    cookie:
+      specifier: ^1.1.1
+      version: 1.1.1
+    eventsource-parser:
+      specifier: ^4.1.4
+      version: 4.1.4
     ioredis:
       specifier: 6.2.0
       version: 6.2.0
@@ -222,15 +231,27 @@ catalogs:
     openid-client:
       specifier: ^6.9.1
       version: 6.9.1
+    p-limit:
+      specifier: ^7.1.1
+      version: 7.3.3
     pino:
       specifier: ^10.4.0
       version: 10.4.0
     postgres:
       specifier: 4.4.0
       version: 4.4.0
+    standardwebhooks:
+      specifier: ^1.4.2
+      version: 1.4.2
     undici:
       specifier: 8.14.1
       version: 8.14.1
+    vite:
+      specifier: ^8.4.6
+      version: 8.4.6
+    yaml:
+      specifier: ^2.9.1
+      version: 2.9.1
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -282,7 +303,7 @@ importers:
         specifier: workspace:*
         version: link:../../packages/secret
       eventsource-parser:
-        specifier: ^4.1.4
+        specifier: 'catalog:'
         version: 4.1.4
       pino:
         specifier: 'catalog:'
@@ -370,7 +391,7 @@ importers:
         specifier: ^6.9.0
         version: 6.9.0
       eventsource-parser:
-        specifier: ^4.1.4
+        specifier: 'catalog:'
         version: 4.1.4
       jsonc-parser:
         specifier: ^3.3.1
@@ -392,7 +413,7 @@ importers:
         version: 4.6.7
     devDependencies:
       vite:
-        specifier: ^8.4.6
+        specifier: 'catalog:'
         version: 8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1)
 
   apps/console:
@@ -453,7 +474,7 @@ importers:
         specifier: ^19
         version: 19.3.0(@types/react@19.3.4)
       vite:
-        specifier: ^8.4.6
+        specifier: 'catalog:'
         version: 8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1)
 
   apps/control:
@@ -462,7 +483,7 @@ importers:
         specifier: 'catalog:'
         version: 2.17.0
       '@bufbuild/protovalidate':
-        specifier: 1.3.2
+        specifier: 'catalog:'
         version: 1.3.2(@bufbuild/protobuf@2.17.0)
       '@connectrpc/connect':
         specifier: 'catalog:'
@@ -504,7 +525,7 @@ importers:
         specifier: workspace:*
         version: link:../../packages/telemetry
       cookie:
-        specifier: ^1.1.1
+        specifier: 'catalog:'
         version: 1.1.1
       jose:
         specifier: 'catalog:'
@@ -522,7 +543,7 @@ importers:
         specifier: 'catalog:'
         version: 6.9.1
       p-limit:
-        specifier: ^7.1.1
+        specifier: 'catalog:'
         version: 7.3.3
       pino:
         specifier: 'catalog:'
@@ -547,7 +568,7 @@ importers:
         specifier: ^2.0.3
         version: 2.0.3
       standardwebhooks:
-        specifier: ^1.4.2
+        specifier: 'catalog:'
         version: 1.4.2
 
   apps/edge:
@@ -598,7 +619,7 @@ importers:
         specifier: ^7.2.0
         version: 7.2.0
       p-limit:
-        specifier: ^7.1.1
+        specifier: 'catalog:'
         version: 7.3.3
       pino:
         specifier: 'catalog:'
@@ -641,7 +662,7 @@ importers:
         specifier: workspace:*
         version: link:../packages/testkit
       eventsource-parser:
-        specifier: ^4.1.4
+        specifier: 'catalog:'
         version: 4.1.4
       mcp-proxy:
         specifier: 6.11.8
@@ -677,7 +698,7 @@ importers:
         specifier: 'catalog:'
         version: 2.17.0
       '@bufbuild/protovalidate':
-        specifier: 1.3.2
+        specifier: 'catalog:'
         version: 1.3.2(@bufbuild/protobuf@2.17.0)
       '@connectrpc/connect':
         specifier: 'catalog:'
@@ -729,7 +750,7 @@ importers:
         specifier: workspace:*
         version: link:../secret
       eventsource-parser:
-        specifier: ^4.1.4
+        specifier: 'catalog:'
         version: 4.1.4
       undici:
         specifier: 'catalog:'
@@ -738,14 +759,11 @@ importers:
       '@teamgate/testkit':
         specifier: workspace:*
         version: link:../testkit
-      fast-check:
-        specifier: ^5.0.1
-        version: 5.0.1
 
   packages/org-file:
     dependencies:
       yaml:
-        specifier: ^2.9.1
+        specifier: 'catalog:'
         version: 2.9.1
       zod:
         specifier: 'catalog:'
@@ -810,7 +828,7 @@ importers:
         specifier: workspace:*
         version: link:../api
       cookie:
-        specifier: ^1.1.1
+        specifier: 'catalog:'
         version: 1.1.1
       ioredis:
         specifier: 'catalog:'
@@ -877,7 +895,7 @@ importers:
         specifier: ^4.14.1
         version: 4.14.1
       eventsource-parser:
-        specifier: ^4.1.4
+        specifier: 'catalog:'
         version: 4.1.4
       jose:
         specifier: 'catalog:'
@@ -889,10 +907,10 @@ importers:
         specifier: 'catalog:'
         version: 4.4.0
       standardwebhooks:
-        specifier: ^1.4.2
+        specifier: 'catalog:'
         version: 1.4.2
       yaml:
-        specifier: ^2
+        specifier: 'catalog:'
         version: 2.9.1
       zod:
         specifier: 'catalog:'
