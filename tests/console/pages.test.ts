@@ -1,4 +1,4 @@
-import { PolicyAction, Visibility } from "@teamgate/api";
+import { AuthMode, PolicyAction, Visibility } from "@teamgate/api";
 import { connectClient, serveOnLoopback, startAuthorizationServer, startUpstream } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
@@ -64,6 +64,7 @@ test("a webhook's secret is shown once, and its test says what went wrong", asyn
   await page.getByRole("button", { name: "Save", exact: true }).click();
   expect(await page.getByRole("figure", { name: "signing secret" }).textContent()).toMatch(/^whsec_\S{44}/);
   await page.getByRole("button", { name: "Done" }).click();
+  await expect.poll(() => page.evaluate(() => document.activeElement.ariaLabel)).toBe("Edit");
   await page.getByRole("button", { name: "Test", exact: true }).click();
   await page.getByRole("button", { name: "Send" }).click();
   expect(await page.getByRole("alert").textContent()).toContain("The receiver cannot be reached");
@@ -104,8 +105,12 @@ test("a rule's condition is checked, shown in the matrix, and edited in place", 
 
   await edit().click();
   await page.getByLabel("Condition").fill("has(args.number) &&\nargs.number > 9");
+  await page.getByLabel("Except").fill("misspelt");
   await page.getByRole("button", { name: "Save the rule" }).click();
-  await own.getByText("args.number > 9").waitFor();
+  // A new condition makes a new rule, and what is said of it must outlive the row of the old one.
+  await page.locator(".items").getByText("args.number > 9").waitFor();
+  await page.getByText('The exception "misspelt" matches no discovered tool').waitFor();
+  await page.getByRole("button", { name: "Done" }).click();
   const { policies } = await system.admin.policies.listToolPolicies({});
   const saved = policies.filter(({ condition }) => condition);
   expect(saved).toMatchObject([{ condition: "has(args.number) &&\nargs.number > 9", enforced: true }]);
@@ -140,6 +145,7 @@ describe("controls follow the role", () => {
     await page.getByRole("radiogroup").getByText("Allow", { exact: true }).click();
     await page.getByRole("button", { name: "Save the rule" }).click();
     await page.getByText(/set by org-admin, overrides it/).waitFor();
+    await page.getByRole("button", { name: "Done" }).click();
 
     await go(page, org.paths.approvals);
     expect(await buttons(page.getByRole("main"))).toEqual([
@@ -251,6 +257,33 @@ test("an admin changes a binding, an agent's tools, a group and a member", async
   await act(page, "Edit", "Save", (dialog) => dialog.getByLabel("Description").fill("Charts"));
   await page.getByText("Charts").waitFor();
   expect(await page.getByRole("region", { name: "Registration" }).textContent()).toContain("Approved");
+});
+
+test("an agent's page says what of its secrets and its allowlist has no effect", async () => {
+  const { agents, servers } = system.admin;
+  const unitId = await org.unit("idle");
+  const upstream = { tools: ["read"], accepts: (secret) => secret === "good" };
+  const [serverId, revokedId] = [
+    await org.server("vault", upstream, { authMode: AuthMode.BEARER }),
+    await org.server("former", { tools: [] }),
+  ];
+  for (const id of [serverId, revokedId]) await org.bind(id, unitId);
+  const allowlist = { entries: [{ serverId, tool: "raed" }, { serverId: revokedId }] };
+  const { agent } = await agents.registerAgent({ name: "idle-bot", unitIds: [unitId], allowlist });
+  await servers.revokeMCPServer({ serverId: revokedId });
+
+  await go(page, `/agents/${agent.id}`);
+  await act(page, "Set the secret of idle-bot for vault", "Store the secret", (dialog) =>
+    dialog.getByLabel("Token").fill("bad"),
+  );
+  await expect
+    .poll(() => page.getByRole("table", { name: "Secrets" }).textContent())
+    .toMatch(/Its last discovery failed.*401.*Not used in idle,/);
+  await act(page, "Change tools", "Save", async (dialog) => {
+    await dialog.getByText("also names former").waitFor();
+    await dialog.getByRole("checkbox", { name: "raed not listed" }).uncheck();
+  });
+  expect((await agents.getAgent({ agentId: agent.id })).agent.allowlist.entries).toEqual([]);
 });
 
 test("a dialog writes nothing once someone else has changed what it is about", async () => {
@@ -418,7 +451,7 @@ test("a stranger's tool names and descriptions stay text, with hidden characters
   await open(page, `/teams/${unitId}`);
   await cellsOf(page, markup).click();
   await page.getByRole("heading", { name: markup }).waitFor();
-  await act(page, "Deny for the team", "Deny for the team");
+  await act(page, "Deny for the team", "Deny for the team", (dialog) => dialog.getByText("allowed → denied").waitFor());
   await page.getByText("denied_by_policy").waitFor();
   expect(await page.locator(":is(main, [role=dialog]) :is(img, script, b)").count()).toBe(0);
 });

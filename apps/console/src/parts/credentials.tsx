@@ -1,7 +1,9 @@
-import { AuthMode, GrantType, type MCPServer, type MCPServerCredential } from "@teamgate/api";
+import { AuthMode, GrantType, type MCPServer, type MCPServerCredential, MCPServerService } from "@teamgate/api";
 import { ExternalLink, KeyRound, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
+import { useList } from "../api/lists.ts";
+import { useViewer } from "../api/viewer.ts";
 import { Action } from "../ui/dialogs.tsx";
 import { Field } from "../ui/fields.tsx";
 import { Notice } from "../ui/states.tsx";
@@ -30,14 +32,21 @@ export const secretField = {
 } as const;
 
 export function CredentialState({ credential }: Pick<CredentialProps, "credential">): ReactNode {
+  const catalogs = useList(
+    MCPServerService.method.listMCPServerCatalogs,
+    useViewer().oversees && credential !== undefined && { serverId: credential.serverId },
+    (page) => page.catalogs,
+  );
   if (!credential) return <span className="soft">Not set</span>;
+  const failed = catalogs.data?.find(({ credentialId, error }) => credentialId === credential.id && error);
+  const problem = credential.problem || (failed && `Its last discovery failed: ${failed.error}`);
   return (
     <div className="lines">
       <span>Set, version {credential.version}</span>
       <Byline verb="Stored" by={credential.setBy} at={credential.setAt} />
-      {credential.problem && (
+      {problem && (
         <Notice tone="warn">
-          <Foreign>{credential.problem}</Foreign>
+          <Foreign>{problem}</Foreign>
         </Notice>
       )}
     </div>

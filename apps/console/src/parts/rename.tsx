@@ -9,6 +9,7 @@ export function Rename({ name, write }: { name: string; write(name: string): Pro
       label="Rename"
       icon={Pencil}
       title={`Rename ${name}`}
+      basis={name}
       effect="URLs, keys and access stay as they are."
       run={(values) => write(values.text("name")).then(() => "Renamed")}
     >

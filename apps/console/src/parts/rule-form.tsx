@@ -158,26 +158,28 @@ function Flag({ name, initial = false, children }: { name: string; initial?: boo
 }
 
 function outcomeOf({ shadowedBy: [deny], matchedTools, warnings }: SetToolPolicyResponse): ReactNode {
-  if (deny) {
-    return (
-      <Notice tone="warn">
-        Saved, but the deny of <Foreign mono>{deny.tool}</Foreign> for {ownerOf(deny)}, set by {deny.setBy?.name},
-        overrides it. A deny wins at any level.
-      </Notice>
-    );
+  if (!deny && matchedTools > 0 && warnings.length === 0) {
+    return `Saved the rule, which matches ${count(matchedTools, "tool")}`;
   }
-  if (matchedTools === 0) {
-    return (
-      <Notice tone="warn">
-        Saved, but it matches none of the server's known tools. Check the spelling: a pattern is over the server's own
-        names, without its prefix.
-      </Notice>
-    );
-  }
-  if (warnings.length === 0) return `Saved the rule, which matches ${count(matchedTools, "tool")}`;
-  return warnings.map((warning) => (
-    <Notice key={warning} tone="warn">
-      Saved. <Foreign>{warning}</Foreign>
-    </Notice>
-  ));
+  return (
+    <>
+      <p>The rule is saved, but it may not do what you meant.</p>
+      {deny && (
+        <Notice tone="warn">
+          The deny of <Foreign mono>{deny.tool}</Foreign> for {ownerOf(deny)}, set by {deny.setBy?.name}, overrides it.
+          A deny wins at any level.
+        </Notice>
+      )}
+      {matchedTools === 0 && (
+        <Notice tone="warn">
+          It matches no known tool. Check the spelling: a pattern is over the server's own names, without its prefix.
+        </Notice>
+      )}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          <Foreign>{warning}</Foreign>
+        </Notice>
+      ))}
+    </>
+  );
 }

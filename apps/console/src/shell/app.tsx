@@ -6,6 +6,7 @@ import { useList } from "../api/lists.ts";
 import { type Connection, useLiveOrg } from "../api/live.ts";
 import { Viewer, ViewerContext } from "../api/viewer.ts";
 import { Button } from "../ui/button.tsx";
+import { Results } from "../ui/dialogs.tsx";
 import { Failure, Loading, Notice } from "../ui/states.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { Boundary } from "./boundary.tsx";
@@ -25,7 +26,9 @@ export function App(): ReactNode {
   if (viewer) {
     return (
       <ViewerContext value={viewer}>
-        <Shell connection={connection} />
+        <Results>
+          <Shell connection={connection} />
+        </Results>
       </ViewerContext>
     );
   }

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { Button, type ButtonLook } from "./button.tsx";
 import { Form, type FormProps } from "./form.tsx";
@@ -9,7 +9,7 @@ interface PanelProps {
   readonly subtitle?: ReactNode;
   /** A drawer is for reading, so a click beside it closes it. */
   readonly shape?: "drawer" | "wide";
-  /** It shows a secret for the only time, so no stray key closes it. */
+  /** It may show a secret for the only time, so no stray key closes it. */
   readonly sticky?: boolean;
   onClose(): void;
   readonly children: ReactNode;
@@ -40,6 +40,31 @@ export function Panel({ title, subtitle, shape, sticky, onClose, children }: Pan
   );
 }
 
+type Result = Pick<PanelProps, "title" | "children">;
+
+const ShowResult = createContext<(result: Result) => void>(() => {});
+
+/** Shows what an `Action` has to say after its write. That write may well have taken the action's button off the page. */
+export function Results({ children }: { children: ReactNode }): ReactNode {
+  const [result, setResult] = useState<Result>();
+  const close = (): void => setResult(undefined);
+  return (
+    <ShowResult value={setResult}>
+      {children}
+      {result && (
+        <Panel title={result.title} sticky onClose={close}>
+          <div className="form">
+            {result.children}
+            <div className="form-buttons">
+              <Button label="Done" variant="primary" onPress={close} autoFocus />
+            </div>
+          </div>
+        </Panel>
+      )}
+    </ShowResult>
+  );
+}
+
 interface ActionProps extends ButtonLook, Pick<FormProps, "run" | "danger" | "children"> {
   readonly title: ReactNode;
   /** What will follow from it, said before it is confirmed. */
@@ -64,7 +89,8 @@ export function Action({
   onOpen,
   ...button
 }: ActionProps): ReactNode {
-  const [open, setOpen] = useState<{ basis?: unknown; result?: ReactNode }>();
+  const showResult = use(ShowResult);
+  const [open, setOpen] = useState<{ basis: unknown }>();
   const close = (): void => setOpen(undefined);
   const runIfCurrent: typeof run = async (values) => {
     if (JSON.stringify(basis) === JSON.stringify(open?.basis)) return run(values);
@@ -80,24 +106,20 @@ export function Action({
         }}
       />
       {open && (
-        <Panel title={title} shape={wide ? "wide" : undefined} sticky={Boolean(open.result)} onClose={close}>
-          {open.result ? (
-            <div className="form">
-              {open.result}
-              <div className="form-buttons">
-                <Button label="Done" variant="primary" onPress={close} autoFocus />
-              </div>
-            </div>
-          ) : (
-            <Form
-              {...{ run: runIfCurrent, danger, submit: submit ?? button.label }}
-              onDone={(result) => setOpen(result ? { result } : undefined)}
-              secondary={<Button label="Cancel" onPress={close} />}
-            >
-              {effect && <p className="soft">{effect}</p>}
-              {children}
-            </Form>
-          )}
+        <Panel title={title} shape={wide ? "wide" : undefined} onClose={close}>
+          <Form
+            run={runIfCurrent}
+            danger={danger}
+            submit={submit ?? button.label}
+            onDone={(result) => {
+              close();
+              if (result) showResult({ title, children: result });
+            }}
+            secondary={<Button label="Cancel" onPress={close} />}
+          >
+            {effect && <p className="soft">{effect}</p>}
+            {children}
+          </Form>
         </Panel>
       )}
     </>

@@ -44,7 +44,12 @@ export function AgentCredentials({ agent, offers }: AccessProps): ReactNode {
             empty={null}
             columns={{
               server: ({ id, name }) => <NameLink href={`/servers/${id}`}>{name}</NameLink>,
-              secret: ({ id }) => <CredentialState credential={held.get(id)} />,
+              secret: ({ id }) => (
+                <div className="lines">
+                  <CredentialState credential={held.get(id)} />
+                  <Unused offer={offers.find(({ serverId }) => serverId === id)} />
+                </div>
+              ),
             }}
             actions={(server) =>
               maySet && (
@@ -61,6 +66,13 @@ export function AgentCredentials({ agent, offers }: AccessProps): ReactNode {
       </Loaded>
     </Card>
   );
+}
+
+function Unused({ offer }: { offer: Offer | undefined }): ReactNode {
+  const viewer = useViewer();
+  const paths = offer?.teamSecretIn.map((id) => viewer.unit(id)?.path) ?? [];
+  if (paths.length === 0) return null;
+  return <small>Not used in {paths.join(", ")}, where the binding takes one secret for the team.</small>;
 }
 
 export function AgentRules({ agent, offers }: AccessProps): ReactNode {

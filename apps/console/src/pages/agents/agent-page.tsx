@@ -3,7 +3,7 @@ import { type Agent, AgentService } from "@teamgate/api";
 import { Grid3x3, Pencil, UserX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "../../api/client.ts";
-import { useList } from "../../api/lists.ts";
+import { useList, useServers } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { CompactModeCard } from "../../parts/compact-mode.tsx";
 import { TeamChips } from "../../parts/links.tsx";
@@ -14,7 +14,7 @@ import { LinkButton } from "../../ui/button.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Checklist, named } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Loaded, Notice } from "../../ui/states.tsx";
 import { Facts, Time } from "../../ui/text.tsx";
 import { BudgetsCard } from "../budgets/budgets-card.tsx";
 import { AgentCredentials, AgentRules } from "./agent-access.tsx";
@@ -132,6 +132,10 @@ function ChangeTeams({ agent }: { agent: Agent }): ReactNode {
 
 function ChangeTools({ agent, offers }: { agent: Agent; offers: readonly Offer[] }): ReactNode {
   const [selection, setSelection] = useState<Selection>();
+  const listed = new Set(agent.allowlist?.entries.map(({ serverId }) => serverId));
+  const lost = (useServers().data ?? [])
+    .filter(({ id }) => listed.has(id) && !offers.some(({ serverId }) => serverId === id))
+    .map(({ name }) => name);
   return (
     <Action
       {...{ label: "Change tools", icon: Pencil, title: `The tools of ${agent.name}`, submit: "Save", wide: true }}
@@ -144,6 +148,11 @@ function ChangeTools({ agent, offers }: { agent: Agent; offers: readonly Offer[]
       }
     >
       <ToolPicker offers={offers} selection={selection} onChange={setSelection} />
+      {selection && lost.length > 0 && (
+        <Notice tone="warn">
+          The allowlist also names {lost.join(", ")}, which none of the agent's teams has now. Saving takes that out.
+        </Notice>
+      )}
     </Action>
   );
 }

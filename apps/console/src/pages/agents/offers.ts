@@ -5,21 +5,28 @@ import type { Offer } from "./selection.ts";
 
 /** All that some teams have between them. */
 export function useOffers(unitIds: readonly string[]): UseQueryResult<Offer[]> {
-  return useQuery({ queryKey: ["connect-query", "offers", unitIds], queryFn: () => loadOffers(unitIds) });
+  return useQuery({
+    queryKey: ["connect-query", "offers", unitIds],
+    queryFn: ({ signal }) => loadOffers(unitIds, signal),
+  });
 }
 
-async function loadOffers(unitIds: readonly string[]): Promise<Offer[]> {
-  const offers = new Map<string, Offer & { tools: Map<string, boolean> }>();
+async function loadOffers(unitIds: readonly string[], signal: AbortSignal): Promise<Offer[]> {
+  const offers = new Map<string, Offer & { tools: Map<string, boolean>; teamSecretIn: string[] }>();
   for (const unitId of unitIds) {
     // A server whose tools are not known yet has no row in the matrix, and is on offer all the same.
-    for await (const { servers } of pages((pageToken) => api.teamViews.listTeamServers({ unitId, pageToken }))) {
-      for (const { member } of servers) {
-        if (!member || member.leftOut || offers.has(member.serverId)) continue;
-        offers.set(member.serverId, { serverId: member.serverId, serverName: member.serverName, tools: new Map() });
+    for await (const { servers } of pages((pageToken) =>
+      api.teamViews.listTeamServers({ unitId, pageToken }, { signal }),
+    )) {
+      for (const { member, perAgent } of servers) {
+        if (!member || member.leftOut) continue;
+        const { serverId, serverName } = member;
+        if (!offers.has(serverId)) offers.set(serverId, { serverId, serverName, tools: new Map(), teamSecretIn: [] });
+        if (!perAgent) offers.get(serverId)?.teamSecretIn.push(unitId);
       }
     }
     for await (const { entries } of pages((pageToken) =>
-      api.entitlements.getTeamEntitlementMatrix({ unitId, pageToken }),
+      api.entitlements.getTeamEntitlementMatrix({ unitId, pageToken }, { signal }),
     )) {
       for (const { serverId, tool, reason } of entries) {
         const tools = offers.get(serverId)?.tools;

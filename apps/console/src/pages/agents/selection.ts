@@ -6,6 +6,8 @@ export interface Offer {
   readonly serverName: string;
   /** With whether a guardrail denies it in every one of those teams. */
   readonly tools: ReadonlyMap<string, boolean>;
+  /** Those of the teams whose binding takes no agent's own secret. */
+  readonly teamSecretIn: readonly string[];
 }
 
 /** For each server, all of it (tools that it gains later too) or some tools. Undefined inherits everything. */
@@ -36,6 +38,12 @@ export function allowlistOf(selection: Selection, offers: readonly Offer[]): { e
 
 export function chosenOf(selection: Selection, serverId: string): "all" | ReadonlySet<string> {
   return selection ? (selection.get(serverId) ?? new Set()) : "all";
+}
+
+/** The chosen tools that the server does not list: misspelt, withdrawn, or yet to come. */
+export function unlistedOf(selection: Selection, offer: Offer): string[] {
+  const chosen = chosenOf(selection, offer.serverId);
+  return chosen === "all" ? [] : [...chosen].filter((tool) => !offer.tools.has(tool));
 }
 
 /** Ticks or clears a whole server, or one tool of it. Only a tick of the server itself makes it whole again. */

@@ -6,7 +6,7 @@ import { Check, Search } from "../../ui/fields.tsx";
 import { includesText } from "../../ui/format.ts";
 import { Empty, Notice } from "../../ui/states.tsx";
 import { Foreign } from "../../ui/text.tsx";
-import { chosenOf, type Offer, type Selection, toggled } from "./selection.ts";
+import { chosenOf, type Offer, type Selection, toggled, unlistedOf } from "./selection.ts";
 
 const toolsShown = 60;
 
@@ -19,6 +19,7 @@ interface PickerProps {
 /** Offers only what the teams have, so it can narrow and never widen. */
 export function ToolPicker({ offers, selection, onChange }: PickerProps): ReactNode {
   const [search, setSearch] = useState("");
+  const [saved] = useState(selection);
   if (offers.length === 0) {
     return (
       <Empty icon={Server} title="These teams have no servers yet">
@@ -42,7 +43,8 @@ export function ToolPicker({ offers, selection, onChange }: PickerProps): ReactN
       <ul className="items boxed">
         {offers.map((offer) => {
           const chosen = chosenOf(selection, offer.serverId);
-          const matching = [...offer.tools].filter(([tool]) => includesText(`${offer.serverName}__${tool}`, search));
+          const tools = [...unlistedOf(saved, offer).map((tool) => [tool, false] as const), ...offer.tools];
+          const matching = tools.filter(([tool]) => includesText(`${offer.serverName}__${tool}`, search));
           const toggle = (on: boolean, tool?: string): void => onChange(toggled(selection, offers, offer, on, tool));
           return (
             <li key={offer.serverId}>
@@ -50,7 +52,7 @@ export function ToolPicker({ offers, selection, onChange }: PickerProps): ReactN
                 <Check checked={chosen === "all" || (chosen.size > 0 && "some")} onChange={(on) => toggle(on)}>
                   <strong>{offer.serverName}</strong>
                   <small>
-                    {chosen === "all" ? "The whole server" : `${chosen.size} of ${count(offer.tools.size, "tool")}`}
+                    {chosen === "all" ? "The whole server" : `${chosen.size} of ${count(tools.length, "tool")}`}
                   </small>
                 </Check>
                 <div className="tool-checks">
@@ -68,6 +70,7 @@ export function ToolPicker({ offers, selection, onChange }: PickerProps): ReactN
                         onChange={(on) => toggle(on, tool)}
                       >
                         <Foreign mono>{tool}</Foreign>
+                        {!offer.tools.has(tool) && <small>not listed</small>}
                       </Check>
                     ),
                   )}

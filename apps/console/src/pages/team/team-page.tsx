@@ -72,6 +72,7 @@ function Administer({ unit }: { unit: Unit }): ReactNode {
       />
       <Action
         {...{ label: "Move", icon: FolderInput, title: `Move ${path}` }}
+        basis={unit.parentId}
         effect="It and the teams below it lose the servers, secrets and guardrails that they inherit now, and get those of the new place."
         run={async (values) => {
           const value = values.text("parent");

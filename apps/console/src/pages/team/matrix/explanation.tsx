@@ -13,6 +13,7 @@ import { Ban, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../../api/client.ts";
 import { useViewer } from "../../../api/viewer.ts";
+import { Preview } from "../../../parts/impact/preview.tsx";
 import { delegated, rungs, stepOutcomes } from "../../../parts/looks.ts";
 import { Badge } from "../../../ui/badge.tsx";
 import { Button, LinkButton } from "../../../ui/button.tsx";
@@ -56,20 +57,18 @@ export function ExplanationDrawer({
     ? `${agentName ?? "the agent"} in ${unit.path}`
     : `an agent of ${unit.path} with nothing of its own`;
 
+  const rule = { serverId, tool, action: PolicyAction.DENY, scope: { case: "unitId", value: unit.id } } as const;
   const deny = (
     <Action
       {...{ label: "Deny for the team", icon: Ban, danger: true, title: `Deny ${visible(tool)} for ${unit.path}?` }}
       effect={`From the next call on, no agent in ${unit.path} or a team below it can see or call this tool${tool.includes("*") ? ", or any other that its * matches" : ""}.`}
       run={async () => {
-        await api.policies.setToolPolicy({
-          serverId,
-          tool,
-          action: PolicyAction.DENY,
-          scope: { case: "unitId", value: unit.id },
-        });
+        await api.policies.setToolPolicy(rule);
         return `Denied ${visible(tool)}`;
       }}
-    />
+    >
+      <Preview of={() => ({ case: "setPolicy", value: rule })} />
+    </Action>
   );
   return (
     <Panel title={<Foreign mono>{tool}</Foreign>} subtitle={`For ${who}`} shape="drawer" onClose={onClose}>
