@@ -64,7 +64,9 @@ export function cellsOf(page: Page, tool: string) {
 /** What axe finds serious or critical. */
 export async function seriousFindings(page: Page) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"], preload: false }));
+  // The rule that is left out is costly, and finds nothing worse than moderate.
+  const options = { resultTypes: ["violations"], preload: false, rules: { region: { enabled: false } } };
+  const { violations } = await page.evaluate((options) => globalThis.axe.run(options), options);
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));

@@ -7,6 +7,8 @@ import { act, cellsOf, go, laptop, open, phone, seriousFindings, signIn } from "
 import { buildLargeTeam } from "./large-team.ts";
 import { buildSampleOrg, pageNames } from "./sample-org.ts";
 
+// A console that is open reads its page again after every write, whoever makes it.
+const resting = "about:blank";
 let system, browser, org, page, problems;
 
 beforeAll(async () => {
@@ -32,29 +34,6 @@ test.each(pageNames)("the page %s passes axe, dark on a phone and light on a lap
     expect.soft(await seriousFindings(page), colorScheme).toEqual([]);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(viewport.width);
   }
-});
-
-test("a manager follows a held call's link, sees what will run and approves it, and the inbox keeps up", async () => {
-  const visit = await signIn(browser, system.admin, org.people.manager.id);
-  onTestFinished(() => visit.page.close());
-  const { page } = visit;
-  await open(page, org.paths["held-calls"]);
-  const rows = () => page.getByRole("table", { name: "Held calls" }).locator("tbody tr").count();
-  expect(await rows()).toBe(1);
-  const args = { note: "<img src=x onerror=alert(1)>\u202eok" };
-  const { url } = (await org.merge(args))._meta["teamgate/heldCall"];
-  await expect.poll(rows).toBe(2);
-
-  await open(page, url);
-  expect(await page.locator("pre").textContent()).toBe('{\n  "note": "<img src=x onerror=alert(1)>\\u202eok"\n}');
-  await act(page, "Approve", "Approve");
-  expect((await org.merge(args)).isError).toBeUndefined();
-  await page.locator(".page-head").getByText("Sent").waitFor();
-
-  await open(page, (await org.merge(args))._meta["teamgate/heldCall"].url);
-  await act(page, "Reject", "Reject", (dialog) => dialog.getByLabel("Note").fill("Not twice"));
-  expect((await org.merge(args)).content[0].text).toContain("Not twice");
-  expect(visit.problems).toEqual([]);
 });
 
 test("a webhook's secret is shown once, and its test says what went wrong", async () => {
@@ -86,7 +65,7 @@ test("the team page says where each server comes from, and a group why it is ref
 });
 
 test("a rule's condition is checked, shown in the matrix, and edited in place", async () => {
-  await open(page, org.paths.guardrails);
+  await go(page, org.paths.guardrails);
   const own = page.getByRole("list", { name: "This team's rules" });
   const edit = () =>
     own.getByRole("listitem").filter({ hasText: "create_issue" }).getByRole("button", { name: /^Edit/ });
@@ -117,24 +96,54 @@ test("a rule's condition is checked, shown in the matrix, and edited in place", 
   onTestFinished(() => system.admin.policies.deleteToolPolicy({ policyId: saved[0].id }));
   expect(await own.textContent()).toContain("Open-worldEnforced");
 
-  await open(page, `${org.paths.team}?verdict=conditional`);
+  await go(page, `${org.paths.team}?verdict=conditional`);
   await cellsOf(page, "create_issue").getByText("Conditional").first().click();
   await page.getByText("depends on the arguments").waitFor();
 });
 
 describe("controls follow the role", () => {
+  const visits = [];
+  let manager;
   async function as(role) {
-    const visit = await signIn(browser, system.admin, org.people[role].id);
-    onTestFinished(() => visit.page.close());
-    return visit.page;
+    visits.push(await signIn(browser, system.admin, org.people[role].id));
+    return visits.at(-1).page;
   }
+  beforeAll(async () => {
+    await page.goto(resting);
+    manager = await as("manager");
+  });
+  afterEach(() => expect(visits.flatMap(({ problems }) => problems.splice(0))).toEqual([]));
+  afterAll(async () => {
+    await Promise.all(visits.map(({ page }) => page.context().close()));
+    await open(page, "/teams");
+  });
   const buttons = (scope) => scope.getByRole("button").evaluateAll((all) => all.map((button) => button.ariaLabel));
   const sections = (page) => page.getByRole("navigation", { name: "Sections" }).getByRole("link").allTextContents();
   const reading = /^(Copy|Set up a client|View|Close|Definition|Details)/;
 
+  test("a manager follows a held call's link, sees what will run and approves it, and the inbox keeps up", async () => {
+    const page = manager;
+    await go(page, org.paths["held-calls"]);
+    const rows = () => page.getByRole("table", { name: "Held calls" }).locator("tbody tr").count();
+    expect(await rows()).toBe(1);
+    const args = { note: "<img src=x onerror=alert(1)>\u202eok" };
+    const { url } = (await org.merge(args))._meta["teamgate/heldCall"];
+    await expect.poll(rows).toBe(2);
+
+    await open(page, url);
+    expect(await page.locator("pre").textContent()).toBe('{\n  "note": "<img src=x onerror=alert(1)>\\u202eok"\n}');
+    await act(page, "Approve", "Approve");
+    expect((await org.merge(args)).isError).toBeUndefined();
+    await page.locator(".page-head").getByText("Sent").waitFor();
+
+    await go(page, (await org.merge(args))._meta["teamgate/heldCall"].url);
+    await act(page, "Reject", "Reject", (dialog) => dialog.getByLabel("Note").fill("Not twice"));
+    expect((await org.merge(args)).content[0].text).toContain("Not twice");
+  });
+
   test("a manager edits the team's rules, sees inherited denies locked, and approves only the binding", async () => {
-    const page = await as("manager");
-    await open(page, org.paths.guardrails);
+    const page = manager;
+    await go(page, org.paths.guardrails);
     const inherited = page.getByRole("list", { name: "Inherited rules" });
     expect(await inherited.textContent()).toMatch(/Denydelete_\*Set for the org by org-admin.*Locked/);
     expect(await buttons(inherited)).toEqual([]);
@@ -160,7 +169,7 @@ describe("controls follow the role", () => {
   });
 
   test("a manager adds a budget, cannot delete an admin's, and switches compact mode on", async () => {
-    const page = await as("manager");
+    const page = manager;
     await go(page, org.paths.team);
     await act(page, "Add a budget", "Save the budget", async (dialog) => {
       await dialog.getByLabel("Calls", { exact: true }).fill("20");
@@ -219,7 +228,7 @@ describe("controls follow the role", () => {
       "Register a server",
       "Add from registry",
     ]);
-    await open(page, `/teams/${org.ids.sales}`);
+    await go(page, `/teams/${org.ids.sales}`);
     await page.getByText("You are not in this team").waitFor();
 
     await system.admin.identity.signOutMember({ memberId: org.people.member.id });
@@ -253,7 +262,7 @@ test("an admin changes a binding, an agent's tools, a group and a member", async
   );
   await page.getByRole("row", { name: "sales Member" }).waitFor();
 
-  await open(page, `/servers/${org.ids.grafana}`);
+  await go(page, `/servers/${org.ids.grafana}`);
   await act(page, "Edit", "Save", (dialog) => dialog.getByLabel("Description").fill("Charts"));
   await page.getByText("Charts").waitFor();
   expect(await page.getByRole("region", { name: "Registration" }).textContent()).toContain("Approved");
@@ -290,7 +299,7 @@ test("a dialog writes nothing once someone else has changed what it is about", a
   const [unitId, serverId] = [await org.unit("late"), await org.server("late", { tools: ["read"] })];
   const { servers } = system.admin;
   const { binding } = await servers.createMCPServerBinding({ serverId, unitId, visibility: Visibility.PRIVATE });
-  await open(page, org.paths.approvals);
+  await go(page, org.paths.approvals);
   await page.getByRole("button", { name: "Approve late for late" }).click();
   await servers.updateMCPServerBinding({ bindingId: binding.id, visibility: Visibility.INHERIT_DOWN });
   await page.getByRole("dialog").getByText("This team and below").waitFor();
@@ -304,7 +313,7 @@ test("a server's limit that names a deleted team is shown, kept, and can be chan
   await system.admin.servers.approveMCPServer({ serverId, limit: { unitIds: [unitId] } });
   await system.admin.orgs.deleteUnit({ unitId });
   const limit = async () => (await system.admin.servers.getMCPServer({ serverId })).server.limit?.unitIds;
-  await open(page, `/servers/${serverId}`);
+  await go(page, `/servers/${serverId}`);
   await act(page, "Limit to teams limited", "Save");
   expect(await limit()).toEqual([unitId]);
   await act(page, "Limit to teams limited", "Save", async (dialog) => {
@@ -318,7 +327,7 @@ test("editing a rule keeps an exception that holds a comma", async () => {
   const rule = { serverId: await org.server("commas", { tools: ["a,b", "a"] }), tool: "*", except: ["a,b"] };
   await system.admin.servers.refreshMCPServerTools({ serverId: rule.serverId });
   await system.admin.policies.setToolPolicy({ ...rule, action: PolicyAction.REQUIRE_APPROVAL });
-  await open(page, `/servers/${rule.serverId}?tab=Guardrails`);
+  await go(page, `/servers/${rule.serverId}?tab=Guardrails`);
   await act(page, "Edit the rule *", "Save the rule", (dialog) => dialog.getByText("Deny", { exact: true }).click());
   const { policies } = await system.admin.policies.listToolPolicies({ serverId: rule.serverId });
   expect(policies).toMatchObject([{ ...rule, action: PolicyAction.DENY }]);
@@ -359,7 +368,7 @@ describe("OAuth servers", () => {
     });
     const unitId = await org.unit(name);
     const { apiKey } = await system.admin.agents.registerAgent({ name: `${name}-bot`, unitIds: [unitId] });
-    await open(page, `/teams/${unitId}`);
+    await go(page, `/teams/${unitId}`);
     await act(page, "Register a server", "Register", async (dialog) => {
       await dialog.getByLabel("Name", { exact: true }).fill(name);
       await dialog.getByLabel("URL", { exact: true }).fill(upstream.url);
@@ -441,14 +450,14 @@ test("a stranger's tool names and descriptions stay text, with hidden characters
   await org.bind(serverId, unitId);
   await system.admin.servers.refreshMCPServerTools({ serverId });
 
-  await open(page, `/servers/${serverId}`);
+  await go(page, `/servers/${serverId}`);
   const listed = await page.getByRole("table", { name: "Tools" }).textContent();
   for (const text of [markup, "safe\\u202eetirw", '<a href="javascript:alert(2)">more</a>\\u{e0041}'])
     expect(listed).toContain(text);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(laptop.width);
   expect(await page.locator("main :is(img, script, b, [href^=javascript])").count()).toBe(0);
 
-  await open(page, `/teams/${unitId}`);
+  await go(page, `/teams/${unitId}`);
   await cellsOf(page, markup).click();
   await page.getByRole("heading", { name: markup }).waitFor();
   await act(page, "Deny for the team", "Deny for the team", (dialog) => dialog.getByText("allowed → denied").waitFor());
@@ -463,7 +472,7 @@ test("an admin reviews a server's changes, and accepts only what was on the scre
   const served = async () => (await system.admin.servers.listMCPServerTools({ serverId })).tools;
   await refresh({});
   await refresh({ text: "Adds.\u202e<img src=x>" });
-  await open(page, "/approvals");
+  await go(page, "/approvals");
   await page.getByRole("link", { name: "Review" }).click();
   await page.getByText(String.raw`"Adds.\u202e<img src=x>"`).waitFor();
   expect(await seriousFindings(page)).toEqual([]);
@@ -480,7 +489,7 @@ test("an admin reviews a server's changes, and accepts only what was on the scre
 });
 
 test("the content security policy stops inline script and style, and markup from a string", async () => {
-  await open(page, "/teams");
+  await go(page, "/teams");
   const outcomes = await page.evaluate(() =>
     [
       () => Object.assign(document.body, { innerHTML: "<p>" }),
@@ -531,6 +540,7 @@ test("a page of another origin can neither write with the session nor frame the 
 });
 
 test("a large matrix renders a bounded number of cells, reaches its far corner, and filters", async () => {
+  await page.goto(resting);
   const large = await buildLargeTeam(system.admin, 40);
   onTestFinished(large.close);
   await open(page, `/teams/${large.unitId}`);

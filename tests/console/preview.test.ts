@@ -1,9 +1,11 @@
+import { readFile } from "node:fs/promises";
 import { Visibility } from "@teamgate/api";
-import { connectClient } from "@teamgate/testkit";
+import { connectClient, startUpstream } from "@teamgate/testkit";
 import { startBrowser } from "@teamgate/testkit/browser";
 import { startSystem } from "@teamgate/testkit/system";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { go, seriousFindings, signIn } from "./driver.ts";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { apply, exported } from "../../apps/control/test/org-files.ts";
+import { act, go, seriousFindings, signIn } from "./driver.ts";
 import { orgBuilder } from "./sample-org.ts";
 
 const hostile = "<img src=x onerror=alert(1)>";
@@ -72,4 +74,50 @@ test("a rule is previewed as it is typed, with the calls that it would have refu
   await page.getByLabel("Except (optional)").fill("x".repeat(1025));
   await expect.poll(preview).toMatch(/^No preview: .*except/);
   expect((await system.admin.policies.listToolPolicies({})).policies).toEqual([]);
+});
+
+test("the org is exported, edited, planned and applied", async () => {
+  const { admin } = system;
+  const upstream = await startUpstream({ era: "modern", tools: ["read", "<b>refund</b>"] });
+  onTestFinished(() => upstream.close());
+  await apply(admin, {
+    units: { support: {} },
+    servers: {
+      ledger: { url: upstream.url, auth: "none", status: "approved", bindings: { support: { status: "revoked" } } },
+    },
+    agents: { helper: { units: ["support"] } },
+  });
+  await go(page, "/code");
+  const editor = page.getByRole("textbox", { name: "The org file" });
+  const plan = page.getByRole("region", { name: "The plan" });
+  const applyButton = page.getByRole("button", { name: "Apply", exact: true });
+  async function planText(text, expected) {
+    await editor.fill(text);
+    await page.getByRole("button", { name: "Plan", exact: true }).click();
+    await plan.getByText(expected).first().waitFor();
+  }
+
+  await page.getByRole("button", { name: "Export the org" }).click();
+  await expect.poll(() => editor.inputValue()).toContain("version: 1");
+  const text = await editor.inputValue();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download" }).click(),
+  ]);
+  expect(await readFile(await download.path(), "utf8")).toBe(text);
+  await planText(text, "No changes.");
+  await planText("version: 1\nagents:\n  bot:\n    units: [sales]", /org.yaml:4:13: agents.bot.units\[0\]/);
+
+  const granted = text.replace("revoked", "approved");
+  await planText(
+    `${granted}assertions: [{ unit: support, server: ledger, tool: "*refund*", verdict: deny }]`,
+    "0 of 1 hold",
+  );
+  expect(await applyButton.count()).toBe(0);
+  expect(await seriousFindings(page)).toEqual([]);
+
+  await planText(granted, "This widens access.");
+  expect(await plan.getByRole("list", { name: "Changes in access" }).innerText()).toContain("<b>refund</b>");
+  await act(page, "Apply", "Apply the plan");
+  expect((await exported(admin)).servers.ledger.bindings.support).toEqual({ status: "approved" });
 });

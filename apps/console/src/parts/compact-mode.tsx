@@ -33,7 +33,12 @@ export function CompactModeCard({ scope, manages }: CompactModeProps): ReactNode
   const mode = query.data?.setting?.mode;
   const change = (
     <Action
-      {...{ label: "Change", of: "compact mode", icon: Pencil, title: "Compact mode", submit: "Save", basis: mode }}
+      label="Change"
+      of="compact mode"
+      icon={Pencil}
+      title="Compact mode"
+      submit="Save"
+      basis={mode}
       effect="No verdict changes. Connected clients are told that their list of tools has changed."
       run={(values) =>
         api.compactMode

@@ -1,10 +1,10 @@
 import { AuthMode, GrantType, type MCPServer, type MCPServerCredential, MCPServerService } from "@teamgate/api";
-import { ExternalLink, KeyRound, Trash2 } from "lucide-react";
+import { ExternalLink, KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { useList } from "../api/lists.ts";
 import { useViewer } from "../api/viewer.ts";
-import { Action } from "../ui/dialogs.tsx";
+import { Action, DeleteAction } from "../ui/dialogs.tsx";
 import { Field } from "../ui/fields.tsx";
 import { Notice } from "../ui/states.tsx";
 import { Byline, Foreign } from "../ui/text.tsx";
@@ -64,8 +64,9 @@ export function CredentialActions(props: CredentialProps): ReactNode {
     <>
       {connects(server) ? <Connect {...props} /> : <SetSecret {...props} />}
       {credential && (
-        <Action
-          {...{ label: "Delete the secret", of, icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+        <DeleteAction
+          label="Delete the secret"
+          of={of}
           title={`Delete the secret ${of}?`}
           effect="It cannot be brought back. Calls that used it present the next credential that their binding accepts, or are denied."
           run={() =>
@@ -83,7 +84,11 @@ function SetSecret({ server, scope, owner, credential, users }: CredentialProps)
   const of = `of ${owner} for ${server.name}`;
   return (
     <Action
-      {...{ label, of, icon: KeyRound, title: `${label} ${of}`, submit: "Store the secret" }}
+      label={label}
+      of={of}
+      icon={KeyRound}
+      title={`${label} ${of}`}
+      submit="Store the secret"
       effect={
         <>
           It is stored encrypted, and sent only to{" "}
@@ -93,7 +98,8 @@ function SetSecret({ server, scope, owner, credential, users }: CredentialProps)
       run={async (values) => {
         const value = values.text("secret");
         await api.servers.setMCPServerCredential({
-          ...{ serverId: server.id, scope },
+          serverId: server.id,
+          scope,
           secret: bearer
             ? { case: "bearerToken", value }
             : { case: "oauthClient", value: { clientId: values.text("clientId"), clientSecret: value } },
@@ -113,7 +119,9 @@ function Connect({ server, scope, owner, credential, users }: CredentialProps): 
   return (
     <Action
       label={credential ? "Connect again" : "Connect an account"}
-      {...{ of: `of ${owner} to ${server.name}`, icon: ExternalLink, submit: "Continue" }}
+      of={`of ${owner} to ${server.name}`}
+      icon={ExternalLink}
+      submit="Continue"
       title={`Connect ${owner} to ${server.name}`}
       effect={`You will sign in at ${server.name}'s authorization server. Calls then act as the account that you use there.`}
       run={async () => {

@@ -48,7 +48,10 @@ function Withdrawal({ status, subject, revoking, revocation, reject, revoke }: W
     <Action
       // If someone else decides meanwhile, an open dialog closes rather than change its meaning.
       key={status}
-      {...{ label, of: subject, title: `${label} ${subject}?`, danger: true }}
+      label={label}
+      of={subject}
+      title={`${label} ${subject}?`}
+      danger
       effect={
         status === PENDING
           ? "It leaves the inbox, and grants nothing. It can still be approved later."
@@ -76,11 +79,9 @@ export function ServerDecisions({ server }: { server: MCPServer }): ReactNode {
   return (
     <>
       <Withdrawal
-        {...{
-          status,
-          subject: name,
-          revoking: "Every team loses its tools at once, and groups that hold it are refused.",
-        }}
+        status={status}
+        subject={name}
+        revoking="Every team loses its tools at once, and groups that hold it are refused."
         revocation={{ case: "revokeServer", value: { serverId } }}
         reject={(note) => api.servers.rejectMCPServer({ serverId, note })}
         revoke={(note) => api.servers.revokeMCPServer({ serverId, note })}
@@ -130,11 +131,9 @@ export function BindingDecisions({ binding }: { binding: MCPServerBinding }): Re
       {status === PENDING && other && <small>Waits for {other}</small>}
       {viewer.manages(binding.unitId) && (
         <Withdrawal
-          {...{
-            status,
-            subject,
-            revoking: `Agents that have ${serverName} through this binding lose its tools at once.`,
-          }}
+          status={status}
+          subject={subject}
+          revoking={`Agents that have ${serverName} through this binding lose its tools at once.`}
           revocation={{ case: "revokeBinding", value: { bindingId } }}
           reject={(note) => api.servers.rejectMCPServerBinding({ bindingId, note })}
           revoke={(note) => api.servers.revokeMCPServerBinding({ bindingId, note })}
@@ -142,7 +141,10 @@ export function BindingDecisions({ binding }: { binding: MCPServerBinding }): Re
       )}
       {status !== APPROVED && !other && (
         <Action
-          {...{ label: "Approve", of: subject, variant: "primary", title: `Approve ${subject}?` }}
+          label="Approve"
+          of={subject}
+          variant="primary"
+          title={`Approve ${subject}?`}
           basis={[status, binding.visibility, modeOf(binding)]}
           effect={`While ${serverName} itself is approved, the agents that this reaches may call every tool of it that no guardrail denies.${fallback}`}
           run={(values) =>

@@ -2,12 +2,15 @@
 import {
   AnnotationMatch,
   ApprovalStatus,
+  AuditOutcome,
   AuthMode,
   BindingSource,
   CallOutcome,
   GrantType,
   GridCell,
+  HeldCallStatus,
   IdentityRung,
+  MemberKind,
   OrgRole,
   PolicyAction,
   RouteStatus,
@@ -38,6 +41,7 @@ import {
   Lock,
   LockOpen,
   Minus,
+  Send,
   Share2,
   Split,
   TriangleAlert,
@@ -160,6 +164,19 @@ export const callOutcomes: Looks = {
   [CallOutcome.UNKNOWN]: look("Unknown", "plain", CircleHelp, "The edge died before the call ended. It may have run."),
 };
 
+export const changeOutcomes: Looks = {
+  [AuditOutcome.DONE]: look("Done", "good", Check),
+  [AuditOutcome.REFUSED]: look("Refused", "bad", Ban),
+};
+
+export const heldStatuses: Looks = {
+  [HeldCallStatus.PENDING]: look("Waiting", "warn", Hand),
+  [HeldCallStatus.APPROVED]: look("Approved", "good", CircleCheck),
+  [HeldCallStatus.REJECTED]: look("Rejected", "bad", CircleX),
+  [HeldCallStatus.USED]: look("Sent", "info", Send),
+  [HeldCallStatus.EXPIRED]: look("Expired", "plain", Clock),
+};
+
 export const visibilities: Words = {
   [Visibility.INHERIT_DOWN]: {
     label: "This team and below",
@@ -189,6 +206,11 @@ export const transports: Words = {
   [Transport.STREAMABLE_HTTP]: { label: "Streamable HTTP" },
   [Transport.SSE]: { label: "SSE, which is not served" },
   [Transport.STDIO]: { label: "stdio, which is not served" },
+};
+
+export const memberKinds: Words = {
+  [MemberKind.PERSON]: { label: "Person", help: "Signs in to the console, and from MCP clients." },
+  [MemberKind.SERVICE]: { label: "Service", help: "Calls the API with a token." },
 };
 
 export const orgRoles: Words = {

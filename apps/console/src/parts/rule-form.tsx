@@ -13,7 +13,7 @@ import { type ReactNode, useId, useState } from "react";
 import { api } from "../api/client.ts";
 import { useViewer } from "../api/viewer.ts";
 import { Action } from "../ui/dialogs.tsx";
-import { Check, Checklist, Choice, Field, optionsOf } from "../ui/fields.tsx";
+import { Checklist, Choice, Field, Flag, optionsOf } from "../ui/fields.tsx";
 import type { Values } from "../ui/form.tsx";
 import { Notice } from "../ui/states.tsx";
 import { Foreign } from "../ui/text.tsx";
@@ -40,16 +40,18 @@ function requestOf(
   policy: ToolPolicy | undefined,
   values: Values,
 ): MessageInitShape<typeof SetToolPolicyRequestSchema> {
-  const allServers = values.text("allServers") !== "";
+  const allServers = policy?.allServers ?? values.flag("allServers");
   return {
-    ...{ scope, allServers, replacePolicyId: policy?.id },
+    scope,
+    allServers,
+    replacePolicyId: policy?.id,
     serverId: allServers ? "" : (serverId ?? values.text("server")),
     tool: values.text("tool"),
     except: values.text("except") === policy?.except.join(", ") ? policy.except : values.list("except"),
     action: values.choice<PolicyAction>("action"),
     condition: values.text("condition"),
     annotations: values.all("annotations").map((value) => Number(value) as AnnotationMatch),
-    enforced: values.text("enforced") !== "",
+    enforced: values.flag("enforced"),
   };
 }
 
@@ -69,7 +71,7 @@ export function SetRule(props: RuleTarget & { policy?: ToolPolicy; children?: Re
       run={async (values) => outcomeOf(await api.policies.setToolPolicy(requestOf(props, policy, values)))}
     >
       {children}
-      <RuleFields {...{ policy, tools }} />
+      <RuleFields policy={policy} tools={tools} />
       <Preview of={(values) => ({ case: "setPolicy", value: requestOf(props, policy, values) })} />
     </Action>
   );
@@ -98,11 +100,7 @@ function RuleFields({ policy, tools }: { policy: ToolPolicy | undefined; tools: 
           <option key={tool} value={tool} />
         ))}
       </datalist>
-      {policy ? (
-        policy.allServers && <input type="hidden" name="allServers" value="yes" />
-      ) : (
-        <Flag name="allServers">On every server, also those registered later</Flag>
-      )}
+      {!policy && <Flag name="allServers">On every server, also those registered later</Flag>}
       <Choice
         label="Action"
         name="action"
@@ -141,18 +139,6 @@ function RuleFields({ policy, tools }: { policy: ToolPolicy | undefined; tools: 
           help="By their pinned definitions. A tool that says nothing is destructive, open-world and not idempotent."
         />
       </details>
-    </>
-  );
-}
-
-function Flag({ name, initial = false, children }: { name: string; initial?: boolean; children: string }): ReactNode {
-  const [checked, setChecked] = useState(initial);
-  return (
-    <>
-      <Check checked={checked} onChange={setChecked}>
-        {children}
-      </Check>
-      {checked && <input type="hidden" name={name} value="yes" />}
     </>
   );
 }

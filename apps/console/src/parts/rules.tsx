@@ -1,11 +1,11 @@
 import { PolicyAction, type ToolPolicy } from "@teamgate/api";
 import { visible } from "@teamgate/wording";
-import { Lock, Trash2 } from "lucide-react";
+import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { useViewer } from "../api/viewer.ts";
 import { Badge } from "../ui/badge.tsx";
-import { Action } from "../ui/dialogs.tsx";
+import { DeleteAction } from "../ui/dialogs.tsx";
 import { Byline, Foreign } from "../ui/text.tsx";
 import { Preview } from "./impact/preview.tsx";
 import { actions, annotations, enforced } from "./looks.ts";
@@ -59,8 +59,9 @@ export function Rule({ policy, target, inherited, children }: RuleProps): ReactN
       {target && (isAdmin || !policy.enforced) && (
         <div className="row">
           <SetRule {...target} serverId={policy.serverId} policy={policy} />
-          <Action
-            {...{ label: "Delete the rule", of: pattern, icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+          <DeleteAction
+            label="Delete the rule"
+            of={pattern}
             title={`Delete the rule for ${pattern}?`}
             effect={
               loosens
@@ -70,7 +71,7 @@ export function Rule({ policy, target, inherited, children }: RuleProps): ReactN
             run={() => api.policies.deleteToolPolicy({ policyId: policy.id }).then(() => "Deleted the rule")}
           >
             <Preview of={() => ({ case: "deletePolicy", value: { policyId: policy.id } })} />
-          </Action>
+          </DeleteAction>
         </div>
       )}
     </li>

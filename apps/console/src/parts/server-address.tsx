@@ -1,13 +1,12 @@
 import { AuthMode, type MCPServer } from "@teamgate/api";
 import type { ReactNode } from "react";
-import { Facts, Foreign } from "../ui/text.tsx";
+import { Facts, mono } from "../ui/text.tsx";
 import { authModes, grantTypes, transports } from "./looks.ts";
 
 /** Where and how a server is reached: all that an admin approves. */
 export function ServerAddress({ server }: { server: MCPServer }): ReactNode {
   const { authMode, oauth } = server;
   const grant = authMode === AuthMode.OAUTH2 && grantTypes[oauth?.grantType ?? 0]?.label;
-  const mono = (text = ""): ReactNode => text && <Foreign mono>{text}</Foreign>;
   return (
     <Facts
       of={{

@@ -39,7 +39,10 @@ function stateOf({ revokedAt, expiresAt }: Token): Look {
 export function Tokens({ noun, query, create, revoke }: TokensProps): ReactNode {
   const add = create && (
     <Action
-      {...{ label: `New ${noun}`, icon: Plus, title: `New ${noun}`, submit: "Create" }}
+      label={`New ${noun}`}
+      icon={Plus}
+      title={`New ${noun}`}
+      submit="Create"
       effect="Those that exist go on working, so you can switch over before you revoke one."
       run={async (values) => {
         const days = values.choice("days");

@@ -36,7 +36,7 @@ export function Routes(): ReactNode {
       <Route path="/servers/:id">{({ id }) => <ServerPage serverId={id} />}</Route>
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/held-calls" component={HeldCallsPage} />
-      <Route path="/held-calls/:id">{({ id }) => <HeldCallPage key={id} heldCallId={id} />}</Route>
+      <Route path="/held-calls/:id">{({ id }) => <HeldCallPage heldCallId={id} />}</Route>
       <Route path="/agents" component={AgentsPage} />
       <Route path="/agents/new" component={AgentWizard} />
       <Route path="/agents/:id">{({ id }) => <AgentPage agentId={id} />}</Route>

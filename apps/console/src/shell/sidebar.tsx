@@ -22,7 +22,7 @@ import { csrfToken } from "../api/client.ts";
 import type { Connection } from "../api/live.ts";
 import { useViewer } from "../api/viewer.ts";
 import { useInbox } from "../pages/approvals/inbox.ts";
-import { usePendingCalls } from "../pages/held-calls/held-calls.ts";
+import { usePendingCalls } from "../pages/held-calls/pending-calls.ts";
 import { Button } from "../ui/button.tsx";
 import logo from "./logo.svg";
 import { applyTheme, savedTheme, themes } from "./theme.ts";

@@ -1,4 +1,4 @@
-import { X } from "lucide-react";
+import { Trash2, X } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { Button, type ButtonLook } from "./button.tsx";
@@ -124,6 +124,10 @@ export function Action({
       )}
     </>
   );
+}
+
+export function DeleteAction(props: ActionProps): ReactNode {
+  return <Action icon={Trash2} iconOnly variant="quiet" danger {...props} />;
 }
 
 /** A button that shows more in a panel. */

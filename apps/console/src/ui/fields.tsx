@@ -70,8 +70,8 @@ export function Select({ label, options, onChange, all, ...rest }: ChoiceProps &
       <span className="select">
         <select id={id} className="input" onChange={(event) => onChange?.(event.target.value)} {...rest}>
           {all && <option value="">{all}</option>}
-          {options.map(({ value, label, disabled }) => (
-            <option key={value} value={value} disabled={disabled}>
+          {options.map(({ value, label }) => (
+            <option key={value} value={value}>
               {label}
             </option>
           ))}
@@ -126,20 +126,27 @@ export function Check({ checked, onChange, children }: CheckProps): ReactNode {
   );
 }
 
+/** A box that keeps its own state. `Values.flag` reads it. */
+export function Flag({ name, initial, children }: { name: string; initial?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <label className="check">
+      <input type="checkbox" name={name} defaultChecked={initial} />
+      {children}
+    </label>
+  );
+}
+
 interface ChecklistProps extends Pick<ChoiceProps, "label" | "options" | "name"> {
   readonly help?: string;
   readonly initial?: readonly string[];
-  onChange?(values: string[]): void;
 }
 
 /** Its values are in the order in which they were ticked. */
-export function Checklist({ label, help, name, options, initial = [], onChange }: ChecklistProps): ReactNode {
+export function Checklist({ label, help, name, options, initial = [] }: ChecklistProps): ReactNode {
   const [chosen, setChosen] = useState(initial);
   const [search, setSearch] = useState("");
   function toggle(value: string, on: boolean): void {
-    const next = on ? [...chosen, value] : chosen.filter((other) => other !== value);
-    setChosen(next);
-    onChange?.(next);
+    setChosen(on ? [...chosen, value] : chosen.filter((other) => other !== value));
   }
   return (
     <fieldset className="field">

@@ -18,6 +18,10 @@ export class Values {
     return String(this.#data.get(name) ?? "").trim();
   }
 
+  flag(name: string): boolean {
+    return this.#data.has(name);
+  }
+
   all(name: string): string[] {
     return this.#data.getAll(name).map(String);
   }

@@ -10,8 +10,12 @@ export function Foreign({ children, mono }: { children: string; mono?: boolean }
 
 const minutes = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const seconds = new Intl.DateTimeFormat(undefined, {
-  ...{ month: "short", day: "numeric" },
-  ...{ hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  hourCycle: "h23",
 });
 
 export function Time({ at, exact }: { at: Timestamp | undefined; exact?: boolean }): ReactNode {
@@ -38,6 +42,11 @@ export function Byline({
       {verb} by <bdi>{by?.name}</bdi>, <Time at={at} />
     </small>
   );
+}
+
+/** A value for `Facts`, which stays empty if the text is. */
+export function mono(text = ""): ReactNode {
+  return text && <Foreign mono>{text}</Foreign>;
 }
 
 /** Empty values are left out. */

@@ -17,7 +17,8 @@ import { Card, Page } from "../../ui/layout.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
 import { Facts, Time } from "../../ui/text.tsx";
 import { BudgetsCard } from "../budgets/budgets-card.tsx";
-import { AgentCredentials, AgentRules } from "./agent-access.tsx";
+import { AgentCredentials } from "./agent-credentials.tsx";
+import { AgentRules } from "./agent-rules.tsx";
 import { AgentKind, describeAllowlist } from "./agents-page.tsx";
 import { useOffers } from "./offers.ts";
 import { allowlistOf, type Offer, type Selection, selectionOf } from "./selection.ts";
@@ -44,7 +45,10 @@ export function AgentPage({ agentId }: { agentId: string }): ReactNode {
       )}
       {manages && (
         <Action
-          {...{ label: "Offboard", icon: UserX, danger: true, title: `Offboard ${agent.name}?` }}
+          label="Offboard"
+          icon={UserX}
+          danger
+          title={`Offboard ${agent.name}?`}
           effect="Its keys and open sessions end at once, and its own secrets are deleted. This cannot be undone."
           run={() => api.agents.offboardAgent({ agentId }).then(() => `Offboarded ${agent.name}`)}
         />
@@ -113,7 +117,10 @@ function ChangeTeams({ agent }: { agent: Agent }): ReactNode {
   const viewer = useViewer();
   return (
     <Action
-      {...{ label: "Change teams", icon: Pencil, title: `The teams of ${agent.name}`, submit: "Save" }}
+      label="Change teams"
+      icon={Pencil}
+      title={`The teams of ${agent.name}`}
+      submit="Save"
       basis={agent.unitIds}
       effect="It gains the tools and secrets of teams that you tick, and loses those of teams that you untick, from its next call on."
       run={(values) =>
@@ -138,7 +145,11 @@ function ChangeTools({ agent, offers }: { agent: Agent; offers: readonly Offer[]
     .map(({ name }) => name);
   return (
     <Action
-      {...{ label: "Change tools", icon: Pencil, title: `The tools of ${agent.name}`, submit: "Save", wide: true }}
+      label="Change tools"
+      icon={Pencil}
+      title={`The tools of ${agent.name}`}
+      submit="Save"
+      wide
       basis={agent.allowlist}
       onOpen={() => setSelection(selectionOf(agent.allowlist))}
       run={() =>

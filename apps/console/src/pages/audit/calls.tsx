@@ -15,7 +15,7 @@ import { Card } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { moreOf, Table } from "../../ui/table.tsx";
-import { Facts, Foreign, Time } from "../../ui/text.tsx";
+import { Facts, Foreign, mono, Time } from "../../ui/text.tsx";
 import { useCalls } from "./call-tail.ts";
 import { ParamSearch, ParamSelect, spanFilter, useSince } from "./filters.tsx";
 
@@ -28,8 +28,12 @@ export function Calls(): ReactNode {
   const [open, setOpen] = useState<CallRecord>();
   const search = params.get("find");
   const filter = {
-    ...{ agentId: params.get("agent"), unitId: params.get("team"), serverId: params.get("server") },
-    ...{ outcome: Number(params.get("outcome")) as CallOutcome, reason: params.get("reason"), since: useSince() },
+    agentId: params.get("agent"),
+    unitId: params.get("team"),
+    serverId: params.get("server"),
+    outcome: Number(params.get("outcome")) as CallOutcome,
+    reason: params.get("reason"),
+    since: useSince(),
     ...(uuid.test(search) ? { requestId: search } : { tool: search }),
   };
   const { query, records, connection } = useCalls(filter, following);
@@ -120,7 +124,6 @@ function Outcome({ record: { outcome, reason, count } }: { record: CallRecord })
 
 function CallDetails({ record }: { record: CallRecord }): ReactNode {
   const { unitId, serverId, tool, agentId } = record;
-  const mono = (text: string): ReactNode => text && <Foreign mono>{text}</Foreign>;
   const why = `/teams/${unitId}?${new URLSearchParams({ of: serverId, explain: tool, for: agentId })}`;
   return (
     <>

@@ -1,11 +1,12 @@
 import { useInfiniteQuery } from "@connectrpc/connect-query";
-import { type AuditChange, type AuditEvent, AuditOutcome, AuditService, MemberService } from "@teamgate/api";
+import { type AuditChange, type AuditEvent, type AuditOutcome, AuditService, MemberService } from "@teamgate/api";
 import { changeSubject, visible } from "@teamgate/wording";
-import { Ban, Check, ScrollText } from "lucide-react";
+import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAgents, useList, useServers } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
-import { Badge, type Look } from "../../ui/badge.tsx";
+import { changeOutcomes } from "../../parts/looks.ts";
+import { Badge } from "../../ui/badge.tsx";
 import { Details } from "../../ui/dialogs.tsx";
 import { named, optionsOf } from "../../ui/fields.tsx";
 import { sentence } from "../../ui/format.ts";
@@ -15,11 +16,6 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { moreOf, Table } from "../../ui/table.tsx";
 import { Facts, Foreign, Time } from "../../ui/text.tsx";
 import { ParamSearch, ParamSelect, spanFilter, useSince } from "./filters.tsx";
-
-const outcomes: Readonly<Record<number, Look>> = {
-  [AuditOutcome.DONE]: { label: "Done", tone: "good", icon: Check },
-  [AuditOutcome.REFUSED]: { label: "Refused", tone: "bad", icon: Ban },
-};
 
 export function Changes(): ReactNode {
   const params = useParams();
@@ -49,7 +45,7 @@ export function Changes(): ReactNode {
       <div className="toolbar">
         <ParamSearch name="action" label="Exact action" />
         <ParamSelect name="member" label="Member" all="All members" options={named(members.data)} />
-        <ParamSelect name="result" label="Outcome" all="All outcomes" options={optionsOf(outcomes)} />
+        <ParamSelect name="result" label="Outcome" all="All outcomes" options={optionsOf(changeOutcomes)} />
         {spanFilter}
       </div>
       <Loaded query={query}>
@@ -70,7 +66,7 @@ export function Changes(): ReactNode {
                   </Foreign>
                 </span>
               ),
-              outcome: ({ outcome }) => <Badge quiet look={outcomes[outcome]} />,
+              outcome: ({ outcome }) => <Badge quiet look={changeOutcomes[outcome]} />,
             }}
             actions={(event) => (
               <Details
@@ -102,7 +98,7 @@ function EventDetails({ event }: { event: AuditEvent }): ReactNode {
           Action: <code>{event.action}</code>,
           Member: event.actor?.name,
           Time: <Time at={event.at} exact />,
-          Outcome: <Badge quiet look={outcomes[event.outcome]} />,
+          Outcome: <Badge quiet look={changeOutcomes[event.outcome]} />,
           Ids: event.subjectIds.length > 0 && <code className="prose">{event.subjectIds.join("\n")}</code>,
           Reason: event.reason && <Foreign>{`${event.reason}: ${event.message}`}</Foreign>,
         }}

@@ -2,8 +2,7 @@ import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { type Option, Search, Select } from "../../ui/fields.tsx";
 import { useParams } from "../../ui/params.ts";
-
-const typingPauseMs = 300;
+import { useSettled } from "../../ui/typing.ts";
 
 export function ParamSelect({
   name,
@@ -25,10 +24,8 @@ export function ParamSearch({ name, label }: { name: string; label: string }): R
   const apply = useEffectEvent((value: string) => {
     if (value !== params.get(name)) params.set({ [name]: value });
   });
-  useEffect(() => {
-    const timer = setTimeout(() => apply(text.trim()), typingPauseMs);
-    return () => clearTimeout(timer);
-  }, [text]);
+  const settled = useSettled(text.trim());
+  useEffect(() => apply(settled), [settled]);
   return <Search label={label} value={text} onChange={setText} />;
 }
 

@@ -1,13 +1,13 @@
 import { type Budget, BudgetService } from "@teamgate/api";
 import { visible } from "@teamgate/wording";
-import { Gauge, Lock, Trash2 } from "lucide-react";
+import { Gauge, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { NameLink, TeamChip } from "../../parts/links.tsx";
 import { Badge, type Look } from "../../ui/badge.tsx";
-import { Action } from "../../ui/dialogs.tsx";
+import { DeleteAction } from "../../ui/dialogs.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
@@ -81,8 +81,9 @@ function Owner({ budget: { unitId, agentId, ownerName } }: { budget: Budget }): 
 function DeleteBudget({ budget }: { budget: Budget }): ReactNode {
   const summary = visible(budget.summary);
   return (
-    <Action
-      {...{ label: "Delete the budget", of: summary, icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+    <DeleteAction
+      label="Delete the budget"
+      of={summary}
       title="Delete the budget?"
       effect={`This lifts the limit of ${summary}, and forgets its count.`}
       run={() => api.budgets.deleteBudget({ budgetId: budget.id }).then(() => "Deleted the budget")}

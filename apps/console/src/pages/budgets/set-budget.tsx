@@ -48,13 +48,20 @@ function outcome({ warnings }: SetBudgetResponse): ReactNode {
 export function AddBudget({ scope, holdsFor }: { scope: BudgetScope; holdsFor: string }): ReactNode {
   return (
     <Action
-      {...{ label: "Add a budget", icon: Plus, title: "Add a budget", submit: "Save the budget" }}
+      label="Add a budget"
+      icon={Plus}
+      title="Add a budget"
+      submit="Save the budget"
       effect={`It holds for ${holdsFor}, from the next call on. It replaces any of theirs that differs only in the number of calls.`}
       run={async (values) =>
         outcome(
           await api.budgets.setBudget({
-            ...{ scope, serverId: values.text("server"), tool: values.text("tool"), calls: callsIn(values) },
-            ...{ windowSeconds: Number(values.text("window")), perAgent: values.text("sharing") === "each" },
+            scope,
+            serverId: values.text("server"),
+            tool: values.text("tool"),
+            calls: callsIn(values),
+            windowSeconds: Number(values.text("window")),
+            perAgent: values.text("sharing") === "each",
           }),
         )
       }
@@ -94,8 +101,14 @@ export function ChangeBudget({ budget }: { budget: Budget }): ReactNode {
   const same = { scope: scopeOf(budget), serverId, tool, windowSeconds, perAgent };
   return (
     <Action
-      {...{ label: "Change the budget", of: summary, icon: Pencil, iconOnly: true, variant: "quiet" }}
-      {...{ title: "Change the budget", submit: "Save the budget", basis: calls }}
+      label="Change the budget"
+      of={summary}
+      icon={Pencil}
+      iconOnly
+      variant="quiet"
+      title="Change the budget"
+      submit="Save the budget"
+      basis={calls}
       effect={`It is now ${summary}. The calls made so far go on counting.`}
       run={async (values) => outcome(await api.budgets.setBudget({ ...same, calls: callsIn(values) }))}
     >

@@ -79,7 +79,9 @@ export function CodePage(): ReactNode {
     <>
       {text ? (
         <Action
-          {...{ ...fromOrg, title: "Replace the text?", submit: "Replace it" }}
+          {...fromOrg}
+          title="Replace the text?"
+          submit="Replace it"
           effect="The org as it is now takes the place of what is in the editor."
           run={() => loading.mutateAsync(undefined).then(() => undefined)}
         />
@@ -108,7 +110,10 @@ export function CodePage(): ReactNode {
               className="input mono editor"
               aria-label="The org file"
               placeholder="Export the org, open a file, or paste one."
-              {...{ value: text, wrap: "off", spellCheck: false, autoCapitalize: "off" }}
+              value={text}
+              wrap="off"
+              spellCheck={false}
+              autoCapitalize="off"
               onChange={(event) => change({ text: event.target.value })}
             />
             <Check checked={prune} onChange={(checked) => change({ prune: checked })}>
@@ -152,13 +157,11 @@ function Apply({ proposal, plan, onDone }: Planned & { onDone(): void }): ReactN
   const changes = count(plan.changes.length, "change");
   return (
     <Action
-      {...{
-        label: "Apply",
-        variant: "primary",
-        title: `Apply ${changes}?`,
-        submit: "Apply the plan",
-        danger: proposal.prune,
-      }}
+      label="Apply"
+      variant="primary"
+      title={`Apply ${changes}?`}
+      submit="Apply the plan"
+      danger={proposal.prune}
       effect={`${plan.impact?.widens ? "This widens access. " : ""}It is all or nothing, and it is refused if the org has changed since the plan.`}
       run={async () => {
         await api.orgFile.applyOrgFile({ proposal, planDigest: plan.digest });

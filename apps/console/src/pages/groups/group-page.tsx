@@ -1,6 +1,6 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { EntitlementService, GroupService, type InspectRouteResponse, RouteKind } from "@teamgate/api";
-import { CircleAlert, CircleCheck, Pencil, Server, Trash2 } from "lucide-react";
+import { CircleAlert, CircleCheck, Pencil, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { api } from "../../api/client.ts";
@@ -10,7 +10,7 @@ import { NameLink } from "../../parts/links.tsx";
 import { routeStatuses } from "../../parts/looks.ts";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
 import { Badge } from "../../ui/badge.tsx";
-import { Action } from "../../ui/dialogs.tsx";
+import { Action, DeleteAction } from "../../ui/dialogs.tsx";
 import { sentence } from "../../ui/format.ts";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
@@ -34,15 +34,9 @@ export function GroupPage({ groupId }: { groupId: string }): ReactNode {
 
   const actions = (
     <>
-      <Action
-        {...{
-          label: "Delete the group",
-          icon: Trash2,
-          iconOnly: true,
-          variant: "quiet",
-          danger: true,
-          title: `Delete ${group.name}?`,
-        }}
+      <DeleteAction
+        label="Delete the group"
+        title={`Delete ${group.name}?`}
         effect="Its URL stops working. Its servers, and all access to them through teams, stay as they are."
         run={async () => {
           await api.groups.deleteMCPProxyGroup({ groupId });
@@ -51,7 +45,10 @@ export function GroupPage({ groupId }: { groupId: string }): ReactNode {
         }}
       />
       <Action
-        {...{ label: "Edit", icon: Pencil, title: `Edit ${group.name}`, submit: "Save" }}
+        label="Edit"
+        icon={Pencil}
+        title={`Edit ${group.name}`}
+        submit="Save"
         basis={[group.name, group.serverIds]}
         run={async (values) => {
           await api.groups.updateMCPProxyGroup({

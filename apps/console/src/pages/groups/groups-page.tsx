@@ -22,7 +22,11 @@ export function GroupsPage(): ReactNode {
   const query = useList(GroupService.method.listMCPProxyGroups, {}, (page) => page.groups);
   const create = (
     <Action
-      {...{ label: "New group", icon: Plus, variant: "primary", title: "New group", submit: "Create the group" }}
+      label="New group"
+      icon={Plus}
+      variant="primary"
+      title="New group"
+      submit="Create the group"
       effect="It grants nothing: an agent sees only those of its servers that the agent's teams have."
       run={async (values) => {
         const { group } = await api.groups.createMCPProxyGroup({

@@ -5,7 +5,7 @@ import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
 import { NameLink, TeamChip } from "../../parts/links.tsx";
-import { rungs } from "../../parts/looks.ts";
+import { heldStatuses, rungs } from "../../parts/looks.ts";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialogs.tsx";
@@ -13,7 +13,6 @@ import { Field } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Byline, Facts, Foreign, Time } from "../../ui/text.tsx";
-import { heldStatuses } from "./held-calls.ts";
 
 const { PENDING, APPROVED, REJECTED } = HeldCallStatus;
 const list = { href: "/held-calls", label: "Held calls" };
@@ -44,7 +43,11 @@ export function HeldCallPage({ heldCallId }: { heldCallId: string }): ReactNode 
           <pre>{data.readableArguments}</pre>
         )}
         {open &&
-          (data.cannotDecide ? <Notice tone="info">{data.cannotDecide}</Notice> : <Decisions {...{ call, data }} />)}
+          (data.cannotDecide ? (
+            <Notice tone="info">{data.cannotDecide}</Notice>
+          ) : (
+            <Decisions call={call} data={data} />
+          ))}
       </Card>
     </Page>
   );
@@ -81,7 +84,10 @@ function Decisions({ call, data }: { call: HeldCall; data: GetHeldCallResponse }
     <div className="row" key={status}>
       {status === PENDING && !data.obstacle && (
         <Action
-          {...{ label: "Approve", icon: Check, variant: "primary", title: "Approve this call?" }}
+          label="Approve"
+          icon={Check}
+          variant="primary"
+          title="Approve this call?"
           effect="It runs once, with exactly these arguments: at once if the agent is still waiting, or else when it calls again."
           run={(values) =>
             api.heldCalls.approveHeldCall({ heldCallId, note: values.text("note") }).then(() => "Approved the call")
@@ -91,7 +97,10 @@ function Decisions({ call, data }: { call: HeldCall; data: GetHeldCallResponse }
         </Action>
       )}
       <Action
-        {...{ label: status === PENDING ? "Reject" : "Take back", icon: X, danger: true, submit: "Reject" }}
+        label={status === PENDING ? "Reject" : "Take back"}
+        icon={X}
+        danger
+        submit="Reject"
         title="Reject this call?"
         effect="It does not run, and the agent is told not to try it again."
         run={(values) =>

@@ -6,13 +6,14 @@ import type { ComponentProps, ReactNode } from "react";
 import { Link } from "wouter";
 import { useViewer } from "../../api/viewer.ts";
 import { TeamChip } from "../../parts/links.tsx";
+import { heldStatuses } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Card, Page, Tabs } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { moreOf, Table } from "../../ui/table.tsx";
 import { Foreign, Time } from "../../ui/text.tsx";
-import { heldStatuses, usePendingCalls } from "./held-calls.ts";
+import { usePendingCalls } from "./pending-calls.ts";
 import { WebhookCard } from "./webhook-card.tsx";
 
 export function HeldCallsPage(): ReactNode {
@@ -64,7 +65,9 @@ interface CallTableProps extends Pick<ComponentProps<typeof Table>, "more"> {
 function CallTable({ calls, more, ifEmpty }: CallTableProps): ReactNode {
   return (
     <Table
-      {...{ label: "Held calls", rows: calls, more }}
+      label="Held calls"
+      rows={calls}
+      more={more}
       keyOf={({ id }) => id}
       textOf={(call) => `${call.tool} ${call.serverName} ${call.agentName} ${call.unitPath}`}
       columns={{

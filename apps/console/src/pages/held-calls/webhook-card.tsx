@@ -1,12 +1,12 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { HeldCallService, type Webhook } from "@teamgate/api";
 import { count } from "@teamgate/wording";
-import { KeyRound, Pencil, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { KeyRound, Pencil, Send, Webhook as WebhookIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { Copyable } from "../../ui/copy.tsx";
-import { Action } from "../../ui/dialogs.tsx";
+import { Action, DeleteAction } from "../../ui/dialogs.tsx";
 import { Field } from "../../ui/fields.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
@@ -66,20 +66,26 @@ function WebhookActions({ webhook }: { webhook: Webhook | undefined }): ReactNod
     <>
       {webhook && (
         <>
-          <Action
-            {...{ label: "Delete the webhook", icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+          <DeleteAction
+            label="Delete the webhook"
             title="Delete the webhook?"
             effect="Its signing secret and the events that were not delivered go with it."
             run={() => api.heldCalls.deleteWebhook({}).then(() => "Deleted the webhook")}
           />
           <Action
-            {...{ label: "New secret", icon: KeyRound, title: "Replace the signing secret?", submit: "Replace" }}
+            label="New secret"
+            icon={KeyRound}
+            title="Replace the signing secret?"
+            submit="Replace"
             effect="The receiver will turn events down until it has the new one. They are sent again."
             basis={webhook.url}
             run={() => saveWithNewSecret(webhook.url)}
           />
           <Action
-            {...{ label: "Test", icon: Send, title: "Send a test event?", submit: "Send" }}
+            label="Test"
+            icon={Send}
+            title="Send a test event?"
+            submit="Send"
             effect="The receiver gets a signed event of the type webhook.test."
             run={async () => {
               const { failure } = await api.heldCalls.testWebhook({});
@@ -90,7 +96,10 @@ function WebhookActions({ webhook }: { webhook: Webhook | undefined }): ReactNod
         </>
       )}
       <Action
-        {...{ label: webhook ? "Edit" : "Set a webhook", icon: Pencil, title: "Set the webhook", submit: "Save" }}
+        label={webhook ? "Edit" : "Set a webhook"}
+        icon={Pencil}
+        title="Set the webhook"
+        submit="Save"
         basis={webhook?.url}
         run={(values) => {
           const url = values.text("url");

@@ -1,22 +1,22 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { type Member, MemberKind, MemberService, type OrgRole, UnitRole } from "@teamgate/api";
-import { Network, Pencil, Plus, Trash2 } from "lucide-react";
+import { Network, Pencil, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { api } from "../../api/client.ts";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { TeamChip } from "../../parts/links.tsx";
-import { orgRoles, unitRoles } from "../../parts/looks.ts";
+import { memberKinds, orgRoles, unitRoles } from "../../parts/looks.ts";
 import { Tokens } from "../../parts/tokens.tsx";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
-import { Action } from "../../ui/dialogs.tsx";
+import { Action, DeleteAction } from "../../ui/dialogs.tsx";
 import { Choice, Field, named, optionsOf, Select } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Facts, Time } from "../../ui/text.tsx";
-import { kindOf, orgRoleOf } from "./members-page.tsx";
+import { orgRoleOf } from "./members-page.tsx";
 import { SignInActions } from "./sign-in-actions.tsx";
 
 const list = { href: "/members", label: "Members" };
@@ -46,7 +46,7 @@ export function MemberPage({ memberId }: { memberId: string }): ReactNode {
       >
         <Facts
           of={{
-            Kind: kindOf(member),
+            Kind: memberKinds[member.kind]?.label,
             "Org role": orgRoleOf(member),
             "Calls tools as": member.agentId && <Link href={`/agents/${member.agentId}`}>Their personal agent</Link>,
             Created: <Time at={member.createdAt} />,
@@ -81,15 +81,9 @@ function Administer({ member }: { member: Member }): ReactNode {
   const { id: memberId, name } = member;
   return (
     <>
-      <Action
-        {...{
-          label: "Delete the member",
-          icon: Trash2,
-          iconOnly: true,
-          variant: "quiet",
-          danger: true,
-          title: `Delete ${name}?`,
-        }}
+      <DeleteAction
+        label="Delete the member"
+        title={`Delete ${name}?`}
         effect="Their roles, tokens and sessions end at once, and any personal agent is offboarded. The audit log keeps what they did."
         run={async () => {
           await api.members.deleteMember({ memberId });
@@ -98,7 +92,10 @@ function Administer({ member }: { member: Member }): ReactNode {
         }}
       />
       <Action
-        {...{ label: "Edit", icon: Pencil, title: `Edit ${name}`, submit: "Save" }}
+        label="Edit"
+        icon={Pencil}
+        title={`Edit ${name}`}
+        submit="Save"
         basis={[name, member.orgRole]}
         run={(values) =>
           api.members
@@ -118,7 +115,9 @@ function TeamRoles({ member, administers }: { member: Member; administers: boole
   const { id: memberId, name } = member;
   const give = (
     <Action
-      {...{ label: "Give a role", icon: Plus, title: `Give ${name} a role in a team` }}
+      label="Give a role"
+      icon={Plus}
+      title={`Give ${name} a role in a team`}
       effect="It replaces any role that they have in that team. A person may then also call the team's tools."
       run={(values) =>
         api.members
@@ -140,7 +139,9 @@ function TeamRoles({ member, administers }: { member: Member; administers: boole
         actions={({ unitId }) =>
           administers && (
             <Action
-              {...{ label: "Remove", of: `from ${viewer.unit(unitId)?.path}`, danger: true }}
+              label="Remove"
+              of={`from ${viewer.unit(unitId)?.path}`}
+              danger
               title={`Remove ${name} from ${viewer.unit(unitId)?.path}?`}
               effect="They lose that role, and the team's tools with it."
               run={() => api.members.removeMemberFromUnit({ memberId, unitId }).then(() => "Removed the role")}

@@ -7,24 +7,23 @@ import { api } from "../../api/client.ts";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { NameLink, TeamChip } from "../../parts/links.tsx";
-import { orgRoles, unitRoles } from "../../parts/looks.ts";
+import { memberKinds, orgRoles, unitRoles } from "../../parts/looks.ts";
 import { Action } from "../../ui/dialogs.tsx";
 import { Choice, Field, optionsOf } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 
-const kinds = {
-  [MemberKind.PERSON]: { label: "Person", help: "Signs in to the console, and from MCP clients." },
-  [MemberKind.SERVICE]: { label: "Service", help: "Calls the API with a token." },
-};
-
 export function MembersPage(): ReactNode {
   const [, navigate] = useLocation();
   const query = useList(MemberService.method.listMembers, {}, (page) => page.members);
   const create = (
     <Action
-      {...{ label: "New member", icon: Plus, variant: "primary", title: "New member", submit: "Create the member" }}
+      label="New member"
+      icon={Plus}
+      variant="primary"
+      title="New member"
+      submit="Create the member"
       effect="Next you can give them roles in teams, and a way to sign in."
       run={async (values) => {
         const { member } = await api.members.createMember({
@@ -37,7 +36,7 @@ export function MembersPage(): ReactNode {
       }}
     >
       <Field label="Name" name="name" isRequired autoFocus />
-      <Choice label="Kind" name="kind" options={optionsOf(kinds)} defaultValue={MemberKind.PERSON} />
+      <Choice label="Kind" name="kind" options={optionsOf(memberKinds)} defaultValue={MemberKind.PERSON} />
       <Choice label="Role in the org" name="role" options={optionsOf(orgRoles)} defaultValue={OrgRole.NONE} />
     </Action>
   );
@@ -58,7 +57,7 @@ export function MembersPage(): ReactNode {
               empty={null}
               columns={{
                 member: ({ id, name }) => <NameLink href={`/members/${id}`}>{name}</NameLink>,
-                kind: kindOf,
+                kind: ({ kind }) => memberKinds[kind]?.label,
                 "org role": (member) =>
                   member.orgRole === OrgRole.NONE ? <span className="soft">None</span> : orgRoleOf(member),
                 teams: ({ units }) =>
@@ -76,10 +75,6 @@ export function MembersPage(): ReactNode {
       </Card>
     </Page>
   );
-}
-
-export function kindOf({ kind }: Member): string {
-  return kinds[kind === MemberKind.SERVICE ? MemberKind.SERVICE : MemberKind.PERSON].label;
 }
 
 export function orgRoleOf({ orgRole, operator }: Member): string {

@@ -15,19 +15,20 @@ export function SignInActions({ member }: { member: Member }): ReactNode {
   return (
     <>
       <Action
-        {...{
-          label: "Sign out everywhere",
-          icon: LogOut,
-          variant: "quiet",
-          danger: true,
-          title: `Sign ${name} out everywhere?`,
-        }}
+        label="Sign out everywhere"
+        icon={LogOut}
+        variant="quiet"
+        danger
+        title={`Sign ${name} out everywhere?`}
         effect="Their browser sessions end, and every MCP client that acts as them must sign in again."
         run={() => api.identity.signOutMember({ memberId }).then(() => `Signed ${name} out`)}
       />
       {data && !data.provider && (
         <Action
-          {...{ label: "Make a sign-in link", icon: Link2, title: `Make a sign-in link for ${name}`, danger: resets }}
+          label="Make a sign-in link"
+          icon={Link2}
+          title={`Make a sign-in link for ${name}`}
+          danger={resets}
           effect={`Whoever opens it is signed in as ${name}, once. ${resets ? "So that nobody gains their secrets this way, their personal agent is offboarded and its secrets are deleted." : ""}`}
           run={async () => {
             const { url } = await api.identity.createSignInLink({ memberId, confirmReset: resets });

@@ -9,7 +9,10 @@ export function AutoAccept({ server: { id: serverId, name, autoAccept } }: { ser
   const label = autoAccept ? "Review updates" : "Accept updates automatically";
   const change = (
     <Action
-      {...{ label, title: `${label} for ${name}?`, danger: !autoAccept, basis: autoAccept }}
+      label={label}
+      title={`${label} for ${name}?`}
+      danger={!autoAccept}
+      basis={autoAccept}
       effect={
         autoAccept
           ? "What is pinned now stays. New and changed definitions will wait for an admin."

@@ -1,10 +1,10 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { type MCPServer, MCPServerService } from "@teamgate/api";
-import { KeyRound, Trash2 } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
 import { secretField } from "../../parts/credentials.tsx";
-import { Action } from "../../ui/dialogs.tsx";
+import { Action, DeleteAction } from "../../ui/dialogs.tsx";
 import { Field } from "../../ui/fields.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Facts, Foreign } from "../../ui/text.tsx";
@@ -29,11 +29,15 @@ export function OwnClient({ server }: { server: MCPServer }): ReactNode {
       />
       <div className="row">
         <Action
-          {...{ label, icon: KeyRound, title: `${label} of ${server.name}`, submit: "Store the client" }}
+          label={label}
+          icon={KeyRound}
+          title={`${label} of ${server.name}`}
+          submit="Store the client"
           effect="Accounts that are connected from now on use it. Its secret is stored encrypted, and shown only to its issuer."
           run={async (values) => {
             await api.servers.setMCPServerOAuthClient({
-              ...{ serverId, issuer: values.text("issuer") },
+              serverId,
+              issuer: values.text("issuer"),
               oauthClient: { clientId: values.text("clientId"), clientSecret: values.text("secret") },
             });
             return "Stored the client";
@@ -53,8 +57,8 @@ export function OwnClient({ server }: { server: MCPServer }): ReactNode {
           )}
         </Action>
         {oauthClient && (
-          <Action
-            {...{ label: "Delete the client", icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+          <DeleteAction
+            label="Delete the client"
             title={`Delete the client of ${server.name}?`}
             effect="Accounts that were connected with it go on working. For new ones, Teamgate tries to register itself."
             run={() => api.servers.setMCPServerOAuthClient({ serverId }).then(() => "Deleted the client")}

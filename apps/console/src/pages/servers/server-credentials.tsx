@@ -69,14 +69,16 @@ export function ServerCredentials({ server }: { server: MCPServer }): ReactNode 
           </p>
           <div className="row">
             <CredentialActions
-              {...{ server, users }}
+              server={server}
+              users={users}
               credential={fallback}
               scope={{ case: "orgFallback", value: true }}
               owner="the org"
             />
             {fallback && (
               <Action
-                {...{ label: "Retire it", title: "Retire the org fallback?" }}
+                label="Retire it"
+                title="Retire the org fallback?"
                 effect="It is copied to each binding that depends on it, and then deleted. No call changes, and each team can then replace its copy."
                 run={async () => {
                   const { bindings } = await api.servers.backfillMCPServerCredentials({ serverId });

@@ -1,7 +1,7 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { AuthMode, type MCPServer, MCPServerService, RouteKind } from "@teamgate/api";
-import { Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Pencil } from "lucide-react";
+import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { api } from "../../api/client.ts";
 import { useViewer } from "../../api/viewer.ts";
@@ -10,17 +10,19 @@ import { ApprovalState, ServerDecisions } from "../../parts/decisions.tsx";
 import { TeamChips } from "../../parts/links.tsx";
 import { ServerAddress } from "../../parts/server-address.tsx";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
-import { Action } from "../../ui/dialogs.tsx";
-import { Check } from "../../ui/fields.tsx";
+import { Action, DeleteAction } from "../../ui/dialogs.tsx";
+import { Flag } from "../../ui/fields.tsx";
 import { Card, Page, Tabs } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Byline, Facts, Foreign } from "../../ui/text.tsx";
 import { ReviewNotice } from "../pins/reviews.tsx";
 import { ServerChanges } from "../pins/server-changes.tsx";
-import { ServerFields, serverSettings } from "./register-server.tsx";
-import { OrgRules, ServerBindings } from "./server-access.tsx";
+import { ServerBindings } from "./server-bindings.tsx";
+import { Catalogs } from "./server-catalogs.tsx";
 import { ServerCredentials } from "./server-credentials.tsx";
-import { Catalogs, Tools } from "./server-tools.tsx";
+import { ServerFields, serverSettings } from "./server-fields.tsx";
+import { ServerRules } from "./server-rules.tsx";
+import { Tools } from "./server-tools.tsx";
 
 const list = { href: "/servers", label: "Registry" };
 
@@ -64,7 +66,7 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
           ),
           Changes: viewer.readsEverything && <ServerChanges server={server} />,
           Bindings: <ServerBindings serverId={serverId} />,
-          Guardrails: <OrgRules serverId={serverId} />,
+          Guardrails: <ServerRules serverId={serverId} />,
           Credentials: server.authMode !== AuthMode.NONE && <ServerCredentials server={server} />,
           Connect: (
             <Card
@@ -86,15 +88,9 @@ function Administer({ server }: { server: MCPServer }): ReactNode {
   const { id: serverId, name } = server;
   return (
     <>
-      <Action
-        {...{
-          label: "Delete the server",
-          icon: Trash2,
-          iconOnly: true,
-          variant: "quiet",
-          danger: true,
-          title: `Delete ${name}?`,
-        }}
+      <DeleteAction
+        label="Delete the server"
+        title={`Delete ${name}?`}
         effect="Every team loses its tools. Its bindings, secrets, guardrails and catalogs are deleted for good. To keep those, revoke it instead."
         run={async () => {
           await api.servers.deleteMCPServer({ serverId, confirm: true });
@@ -103,32 +99,27 @@ function Administer({ server }: { server: MCPServer }): ReactNode {
         }}
       />
       <Action
-        {...{ label: "Edit", icon: Pencil, title: `Edit ${name}`, submit: "Save" }}
+        label="Edit"
+        icon={Pencil}
+        title={`Edit ${name}`}
+        submit="Save"
         basis={[name, server.url, server.description, server.authMode, server.bearerHeader, server.oauth]}
         effect="A new name changes the tool names that agents see."
         run={async (values) => {
           await api.servers.updateMCPServer({
             serverId,
             ...serverSettings(values, server),
-            confirmReset: values.text("confirmReset") === "true",
+            confirmReset: values.flag("confirmReset"),
           });
           return "Saved the server";
         }}
       >
         <ServerFields server={server} />
-        <ConfirmReset />
+        <Flag name="confirmReset">
+          I accept that a new URL or way to authenticate returns the server to pending and deletes all of its secrets.
+        </Flag>
       </Action>
       <ServerDecisions server={server} />
     </>
-  );
-}
-
-function ConfirmReset(): ReactNode {
-  const [confirmed, setConfirmed] = useState(false);
-  return (
-    <Check checked={confirmed} onChange={setConfirmed}>
-      <input type="hidden" name="confirmReset" value={String(confirmed)} />I accept that a new URL or way to
-      authenticate returns the server to pending and deletes all of its secrets.
-    </Check>
   );
 }

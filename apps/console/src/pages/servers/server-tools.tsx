@@ -1,17 +1,15 @@
-import { ApprovalStatus, type MCPServer, MCPServerService, type MCPServerTool, ServerHealth } from "@teamgate/api";
+import { ApprovalStatus, type MCPServer, MCPServerService, type MCPServerTool } from "@teamgate/api";
 import { count, visible } from "@teamgate/wording";
 import { RefreshCw, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
-import { healths, rungs } from "../../parts/looks.ts";
-import { Badge } from "../../ui/badge.tsx";
 import { Action, Details } from "../../ui/dialogs.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
-import { Facts, Foreign, Time } from "../../ui/text.tsx";
+import { Facts, Foreign } from "../../ui/text.tsx";
 
 export function Tools({ server }: { server: MCPServer }): ReactNode {
   const serverId = server.id;
@@ -19,7 +17,9 @@ export function Tools({ server }: { server: MCPServer }): ReactNode {
   const approved = server.approval?.status === ApprovalStatus.APPROVED;
   const refresh = (
     <Action
-      {...{ label: "Refresh", icon: RefreshCw, title: `Refresh the tools of ${server.name}?` }}
+      label="Refresh"
+      icon={RefreshCw}
+      title={`Refresh the tools of ${server.name}?`}
       effect="Teamgate asks the server for its tools again, once with each credential."
       run={async () => {
         const { toolCount, waitingCount, failures } = await api.servers.refreshMCPServerTools({ serverId });
@@ -93,51 +93,5 @@ function Definition({ tool }: { tool: MCPServerTool }): ReactNode {
       <h3>The whole definition</h3>
       <pre>{visible(JSON.stringify(JSON.parse(tool.definitionJson), null, 2))}</pre>
     </>
-  );
-}
-
-export function Catalogs({ serverId }: { serverId: string }): ReactNode {
-  const query = useList(MCPServerService.method.listMCPServerCatalogs, { serverId }, (page) => page.catalogs);
-  if (query.data?.length === 0) return null;
-  return (
-    <Card title="Discovery" note="Each credential can be shown different tools">
-      <Loaded query={query}>
-        {(catalogs) => (
-          <Table
-            label="Catalogs"
-            rows={catalogs}
-            keyOf={({ id }) => id}
-            empty={null}
-            columns={{
-              credential: ({ scope, ownerName, agentName }) => (
-                <div className="row">
-                  <Badge look={rungs[scope]} />
-                  {[ownerName, agentName].filter(Boolean).join(" as ")}
-                </div>
-              ),
-              health: ({ error, attemptedAt, warnings }) => (
-                <div className="lines">
-                  <Badge
-                    quiet
-                    look={
-                      healths[error ? ServerHealth.FAILING : attemptedAt ? ServerHealth.HEALTHY : ServerHealth.UNKNOWN]
-                    }
-                  />
-                  {(error || warnings.length > 0) && (
-                    <small className="aside">
-                      <Foreign>{[error, ...warnings].join(" ")}</Foreign>
-                    </small>
-                  )}
-                </div>
-              ),
-              tools: ({ toolCount }) => toolCount,
-              "to review": ({ waitingCount }) => waitingCount,
-              protocol: ({ protocolVersion }) => <Foreign>{protocolVersion}</Foreign>,
-              "last success": ({ discoveredAt }) => <Time at={discoveredAt} />,
-            }}
-          />
-        )}
-      </Loaded>
-    </Card>
   );
 }

@@ -22,12 +22,10 @@ export function AddServer({ unit, boundIds }: { unit: Unit; boundIds: readonly s
       <RegisterServer unitId={unit.id} />
       {options.length > 0 && (
         <Action
-          {...{
-            label: "Add from registry",
-            icon: Plus,
-            title: `Add a server to ${unit.path}`,
-            submit: "Request the server",
-          }}
+          label="Add from registry"
+          icon={Plus}
+          title={`Add a server to ${unit.path}`}
+          submit="Request the server"
           effect="This requests a binding, which grants nothing until it is approved."
           run={async (values) => {
             const { binding } = await api.servers.createMCPServerBinding({

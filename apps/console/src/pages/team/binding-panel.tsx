@@ -39,12 +39,10 @@ export function BindingPanel({ binding, unit }: { binding: MCPServerBinding; uni
       <div className="row">
         {manages && (
           <Action
-            {...{
-              label: "Change settings",
-              icon: Pencil,
-              title: `Change the binding of ${serverName}`,
-              submit: "Save",
-            }}
+            label="Change settings"
+            icon={Pencil}
+            title={`Change the binding of ${serverName}`}
+            submit="Save"
             basis={[binding.visibility, modeOf(binding)]}
             effect={`It takes effect from the next call on, for every team that has ${serverName} through ${unitPath}.${loosening}`}
             run={(values) =>
@@ -58,7 +56,10 @@ export function BindingPanel({ binding, unit }: { binding: MCPServerBinding; uni
         <BindingDecisions binding={binding} />
         {manages && !locked && (
           <Action
-            {...{ label: "Delete the binding", icon: Trash2, variant: "quiet", danger: true }}
+            label="Delete the binding"
+            icon={Trash2}
+            variant="quiet"
+            danger
             title={`Delete the binding of ${serverName} for ${unitPath}?`}
             effect="Agents that have the server through it lose its tools. Its team secret is deleted for good, and so are the secrets of agents that no other binding reaches. To keep secrets, revoke it instead."
             run={async () => {

@@ -33,7 +33,9 @@ export function CredentialPanel({ binding }: { binding: MCPServerBinding }): Rea
           {server && viewer.manages(unitId) && (
             <div className="row">
               <CredentialActions
-                {...{ server, credential, users }}
+                server={server}
+                credential={credential}
+                users={users}
                 scope={{ case: "unitId", value: unitId }}
                 owner={unitPath}
               />

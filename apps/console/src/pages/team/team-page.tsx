@@ -1,5 +1,5 @@
 import { RouteKind, type Unit } from "@teamgate/api";
-import { Bot, FolderInput, Lock, Trash2 } from "lucide-react";
+import { Bot, FolderInput, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { api } from "../../api/client.ts";
@@ -8,7 +8,7 @@ import { GatewayUrl } from "../../parts/client-setup.tsx";
 import { CompactModeCard } from "../../parts/compact-mode.tsx";
 import { Rename } from "../../parts/rename.tsx";
 import { LinkButton } from "../../ui/button.tsx";
-import { Action } from "../../ui/dialogs.tsx";
+import { Action, DeleteAction } from "../../ui/dialogs.tsx";
 import { named, Select } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
@@ -60,8 +60,8 @@ function Administer({ unit }: { unit: Unit }): ReactNode {
   const outside = viewer.units.filter((other) => !viewer.lineage(other.id).includes(unit));
   return (
     <>
-      <Action
-        {...{ label: "Delete the team", icon: Trash2, iconOnly: true, variant: "quiet", danger: true }}
+      <DeleteAction
+        label="Delete the team"
         title={`Delete ${path}?`}
         effect="Its URL stops working, and its guardrails and roles are deleted. It must first have no agents, bindings or teams below."
         run={async () => {
@@ -71,7 +71,9 @@ function Administer({ unit }: { unit: Unit }): ReactNode {
         }}
       />
       <Action
-        {...{ label: "Move", icon: FolderInput, title: `Move ${path}` }}
+        label="Move"
+        icon={FolderInput}
+        title={`Move ${path}`}
         basis={unit.parentId}
         effect="It and the teams below it lose the servers, secrets and guardrails that they inherit now, and get those of the new place."
         run={async (values) => {

@@ -6,11 +6,11 @@ import { messageOf } from "../../api/client.ts";
 import { Values } from "../../ui/form.tsx";
 import { Loading, Notice } from "../../ui/states.tsx";
 import { Foreign } from "../../ui/text.tsx";
+import { useSettled } from "../../ui/typing.ts";
 import { ImpactView } from "./impact-view.tsx";
 
 export type Write = MessageInitShape<typeof PreviewWriteRequestSchema>["write"];
 
-const typingPauseMs = 300;
 const options = { limit: 50 };
 
 /** Goes last in a form, and shows what saving it as it stands would do to access. */
@@ -19,7 +19,8 @@ export function Preview({ of }: { of(values: Values): Write }): ReactNode {
   const titleId = useId();
   const values = useFormValues(place);
   const write = values && of(values);
-  const typing = useChanging(JSON.stringify(write));
+  const text = JSON.stringify(write);
+  const typing = useSettled(text) !== text;
   const { data, error, isFetching } = useQuery(
     PreviewService.method.previewWrite,
     write && !typing ? { write, options } : skipToken,
@@ -67,14 +68,4 @@ function useFormValues(place: RefObject<HTMLElement | null>): Values | undefined
     return () => stop.abort();
   }, [place]);
   return values;
-}
-
-/** True until the text has stayed the same for a moment. */
-function useChanging(text: string | undefined): boolean {
-  const [settled, setSettled] = useState<string>();
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), typingPauseMs);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled !== text;
 }

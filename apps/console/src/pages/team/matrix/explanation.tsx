@@ -60,7 +60,10 @@ export function ExplanationDrawer({
   const rule = { serverId, tool, action: PolicyAction.DENY, scope: { case: "unitId", value: unit.id } } as const;
   const deny = (
     <Action
-      {...{ label: "Deny for the team", icon: Ban, danger: true, title: `Deny ${visible(tool)} for ${unit.path}?` }}
+      label="Deny for the team"
+      icon={Ban}
+      danger
+      title={`Deny ${visible(tool)} for ${unit.path}?`}
       effect={`From the next call on, no agent in ${unit.path} or a team below it can see or call this tool${tool.includes("*") ? ", or any other that its * matches" : ""}.`}
       run={async () => {
         await api.policies.setToolPolicy(rule);

@@ -37,7 +37,10 @@ export function Matrix({ unit }: { unit: Unit }): ReactNode {
       </Loaded>
       {tool && (
         <ExplanationDrawer
-          {...{ unit, serverId, tool, agentId }}
+          unit={unit}
+          serverId={serverId}
+          tool={tool}
+          agentId={agentId}
           agentName={data?.columns.find((column) => column.agentId === agentId)?.agentName}
           onClose={() => params.set({ of: "", explain: "", for: "" })}
           onGuardrails={() => params.set({ of: "", explain: "", for: "", server: serverId })}

@@ -21,8 +21,14 @@ const [rowHeight, headHeight, columnWidth] = [32, 36, 132];
 const pageRows = 12;
 
 const moves: Readonly<Record<string, readonly [rows: number, columns: number]>> = {
-  ...{ ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] },
-  ...{ PageUp: [-pageRows, 0], PageDown: [pageRows, 0], Home: [0, -Infinity], End: [0, Infinity] },
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-pageRows, 0],
+  PageDown: [pageRows, 0],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
 };
 
 const phone = matchMedia("(width < 40rem)");
@@ -61,12 +67,23 @@ export function VirtualGrid({ grid, onChoose }: { grid: Grid; onChoose(row: Row,
   // Unflushed, one render serves both directions.
   const shared = { getScrollElement: () => scroller.current, useFlushSync: false };
   const down = useVirtualizer({
-    ...{ ...shared, count: rows.length, estimateSize: () => rowHeight, overscan: 3 },
-    ...{ paddingStart: headHeight, scrollPaddingStart: headHeight, rangeExtractor: useRange(6, active.row) },
+    ...shared,
+    count: rows.length,
+    estimateSize: () => rowHeight,
+    overscan: 3,
+    paddingStart: headHeight,
+    scrollPaddingStart: headHeight,
+    rangeExtractor: useRange(6, active.row),
   });
   const across = useVirtualizer({
-    ...{ ...shared, count: columns.length, estimateSize: () => columnWidth, overscan: 1, horizontal: true },
-    ...{ paddingStart: nameWidth, scrollPaddingStart: nameWidth, rangeExtractor: useRange(1, active.column) },
+    ...shared,
+    count: columns.length,
+    estimateSize: () => columnWidth,
+    overscan: 1,
+    horizontal: true,
+    paddingStart: nameWidth,
+    scrollPaddingStart: nameWidth,
+    rangeExtractor: useRange(1, active.column),
   });
 
   function choose(at: typeof position): void {
@@ -98,7 +115,9 @@ export function VirtualGrid({ grid, onChoose }: { grid: Grid; onChoose(row: Row,
   const inView = across.getVirtualItems();
   return (
     <div
-      {...{ ref: scroller, onClick, onKeyDown }}
+      ref={scroller}
+      onClick={onClick}
+      onKeyDown={onKeyDown}
       role="grid"
       className="matrix"
       tabIndex={0}

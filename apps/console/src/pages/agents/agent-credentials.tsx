@@ -1,24 +1,15 @@
-import { type Agent, AuthMode, MCPServerService, ToolPolicyService } from "@teamgate/api";
-import { ShieldCheck } from "lucide-react";
+import { type Agent, AuthMode, MCPServerService } from "@teamgate/api";
 import type { ReactNode } from "react";
 import { useList, useServers } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { CredentialActions, CredentialState } from "../../parts/credentials.tsx";
 import { NameLink } from "../../parts/links.tsx";
-import { SetRule } from "../../parts/rule-form.tsx";
-import { Rule } from "../../parts/rules.tsx";
-import { Select } from "../../ui/fields.tsx";
 import { Card } from "../../ui/layout.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import type { Offer } from "./selection.ts";
 
-interface AccessProps {
-  readonly agent: Agent;
-  readonly offers: readonly Offer[];
-}
-
-export function AgentCredentials({ agent, offers }: AccessProps): ReactNode {
+export function AgentCredentials({ agent, offers }: { agent: Agent; offers: readonly Offer[] }): ReactNode {
   const viewer = useViewer();
   const query = useList(
     MCPServerService.method.listMCPServerCredentials,
@@ -54,7 +45,8 @@ export function AgentCredentials({ agent, offers }: AccessProps): ReactNode {
             actions={(server) =>
               maySet && (
                 <CredentialActions
-                  {...{ server, users }}
+                  server={server}
+                  users={users}
                   credential={held.get(server.id)}
                   scope={{ case: "agentId", value: agent.id }}
                   owner={agent.name}
@@ -73,40 +65,4 @@ function Unused({ offer }: { offer: Offer | undefined }): ReactNode {
   const paths = offer?.teamSecretIn.map((id) => viewer.unit(id)?.path) ?? [];
   if (paths.length === 0) return null;
   return <small>Not used in {paths.join(", ")}, where the binding takes one secret for the team.</small>;
-}
-
-export function AgentRules({ agent, offers }: AccessProps): ReactNode {
-  const manages = useViewer().managesAgent(agent);
-  const target = { scope: { case: "agentId", value: agent.id }, holdsFor: agent.name } as const;
-  const query = useList(ToolPolicyService.method.listToolPolicies, { scope: target.scope }, (page) => page.policies);
-  const add = (
-    <SetRule {...target}>
-      <Select
-        label="Server"
-        name="server"
-        options={offers.map(({ serverId, serverName }) => ({ value: serverId, label: serverName }))}
-      />
-    </SetRule>
-  );
-  return (
-    <Card title="Its own guardrails" actions={manages && offers.length > 0 && add}>
-      <Loaded query={query}>
-        {(policies) =>
-          policies.length === 0 ? (
-            <Empty icon={ShieldCheck} title="No rules of its own">
-              The guardrails of its teams and of the org hold for it.
-            </Empty>
-          ) : (
-            <ul className="items">
-              {policies.map((policy) => (
-                <Rule key={policy.id} policy={policy} target={manages ? target : undefined}>
-                  {policy.serverName && <span className="chip">{policy.serverName}</span>}
-                </Rule>
-              ))}
-            </ul>
-          )
-        }
-      </Loaded>
-    </Card>
-  );
 }

@@ -1,0 +1,116 @@
+import { AuthMode, GrantType, type MCPServer } from "@teamgate/api";
+import { type ReactNode, useState } from "react";
+import { authModes, grantTypes } from "../../parts/looks.ts";
+import { Choice, Field, optionsOf, Select } from "../../ui/fields.tsx";
+import type { Values } from "../../ui/form.tsx";
+
+type Settings = Pick<MCPServer, "name" | "url" | "description" | "authMode" | "bearerHeader"> & {
+  readonly oauth?: Omit<NonNullable<MCPServer["oauth"]>, "$typeName" | "$unknown">;
+};
+
+function usesOAuth(authMode: number): boolean {
+  return authMode === AuthMode.OAUTH2 || authMode === AuthMode.XAA;
+}
+
+export function serverSettings(values: Values, before?: MCPServer): Settings {
+  const authMode = values.choice<AuthMode>("authMode");
+  const oauth = {
+    tokenUrl: values.text("tokenUrl"),
+    grantType: values.choice<GrantType>("grantType"),
+    issuer: values.text("issuer"),
+    audience: values.text("audience"),
+    scopes: values.text("scopes").split(/\s+/).filter(Boolean),
+    clientAuth: before?.oauth?.clientAuth ?? 0,
+  };
+  return {
+    name: values.text("name"),
+    url: values.text("url"),
+    description: values.text("description"),
+    authMode,
+    bearerHeader: values.text("bearerHeader"),
+    oauth: usesOAuth(authMode) ? oauth : undefined,
+  };
+}
+
+export function ServerFields({ server }: { server?: MCPServer }): ReactNode {
+  const [authMode, setAuthMode] = useState<number>(server?.authMode ?? AuthMode.BEARER);
+  const [grantType, setGrantType] = useState<number>(server?.oauth?.grantType || GrantType.TOKEN_EXCHANGE);
+  const byCode = authMode === AuthMode.OAUTH2 && grantType === GrantType.AUTHORIZATION_CODE;
+  const oauth = server?.oauth;
+  return (
+    <>
+      <Field
+        label="Name"
+        name="name"
+        defaultValue={server?.name}
+        placeholder="github"
+        help="Lower-case letters, digits and hyphens. Agents see its tools as name__tool."
+        isRequired
+        mono
+        autoFocus
+      />
+      <Field
+        label="URL"
+        name="url"
+        type="url"
+        defaultValue={server?.url}
+        placeholder="https://mcp.example.com/mcp"
+        help="Streamable HTTP. Run a stdio or SSE server behind teamgate bridge."
+        isRequired
+        mono
+      />
+      <Field label="Description (optional)" name="description" defaultValue={server?.description} />
+      <Choice
+        label="Authentication"
+        name="authMode"
+        options={optionsOf(authModes)}
+        value={authMode}
+        onChange={(value) => setAuthMode(Number(value))}
+      />
+      {authMode === AuthMode.BEARER && (
+        <Field
+          label="Header (optional)"
+          name="bearerHeader"
+          defaultValue={server?.bearerHeader}
+          help="Such as X-API-Key. Leave it empty for Authorization: Bearer."
+          mono
+        />
+      )}
+      {authMode === AuthMode.OAUTH2 && (
+        <Select
+          label="Grant"
+          name="grantType"
+          options={optionsOf(grantTypes)}
+          value={grantType}
+          onChange={(value) => setGrantType(Number(value))}
+        />
+      )}
+      {usesOAuth(authMode) && (
+        <>
+          <Field
+            label={byCode ? "Token endpoint (optional)" : "Token endpoint"}
+            name="tokenUrl"
+            type="url"
+            defaultValue={oauth?.tokenUrl}
+            isRequired={!byCode}
+            mono
+          />
+          <div className="pair">
+            <Field
+              label="Scopes (optional)"
+              name="scopes"
+              defaultValue={oauth?.scopes.join(" ")}
+              help="With spaces between them."
+              mono
+            />
+            {byCode || authMode === AuthMode.XAA ? (
+              <Field key="issuer" label="Issuer (optional)" name="issuer" defaultValue={oauth?.issuer} mono />
+            ) : (
+              <Field key="audience" label="Audience (optional)" name="audience" defaultValue={oauth?.audience} mono />
+            )}
+          </div>
+        </>
+      )}
+    </>
+  );
+}
