@@ -1,5 +1,5 @@
 import { Trash2, X } from "lucide-react";
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { Button, type ButtonLook } from "./button.tsx";
 import { Form, type FormProps } from "./form.tsx";
@@ -40,7 +40,10 @@ export function Panel({ title, subtitle, shape, sticky, onClose, children }: Pan
   );
 }
 
-type Result = Pick<PanelProps, "title" | "children">;
+interface Result extends Pick<PanelProps, "title" | "children"> {
+  /** Gets the focus back. */
+  readonly opener: HTMLElement;
+}
 
 const ShowResult = createContext<(result: Result) => void>(() => {});
 
@@ -48,6 +51,7 @@ const ShowResult = createContext<(result: Result) => void>(() => {});
 export function Results({ children }: { children: ReactNode }): ReactNode {
   const [result, setResult] = useState<Result>();
   const close = (): void => setResult(undefined);
+  useEffect(() => () => result?.opener.focus(), [result]);
   return (
     <ShowResult value={setResult}>
       {children}
@@ -90,7 +94,7 @@ export function Action({
   ...button
 }: ActionProps): ReactNode {
   const showResult = use(ShowResult);
-  const [open, setOpen] = useState<{ basis: unknown }>();
+  const [open, setOpen] = useState<{ basis: unknown; opener: HTMLElement }>();
   const close = (): void => setOpen(undefined);
   const runIfCurrent: typeof run = async (values) => {
     if (JSON.stringify(basis) === JSON.stringify(open?.basis)) return run(values);
@@ -100,9 +104,9 @@ export function Action({
     <>
       <Button
         {...button}
-        onPress={() => {
+        onPress={({ target }) => {
           onOpen?.();
-          setOpen({ basis });
+          setOpen({ basis, opener: target as HTMLElement });
         }}
       />
       {open && (
@@ -113,7 +117,7 @@ export function Action({
             submit={submit ?? button.label}
             onDone={(result) => {
               close();
-              if (result) showResult({ title, children: result });
+              if (result) showResult({ title, children: result, opener: open.opener });
             }}
             secondary={<Button label="Cancel" onPress={close} />}
           >
