@@ -826,7 +826,7 @@ export const HeldCallStatus = {
   PENDING: 1,
 
   /**
-   * It runs when the agent makes the call again.
+   * It runs at once if the agent is still waiting, or else when the agent makes the call again.
    *
    * @generated from enum value: HELD_CALL_STATUS_APPROVED = 2;
    */

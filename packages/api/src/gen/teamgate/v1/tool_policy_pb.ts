@@ -223,7 +223,7 @@ export type SetToolPolicyResponse = Message<"teamgate.v1.SetToolPolicyResponse">
   matchedTools: number;
 
   /**
-   * Likely mistakes in the condition, such as an argument that a matched tool does not declare.
+   * Likely mistakes, such as an exception that matches no tool, or a condition on an argument that no tool declares.
    *
    * @generated from field: repeated string warnings = 4;
    */
