@@ -73,7 +73,7 @@ describe.each(variants.map((variant) => [variant.label, variant]))("%s", (_, var
   test("answers odd input without a fault", async () => {
     const leaves = (place) => leavesOf(method.input, requestFor(variant, place));
     const takesText = leaves(world).some((leaf) => !isId(leaf.field) && oddValues(leaf).length > 0);
-    const place = takesText && !isRead(method) ? await stage.newWorld() : world;
+    const place = takesText && !isRead(method) ? await stage.scratchWorld() : world;
     const bodies = leaves(place).flatMap((leaf) => oddValues(leaf).map(leaf.put));
     // Only the binary encoding can carry a time outside the years 1 to 9999.
     for (const { localName } of method.input.fields.filter(isTimestamp)) {

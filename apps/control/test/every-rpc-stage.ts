@@ -21,6 +21,22 @@ const volatile = [
   "replicas",
 ];
 
+/** Returns a function that makes all of an org's rows what they are now. */
+async function saveRows(sql, orgId) {
+  const tenants = await sql`select relname from pg_class where relforcerowsecurity`;
+  const each = (statement) =>
+    tenants.map(({ relname }) => statement(relname, `${relname === "orgs" ? "id" : "org_id"} = '${orgId}'`)).join(";");
+  // Each script is one transaction, which takes its turn with the control plane's work in the background.
+  const lock = `select from orgs where id = '${orgId}' for update`;
+  const save = each((table, own) => `create table saved.${table} as select * from ${table} where ${own}`);
+  await sql.unsafe(`${lock}; create schema saved; ${save}`);
+  const putBack = each(
+    (table, own) =>
+      `delete from ${table} where ${own}; insert into ${table} overriding system value table saved.${table}`,
+  );
+  return () => sql.unsafe(`${lock}; set local session_replication_role = replica; ${putBack}`);
+}
+
 /** A control plane and an upstream, with what the walks over every RPC share. */
 export async function startStage() {
   const [plane, upstream] = await Promise.all([startPlane(), startUpstream({ era: "dual", tools })]);
@@ -36,9 +52,21 @@ export async function startStage() {
     ...(await plane.sql.unsafe(`${sums.join(" union all ")} order by name`, [], { prepare: true })),
   ];
 
+  let scratch;
   const stage = {
     plane,
     newWorld: async () => furnish(await plane.newOrg(), plane, upstream),
+
+    /** As good as a new world, until the next is asked for. Putting rows back is far cheaper than furnishing. */
+    async scratchWorld() {
+      if (!scratch) {
+        const world = await stage.newWorld();
+        await world.org.servers.refreshMCPServerTools(world.values);
+        scratch = { world, putBack: await saveRows(plane.sql, world.org.id) };
+      }
+      await scratch.putBack();
+      return { ...scratch.world, values: { ...scratch.world.values } };
+    },
 
     /** A token that may make any call of the RPC. */
     tokenFor(method, world) {

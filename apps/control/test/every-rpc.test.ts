@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { AuditOutcome, OrgRole, PolicyAction } from "@teamgate/api";
+import { OrgRole, PolicyAction } from "@teamgate/api";
 import { mintToken } from "@teamgate/secret";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
@@ -104,14 +104,14 @@ afterAll(() => stage.close());
 
 /** Makes a call, and returns its reply with the events that it added to the log of the caller's org. */
 async function audited(method, token, request, { org }) {
-  const { audit } = token === stage.plane.adminToken ? stage.plane.operator : org;
-  const [last] = (await audit.listAuditEvents({ pageSize: 1 })).events;
+  const { sql, adminToken } = stage.plane;
+  const orgId = token === adminToken ? sql`(select home from instance)` : org.id;
+  const [head] = await sql`select audit_sequence from orgs where id = ${orgId}`;
   const reply = await stage.call(method, token, request);
-  const { events } = await audit.listAuditEvents({ pageSize: 10 });
-  return {
-    ...reply,
-    events: events.filter(({ sequence, action }) => sequence > last.sequence && action !== "PinFirstDiscovery"),
-  };
+  const events = await sql`
+    select action, outcome, reason, member_name as actor from audit_events
+    where org_id = ${orgId} and sequence > ${head.audit_sequence} and action <> 'PinFirstDiscovery'`;
+  return { ...reply, events: [...events] };
 }
 
 test("the lists above name only calls that exist", () => {
@@ -124,7 +124,7 @@ describe.each(variants.map((variant) => [variant.label, variant]))("%s", (_, var
 
   test("succeeds for the weakest role that may call it, and is audited if it writes", async () => {
     const writes = !isRead(method) && !isForEdges(method);
-    const place = writes ? await stage.newWorld() : world;
+    const place = writes ? await stage.scratchWorld() : world;
     await prepare(method, place, stage.plane);
     const weakest = writes && Object.values(roles).find(({ may }) => may(variant));
     const token = weakest
@@ -136,7 +136,7 @@ describe.each(variants.map((variant) => [variant.label, variant]))("%s", (_, var
     }
     const { reason, text, events } = await audited(method, token, requestFor(variant, place), place);
     expect(reason, text).toBe("ok");
-    expect(events).toMatchObject(writes ? [{ action: method.name, outcome: AuditOutcome.DONE }] : []);
+    expect(events).toMatchObject(writes ? [{ action: method.name, outcome: "done" }] : []);
   });
 
   test("refuses no token, an agent's key, the wrong kind, and revoked, expired and unknown tokens", () =>
@@ -156,7 +156,7 @@ describe.each(variants.map((variant) => [variant.label, variant]))("%s", (_, var
         if (may(variant) && !isRead(method)) continue;
         const { reason, events } = await audited(method, tokens[role], requestFor(variant, world), world);
         expect.soft(reason, role).toBe(may(variant) ? "ok" : "role_required");
-        const refusal = { action: method.name, outcome: AuditOutcome.REFUSED, reason, actor: { name: role } };
+        const refusal = { action: method.name, outcome: "refused", reason, actor: role };
         expect(events, role).toMatchObject(reason === "ok" ? [] : [refusal]);
       }
     }));
@@ -172,7 +172,7 @@ describe.each(variants.map((variant) => [variant.label, variant]))("%s", (_, var
         const { events, ...reply } = await audited(method, world.org.token, put(theirs[n].value), world);
         expect(reply, field.name).toEqual(unknown);
         if (!method.name.startsWith("List")) expect(reply.reason, field.name).toBe("not_found");
-        if (!isRead(method)) expect(events).toMatchObject([{ outcome: AuditOutcome.REFUSED, reason: "not_found" }]);
+        if (!isRead(method)) expect(events).toMatchObject([{ outcome: "refused", reason: "not_found" }]);
 
         const weak = (id) => stage.call(method, tokens["a member with no role"], put(id));
         expect(await weak(theirs[n].value), field.name).toEqual(await weak(randomUUID()));
