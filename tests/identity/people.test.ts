@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { AuthMode, CredentialMode, MemberKind, OrgRole, UnitRole } from "@teamgate/api";
-import { createAuthority, dumpDatabase, serveOnLoopback } from "@teamgate/testkit";
+import { createAuthority, dumpDatabase, eventually, serveOnLoopback } from "@teamgate/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ofAgent, outcome } from "../access/gateway.ts";
 import { callback, member, useStage } from "./stage.ts";
@@ -182,6 +182,15 @@ describe("the authorization code flow", () => {
     const { access_token } = await request.redeem(await page.submit({ answer: "allow" }));
     expect(await stage.status(org.engUrl, access_token)).toBe(200);
     expect((await browser.open(stage.request({ client_id: `${client_id}2` }, org.engUrl).url)).status).toBe(400);
+  });
+
+  test("a document that cannot be fetched is named, and only the log says why", async () => {
+    const { port } = await stage.keep(serveOnLoopback(createServer(/* It has no certificate. */)));
+    const client_id = `https://localhost:${port}/client.json`;
+    const { status, text } = await browser.open(stage.request({ client_id }, org.engUrl).url);
+    expect([status, text]).toEqual([400, expect.stringMatching(`${client_id}[^]*--refuse-client-documents`)]);
+    expect(text).not.toContain("SSL");
+    await eventually(() => expect(stage.system.logs()).toMatch(/client.json","cause":"[^"]*SSL.*could not fetch/));
   });
 
   test("pages of any origin may discover, register and get tokens", async () => {

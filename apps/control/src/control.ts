@@ -36,7 +36,7 @@ import { reportRootKeys } from "./vault/replicas.ts";
 import { Vault } from "./vault/vault.ts";
 import { deliverWebhooks } from "./webhooks/deliver.ts";
 
-export interface ControlOptions extends Partial<ControlSettings> {
+export interface ControlOptions extends Partial<ControlSettings>, Pick<Plane, "refusesClientDocuments"> {
   readonly dataDir: string;
   /** Without one, the embedded database in the data directory is used. */
   readonly databaseUrl?: Secret;
@@ -83,7 +83,7 @@ export async function startControl(options: ControlOptions): Promise<Control> {
 }
 
 async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Control, "close">> {
-  const { databaseUrl, logger, egress } = options;
+  const { databaseUrl, logger, egress, refusesClientDocuments } = options;
   const isProxy = parseProxies(options.trustedProxies ?? []);
   const files = await prepareDataDir(options.dataDir, options.rootKeyFile);
   if (!databaseUrl || options.withEdge) cleanup.add(await lockDataDir(files.dataDir));
@@ -114,7 +114,7 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   const verifier = new Verifier({ database, signer, egress, logger, publicUrl });
   const identity = { signer, verifier, providers: new ProviderClients(egress) };
   const workers = { discovery: new Discovery(() => plane), upstreamTokens: new UpstreamTokens(() => plane) };
-  const plane: Plane = { ...parts, ...workers, ...identity, egress, publicUrl };
+  const plane: Plane = { ...parts, ...workers, ...identity, egress, publicUrl, refusesClientDocuments };
 
   // Edges must still renew their leases in time after waiting for a backup.
   const backups = { pool: connection.pool, dataDir: files.dataDir, maxPauseMs: plane.settings.leaseMs / 3, logger };

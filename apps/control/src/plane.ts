@@ -67,6 +67,8 @@ export interface Plane {
   readonly notary: Notary;
   readonly egress: Egress;
   readonly settings: ControlSettings;
+  /** OAuth clients must register, since the metadata documents that they would name are out of reach. */
+  readonly refusesClientDocuments?: boolean;
   readonly logger: Logger;
   /** Aborts when the control plane begins to stop. */
   readonly stopping: AbortSignal;

@@ -162,3 +162,10 @@ test("the embedded database serves many requests at once, isolates orgs, and kee
   expect((await again.resolver.claimHeldCall({ call, claim, requestId: heldCallId })).approvedArguments).toBe("{}");
   await Promise.all([again.close(), upstream.close()]);
 });
+
+test("a plane that refuses client documents offers registration alone", async () => {
+  const { url } = await startPlane({ refusesClientDocuments: true });
+  const metadata = await (await fetch(`${url}/.well-known/oauth-authorization-server`)).json();
+  expect(metadata).toHaveProperty("registration_endpoint");
+  expect(metadata).not.toHaveProperty("client_id_metadata_document_supported");
+});

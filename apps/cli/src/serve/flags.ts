@@ -78,6 +78,9 @@ export const controlSettings = withVariables({
   ...rootKeyFlag,
   trustedProxy: many(word("cidr"), "Where the proxies are whose X-Forwarded-For names the caller, for throttling"),
   allowClientNetwork: many(word("cidr"), "A private network in which OAuth clients may keep their metadata documents"),
+  refuseClientDocuments: toggle(
+    "Have OAuth clients register instead, where the control plane cannot reach the internet",
+  ),
   ...controlLimitFlags,
 });
 

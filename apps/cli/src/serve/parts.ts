@@ -54,6 +54,7 @@ export async function openControl(
     startControl({
       ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, withEdge, ...site },
       ...givenLimits(controlLimitFlags, settings),
+      refusesClientDocuments: settings.refuseClientDocuments,
       trustedProxies: settings.trustedProxy,
       logger: runtime.logger.child({ part: "control" }),
     }),

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Configuration, errors, type KoaContextWithOIDC, type ResourceServer } from "oidc-provider";
 import { guardedFetch } from "../http/fetch.ts";
-import { html, pageHeaders, renderPage } from "../http/page.ts";
 import { Throttle } from "../http/throttle.ts";
 import { isStillVouchedFor } from "../identity/person-subject.ts";
 import { acceptedAlgorithms } from "../identity/public-keys.ts";
@@ -9,6 +8,7 @@ import { jwksPath } from "../identity/signer.ts";
 import { maxSignedLifetimeS, signingAlgorithm } from "../identity/signing-keys.ts";
 import type { Plane } from "../plane.ts";
 import { cliClient, normalizeClient } from "./client-metadata.ts";
+import { showFailure } from "./error-page.ts";
 import { grantLifetimeS, splitGrantId } from "./grants.ts";
 import { consentPath, oauthPaths, scope } from "./paths.ts";
 import { findTarget, type Target } from "./resource.ts";
@@ -17,15 +17,6 @@ import { findAgentClient, registeredPrefix, storageFor } from "./storage.ts";
 const refreshIdleS = 30 * 86_400;
 const maxAssertionLifeS = 3600;
 const off = { enabled: false } as const;
-
-export function showError(ctx: KoaContextWithOIDC, description: string | undefined): void {
-  const body = html`
-    <p>The client sent a request that Teamgate cannot accept:</p>
-    <pre>${description}</pre>
-    <p>Start again from your client. If this page comes back, remove the server there and add it anew.</p>`;
-  ctx.set(pageHeaders);
-  ctx.body = renderPage({ title: "This sign-in cannot go on", body });
-}
 
 /** OAuth 2.1 as MCP asks for it, and nothing else of what oidc-provider can do. */
 export function configure(plane: Plane): Configuration {
@@ -71,7 +62,7 @@ export function configure(plane: Plane): Configuration {
     responseTypes: ["code"],
     pkce: { required: () => true },
     interactions: { url: (_ctx, { uid }) => plane.publicUrl() + consentPath + uid },
-    renderError: (ctx, out) => showError(ctx, out.error_description),
+    renderError: (ctx, out, error) => showFailure(plane, ctx, out.error_description, error),
     expiresWithSession: () => false,
     issueRefreshToken: (_ctx, client) => client.grantTypeAllowed("refresh_token"),
     rotateRefreshToken: true,
@@ -98,7 +89,7 @@ export function configure(plane: Plane): Configuration {
         idFactory: () => registeredPrefix + randomUUID(),
       },
       clientIdMetadataDocument: {
-        enabled: true,
+        enabled: !plane.refusesClientDocuments,
         ack: "draft-03",
         // The consent page has no context, and asks only about a client that was accepted before.
         allowFetch: (ctx, id) => id.length <= 1000 && (!ctx || documentFetches.admit(ctx.ip)),

@@ -4,7 +4,8 @@ import { hashToken, Secret } from "@teamgate/secret";
 import { type Client, type KoaContextWithOIDC, Provider } from "oidc-provider";
 import type { ActiveKey } from "../identity/signer.ts";
 import type { Plane } from "../plane.ts";
-import { configure, showError } from "./configuration.ts";
+import { configure } from "./configuration.ts";
+import { showError } from "./error-page.ts";
 import { issueCliToken } from "./grants.ts";
 import { cliClientId, consentPath, oauthPaths, scope } from "./paths.ts";
 
