@@ -1,4 +1,5 @@
 // Counts the rows that Postgres reads, under row-level security, so it holds on any machine.
+import { randomUUID } from "node:crypto";
 import { RouteKind } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -7,6 +8,7 @@ import { loadBudgets } from "../src/budgets/budgets.ts";
 import { Database } from "../src/database/database.ts";
 import { connectDatabase } from "../src/database/open.ts";
 import { loadRoute } from "../src/entitlements/load-route.ts";
+import { uuids } from "../src/impact/scope.ts";
 import { bearer, startPlane } from "./harness.ts";
 
 const teams = 2000;
@@ -81,4 +83,11 @@ test("a view reads few rows of a large org, also on a connection that has served
     expect(rows.some(([, count]) => count > 0)).toBe(true);
     expect(rows.filter(([, count]) => count > 50)).toEqual([]);
   }
+});
+
+test("a preview's list of ids is a constant of the plan, so it is not parsed again for each row", async () => {
+  const { pool } = connection;
+  const ids = [randomUUID(), randomUUID()];
+  const plan = await pool`explain select from units where id = any(${uuids(pool, ids)})`.values();
+  expect(plan.join()).toContain(`ANY ('{${ids}}'::uuid[])`);
 });

@@ -46,10 +46,11 @@ export async function appendCalls(sql: Sql, calls: readonly SpooledCall[]): Prom
 async function partsOf(sql: Sql, calls: readonly SpooledCall[]): Promise<Map<Shared, Part>> {
   const distinct = [...new Set(calls.map((call) => call.shared))];
   const ids = (key: "agentId" | "unitId"): string => literal([...new Set(distinct.map((shared) => shared[key]))]);
+  // Not `::text::uuid[]`, which a scan would parse again for each row.
   const rows = await sql<{ id: string; name: string }[]>`
-    select id, name from agents where id = any(${ids("agentId")}::text::uuid[])
+    select id, name from agents where id = any(${ids("agentId")}::uuid[])
     union all
-    select id, path from units where id = any(${ids("unitId")}::text::uuid[])`;
+    select id, path from units where id = any(${ids("unitId")}::uuid[])`;
   const nameOf = new Map<string | null, string>(rows.map(({ id, name }) => [id, name]));
   return new Map(
     distinct.map((shared, index) => {

@@ -16,8 +16,9 @@ export interface Scope {
 }
 
 export function uuids(sql: Sql, ids: Iterable<string>): Fragment {
-  // As one text, since the driver would inspect each element of a list that can be very long.
-  return sql`${`{${[...ids]}}`}::text::uuid[]`;
+  // As one text, since the driver would inspect each element of a list that can be very long. Not `::text::uuid[]`,
+  // which a scan would parse again for each row.
+  return sql`${`{${[...ids]}}`}::uuid[]`;
 }
 
 export async function idsFrom(query: Promise<readonly { id: string }[]>): Promise<string[]> {
