@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -12,7 +11,7 @@ import { encodeBackup } from "../src/backup/format.ts";
 import { applyMigrations, listMigrations } from "../src/database/migrate.ts";
 import { connectDatabase } from "../src/database/open.ts";
 import { addRootKey, backUp, restore } from "../src/index.ts";
-import { bearer, startPlane, team } from "./harness.ts";
+import { bearer, ownedDatabase, startPlane, team } from "./harness.ts";
 import { furnishIdentity, storeConsent } from "./identity-world.ts";
 
 const awkward = 'a "b" \\N \\ \t\r\n \u2028 {x,y} NULL é 😀';
@@ -21,17 +20,6 @@ function connect(url) {
   const sql = postgres(url, { max: 1, onnotice() {} });
   onTestFinished(() => sql.end());
   return sql;
-}
-
-/** An empty database whose owner is no superuser. `url` is the superuser's. */
-async function ownedDatabase() {
-  const { url } = await createDatabase();
-  const owner = Object.assign(new URL(url), { username: `owner_${randomBytes(6).toString("hex")}`, password: "pw" });
-  const sql = postgres(url, { max: 1 });
-  await sql.unsafe(`create role ${owner.username} login createrole password 'pw'`);
-  await sql.unsafe(`alter database ${owner.pathname.slice(1)} owner to ${owner.username}`);
-  await sql.end();
-  return { url, ownerUrl: owner.href };
 }
 
 /** The schema, rows and sequences by pg_dump, apart from what a restore is meant to change. */

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createConnectTransport } from "@connectrpc/connect-node";
 import { AuthMode, bearerAuth, createClients, OrgRole, RouteKind, reasonOf, UnitRole } from "@teamgate/api";
@@ -51,6 +51,17 @@ export async function startPlane({ databaseUrl, dataDir, embedded = false, ...op
     },
   };
   return plane;
+}
+
+/** An empty database whose owner is no superuser, and has these attributes. `url` is the superuser's. */
+export async function ownedDatabase(attributes = "createrole") {
+  const { url } = await createDatabase();
+  const owner = Object.assign(new URL(url), { username: `owner_${randomBytes(6).toString("hex")}`, password: "pw" });
+  const sql = postgres(url, { max: 1 });
+  await sql.unsafe(`create role ${owner.username} login password 'pw' ${attributes}`);
+  await sql.unsafe(`alter database ${owner.pathname.slice(1)} owner to ${owner.username}`);
+  await sql.end();
+  return { url, ownerUrl: owner.href };
 }
 
 export function orgKit(plane, id, token) {

@@ -1,10 +1,8 @@
-import { randomBytes } from "node:crypto";
 import { AuthMode, GrantType, PolicyAction, UnitRole } from "@teamgate/api";
-import { createDatabase, eventually, startUpstream } from "@teamgate/testkit";
-import postgres from "postgres";
+import { eventually, startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Database } from "../src/database/database.ts";
-import { bearer, outcome, startPlane, team } from "./harness.ts";
+import { bearer, outcome, ownedDatabase, startPlane, team } from "./harness.ts";
 import { holdCalls, signingSecret } from "./held-world.ts";
 import { furnishIdentity, storeConsent } from "./identity-world.ts";
 import { ship, spooled } from "./spooled.ts";
@@ -177,18 +175,9 @@ test("deleting an org leaves nothing of it, and all of the others", async () => 
 });
 
 describe("as a database's owner who is no superuser", () => {
-  async function ownedDatabase(attributes) {
-    const url = new URL((await createDatabase()).url);
-    const superuser = postgres(url.href, { max: 1 });
-    [url.username, url.password] = [`owner_${randomBytes(6).toString("hex")}`, randomBytes(12).toString("hex")];
-    await superuser.unsafe(`create role ${url.username} login password '${url.password}' ${attributes}`);
-    await superuser.unsafe(`alter database "${url.pathname.slice(1)}" owner to ${url.username}`);
-    await superuser.end();
-    return url.href;
-  }
-
   test("everything works with the two roles granted", async () => {
-    const owned = await startPlane({ databaseUrl: await ownedDatabase("in role teamgate_tenant, teamgate_instance") });
+    const { ownerUrl } = await ownedDatabase("in role teamgate_tenant, teamgate_instance");
+    const owned = await startPlane({ databaseUrl: ownerUrl });
     const org = await populate(await owned.newOrg(), owned);
     expect((await org.view(org.unitId, org.bot)).members[0].credential.value).toBe("Bearer s3cret");
     await org.servers.updateMCPServer({ serverId: org.serverId, authMode: AuthMode.NONE, confirmReset: true });
@@ -196,6 +185,7 @@ describe("as a database's owner who is no superuser", () => {
   });
 
   test("without them, the start says what to grant", async () => {
-    await expect(startPlane({ databaseUrl: await ownedDatabase("") })).rejects.toThrow(/CREATEROLE or be a member/);
+    const { ownerUrl } = await ownedDatabase("");
+    await expect(startPlane({ databaseUrl: ownerUrl })).rejects.toThrow(/CREATEROLE or be a member/);
   });
 });

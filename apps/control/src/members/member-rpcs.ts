@@ -1,4 +1,4 @@
-import { type Member, type MemberService, refusal, type UnitRole } from "@teamgate/api";
+import { type MemberService, refusal, type UnitRole } from "@teamgate/api";
 import { personalMark } from "../agents/agents.ts";
 import { all, visit } from "../database/database.ts";
 import { resetPerson, syncPeople } from "../identity/people.ts";
@@ -7,32 +7,21 @@ import { getUnit, getUnits } from "../org/units.ts";
 import { runningEdgeUrl } from "../resolver/leases.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { listPage } from "../rpc/paging.ts";
-import type { Call, WriteCall } from "../rpc/session.ts";
+import type { Call } from "../rpc/session.ts";
 import {
+  administeredMember,
   getMember,
   insertMember,
   type MemberRow,
   memberKinds,
   memberMessage,
   orgRoles,
+  readableMember,
+  recordMember,
   selectMembers,
   unitRoles,
 } from "./members.ts";
 import { admins, adminsAndAuditors, anyMember, operators } from "./roles.ts";
-
-/** An admin could otherwise become an operator, by issuing themselves an operator's token. */
-export async function administeredMember(call: Call, { memberId }: { memberId: string }): Promise<MemberRow> {
-  const member = await getMember(call.sql, memberId);
-  if (member.operator) operators(call);
-  admins(call);
-  return member;
-}
-
-export async function readableMember(call: Call, { memberId }: { memberId: string }): Promise<MemberRow> {
-  const member = await getMember(call.sql, memberId);
-  if (member.id !== call.caller.id) adminsAndAuditors(call);
-  return member;
-}
 
 export const memberRpcs: SomeRpcs<
   typeof MemberService,
@@ -179,14 +168,4 @@ async function keepLastOnes(
   if (member.operator && !after.operator && !others.some(({ operator }) => operator)) {
     throw refusal("last_operator", "This is the instance's last operator. Make another admin an operator first.");
   }
-}
-
-export async function recordMember(
-  call: WriteCall,
-  id: string,
-  before: MemberRow | undefined,
-): Promise<{ member: Member }> {
-  const member = memberMessage(await getMember(call.sql, id));
-  call.record(before && memberMessage(before), member);
-  return { member };
 }

@@ -3,8 +3,8 @@ import { dateOf } from "../rpc/convert.ts";
 import { read, type SomeRpcs, write } from "../rpc/declare.ts";
 import { found } from "../rpc/failures.ts";
 import { listPage } from "../rpc/paging.ts";
-import { administeredMember, readableMember } from "./member-rpcs.ts";
 import { issueMemberToken, type MemberTokenRow, memberTokenMessage } from "./member-tokens.ts";
+import { administeredMember, readableMember } from "./members.ts";
 import { revokeToken } from "./tokens.ts";
 
 const defaultLifetimeMs = 90 * 86_400_000;

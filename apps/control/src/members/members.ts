@@ -3,7 +3,8 @@ import * as api from "@teamgate/api";
 import { type Fragment, only, type Sql } from "../database/database.ts";
 import { enumCodec, timestamp } from "../rpc/convert.ts";
 import { found } from "../rpc/failures.ts";
-import type { WriteCall } from "../rpc/session.ts";
+import type { Call, WriteCall } from "../rpc/session.ts";
+import { admins, adminsAndAuditors, operators } from "./roles.ts";
 
 export interface MemberRow {
   readonly id: string;
@@ -37,6 +38,20 @@ export async function getMember(sql: Sql, id: string): Promise<MemberRow> {
   return found(await sql<MemberRow[]>`${selectMembers(sql)} where m.id = ${id}`, "member");
 }
 
+/** An admin could otherwise become an operator, by issuing themselves an operator's token. */
+export async function administeredMember(call: Call, { memberId }: { memberId: string }): Promise<MemberRow> {
+  const member = await getMember(call.sql, memberId);
+  if (member.operator) operators(call);
+  admins(call);
+  return member;
+}
+
+export async function readableMember(call: Call, { memberId }: { memberId: string }): Promise<MemberRow> {
+  const member = await getMember(call.sql, memberId);
+  if (member.id !== call.caller.id) adminsAndAuditors(call);
+  return member;
+}
+
 export async function insertMember(
   sql: Sql,
   member: Pick<MemberRow, "name" | "kind" | "orgRole" | "operator">,
@@ -53,6 +68,16 @@ export async function endUnitRoles({ sql, record }: WriteCall, unitId: string): 
     const units = member.units.filter((role) => role.unitId !== unitId);
     record(memberMessage(member), memberMessage({ ...member, units }));
   }
+}
+
+export async function recordMember(
+  call: WriteCall,
+  id: string,
+  before: MemberRow | undefined,
+): Promise<{ member: api.Member }> {
+  const member = memberMessage(await getMember(call.sql, id));
+  call.record(before && memberMessage(before), member);
+  return { member };
 }
 
 export function memberMessage(row: MemberRow): api.Member {
