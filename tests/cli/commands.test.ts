@@ -4,6 +4,7 @@ import { services } from "@teamgate/api";
 import { startUpstream, tempDir, type Upstream, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { type System, startSystem } from "@teamgate/testkit/system";
+import postgres from "postgres";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { storeConsent } from "../../apps/control/test/identity-world.ts";
 import { createShell, type Shell } from "./shell.ts";
@@ -258,7 +259,12 @@ test("edges, edge tokens and the vault", async () => {
 
   expect(await shell.out("vault rotate")).toContain("Sealed 3 secrets anew");
   const fingerprint = (await shell.out("vault add-key")).trim();
-  await shell.ok(`vault rotate ${fingerprint}`);
+  const sql = postgres(system.databaseUrl);
+  onTestFinished(() => sql.end());
+  await sql`update servers set url = url || '?altered'`;
+  expect(await shell.fails(`vault rotate ${fingerprint}`)).toMatch(/Skipped 1 secret .* Set each again/);
+  await sql`update servers set url = replace(url, '?altered', '')`;
+  expect(await shell.out(`vault rotate ${fingerprint}`)).toContain("Sealed 1 secret anew");
   expect(await shell.out("vault list")).toContain(`${fingerprint}  active`);
   await system.restart();
   expect(await secretOfNextCall()).toBe("team-secret");
