@@ -169,6 +169,7 @@ describe("with a team and a server", () => {
 test("the package depends on nothing, and has a licence for each library in it", async () => {
   const { folder } = installed.tarball;
   expect(existsSync(join(folder, "node_modules"))).toBe(false);
+  expect(JSON.parse(await readFile(join(folder, "package.json"), "utf8")).scripts).not.toHaveProperty("prepare");
   const notices = await readFile(join(folder, "third_party/NOTICES.md"), "utf8");
   for (const app of ["cli", "console"]) {
     const list = await readFile(join(folder, "apps", app, "dist/licenses.md"), "utf8");
