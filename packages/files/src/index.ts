@@ -1,4 +1,4 @@
 export { readLines } from "./lines.ts";
-export { lockFolder } from "./lock.ts";
+export { isLocked, takeLock } from "./lock.ts";
 export { readPrivateFile, writePrivateFile, writeTokenFile } from "./private-file.ts";
 export { syncPath } from "./sync.ts";

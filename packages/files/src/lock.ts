@@ -1,4 +1,6 @@
-import { join } from "node:path";
+// Node has no file lock of its own, so this borrows SQLite's. The kernel holds it: it ends with the process, and it also
+// keeps apart containers that share a volume.
+import { existsSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 
 const SQLITE_BUSY = 5;
@@ -17,23 +19,33 @@ function loadSqlite(): typeof import("node:sqlite") {
   }
 }
 
-/**
- * Takes a folder, and resolves to the function that gives it back, or to nothing if it is taken. Node has no file lock
- * of its own, so this borrows SQLite's. The kernel holds it: it ends with the process, and it also keeps apart
- * containers that share a volume.
- */
-export async function lockFolder(folder: string): Promise<(() => void) | undefined> {
-  const { DatabaseSync } = loadSqlite();
-  const lock = new DatabaseSync(join(folder, "lock"));
+/** Opens the file and runs the statement. Nothing if another holds its lock. */
+function unlessLocked(file: string, statement: string, readOnly: boolean): DatabaseSync | undefined {
+  const lock = new (loadSqlite().DatabaseSync)(file, { readOnly });
   try {
-    lock.exec("pragma journal_mode = memory; begin exclusive");
+    lock.exec(statement);
+    return lock;
   } catch (error) {
     lock.close();
     if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
     throw error;
   }
+}
+
+/** Makes the file if need be. Returns the function that gives the lock back, or nothing if it is taken. */
+export function takeLock(file: string): (() => void) | undefined {
+  const lock = unlessLocked(file, "pragma journal_mode = memory; begin exclusive", false);
+  if (!lock) return undefined;
   held.add(lock);
   return () => {
     if (held.delete(lock)) lock.close();
   };
+}
+
+/** It only reads, so two who ask at once do not take each other for the holder. */
+export function isLocked(file: string): boolean {
+  if (!existsSync(file)) return false;
+  const reader = unlessLocked(file, "pragma schema_version", true);
+  reader?.close();
+  return reader === undefined;
 }

@@ -1,7 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { readFile, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { writePrivateFile } from "@teamgate/files";
+import { isLocked, takeLock, writePrivateFile } from "@teamgate/files";
 import { messageOf, systemCode } from "../terminal/errors.ts";
 
 export function defaultDataDir(env: NodeJS.ProcessEnv): string {
@@ -19,6 +20,8 @@ export function sampleDataDir(env: NodeJS.ProcessEnv): string {
 /** What a running control plane leaves in its data directory, so that commands on its host find it. */
 export interface Running {
   readonly pid: number;
+  /** Names the lock that the process holds. Each has its own, since replicas may share the directory. */
+  readonly id: string;
   readonly controlUrl: string;
   readonly edgeUrl?: string;
   /** Absent when the root key comes from a variable. */
@@ -28,19 +31,32 @@ export interface Running {
 const runningFile = "running.json";
 
 /** Resolves to a function that takes the record back. */
-export async function recordRunning(dataDir: string, running: Omit<Running, "pid">): Promise<() => Promise<void>> {
+export async function recordRunning(
+  dataDir: string,
+  running: Omit<Running, "pid" | "id">,
+): Promise<() => Promise<void>> {
   const file = join(dataDir, runningFile);
-  await writePrivateFile(file, JSON.stringify({ pid: process.pid, ...running }));
+  const former = await readJsonFile<Running>(file).catch(() => undefined);
+  if (former && !isLocked(lockOf(dataDir, former.id))) await rm(lockOf(dataDir, former.id), { force: true });
+  const id = randomUUID();
+  const release = takeLock(lockOf(dataDir, id));
+  await writePrivateFile(file, JSON.stringify({ pid: process.pid, id, ...running }));
   return async () => {
-    if ((await readJsonFile<Running>(file))?.pid === process.pid) await rm(file);
+    if ((await readJsonFile<Running>(file))?.id === id) await rm(file);
+    release?.();
+    await rm(lockOf(dataDir, id), { force: true });
   };
 }
 
-/** A record that a crash left behind does not count: another program may have that port by now. */
+function lockOf(dataDir: string, id: string): string {
+  return join(dataDir, `running.${id}.lock`);
+}
+
+/** A record that a crash left behind does not count: other programs may have its port and its process id by now. */
 export async function findRunning(dataDir: string): Promise<Running | undefined> {
   const running = await readJsonFile<Running>(join(dataDir, runningFile));
   try {
-    return running !== undefined && process.kill(running.pid, 0) ? running : undefined;
+    return running && process.kill(running.pid, 0) && isLocked(lockOf(dataDir, running.id)) ? running : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 import { chmod, mkdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { lockFolder } from "@teamgate/files";
+import { takeLock } from "@teamgate/files";
 
 const sticky = 0o1000;
 
@@ -35,7 +35,7 @@ export function clusterIn(dataDir: string): string {
 /** Makes the data directory private and takes it for this process. Returns the function that gives it back. */
 export async function lockDataDir(dataDir: string): Promise<() => void> {
   const unlock = await makePrivate(dataDir)
-    .then(() => lockFolder(dataDir))
+    .then(() => takeLock(join(dataDir, "lock")))
     .catch((error: Error) => Promise.reject(unusable(dataDir, error)));
   if (unlock) return unlock;
   const advice = "Stop that process, or choose another directory with --data-dir.";

@@ -3,12 +3,22 @@ import { writeFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { spoolFormat } from "@teamgate/audit";
-import { lockFolder, syncPath } from "@teamgate/files";
+import { syncPath, takeLock } from "@teamgate/files";
 
 /** `ended` files hold whole records. `begun` files hold the calls that were forwarded, each with an unknown outcome. */
 export type FileKind = "ended" | "begun";
 
 const aboutFile = "spool.json";
+const lockFile = "lock";
+
+function lockAbandoned(folder: string): (() => void) | undefined {
+  try {
+    return takeLock(join(folder, lockFile));
+  } catch {
+    // Another edge has just shipped and removed it.
+    return undefined;
+  }
+}
 
 /** The folder of one edge process's spool, locked by this process. */
 export class SpoolFolder {
@@ -28,7 +38,7 @@ export class SpoolFolder {
       // Hidden until it is locked, or another edge could take it for a dead one's.
       const hidden = join(root, `.${name}`);
       await mkdir(hidden, { recursive: true, mode: 0o700 });
-      const release = await lockFolder(hidden);
+      const release = takeLock(join(hidden, lockFile));
       if (!release) throw new Error("another process has locked its new folder");
       const folder = new SpoolFolder(join(root, name), release);
       await rename(hidden, folder.path);
@@ -46,7 +56,7 @@ export class SpoolFolder {
     for (const entry of await readdir(root, { withFileTypes: true })) {
       const path = join(root, entry.name);
       if (path === this.path || !entry.isDirectory() || !/^[0-9a-f-]{36}$/.test(entry.name)) continue;
-      const release = await lockFolder(path).catch(() => undefined);
+      const release = lockAbandoned(path);
       if (!release) continue;
       const folder = new SpoolFolder(path, release);
       try {
