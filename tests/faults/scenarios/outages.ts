@@ -39,7 +39,7 @@ export const outages: Plays = {
     await redis.restart();
     const connected = async () => {
       const clients = await redis.ask("client", "list");
-      return clients.match(/ sub=2 /g)?.length === 3 && clients.match(/ cmd=(eval|publish) /g)?.length === 3;
+      return clients.match(/ sub=2 /g)?.length === 3 && clients.match(/ cmd=(eval|evalsha|publish) /g)?.length === 3;
     };
     await until("every edge is back at Redis", async () => {
       // A handshake makes the edge use its connection.
