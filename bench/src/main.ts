@@ -66,4 +66,4 @@ for (const name of chosen.names) {
   // A failed check is an uncaught error: the status is 1, and every process that was started ends with this one.
   goals.push(...(await (suites[name] as Suite)(chosen.pace)));
 }
-printGoals(goals);
+if (goals.length > 0) printGoals(goals);

@@ -111,7 +111,7 @@ describe("the usual places", () => {
     expect(upstream.calls).toMatchObject([{ tool: "get_issue", secret: token }]);
 
     const moving = () => shell.out("server update github --url https://new.example.com/mcp --dry-run");
-    await expect.poll(moving, { timeout: 30_000 }).toMatch(/1 +bot +eng +github +get_issue +denied \(not_bound\)/);
+    await expect.poll(moving).toMatch(/1 +bot +eng +github +get_issue +denied \(not_bound\)/);
     expect((await shell.json("server delete github --dry-run")).impact.totals.agentsLosing).toBe(1);
     expect((await shell.json("server get github")).server.url).toBe(upstream.url);
   });

@@ -3,7 +3,7 @@ import { Secret } from "@teamgate/secret";
 import { startRedis } from "@teamgate/testkit";
 import * as fc from "fast-check";
 import { pino } from "pino";
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { MemoryCounters } from "../src/budgets/memory-counters.ts";
 import { RedisCounters } from "../src/budgets/redis-counters.ts";
 import { connectRedis } from "../src/redis/connection.ts";
@@ -53,10 +53,7 @@ describe.each(Object.entries(stores))("%s", (_, counters) => {
     const short = limit(3, 100);
     const times = [];
     const takeOne = async () => times.push(...[(await take(short)).takenAt].filter(Boolean));
-    await vi.waitUntil(async () => (await takeOne()) >= 12, {
-      interval: 7,
-      timeout: 20_000,
-    });
+    await expect.poll(takeOne, { interval: 7 }).toBeGreaterThanOrEqual(12);
     expect(times.slice(3).filter((time, index) => time - times[index] < 100)).toEqual([]);
   });
 });
