@@ -47,7 +47,7 @@ async function stage(era = "modern", upstream = ledger) {
   }
 
   const rule = (fields, by = admin) => by.policies.setToolPolicy({ serverId, tool: "refund", action: DENY, ...fields });
-  return { ...{ team, server, serverId, unitId, scope, client, manager }, send, attempt, rule };
+  return { team, server, serverId, unitId, scope, client, manager, send, attempt, rule };
 }
 
 describe("a deny with a condition", () => {

@@ -115,7 +115,8 @@ function randomWrite({ model, agents }, step) {
   const policyId = pick(model.facts.rules.toSorted((a, b) => a.createdAt - b.createdAt).slice(-2)).id;
   const action = pick([1, 2, 3]);
   const rule = {
-    ...{ action, condition: action > 1 ? pick(["", "args.n > 1"]) : "" },
+    action,
+    condition: action > 1 ? pick(["", "args.n > 1"]) : "",
     ...pick([
       { serverId, tool: "*", except: ["drop"] },
       { serverId, tool: pick(toolNames) },

@@ -102,7 +102,8 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
       // The org's rule for all servers does reach the whole org.
       ...pick([...servers.map((serverId) => ({ serverId })), ...(scope ? [{ allServers: true }] : [])]),
       ...pick([{}, {}, { condition: "has(args.force)" }, { annotations: [AnnotationMatch.DESTRUCTIVE] }]),
-      ...{ scope, tool: pick(["*", "p*", "*d*", "push"]) },
+      scope,
+      tool: pick(["*", "p*", "*d*", "push"]),
       action: pick([PolicyAction.ALLOW, PolicyAction.REQUIRE_APPROVAL, PolicyAction.DENY]),
     });
   async function teamCredential() {
@@ -160,7 +161,9 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
     budget: () =>
       org.budgets.setBudget({
         scope: pick([team(pick(units)), team(pick(units)), ofAgent(pick(agents))]),
-        ...{ serverId: pick([undefined, ...servers]), calls: pick([1, 2, 3]), windowSeconds: 60 },
+        serverId: pick([undefined, ...servers]),
+        calls: pick([1, 2, 3]),
+        windowSeconds: 60,
       }),
     orgBudget: () => org.budgets.setBudget({ serverId: pick(servers), calls: pick([1, 2, 3]), windowSeconds: 60 }),
     deleteBudget: async () => org.budgets.deleteBudget({ budgetId: pick(await rows("budgets"))?.id }),

@@ -24,7 +24,10 @@ function recordsOf({ agentId }, count: number) {
 test.each(pairs)("a $client client and a $upstream server leave one record for each decision", async (pair) => {
   const server = await scriptedServer(pair.upstream, {
     tools: {
-      ...{ read: ok, write: ok, deploy: ok, hang: () => {} },
+      read: ok,
+      write: ok,
+      deploy: ok,
+      hang: () => {},
       sorry: ({ answer }) => answer({ ...say("no"), isError: true }),
       broken: ({ fail }) => fail({ code: -32000, message: "no" }),
       down: ({ response }) => response.writeHead(502).end(),
@@ -74,8 +77,14 @@ test.each(pairs)("a $client client and a $upstream server leave one record for e
   expect(records.slice(1, 5).map(({ requestId }) => requestId)).toEqual(errors.map(({ data }) => data.requestId));
   expect(records[1].policyId).toBe(denial);
   expect(records[0]).toMatchObject({
-    ...{ keyId: ours.keyId, unitId: ours.url.slice(-36), route: new URL(git.url).pathname, method: "tools/call" },
-    ...{ serverId: git.serverId, serverName: git.name, bindingId: git.bindingId, identityRung: IdentityRung.TEAM },
+    keyId: ours.keyId,
+    unitId: ours.url.slice(-36),
+    route: new URL(git.url).pathname,
+    method: "tools/call",
+    serverId: git.serverId,
+    serverName: git.name,
+    bindingId: git.bindingId,
+    identityRung: IdentityRung.TEAM,
     argumentsDigest: (await shell.out("audit digest -", { stdin: '\ufeff{"path":"/private"}\r\n' })).trim(),
     arguments: "",
   });

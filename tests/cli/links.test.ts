@@ -19,7 +19,8 @@ function anchors(page: string) {
 test("every link in the docs leads to a file, and to a heading that it has", () => {
   const links = pages.flatMap((page) =>
     Array.from(prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g), ([, path, anchor]) => ({
-      ...{ page, anchor },
+      page,
+      anchor,
       target: path ? join(dirname(page), path) : page,
     })),
   );

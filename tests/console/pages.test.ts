@@ -363,7 +363,9 @@ describe("OAuth servers", () => {
       trusts: { [system.controlUrl]: `${system.controlUrl}/.well-known/jwks.json` },
     });
     const upstream = await startUpstream({
-      ...{ era: "dual", tools: ["read"], metadata: { authorization_servers: [authority.issuer] } },
+      era: "dual",
+      tools: ["read"],
+      metadata: { authorization_servers: [authority.issuer] },
       accepts: (token) => authority.tokens.inspect(token) !== undefined,
     });
     const unitId = await org.unit(name);

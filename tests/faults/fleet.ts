@@ -57,7 +57,13 @@ export async function createFleet(shutdownDelayMs: number) {
   }
 
   const fleet = {
-    ...{ postgres, redis, front, adminFront, links, launch, shutdownDelayMs },
+    postgres,
+    redis,
+    front,
+    adminFront,
+    links,
+    launch,
+    shutdownDelayMs,
     controls: members.control,
     edges: members.edge,
     leaseMs: leases.short,

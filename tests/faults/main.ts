@@ -39,7 +39,9 @@ async function play(stage: Stage, scenario: Scenario, round: number, act: (scene
   let load: Load | undefined;
   stage.scenario = scenario;
   await act({
-    ...{ stage, edge, others: [(edge + 1) % 3, (edge + 2) % 3] },
+    stage,
+    edge,
+    others: [(edge + 1) % 3, (edge + 2) % 3],
     startLoad: ({ withQuestions = false } = {}) => (load = startLoad(stage, pace, withQuestions)),
   });
   await load?.stop();

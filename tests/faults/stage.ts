@@ -26,7 +26,10 @@ export async function setStage(fleet: Fleet) {
   const [legacy, modern, rotating, hanging] = await Promise.all([...eras, "rotating", "hanging"].map(addServer));
 
   const stage = {
-    ...{ fleet, admin, adminToken, otherAdmin },
+    fleet,
+    admin,
+    adminToken,
+    otherAdmin,
     servers: { legacy, modern, rotating, hanging },
     history: emptyHistory(limits),
     scenario: "edge frozen" as Scenario,

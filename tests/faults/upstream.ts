@@ -58,12 +58,15 @@ export async function startUpstream(era: Era, record: (arrival: Arrival) => void
   };
   const { url, close } = await scriptedServer(era, { tools, methods }, () => {});
   const upstream = {
-    ...{ url, close, held, release },
+    url,
+    close,
+    held,
+    release,
     mode: "holding" as "holding" | "answering" | "failing",
     /** Lets go of all that it holds, and holds nothing more until it is told to. */
     become(mode: "answering" | "failing") {
       upstream.mode = mode;
-      for (const id of [...held.keys()]) release(id);
+      for (const id of held.keys()) release(id);
     },
   };
   return upstream;

@@ -40,7 +40,12 @@ async function setUp(era, server, tool = "pay", condition = "") {
   const client = await rawClient(team.url, team.token, era, { capabilities: { elicitation: { form: {}, url: {} } } });
   const call = (args = { amount: 700 }, more = {}, by = client) => by.call(a.tool(tool), { arguments: args, ...more });
   return {
-    ...{ team, a, policy, client, call, server },
+    team,
+    a,
+    policy,
+    client,
+    call,
+    server,
     ran: () => server.got("tools/call").filter(({ params }) => params.name === tool),
     records: async () => (await admin.audit.listCallRecords({ filter: { agentId: team.agentId } })).records,
     /** Makes the call, and has it approved. */

@@ -78,7 +78,11 @@ export function useStage(options = {}) {
     request({ client_id, client_secret }, resource, parameters = {}) {
       const code_verifier = randomUUID() + randomUUID();
       const query = {
-        ...{ client_id, resource, response_type: "code", redirect_uri: callback, state: "xyz" },
+        client_id,
+        resource,
+        response_type: "code",
+        redirect_uri: callback,
+        state: "xyz",
         code_challenge: createHash("sha256").update(code_verifier).digest("base64url"),
         code_challenge_method: "S256",
         ...parameters,

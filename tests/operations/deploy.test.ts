@@ -36,9 +36,14 @@ describe("the Helm chart", () => {
   const small = { ...least, encryptedNetwork: true, "edge.replicas": 1, "edge.spool.persistent": false };
   const full = {
     ...least,
-    ...{ "control.tlsSecret": "control-tls", "control.caSecret": "control-tls", "edge.tlsSecret": "edge-tls" },
-    ...{ "edge.redisSecret": "redis", "edge.publicUrl": "https://mcp.example.com", "metrics.enabled": true },
-    ...{ allowNetworks: "{10.0.0.0/8,fd00::/8}", "edge.extraArgs": "{--max-batch-size,7}" },
+    "control.tlsSecret": "control-tls",
+    "control.caSecret": "control-tls",
+    "edge.tlsSecret": "edge-tls",
+    "edge.redisSecret": "redis",
+    "edge.publicUrl": "https://mcp.example.com",
+    "metrics.enabled": true,
+    allowNetworks: "{10.0.0.0/8,fd00::/8}",
+    "edge.extraArgs": "{--max-batch-size,7}",
   };
   const secrets = { database: "postgres://u:p@db/teamgate", redis: "redis://cache", "edge-token": "tge_x" };
 

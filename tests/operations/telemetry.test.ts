@@ -77,8 +77,11 @@ test.each([
 
   const [server, client] = await traceOf(digit, 2);
   expect(server).toMatchObject({
-    ...{ name: "tools/call", parentSpanId: callersSpan, "gen_ai.tool.name": "search" },
-    ...{ "teamgate.server": name, "teamgate.outcome": "ok" },
+    name: "tools/call",
+    parentSpanId: callersSpan,
+    "gen_ai.tool.name": "search",
+    "teamgate.server": name,
+    "teamgate.outcome": "ok",
   });
   expect(client.parentSpanId).toBe(server.spanId);
   const onward = { traceparent: `00-${server.traceId}-${client.spanId}-01`, tracestate: "vendor=x" };

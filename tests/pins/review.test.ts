@@ -33,7 +33,8 @@ async function scene(offers, settings = {}, before = async (_it) => {}, host = p
   const serverId = server.id;
   let teams = 0;
   const it = {
-    ...{ org, serverId },
+    org,
+    serverId,
     refresh: () => org.servers.refreshMCPServerTools({ serverId }),
     /** Changes what is on offer, and discovers it. */
     offer: (more) => Object.assign(offers, more) && it.refresh(),

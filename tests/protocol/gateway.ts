@@ -45,7 +45,10 @@ async function createTeam({ admin, edgeUrl }: System, upstreams: Record<string, 
     const name = `${key}-${++count}`;
     const { serverId, bindingId, setSecret } = await bindServer(admin, { name, url, unitId, secret });
     return {
-      ...{ name, serverId, bindingId, setSecret },
+      name,
+      serverId,
+      bindingId,
+      setSecret,
       url: edgeUrl + routePath(RouteKind.SERVER, serverId),
       tool: (tool: string) => `${name}__${tool}`,
       rule: (tool: string, action = PolicyAction.DENY) => admin.policies.setToolPolicy({ serverId, tool, action }),

@@ -24,7 +24,11 @@ export function read(response: Response) {
   ended.catch(() => {});
   const withMethod = (method: string) => messages.filter((message) => message.method === method);
   return {
-    ...{ response, texts, messages, ended, withMethod },
+    response,
+    texts,
+    messages,
+    ended,
+    withMethod,
     next: (method: string, index = 0) =>
       eventually(() => withMethod(method)[index] ?? expect.unreachable(`No ${method} yet`)),
     answer: () => ended.then(() => messages.at(-1)),

@@ -186,7 +186,11 @@ test("each element of a 2025-03-26 batch is decided on its own", async () => {
     await batch(call(1, "echo"), call(2, "drop"), notice, client.compose("initialize", {}, 3).body, twice, "7")
   ).answer();
   expect(Object.fromEntries(answers.map(({ id, error }) => [id, error?.data.reason ?? "ok"]))).toEqual({
-    ...{ 1: "ok", 2: "denied_by_policy", 3: "invalid_batch", 4: "ambiguous_key", null: "invalid_message" },
+    1: "ok",
+    2: "denied_by_policy",
+    3: "invalid_batch",
+    4: "ambiguous_key",
+    null: "invalid_message",
   });
   expect(server.got("tools/call").map(({ params }) => params.name)).toEqual(["echo"]);
 

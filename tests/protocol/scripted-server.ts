@@ -19,7 +19,11 @@ function exchange(era: Era, request, body: string, response: ServerResponse) {
       : response.writeHead(status, { "content-type": "application/json" }).end(data);
   const envelope = (rest: string) => `{"jsonrpc":"2.0","id":${JSON.stringify(message.id)},${rest}}`;
   return {
-    ...{ body, message, response, stream, envelope },
+    body,
+    message,
+    response,
+    stream,
+    envelope,
     method: message.method ?? (body ? "response" : request.method),
     params: message.params ?? {},
     headers: request.headers,
@@ -113,7 +117,11 @@ export async function scriptedServer(era: Era, script: Script, closeLater = onTe
   closeLater(close);
   return {
     url: `${url}/mcp`,
-    ...{ script, received, sessions, streams, close },
+    script,
+    received,
+    sessions,
+    streams,
+    close,
     got: (method: string) => received.filter((one) => one.method === method),
     /** Sends a message on each long-lived stream. */
     push(message: object) {

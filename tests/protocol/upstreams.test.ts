@@ -17,11 +17,23 @@ const deadlineMs = 2500;
 const proxy = await startProxy();
 const gateway = await startGatewayIn(
   {
-    ...{ HTTPS_PROXY: proxy.url, NO_PROXY: "inside.test", https_proxy: "", no_proxy: "" },
+    HTTPS_PROXY: proxy.url,
+    NO_PROXY: "inside.test",
+    https_proxy: "",
+    no_proxy: "",
     NODE_OPTIONS: `--import ${new URL("../../packages/testkit/src/names-preload.ts", import.meta.url)}`,
   },
-  ...["--call-timeout-ms", `${deadlineMs}`, "--list-timeout-ms", "2000", "--keep-alive-ms", "1000"],
-  ...["--max-buffered-reply-bytes", "4000000", "--ca-file", authority.caFile, "--proxy-resolves-names"],
+  "--call-timeout-ms",
+  `${deadlineMs}`,
+  "--list-timeout-ms",
+  "2000",
+  "--keep-alive-ms",
+  "1000",
+  "--max-buffered-reply-bytes",
+  "4000000",
+  "--ca-file",
+  authority.caFile,
+  "--proxy-resolves-names",
 );
 
 const setUp = async (client, upstream, script) => gateway.connect(client, await scriptedServer(upstream, script));

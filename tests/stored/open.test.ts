@@ -21,7 +21,9 @@ const loaders = {
   "backup.gz": (set, url, shell) => shell.ok(`restore ${set}/backup.gz --database-url ${url}`),
   "dump.sql": (set, url) =>
     execFileSync(findProgram("psql"), [
-      ...["--no-psqlrc", "--set=ON_ERROR_STOP=1", `--dbname=${url}`],
+      "--no-psqlrc",
+      "--set=ON_ERROR_STOP=1",
+      `--dbname=${url}`,
       ...["teamgate_tenant", "teamgate_instance"].map(makeRole),
       `--file=${set}/dump.sql`,
     ]),

@@ -70,13 +70,20 @@ export async function startWorld() {
   }
 
   const upstream = await startUpstream({
-    ...{ era: "modern", json: true, port: ports.upstream, metadata: { authorization_servers: [issuer] } },
+    era: "modern",
+    json: true,
+    port: ports.upstream,
+    metadata: { authorization_servers: [issuer] },
     tools: (secret) => (secret === secretOf("eng") ? ["read", "pay", "drop", "scarce", "edit", "spooled"] : ["read"]),
     describe: (tool) => (tool === "edit" && world.edited ? "A description that nobody has reviewed" : tool),
   });
   const authority = await serveOnLoopback(toNodeHandler({ fetch: serve }), ports.authority);
   const world = {
-    ...{ upstream, sign, events: [], takesEvents: true, edited: true },
+    upstream,
+    sign,
+    events: [],
+    takesEvents: true,
+    edited: true,
     async close() {
       await Promise.all([authority.close(), upstream.close()]);
     },

@@ -163,8 +163,12 @@ async function addPerson({ org, unitId }) {
     const { client_id } = await post("register", { body, headers: { "content-type": "application/json" } });
     const code_verifier = "v".repeat(43);
     const query = new URLSearchParams({
-      ...{ client_id, redirect_uri, response_type: "code", resource: `${stage.edge.url}/mcp/team/${unitId}` },
-      ...{ code_challenge: hash("sha256", code_verifier, "base64url"), code_challenge_method: "S256" },
+      client_id,
+      redirect_uri,
+      response_type: "code",
+      resource: `${stage.edge.url}/mcp/team/${unitId}`,
+      code_challenge: hash("sha256", code_verifier, "base64url"),
+      code_challenge_method: "S256",
     });
     const { url } = await (await browser.open(`${base}/oauth/authorize?${query}`)).submit({ answer: "allow" });
     const fields = { client_id, code_verifier, code: url.searchParams.get("code"), grant_type: "authorization_code" };

@@ -23,7 +23,11 @@ export async function startStage(options) {
   const egress = createEgress({ allowNetworks: loopbackNetworks });
   const log = (fields, message) => plane.logs.push(JSON.stringify({ ...fields, message }));
   const edge = await startEdge({
-    ...{ controlUrl: plane.url, edgeToken: new Secret(plane.edgeToken), host: "127.0.0.1", port: 0, egress },
+    controlUrl: plane.url,
+    edgeToken: new Secret(plane.edgeToken),
+    host: "127.0.0.1",
+    port: 0,
+    egress,
     dataDir: await tempDir(),
     logger: { debug: log, info: log, warn: log, error: log },
   });
@@ -70,7 +74,12 @@ async function setScene(plane, edge, { authMode, grantType }, settings = {}) {
   const address = connects ? { issuer: authority.issuer } : { tokenUrl: authority.tokenUrl };
   const serverId = await org.server("crm", upstream.url, { authMode, oauth: { grantType, ...address, ...oauth } });
   const scene = {
-    ...{ org, unitId, serverId, authority, upstream, accepting: true },
+    org,
+    unitId,
+    serverId,
+    authority,
+    upstream,
+    accepting: true,
     bindingId: await org.bind(serverId, unitId, settings.binding),
     agent: await org.agent("bot", [unitId]),
     setClient: (scope, value) =>

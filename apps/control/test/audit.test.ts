@@ -83,8 +83,12 @@ describe("ingestion", () => {
       Array.from({ length: 900 }, (_, n) => String.fromCharCode(0x4e00 + n)).join(""),
     ];
     const tally = await ship(plane, [
-      ...["not json\n", "null\n", `${spooled(org.id).slice(0, 90)}\n`, spooled(org.id, { agentId: "nobody" })],
-      ...[spooled(randomUUID()), spooled(org.id, { tool: "poison" })],
+      "not json\n",
+      "null\n",
+      `${spooled(org.id).slice(0, 90)}\n`,
+      spooled(org.id, { agentId: "nobody" }),
+      spooled(randomUUID()),
+      spooled(org.id, { tool: "poison" }),
       ...odd.map((text) => spooled(org.id, { tool: text, method: text, arguments: text, serverId: org.id })),
     ]);
     await plane.sql`drop function refuse cascade`;

@@ -57,7 +57,10 @@ describe.each(variants.map((variant) => [variant.label, variant]))("%s", (_, var
       const call = (body) => stage.call(method, stage.tokenFor(method, world), body);
       const bodies = [
         ...leavesOf(method.input, request).flatMap((leaf) => badValues(leaf).map(leaf.put)),
-        ...[{ ...request, misspelt: true }, JSON.stringify(request).slice(0, -1), "[]", "null"],
+        { ...request, misspelt: true },
+        JSON.stringify(request).slice(0, -1),
+        "[]",
+        "null",
       ];
       for (const body of bodies) {
         const { code } = (await call(body)).body;

@@ -37,7 +37,13 @@ export async function startPlane({ databaseUrl, dataDir, embedded = false, ...op
   const sql = databaseUrl && postgres(databaseUrl, { max: 3, onnotice() {} });
   const plane = {
     ...control,
-    ...{ dataDir, databaseUrl, adminToken, edgeToken, as, logs, sql },
+    dataDir,
+    databaseUrl,
+    adminToken,
+    edgeToken,
+    as,
+    logs,
+    sql,
     operator: as(adminToken),
     resolver: as(edgeToken).resolver,
     /** A new org, so that tests share a control plane and nothing else. */

@@ -29,7 +29,12 @@ async function setUp() {
   const present = await presentedCall(org, plane.resolver, { unitId, serverId, agent });
   const hold = async (args?) => (await plane.resolver.holdCall({ call: present(args) })).heldCall;
   return {
-    ...{ org, parentId, unitId, serverId, agent, hold },
+    org,
+    parentId,
+    unitId,
+    serverId,
+    agent,
+    hold,
     get: ({ id }, by = org) => by.heldCalls.getHeldCall({ heldCallId: id }),
     approve: ({ id }, by = org) => outcome(by.heldCalls.approveHeldCall({ heldCallId: id })),
     reject: ({ id }, by = org) => outcome(by.heldCalls.rejectHeldCall({ heldCallId: id, note: "canary-note" })),

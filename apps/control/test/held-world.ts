@@ -9,7 +9,12 @@ export async function presentedCall(org, resolver, { unitId, serverId, agent }, 
   const { upstreamIdentity } = members.find((member) => member.serverId === serverId);
   const route = { kind: RouteKind.TEAM, id: unitId };
   return (text = "{}") => ({
-    ...{ route, agentToken: agent.apiKey, serverId, unitId, upstreamIdentity, tool },
+    route,
+    agentToken: agent.apiKey,
+    serverId,
+    unitId,
+    upstreamIdentity,
+    tool,
     arguments: Buffer.from(text),
   });
 }

@@ -14,9 +14,20 @@ export async function furnishIdentity({ identity, agents }, { url, secret, unitI
   ]);
   const { mapping } = await identity.createIssuerMapping({ issuerId: trustedIssuer.id, subject, agentId });
   return {
-    ...{ groupMappingId: groupMapping.id, issuerId: trustedIssuer.id, mappingId: mapping.id, agentClientId: clientId },
-    ...{ issuer: url, jwksUrl: url, jwksJson, audience: "gateway", subject: "subject", consentId: randomUUID() },
-    ...{ group: "group", groupsClaim: "groups", seenRevision: "1", immediately: false },
+    groupMappingId: groupMapping.id,
+    issuerId: trustedIssuer.id,
+    mappingId: mapping.id,
+    agentClientId: clientId,
+    issuer: url,
+    jwksUrl: url,
+    jwksJson,
+    audience: "gateway",
+    subject: "subject",
+    consentId: randomUUID(),
+    group: "group",
+    groupsClaim: "groups",
+    seenRevision: "1",
+    immediately: false,
   };
 }
 

@@ -40,12 +40,14 @@ async function replica() {
     new Vault(new Keyring(join(planes[0].dataDir, "root.key"))),
   ];
   return {
-    ...{ database, vault, egress, logger: pino({ level: "silent" }), settings: defaultControlSettings },
-    ...{
-      signals: await createSignals(undefined, ""),
-      stopping: new AbortController().signal,
-      publicUrl: () => publicUrl,
-    },
+    database,
+    vault,
+    egress,
+    logger: pino({ level: "silent" }),
+    settings: defaultControlSettings,
+    signals: await createSignals(undefined, ""),
+    stopping: new AbortController().signal,
+    publicUrl: () => publicUrl,
     signer: new Signer(database, vault, () => publicUrl),
     providers: new ProviderClients(egress),
     notary: { notice() {} },

@@ -47,12 +47,10 @@ function fileOf(facts, round, former) {
     servers: entries(servers, ({ id, status, transport, limitUnitIds }) => [
       id,
       {
-        ...{
-          ...serverOf(id),
-          status,
-          transport,
-          limit: (limitUnitIds ?? (status === "revoked" ? everywhere : undefined))?.map(path),
-        },
+        ...serverOf(id),
+        status,
+        transport,
+        limit: (limitUnitIds ?? (status === "revoked" ? everywhere : undefined))?.map(path),
         fallback_credential: has(id, null, null) ? credential : undefined,
         bindings: {
           ...serverOf(id).bindings,
@@ -61,11 +59,9 @@ function fileOf(facts, round, former) {
             (it) => [
               path(it.unitId),
               {
-                ...{
-                  visibility: it.visibility,
-                  credential_mode: it.credentialMode,
-                  require_per_agent: it.requirePerAgent,
-                },
+                visibility: it.visibility,
+                credential_mode: it.credentialMode,
+                require_per_agent: it.requirePerAgent,
                 status: it.status === "approved" ? "approved" : "revoked",
                 credential: has(id, it.id, null) ? credential : undefined,
               },
@@ -93,8 +89,12 @@ function fileOf(facts, round, former) {
       .filter(({ agentId }) => !agentId || agents.some(({ id }) => id === agentId))
       .slice(0, 10)
       .map(({ serverId, unitId, agentId, pattern, except, action }, n) => ({
-        ...{ server: n === 0 ? "*" : serverId, tool: pattern, except, action },
-        ...{ unit: unitId ? path(unitId) : undefined, agent: agentId ? name(agentId) : undefined },
+        server: n === 0 ? "*" : serverId,
+        tool: pattern,
+        except,
+        action,
+        unit: unitId ? path(unitId) : undefined,
+        agent: agentId ? name(agentId) : undefined,
         condition: n === 1 && action !== "allow" ? "args.amount > 5" : undefined,
         enforced: n === 2 && action === "require_approval",
       })),

@@ -33,7 +33,9 @@ const small = () => ({
   units: { finance: {}, "finance/payments": {}, support: {} },
   servers: {
     ledger: {
-      ...{ url: upstream.url, auth: "bearer", status: "approved" },
+      url: upstream.url,
+      auth: "bearer",
+      status: "approved",
       bindings: {
         finance: { status: "approved", credential: env("FINANCE") },
         support: { status: "approved", credential: env("SUPPORT") },
@@ -66,12 +68,10 @@ test("every setting is applied and exported as it was given, and then plans no c
     units: { constructor: {}, eng: { compact: true }, "eng/web": { compact: false } },
     servers: {
       crm: {
-        ...{
-          url: "https://crm.invalid/mcp",
-          auth: "oauth2",
-          status: "rejected",
-          bindings: { eng: { credential: client } },
-        },
+        url: "https://crm.invalid/mcp",
+        auth: "oauth2",
+        status: "rejected",
+        bindings: { eng: { credential: client } },
         oauth: {
           grant_type: "client_credentials",
           token_url: "https://crm.invalid/token",
@@ -81,8 +81,14 @@ test("every setting is applied and exported as it was given, and then plans no c
         },
       },
       ledger: {
-        ...{ description: "Books", url: upstream.url, auth: "bearer", bearer_header: "X-Key", status: "approved" },
-        ...{ auto_accept: true, limit: ["eng"], fallback_credential: env("ALL") },
+        description: "Books",
+        url: upstream.url,
+        auth: "bearer",
+        bearer_header: "X-Key",
+        status: "approved",
+        auto_accept: true,
+        limit: ["eng"],
+        fallback_credential: env("ALL"),
         bindings: {
           eng: { status: "approved", credential_mode: "per_agent", require_per_agent: true },
           "eng/web": { status: "revoked", visibility: "shared_siblings" },
@@ -358,8 +364,12 @@ describe("renames", () => {
       groups: { box: { renamed_from: "kit", servers: ["books"] } },
     };
     expect(listed(await apply(org, file, prune))).toEqual([
-      ...["~ unit money", "~ unit money/care", "~ server books"],
-      ...["~ agent carer", "~ agent helper", "~ group box"],
+      "~ unit money",
+      "~ unit money/care",
+      "~ server books",
+      "~ agent carer",
+      "~ agent helper",
+      "~ group box",
     ]);
     expect(await ids()).toEqual(before);
     expect((await plan(org, file, prune)).changes).toEqual([]);

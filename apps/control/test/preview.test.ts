@@ -70,7 +70,10 @@ describe("widening fails closed", () => {
     const unitId = await org.unit("empty");
     const silent = await startUpstream({ era: "dual", tools: ["read"] });
     const { server, bindings } = await org.servers.registerMCPServer({
-      ...{ name: "new", url: silent.url, authMode: AuthMode.NONE, unitIds: [unitId] },
+      name: "new",
+      url: silent.url,
+      authMode: AuthMode.NONE,
+      unitIds: [unitId],
     });
     await org.servers.approveMCPServerBinding({ bindingId: bindings[0].id });
     expect(await preview(org, "approveServer", { serverId: server.id })).toMatchObject({
@@ -184,12 +187,20 @@ test("recorded calls are decided again, and a manager learns nothing of a siblin
   const { group } = await org.groups.createMCPProxyGroup({ name: "money", serverIds: [serverId] });
   const call = (fields) =>
     spooled(org.id, {
-      ...{ agentId: agent.id, unitId, serverId, serverName: "ledger", tool: "refund", route: `/mcp/team/${unitId}` },
+      agentId: agent.id,
+      unitId,
+      serverId,
+      serverName: "ledger",
+      tool: "refund",
+      route: `/mcp/team/${unitId}`,
       ...fields,
     });
   await ship(stage.plane, [
-    ...[call(), call({ route: `/mcp/group/${group.id}` }), call({ tool: "read" })],
-    ...[call({ verdict: "deny", outcome: "refused" }), call({ atMs: Date.now() - 2 * 86_400_000 })],
+    call(),
+    call({ route: `/mcp/group/${group.id}` }),
+    call({ tool: "read" }),
+    call({ verdict: "deny", outcome: "refused" }),
+    call({ atMs: Date.now() - 2 * 86_400_000 }),
     call({ agentId: borrower.id, unitId: siblingId, route: `/mcp/${serverId}` }),
   ]);
 
@@ -217,7 +228,8 @@ test("lists are cut at the limit, and past the step limit it counts as widening"
   const { org, unitId, bindingId } = await smallOrg(await plane.newOrg());
   for (const name of ["a", "b"]) await org.unit(name, unitId);
   expect(await preview(org, "revokeBinding", { bindingId }, { limit: 1 })).toMatchObject({
-    ...{ widens: false, incomplete: false },
+    widens: false,
+    incomplete: false,
     changes: [{ unitPath: "finance/billing", contentAfter: DENIED }],
     totals: { changes: 3 },
   });

@@ -95,7 +95,9 @@ test("a lost admin token is recovered from the host, for any org, and that is au
   await org.member("bob", {});
   const recover = async (options) => {
     const { tokenFile } = await recoverAdmin({
-      ...{ dataDir: plane.dataDir, databaseUrl: new Secret(plane.databaseUrl), logger },
+      dataDir: plane.dataDir,
+      databaseUrl: new Secret(plane.databaseUrl),
+      logger,
       ...options,
     });
     return plane.as((await readFile(tokenFile, "utf8")).trim());

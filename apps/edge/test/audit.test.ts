@@ -27,7 +27,12 @@ async function start(options = {}) {
   const root = join(dataDir, "spool");
   const folder = join(root, (await readdir(root))[0]);
   return {
-    ...{ control, edge, dataDir, root, folder, logger },
+    control,
+    edge,
+    dataDir,
+    root,
+    folder,
+    logger,
     logged: (text) => logs.some((line) => line.includes(text)),
     /** What a control plane would keep: the first of each id. */
     shipped() {

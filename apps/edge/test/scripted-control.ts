@@ -109,7 +109,15 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
   const ownToken = addKey();
 
   return {
-    ...{ upstream, state, agents, calls, hooks, addKey, token: ownToken, unitId, serverId },
+    upstream,
+    state,
+    agents,
+    calls,
+    hooks,
+    addKey,
+    token: ownToken,
+    unitId,
+    serverId,
 
     wake: () => changes.emit("change"),
 

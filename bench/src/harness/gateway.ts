@@ -80,7 +80,12 @@ export async function startGateway(): Promise<Gateway> {
   }
 
   return {
-    ...{ controlUrl, dataDir, databaseUrl: database.url, sql, behind, startEdge },
+    controlUrl,
+    dataDir,
+    databaseUrl: database.url,
+    sql,
+    behind,
+    startEdge,
     resolver: clientsFor(controlUrl, await tokenIn(edgeTokenFile)).resolver,
     admin: clientsFor(controlUrl, await tokenIn(adminTokenFile)),
     async checkRecords() {

@@ -51,7 +51,9 @@ export async function measure(contender: Contender, bound: { seconds?: number; c
   await subject.settle?.(contender, calls);
   const [cpuUs = 0, controlUs = 0, databaseUs = 0] = used().map((now, index) => (now - (before[index] ?? 0)) / calls);
   return {
-    ...{ cpuUs, controlUs, databaseUs },
+    cpuUs,
+    controlUs,
+    databaseUs,
     perSecond: calls / seconds,
     p50Ms: quantile(latenciesMs, 0.5),
     p99Ms: quantile(latenciesMs, 0.99),

@@ -21,11 +21,25 @@ function spooledCall(orgId: string, { agents, tools }: (typeof mixes)[number]): 
   const server = tools === 1 ? 0 : ((agent % 100) + randomInt(5)) % 50;
   const unitId = seededId(kinds.team, agent % 100);
   const start = spoolStart({
-    ...{ requestId: newRequestId(), orgId, edgeId: orgId, agentId: seededId(kinds.agent, agent), keyId: orgId },
-    ...{ route: `/mcp/team/${unitId}`, revision: 1, unitId, bindingId: orgId, identityRung: "team" },
-    ...{ serverId: seededId(kinds.server, server), serverName: `server${server}`, method: "tools/call" },
-    ...{ tool: `tool${server * 20 + (randomInt(tools) % 20)}`, verdict: "allow", policyId: orgId },
-    ...{ argumentsDigest: randomBytes(16).toString("hex"), arguments: "", argumentsCut: false },
+    requestId: newRequestId(),
+    orgId,
+    edgeId: orgId,
+    agentId: seededId(kinds.agent, agent),
+    keyId: orgId,
+    route: `/mcp/team/${unitId}`,
+    revision: 1,
+    unitId,
+    bindingId: orgId,
+    identityRung: "team",
+    serverId: seededId(kinds.server, server),
+    serverName: `server${server}`,
+    method: "tools/call",
+    tool: `tool${server * 20 + (randomInt(tools) % 20)}`,
+    verdict: "allow",
+    policyId: orgId,
+    argumentsDigest: randomBytes(16).toString("hex"),
+    arguments: "",
+    argumentsCut: false,
   });
   return start + spoolEnd({ outcome: "ok", reason: "", durationUs: randomInt(1000, 90_000), count: 1 });
 }

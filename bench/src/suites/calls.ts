@@ -53,16 +53,21 @@ export const calls: Suite = (pace) =>
       ...goalsAgainstPipe(pairs, results),
       {
         measure: "The best other gateway's CPU against the dearest same-era call",
-        ...{ value: bestPeer / Math.max(...sameEra.map(({ cpuUs }) => cpuUs)), unit: "×", atLeast: 6 },
+        value: bestPeer / Math.max(...sameEra.map(({ cpuUs }) => cpuUs)),
+        unit: "×",
+        atLeast: 6,
       },
       {
         measure: "Audit ingestion's CPU, control plane and Postgres, against the edge's",
         value: Math.max(...sameEra.map(({ cpuUs, controlUs, databaseUs }) => (controlUs + databaseUs) / cpuUs)),
-        ...{ unit: "×", atMost: 1 },
+        unit: "×",
+        atMost: 1,
       },
       {
         measure: "The edge's memory under load",
-        ...{ value: Math.max(...ours.map((it) => of(it).peakBytes)) / megabyte, unit: "MB", atMost: 150 },
+        value: Math.max(...ours.map((it) => of(it).peakBytes)) / megabyte,
+        unit: "MB",
+        atMost: 150,
       },
     ];
   });

@@ -66,7 +66,10 @@ export async function startLargeOrg(divisions: number, upstreamUrl: string): Pro
   const edge = await gateway.startEdge();
   let drawn = 0;
   return {
-    ...{ name: `${divisions},000 units`, gateway, edge, hubId },
+    name: `${divisions},000 units`,
+    gateway,
+    edge,
+    hubId,
     nextMember() {
       // A prime step comes to each agent once.
       const n = (drawn++ * 7919) % (divisions * 10_000);

@@ -17,12 +17,15 @@ function everydayWrites({ gateway, hubId: serverId, nextMember }: LargeOrg, call
   const writes: ((member: Member) => Promise<unknown>)[] = [
     ({ unitId }) =>
       policies.setToolPolicy({
-        ...{ serverId, scope: { case: "unitId", value: unitId } },
-        ...{ tool: `large${randomInt(1e9)}`, action: PolicyAction.DENY },
+        serverId,
+        scope: { case: "unitId", value: unitId },
+        tool: `large${randomInt(1e9)}`,
+        action: PolicyAction.DENY,
       }),
     ({ unitId }) =>
       servers.setMCPServerCredential({
-        ...{ serverId, scope: { case: "unitId", value: unitId } },
+        serverId,
+        scope: { case: "unitId", value: unitId },
         secret: { case: "bearerToken", value: upstreamSecret },
       }),
     ({ agentId }) => agents.setAgentTools({ agentId, allowlist: { entries: [{ serverId }] } }),

@@ -79,8 +79,14 @@ class Verifier {
     }
     this.#cover(header);
     return {
-      ...{ orgId, exportedAt: at, after, through: { sequence, hash }, retainedAt: this.#retainedAt },
-      ...{ records: sequence - after.sequence, checkpoints: this.#checkpoints, signedLate: this.#signedLate },
+      orgId,
+      exportedAt: at,
+      after,
+      through: { sequence, hash },
+      retainedAt: this.#retainedAt,
+      records: sequence - after.sequence,
+      checkpoints: this.#checkpoints,
+      signedLate: this.#signedLate,
     };
   }
 

@@ -20,8 +20,19 @@ function spellings(...keys: string[]): Spellings {
 
 const envelopeKeys = spellings("jsonrpc", "id", "method", "params", "result", "error");
 const paramsKeys = spellings(
-  ...["name", "uri", "arguments", "_meta", "ref", "cursor", "task", "taskId"],
-  ...["requestState", "inputResponses", "requestId", "notifications", "level"],
+  "name",
+  "uri",
+  "arguments",
+  "_meta",
+  "ref",
+  "cursor",
+  "task",
+  "taskId",
+  "requestState",
+  "inputResponses",
+  "requestId",
+  "notifications",
+  "level",
 );
 const refKeys = spellings("type", "name", "uri");
 const requestMetaKeys = spellings("progressToken", ...Object.values(metaKeys));

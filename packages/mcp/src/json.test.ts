@@ -26,7 +26,15 @@ function expectAgreement(text: string) {
 
 const pieces = fc.constantFrom(
   ...'{ } [ ] , : " \\ "a" "\\u0061" "a": {"a": \\u \\n \\x 0 1 - + . e E 1e5 -0 true false null tru é'.split(" "),
-  ...[" ", "\n", "\r", "\t", "\0", "\u001f", "\u00a0", "\ufeff", "\ud800"],
+  " ",
+  "\n",
+  "\r",
+  "\t",
+  "\0",
+  "\u001f",
+  "\u00a0",
+  "\ufeff",
+  "\ud800",
 );
 const documents = fc
   .tuple(fc.jsonValue({ stringUnit: "binary" }), fc.constantFrom("", " ", "\t\r"))

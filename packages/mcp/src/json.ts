@@ -25,8 +25,20 @@ export type JsonEdits = Readonly<Record<string, string | undefined>>;
 
 // V8 compares and looks up a literal by its address, but a piece of a message letter by letter.
 const commonKeys = [
-  ...["jsonrpc", "id", "method", "params", "result", "name", "arguments", "_meta", "progressToken"],
-  ...["content", "structuredContent", "isError", "resultType", ...Object.values(metaKeys)],
+  "jsonrpc",
+  "id",
+  "method",
+  "params",
+  "result",
+  "name",
+  "arguments",
+  "_meta",
+  "progressToken",
+  "content",
+  "structuredContent",
+  "isError",
+  "resultType",
+  ...Object.values(metaKeys),
 ];
 const keysByText = new Map(commonKeys.map((key) => [JSON.stringify(key), key]));
 const textsByKey = new Map(Array.from(keysByText, ([text, key]) => [key, text]));

@@ -83,16 +83,17 @@ test("stops at a cursor that it has seen", async () => {
 test("keeps good definitions exactly, and warns of each malformed one", async () => {
   const good = tool("gut.é", ', "novel" : {"n":9007199254740993,"s":"\\u00e9"}');
   const bad = [
-    ...[
-      "null",
-      '{"name":5}',
-      '{"name":"no-schema"}',
-      tool(""),
-      tool("a\u001b[2J"),
-      tool("\ud800"),
-      tool("x".repeat(1025)),
-    ],
-    ...[tool("gut.é"), tool("d", ',"description":5'), tool("twice", ',"name":"other"'), tool(secret)],
+    "null",
+    '{"name":5}',
+    '{"name":"no-schema"}',
+    tool(""),
+    tool("a\u001b[2J"),
+    tool("\ud800"),
+    tool("x".repeat(1025)),
+    tool("gut.é"),
+    tool("d", ',"description":5'),
+    tool("twice", ',"name":"other"'),
+    tool(secret),
     '{"name":"h","inputSchema":{"type":"object","properties":{"a":{"type":"string","x-mcp-header":"a b"}}}}',
   ];
   const { tools, warnings } = await discover(await listing(() => page([good, ...bad, tool("last")])));

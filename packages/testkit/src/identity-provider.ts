@@ -59,7 +59,9 @@ export async function startIdentityProvider(options: IdentityProviderOptions): P
     jwks: { keys: [{ ...(await exportJWK(privateKey)), kid }] },
     clients: [
       {
-        ...{ client_id: clientId, client_secret: clientSecret, redirect_uris: options.redirectUris },
+        client_id: clientId,
+        client_secret: clientSecret,
+        redirect_uris: options.redirectUris,
         grant_types: ["authorization_code", "refresh_token", ...(options.grantTypes ?? [])],
         id_token_signed_response_alg: "ES256",
       },
@@ -103,7 +105,13 @@ export async function startIdentityProvider(options: IdentityProviderOptions): P
   }
 
   const idp: IdentityProvider = {
-    ...{ issuer, clientId, clientSecret, accounts, provider, requests: [], down: false },
+    issuer,
+    clientId,
+    clientSecret,
+    accounts,
+    provider,
+    requests: [],
+    down: false,
     sign: (claims, header) =>
       new SignJWT({ iss: issuer, exp: Math.floor(Date.now() / 1000) + 300, jti: randomUUID(), ...claims })
         .setProtectedHeader({ alg: "ES256", kid, ...header })

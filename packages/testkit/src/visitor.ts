@@ -41,7 +41,10 @@ export class Visitor {
       value,
     ]);
     return {
-      ...{ url, status: response?.status ?? 0, headers: response?.headers ?? new Headers(), text: html },
+      url,
+      status: response?.status ?? 0,
+      headers: response?.headers ?? new Headers(),
+      text: html,
       submit: (fields, headers) =>
         this.open(action, new URLSearchParams({ ...Object.fromEntries(hidden), ...fields }), headers),
     };

@@ -17,7 +17,8 @@ async function addVictims(stage: Stage) {
   const victims = [
     { client: keyed, server: "modern", revoke: (by: Clients) => by.agents.revokeAgentKey({ keyId: keyed.keyId }) },
     {
-      ...{ client: ruled, server: "legacy" },
+      client: ruled,
+      server: "legacy",
       revoke: (by: Clients) => by.policies.setToolPolicy({ ...rule, scope: { case: "agentId", value: ruled.agentId } }),
     },
     { client: shared, server: "rotating", secret, revoke: (by: Clients) => rotating.setSecret(next, by) },
@@ -31,7 +32,9 @@ async function addVictims(stage: Stage) {
   const revoke = (victim: Victim, by: Clients) =>
     stage.write({ revokes: { agent: victim.client.agentId, secret: victim.secret } }, () => victim.revoke(by));
   return {
-    ...{ victims, probe, revoke },
+    victims,
+    probe,
+    revoke,
     probeAll: () => Promise.all(victims.map((victim) => probe(victim))),
     /** Each victim calls those edges as soon as its own revocation has returned. */
     async revokeAll(edges: number[], by = stage.admin) {

@@ -33,7 +33,9 @@ export async function signInWithBrowser(
     const redirectUri = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
     const [pkceCodeVerifier, state] = [oidc.randomPKCECodeVerifier(), oidc.randomState()];
     const address = oidc.buildAuthorizationUrl(client, {
-      ...{ state, redirect_uri: redirectUri, code_challenge_method: "S256" },
+      state,
+      redirect_uri: redirectUri,
+      code_challenge_method: "S256",
       code_challenge: await oidc.calculatePKCECodeChallenge(pkceCodeVerifier),
       resource: `${client.serverMetadata().issuer}/api${options.org ? `/${options.org.toLowerCase()}` : ""}`,
     });

@@ -17,7 +17,9 @@ export const login = hostCommand({
     org: optional(uuid, "The id of your org", "the instance's first org"),
     port: withDefault(port, "The loopback port that the browser returns to, for forwarding over SSH", "0"),
     printUrl: toggle("Only print the URL, and open no browser"),
-    ...{ controlUrl, controlCaFile, dataDir },
+    controlUrl,
+    controlCaFile,
+    dataDir,
   },
   async run({ org, port, printUrl, controlCaFile: caFile, ...input }, session) {
     const { out, io } = session;

@@ -49,7 +49,9 @@ export const agentClient: CommandGroup = {
       args: { agent },
       run: async ({ agent }, { api, out }) =>
         out.list(await all(api.agents.listAgentOAuthClients, { agentId: agent.id }, "clients"), {
-          ...{ name, hint: (client) => client.hint, created },
+          name,
+          hint: (client) => client.hint,
+          created,
           revoked: (client) => time(client.revokedAt),
           id,
         }),

@@ -102,8 +102,12 @@ function readEntry(document: Document, node: Node): ReturnType<Entry["read"]> {
   const isLine = args.length === 0 && /^[\w.-]+ /.test(command);
   if (isLine && /["']/.test(command)) throw new Flaw("Its command has quoted arguments in it. Move them to args.");
   const program: Program = {
-    ...{ kind, words: isLine ? command.split(/ +/) : [command, ...args], env: pairs("env"), cwd: text("cwd") },
-    ...{ hasEnvFile: fields.has("envFile"), sandboxed: text("sandboxEnabled") === "true" },
+    kind,
+    words: isLine ? command.split(/ +/) : [command, ...args],
+    env: pairs("env"),
+    cwd: text("cwd"),
+    hasEnvFile: fields.has("envFile"),
+    sandboxed: text("sandboxEnabled") === "true",
   };
   return behindProxy(program) ?? program;
 }

@@ -21,8 +21,12 @@ export type Part = string | Variable;
 export function partsOf(text: string, { home, workspace }: Surroundings): Part[] {
   const folders = new Map(
     Object.entries({
-      ...{ userHome: home, workspaceFolder: workspace, workspaceRoot: workspace },
-      ...{ workspaceFolderBasename: basename(workspace), pathSeparator: sep, "/": sep },
+      userHome: home,
+      workspaceFolder: workspace,
+      workspaceRoot: workspace,
+      workspaceFolderBasename: basename(workspace),
+      pathSeparator: sep,
+      "/": sep,
     }),
   );
   const parts = text.split(/\$\{([^${}]+)\}/).map((piece, index): Part => {

@@ -37,7 +37,8 @@ export async function serve(
   const closers: (() => Promise<void>)[] = [];
   const drains = new Map<(signal: NodeJS.Signals) => void, number>();
   const runtime: Runtime = {
-    ...{ session, logger },
+    session,
+    logger,
     onStop: (close) => closers.push(close),
     onDrain: (drain, delayMs) => drains.set(drain, delayMs),
   };

@@ -52,7 +52,15 @@ export async function openControl(
   const { startControl } = await import("@teamgate/control");
   const control = await runtime.session.progress.during("Opening the database", () =>
     startControl({
-      ...{ dataDir, databaseUrl, host, port, publicUrl, rootKeyFile, rootKeys, withEdge, ...site },
+      dataDir,
+      databaseUrl,
+      host,
+      port,
+      publicUrl,
+      rootKeyFile,
+      rootKeys,
+      withEdge,
+      ...site,
       ...givenLimits(controlLimitFlags, settings),
       refusesClientDocuments: settings.refuseClientDocuments,
       trustedProxies: settings.trustedProxy,
@@ -81,7 +89,14 @@ export async function openEdge(
   const { host, port, publicUrl, redisUrl, allowOrigin: allowedOrigins, allowHost: allowedHosts } = settings;
   const { startEdge } = await import("@teamgate/edge");
   const edge = await startEdge({
-    ...{ ...control, host, port, publicUrl, redisUrl, allowedOrigins, allowedHosts, ...site },
+    ...control,
+    host,
+    port,
+    publicUrl,
+    redisUrl,
+    allowedOrigins,
+    allowedHosts,
+    ...site,
     dataDir: settings.dataDir,
     redisCaFile: settings.redisCaFile,
     limits: givenLimits(edgeLimitFlags, settings),

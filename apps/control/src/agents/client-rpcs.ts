@@ -19,7 +19,9 @@ export const clientRpcs: SomeRpcs<
     async run({ sql, plane, record }, { agentId, name, jwksJson }) {
       const secret = jwksJson ? undefined : mintToken("client");
       const columns = {
-        ...{ agentId, name, hint: secret ? tokenHint(secret) : "private_key_jwt" },
+        agentId,
+        name,
+        hint: secret ? tokenHint(secret) : "private_key_jwt",
         secretHash: secret ? hashToken(secret) : null,
         jwksJson: secret ? null : checkPublicKeys(jwksJson),
       };

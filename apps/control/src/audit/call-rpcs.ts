@@ -42,7 +42,17 @@ async function allowSearch(
 function callMessage(row: CallRow): CallRecord {
   const { requestId, agentId, agentName, keyId, unitPath, route, method, serverName, tool, reason, edgeId } = row;
   return create(CallRecordSchema, {
-    ...{ requestId, agentId, agentName, keyId, unitPath, route, method, serverName, tool, reason, edgeId },
+    requestId,
+    agentId,
+    agentName,
+    keyId,
+    unitPath,
+    route,
+    method,
+    serverName,
+    tool,
+    reason,
+    edgeId,
     sequence: BigInt(row.sequence),
     at: timestampFromMs(timeOfRequest(requestId)),
     unitId: row.unitId ?? "",

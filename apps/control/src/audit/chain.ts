@@ -52,8 +52,18 @@ export interface EventRow {
 export function eventRecord(row: EventRow): object {
   const { at, memberId, memberName, tokenId, action, outcome, reason, message, subjectIds } = row;
   return {
-    ...{ sequence: Number(row.sequence), kind: "admin", at, memberId, memberName, tokenId },
-    ...{ action, outcome, reason, message, subjectIds, changes: JSON.parse(row.changes) },
+    sequence: Number(row.sequence),
+    kind: "admin",
+    at,
+    memberId,
+    memberName,
+    tokenId,
+    action,
+    outcome,
+    reason,
+    message,
+    subjectIds,
+    changes: JSON.parse(row.changes),
   };
 }
 

@@ -58,8 +58,14 @@ export const exportRpcs: SomeRpcs<
       const checkpoint = await newestStatement(sql, "checkpoint");
       const { sequence, hash } = checkpoint && checkpoint.sequence > head.sequence ? statedLink(checkpoint.line) : head;
       const firstLine = plane.notary.sign({
-        ...{ kind: "export", format: exportFormat, orgId, at: head.now.toISOString() },
-        ...{ sequence, hash, after, retention: retained },
+        kind: "export",
+        format: exportFormat,
+        orgId,
+        at: head.now.toISOString(),
+        sequence,
+        hash,
+        after,
+        retention: retained,
       });
       return { firstLine, afterSequence: BigInt(after.sequence), throughSequence: BigInt(sequence) };
     },

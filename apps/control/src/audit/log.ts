@@ -70,13 +70,15 @@ export async function appendAudit(sql: Sql, entry: AuditEntry): Promise<void> {
   const subjectIds = new Set([...(entry.subjectIds ?? []), ...changes.map(({ id }) => id).filter(Boolean)]);
   const [, head] = await Promise.all([lockOrg(sql), getHead(sql)]);
   const row: EventRow = {
-    ...{ sequence: head.sequence + 1, at: head.now, action: entry.action },
-    ...{ memberId: actor.id ?? null, memberName: storable(actor.name), tokenId: actor.tokenId ?? null },
-    ...{
-      outcome: refusal ? "refused" : "done",
-      reason: refusal?.reason ?? "",
-      message: storable(refusal?.message ?? ""),
-    },
+    sequence: head.sequence + 1,
+    at: head.now,
+    action: entry.action,
+    memberId: actor.id ?? null,
+    memberName: storable(actor.name),
+    tokenId: actor.tokenId ?? null,
+    outcome: refusal ? "refused" : "done",
+    reason: refusal?.reason ?? "",
+    message: storable(refusal?.message ?? ""),
     // As the database spells them, since an export is made from what it returns.
     subjectIds: [...subjectIds].map((id) => id.toLowerCase()),
     changes: JSON.stringify(changes),

@@ -30,8 +30,13 @@ function figuresOf(startMs: number, rows: readonly FiguresRow[]): CallFigures {
   const bins: number[] = [];
   for (const row of rows) for (const [bin, count] of row.durations.entries()) bins[bin] = (bins[bin] ?? 0) + +count;
   return create(CallFiguresSchema, {
-    ...{ start: timestampFromMs(startMs), calls: sum("calls"), refused: sum("refused"), failed: sum("failed") },
-    ...{ p50Ms: percentile(bins, 0.5), p95Ms: percentile(bins, 0.95), p99Ms: percentile(bins, 0.99) },
+    start: timestampFromMs(startMs),
+    calls: sum("calls"),
+    refused: sum("refused"),
+    failed: sum("failed"),
+    p50Ms: percentile(bins, 0.5),
+    p95Ms: percentile(bins, 0.95),
+    p99Ms: percentile(bins, 0.99),
   });
 }
 

@@ -86,7 +86,10 @@ async function describe(sql: Sql, tables: Table[], slices: Slice[]): Promise<Man
   }
   const rowsOf = (name: string): number => slices.reduce((sum, it) => sum + (it.table === name ? it.rows : 0), 0);
   return {
-    ...{ schemaVersion, createdAt: new Date().toISOString(), rootKeys, sequences },
+    schemaVersion,
+    createdAt: new Date().toISOString(),
+    rootKeys,
+    sequences,
     tables: tables.map(({ name, columns }) => ({ name, columns, rows: rowsOf(name) })),
   };
 }

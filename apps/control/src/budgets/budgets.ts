@@ -123,7 +123,14 @@ export async function deleteBudgets({ sql, record }: WriteCall, condition: Fragm
 export function budgetMessage(row: BudgetRow): Budget {
   const { id, calls, windowSeconds, perAgent, locked, setBy, serverName, ownerName } = row;
   return create(BudgetSchema, {
-    ...{ id, calls, windowSeconds, perAgent, locked, setBy, serverName, ownerName },
+    id,
+    calls,
+    windowSeconds,
+    perAgent,
+    locked,
+    setBy,
+    serverName,
+    ownerName,
     unitId: row.unitId ?? "",
     agentId: row.agentId ?? "",
     serverId: row.serverId ?? "",

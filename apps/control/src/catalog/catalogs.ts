@@ -70,7 +70,15 @@ export async function getDefinitions(sql: Sql, digest: string): Promise<Catalog>
 export function catalogMessage(row: CatalogRow): MCPServerCatalog {
   const { id, ownerName, toolCount, waitingCount, protocolVersion, error, warnings, agentName, resting } = row;
   return create(MCPServerCatalogSchema, {
-    ...{ id, ownerName, toolCount, waitingCount, protocolVersion, error, warnings, agentName, resting },
+    id,
+    ownerName,
+    toolCount,
+    waitingCount,
+    protocolVersion,
+    error,
+    warnings,
+    agentName,
+    resting,
     agentId: row.agentId ?? "",
     credentialId: row.credentialId ?? "",
     scope: rungs.value(row.scope),

@@ -60,8 +60,14 @@ export async function describeChanges(sql: Sql, serverId: string, digests: strin
   const readable = (json: string | null): string => (json ? canonicalJson(Json.parse(json), "  ") : "");
   return rows.map(({ digest, kind, name, seenAt, json, approvedDigest, approvedJson }) =>
     create(DefinitionChangeSchema, {
-      ...{ digest, name, kind: kinds.value(kind), seenAt: timestamp(seenAt), ...audiences.get(digest) },
-      ...{ offeredJson: readable(json), approvedDigest: approvedDigest ?? "", approvedJson: readable(approvedJson) },
+      digest,
+      name,
+      kind: kinds.value(kind),
+      seenAt: timestamp(seenAt),
+      ...audiences.get(digest),
+      offeredJson: readable(json),
+      approvedDigest: approvedDigest ?? "",
+      approvedJson: readable(approvedJson),
     }),
   );
 }

@@ -43,7 +43,8 @@ export const compactModeRpcs: Rpcs<typeof CompactModeService> = {
       return {
         setting: settingMessage(owner),
         decidedBy: deciding && settingMessage(deciding),
-        ...{ compact, toolCount },
+        compact,
+        toolCount,
         hint:
           !compact && toolCount > acceptedByAll
             ? `The team's route lists ${toolCount} tools, and many clients accept only ${acceptedByAll} to 128.`

@@ -88,7 +88,12 @@ export async function readQuestion(visit: Visit, linkId: string): Promise<Questi
     throw new TokenFailure("The authorization server does not offer PKCE with S256, which MCP requires");
   }
   const question = {
-    ...{ ...live, ...authority, plane, linkId, own, outbound },
+    ...live,
+    ...authority,
+    plane,
+    linkId,
+    own,
+    outbound,
     scopes: server.oauth?.scopes.length ? server.oauth.scopes : authority.scopes,
     authorizationUrl: endpoint("authorization_endpoint"),
     tokenUrl: endpoint("token_endpoint").href,
@@ -102,7 +107,10 @@ export async function beginFlow(visit: Visit, question: Question): Promise<URL> 
   const { plane, metadata, resource, scopes, tokenUrl } = question;
   const pending: Pending = {
     ...(await chooseClient(question, metadata)),
-    ...{ issuer: metadata.issuer, approved: question.own !== undefined, tokenUrl, resource },
+    issuer: metadata.issuer,
+    approved: question.own !== undefined,
+    tokenUrl,
+    resource,
     verifier: oauth.generateRandomCodeVerifier(),
     sendsIssuer: metadata.authorization_response_iss_parameter_supported === true,
   };
@@ -122,7 +130,9 @@ export async function beginFlow(visit: Visit, question: Question): Promise<URL> 
     redirect_uri: redirectUri(plane, visit.serverId),
     code_challenge: await oauth.calculatePKCECodeChallenge(pending.verifier),
     code_challenge_method: "S256",
-    ...{ state, resource, ...(scopes.length > 0 && { scope: scopes.join(" ") }) },
+    state,
+    resource,
+    ...(scopes.length > 0 && { scope: scopes.join(" ") }),
   };
   // Whatever the endpoint's own query says, the person consented to these alone.
   url.searchParams.delete("scope");

@@ -74,7 +74,12 @@ export async function deleteCredentials({ sql, record }: WriteCall, condition: F
 export function credentialMessage(row: CredentialRow): MCPServerCredential {
   const { id, serverId, ownerName, version, setBy, problem } = row;
   return create(MCPServerCredentialSchema, {
-    ...{ id, serverId, ownerName, version, setBy, problem },
+    id,
+    serverId,
+    ownerName,
+    version,
+    setBy,
+    problem,
     scope: rungs.value(row.scope),
     unitId: row.unitId ?? "",
     agentId: row.agentId ?? "",

@@ -52,10 +52,19 @@ test("PGlite writes, and so opens, the same files as in every release so far", a
   const [format] =
     await sql`select * from pg_control_system(), pg_control_init(), pg_database where datname = 'postgres'`;
   expect(format).toMatchObject({
-    ...{ pg_control_version: 1905, catalog_version_no: 202610061, datcollate: "C", datctype: "C.UTF-8" },
-    ...{ max_data_alignment: 8, float8_pass_by_value: true, max_identifier_length: 64, max_index_columns: 32 },
-    ...{ database_block_size: 8192, blocks_per_segment: 131072, wal_block_size: 8192 },
-    ...{ max_toast_chunk_size: 1996, large_object_chunk_size: 2048 },
+    pg_control_version: 1905,
+    catalog_version_no: 202610061,
+    datcollate: "C",
+    datctype: "C.UTF-8",
+    max_data_alignment: 8,
+    float8_pass_by_value: true,
+    max_identifier_length: 64,
+    max_index_columns: 32,
+    database_block_size: 8192,
+    blocks_per_segment: 131072,
+    wal_block_size: 8192,
+    max_toast_chunk_size: 1996,
+    large_object_chunk_size: 2048,
   });
 });
 

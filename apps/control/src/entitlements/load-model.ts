@@ -162,7 +162,14 @@ async function pooledCatalogs(
       and credential_id = any(${idsOf(credentials)}::uuid[]) and digest is not null
     group by server_id, credential_id`;
   return rows.map(({ digests, ...owner }) => ({
-    ...{ ...owner, id: "", digest: null, awaitedMs: null, untried: false, unusedMs: null, resting: false, prompts: [] },
+    ...owner,
+    id: "",
+    digest: null,
+    awaitedMs: null,
+    untried: false,
+    unusedMs: null,
+    resting: false,
+    prompts: [],
     tools: unionOfTools(digests.flatMap((digest) => contents.get(digest) ?? [])),
   }));
 }

@@ -96,7 +96,15 @@ export async function openArguments(sql: Sql, { vault }: Plane, row: HeldCallRow
 export function heldCallMessage(plane: Plane, row: HeldCallRow): HeldCall {
   const { id, agentId, agentName, unitId, unitPath, serverId, serverName, tool, note } = row;
   return create(HeldCallSchema, {
-    ...{ id, agentId, agentName, unitId, unitPath, serverId, serverName, tool, note },
+    id,
+    agentId,
+    agentName,
+    unitId,
+    unitPath,
+    serverId,
+    serverName,
+    tool,
+    note,
     status: heldStatuses.value(row.status),
     policyId: row.policyId ?? "",
     identityRung: rungs.value(row.identityRung),

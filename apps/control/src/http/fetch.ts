@@ -30,7 +30,10 @@ export function guardedFetch(dispatcher: Dispatcher, { signal, maxBytes = 1024 *
   return async (url, init = {}) => {
     const { origin, pathname, search } = new URL(url);
     const { statusCode, headers, body } = await dispatcher.request({
-      ...{ origin, path: pathname + search, method: init.method ?? "GET", idempotent: false },
+      origin,
+      path: pathname + search,
+      method: init.method ?? "GET",
+      idempotent: false,
       headers: { ...Object.fromEntries(new Headers(init.headers)), "user-agent": "teamgate" },
       body: init.body ? String(init.body) : undefined,
       signal: signal ?? AbortSignal.timeout(timeoutMs),

@@ -18,7 +18,9 @@ export async function deleteGroupMappings({ sql, record }: WriteCall, condition:
 
 export function groupMappingMessage({ id, group, unitId, role, createdAt }: GroupMappingRow): GroupMapping {
   return create(GroupMappingSchema, {
-    ...{ id, group, createdAt: timestamp(createdAt) },
+    id,
+    group,
+    createdAt: timestamp(createdAt),
     role:
       unitId === null
         ? { case: "orgRole", value: orgRoles.value(role) }

@@ -58,7 +58,9 @@ export async function sendToProvider(
   });
   setCookie(plane, response, flowCookie(state), String(new URLSearchParams(flow)), flowLifetimeS);
   const url = oidc.buildAuthorizationUrl(client, {
-    ...{ state, nonce: flow.nonce, scope: scopeFor(provider, client).join(" ") },
+    state,
+    nonce: flow.nonce,
+    scope: scopeFor(provider, client).join(" "),
     redirect_uri: redirectUriOf(plane, orgId),
     code_challenge: await oidc.calculatePKCECodeChallenge(flow.verifier),
     code_challenge_method: "S256",

@@ -37,7 +37,10 @@ export const providerRpcs: SomeRpcs<
       }
       const secret = new Secret(request.clientSecret.trim());
       const settings = {
-        ...{ issuer, clientId: request.clientId, scopes: request.scopes, groupsClaim: request.groupsClaim || "groups" },
+        issuer,
+        clientId: request.clientId,
+        scopes: request.scopes,
+        groupsClaim: request.groupsClaim || "groups",
         ...(await plane.vault.seal(sql, providers.placeOfProvider({ orgId, issuer }), secret)),
       };
       await sql`

@@ -139,7 +139,14 @@ function differenceOf(before: Side | undefined, after: Side | undefined): Differ
   const broader = identityChanges && breadth.indexOf(rungAfter) >= breadth.indexOf(rungBefore);
   const widens = gains || broader || !!unknownTools;
   const difference = {
-    ...{ transitions, rungBefore, rungAfter, identityChanges, unknownTools, gains, loses, widens },
+    transitions,
+    rungBefore,
+    rungAfter,
+    identityChanges,
+    unknownTools,
+    gains,
+    loses,
+    widens,
     contentBefore: contentBefore.level,
     contentAfter: contentAfter.level,
     contentLoss: goesFurther(contentAfter, contentBefore) ? contentAfter.reason : "",

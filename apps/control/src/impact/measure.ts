@@ -46,7 +46,11 @@ export async function measure(
     const units = await sql<UnitRow[]>`
       select * from units where id = any(${uuids(sql, new Set(stopped.map((it) => it.calls.unitId)))})`;
     const findings = {
-      ...{ changes, stopped, days, incomplete, callsSampled: sampled },
+      changes,
+      stopped,
+      days,
+      incomplete,
+      callsSampled: sampled,
       loosenings: [...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings].sort(),
       closedGroups: closedGroups(trial),
       units: new Map(units.map((unit) => [unit.id, unit])),

@@ -66,7 +66,9 @@ export function report(call: Call, findings: Findings, limit: number): api.Acces
       heldCalls: callsThat("held"),
       conditionalCalls: callsThat("conditional"),
     },
-    ...{ days, callsSampled, incomplete },
+    days,
+    callsSampled,
+    incomplete,
     // Which part was compared is a matter of chance.
     digest: digestOf(incomplete ? [] : changes, findings),
   });
@@ -110,12 +112,21 @@ function changeMessage(change: Change, share: number): MessageInitShape<typeof a
   const { server, unit, formerUnit, wholeTeam, difference } = change;
   const { transitions, rungBefore, rungAfter, identityChanges, unknownTools, widens } = difference;
   return {
-    ...{ serverId: server.id, serverName: server.name, unitId: unit.id, unitPath: unit.path },
-    ...{ formerUnitPath: formerUnit?.path, wholeTeam, identityChanges, widens },
+    serverId: server.id,
+    serverName: server.name,
+    unitId: unit.id,
+    unitPath: unit.path,
+    formerUnitPath: formerUnit?.path,
+    wholeTeam,
+    identityChanges,
+    widens,
     agentCount: sizeOf(change.cohorts),
     agentNames: namesOf(change).slice(0, Math.min(share, maxNamesKept)),
     transitions: transitions.map((it) => ({
-      ...{ before: levels.value(it.before), after: levels.value(it.after), reason: it.reason, widens: it.widens },
+      before: levels.value(it.before),
+      after: levels.value(it.after),
+      reason: it.reason,
+      widens: it.widens,
       toolCount: it.tools.length,
       tools: it.tools.slice(0, Math.ceil(share / transitions.length)),
     })),
@@ -136,7 +147,12 @@ function stoppedMessages({ stopped, units }: Findings): MessageInitShape<typeof 
     const [{ calls, level, reason }] = group as [Stopped];
     const { serverName, method, tool } = calls;
     return {
-      ...{ agentName: calls.agent.name, unitPath: units.get(calls.unitId)?.path, serverName, method, tool, reason },
+      agentName: calls.agent.name,
+      unitPath: units.get(calls.unitId)?.path,
+      serverName,
+      method,
+      tool,
+      reason,
       after: levels.value(level),
       count: group.reduce((sum, it) => sum + it.calls.count, 0),
       lastAt: timestampFromMs(group.reduce((last, it) => Math.max(last, timeOfRequest(it.calls.lastRequestId)), 0)),

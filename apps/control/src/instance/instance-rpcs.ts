@@ -69,7 +69,9 @@ export const instanceRpcs: Omit<Rpcs<typeof InstanceService>, `${string}SigningK
       const { rows, nextPageToken } = await visit(sql, null, () => listPage<LeaseRow>(sql, request, "url", query));
       const { revision } = await readStamp(sql);
       const edges = rows.map(({ id, url, edgeTokenId, appliedRevision, expiresAt }) => ({
-        ...{ id, url, edgeTokenId },
+        id,
+        url,
+        edgeTokenId,
         appliedRevision: BigInt(appliedRevision),
         revisionsBehind: revision - BigInt(appliedRevision),
         leaseExpiresAt: timestamp(expiresAt),

@@ -67,8 +67,13 @@ export function configure(plane: Plane): Configuration {
     issueRefreshToken: (_ctx, client) => client.grantTypeAllowed("refresh_token"),
     rotateRefreshToken: true,
     ttl: {
-      ...{ AccessToken: maxSignedLifetimeS, ClientCredentials: maxSignedLifetimeS, RefreshToken: refreshIdleS },
-      ...{ AuthorizationCode: 60, Interaction: 1800, Session: 1, Grant: grantLifetimeS },
+      AccessToken: maxSignedLifetimeS,
+      ClientCredentials: maxSignedLifetimeS,
+      RefreshToken: refreshIdleS,
+      AuthorizationCode: 60,
+      Interaction: 1800,
+      Session: 1,
+      Grant: grantLifetimeS,
     },
     async findAccount(_ctx, accountId, source) {
       const grantId = source && "grantId" in source ? source.grantId : undefined;
@@ -80,7 +85,11 @@ export function configure(plane: Plane): Configuration {
       grant_id: token.kind === "AccessToken" ? splitGrantId(token.grantId).id : undefined,
     }),
     features: {
-      ...{ devInteractions: off, dPoP: off, pushedAuthorizationRequests: off, rpInitiatedLogout: off, userinfo: off },
+      devInteractions: off,
+      dPoP: off,
+      pushedAuthorizationRequests: off,
+      rpInitiatedLogout: off,
+      userinfo: off,
       clientCredentials: { enabled: true },
       revocation: { enabled: true, allowedPolicy: (_ctx, client, token) => token.clientId === client.clientId },
       registration: {

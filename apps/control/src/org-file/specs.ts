@@ -41,10 +41,23 @@ function sortedRecord<Value>(entries: Iterable<readonly [string, Value]>): Recor
 }
 
 const defaults: Readonly<Record<string, unknown>> = {
-  ...{ description: "", bearer_header: "", token_url: "", issuer: "", audience: "", condition: "" },
-  ...{ transport: "streamable_http", grant_type: "token_exchange", status: "pending" },
-  ...{ visibility: "inherit_down", credential_mode: "team_shared", kind: "person", role: "none" },
-  ...{ require_per_agent: false, enforced: false, per_agent: false, auto_accept: false },
+  description: "",
+  bearer_header: "",
+  token_url: "",
+  issuer: "",
+  audience: "",
+  condition: "",
+  transport: "streamable_http",
+  grant_type: "token_exchange",
+  status: "pending",
+  visibility: "inherit_down",
+  credential_mode: "team_shared",
+  kind: "person",
+  role: "none",
+  require_per_agent: false,
+  enforced: false,
+  per_agent: false,
+  auto_accept: false,
 };
 
 export function withoutDefaults<Spec extends object>(spec: Spec): Spec {
@@ -73,11 +86,19 @@ export function orgSpec(org: OrgRow): OrgSpec {
 export function serverSpec(server: ServerRow, names: Names): ServerSpec {
   const { description, url, transport, oauth, status } = server;
   return {
-    ...{ description, url, transport, auth: server.authMode, bearer_header: server.bearerHeader },
+    description,
+    url,
+    transport,
+    auth: server.authMode,
+    bearer_header: server.bearerHeader,
     oauth: oauth
       ? withoutDefaults({
-          ...{ grant_type: oauth.grantType, token_url: oauth.tokenUrl, scopes: unlessEmpty(oauth.scopes) },
-          ...{ issuer: oauth.issuer, audience: oauth.audience, client_auth: oauth.clientAuth ?? undefined },
+          grant_type: oauth.grantType,
+          token_url: oauth.tokenUrl,
+          scopes: unlessEmpty(oauth.scopes),
+          issuer: oauth.issuer,
+          audience: oauth.audience,
+          client_auth: oauth.clientAuth ?? undefined,
         })
       : undefined,
     auto_accept: server.autoAccept,
@@ -124,8 +145,12 @@ export function ruleSpec(rule: RuleRow, names: Names): RuleSpec {
   return {
     server: rule.serverId ? nameOf(names, rule.serverId) : "*",
     ...scopeSpec(rule, names),
-    ...{ tool: rule.pattern, except: unlessEmpty(rule.except), annotations: unlessEmpty(rule.annotations) },
-    ...{ condition, action, enforced },
+    tool: rule.pattern,
+    except: unlessEmpty(rule.except),
+    annotations: unlessEmpty(rule.annotations),
+    condition,
+    action,
+    enforced,
   };
 }
 
@@ -134,7 +159,9 @@ export function budgetSpec(budget: BudgetRow, names: Names): BudgetSpec {
     server: budget.serverId ? nameOf(names, budget.serverId) : undefined,
     ...scopeSpec(budget, names),
     tool: budget.pattern === "*" ? undefined : budget.pattern,
-    ...{ calls: budget.calls, window_seconds: budget.windowSeconds, per_agent: budget.perAgent },
+    calls: budget.calls,
+    window_seconds: budget.windowSeconds,
+    per_agent: budget.perAgent,
   };
 }
 

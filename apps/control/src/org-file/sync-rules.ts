@@ -34,15 +34,23 @@ export async function syncRules(draft: Draft): Promise<void> {
   const approved = draft.stored.servers.filter(({ id, status }) => status === "approved" && !draft.reset.has(id));
   const discoverable = new Set(approved.map(({ id }) => id));
   const find = matcher(draft, draft.stored.rules, (key: RuleKey) => [
-    ...[key.serverId, key.unitId, key.agentId],
-    ...[key.pattern, key.condition, key.annotations],
+    key.serverId,
+    key.unitId,
+    key.agentId,
+    key.pattern,
+    key.condition,
+    key.annotations,
   ]);
   for (const [index, spec] of (draft.file.rules ?? []).entries()) {
     const at = ["rules", index];
     const { tool, condition, action, except = [], enforced = false } = spec;
     const allServers = spec.server === "*";
     const request = create(SetToolPolicyRequestSchema, {
-      ...{ tool, except, condition, enforced, allServers },
+      tool,
+      except,
+      condition,
+      enforced,
+      allServers,
       serverId: allServers ? "" : draft.idOf("server", spec.server, [...at, "server"]),
       scope: requestScope(draft.scopeOf(spec, at)),
       annotations: spec.annotations?.map(annotationNames.value),
@@ -61,8 +69,12 @@ export async function syncRules(draft: Draft): Promise<void> {
 
 export async function syncBudgets(draft: Draft): Promise<void> {
   const find = matcher(draft, draft.stored.budgets, (key: Omit<BudgetSettings, "calls">) => [
-    ...[key.serverId, key.unitId, key.agentId],
-    ...[key.pattern, key.windowSeconds, key.perAgent],
+    key.serverId,
+    key.unitId,
+    key.agentId,
+    key.pattern,
+    key.windowSeconds,
+    key.perAgent,
   ]);
   for (const [index, spec] of (draft.file.budgets ?? []).entries()) {
     const at = ["budgets", index];

@@ -45,7 +45,10 @@ function settingsOf({
   const { token_url = "", grant_type = "token_exchange", scopes = [], issuer = "", audience = "" } = oauth ?? {};
   const clientAuth = oauth?.client_auth ?? null;
   return checkServerSettings({
-    ...{ url, transport, authMode: auth, bearerHeader: bearer_header },
+    url,
+    transport,
+    authMode: auth,
+    bearerHeader: bearer_header,
     oauth: oauth ? { tokenUrl: token_url, grantType: grant_type, scopes, issuer, audience, clientAuth } : null,
   });
 }
@@ -60,7 +63,9 @@ async function syncSettings(
   const settings = await draft.about(at, () => settingsOf(spec));
   const { description = "", auto_accept: autoAccept = false } = spec;
   const request = {
-    ...{ description, url: settings.url, bearerHeader: settings.bearerHeader },
+    description,
+    url: settings.url,
+    bearerHeader: settings.bearerHeader,
     transport: transports.value(settings.transport),
     authMode: authModes.value(settings.authMode),
     oauth: settings.oauth ? oauthMessage(settings.oauth) : undefined,

@@ -26,7 +26,12 @@ export async function getOrg(sql: Sql): Promise<OrgRow> {
 export function orgMessage(row: OrgRow): Org {
   const { id, name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays } = row;
   return create(OrgSchema, {
-    ...{ id, name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays },
+    id,
+    name,
+    forbidSelfApproval,
+    maxToolNameLength,
+    auditArguments,
+    auditRetentionDays,
     createdAt: timestamp(row.createdAt),
   });
 }

@@ -66,7 +66,12 @@ export async function deleteRules({ sql, record }: WriteCall, condition: Fragmen
 export function ruleMessage(row: RuleRow): ToolPolicy {
   const { id, setBy, serverName, ownerName, condition, enforced } = row;
   return create(ToolPolicySchema, {
-    ...{ id, setBy, serverName, ownerName, condition, enforced },
+    id,
+    setBy,
+    serverName,
+    ownerName,
+    condition,
+    enforced,
     serverId: row.serverId ?? "",
     allServers: row.serverId === null,
     annotations: row.annotations.map(annotationNames.value),

@@ -91,7 +91,14 @@ export async function deleteBindings({ sql, record }: WriteCall, condition: Frag
 export function bindingMessage(row: BindingRow): api.MCPServerBinding {
   const { id, serverId, unitId, requirePerAgent, approvedByAdmin, requestedBy, serverName, unitPath } = row;
   return create(api.MCPServerBindingSchema, {
-    ...{ id, serverId, unitId, requirePerAgent, approvedByAdmin, requestedBy, serverName, unitPath },
+    id,
+    serverId,
+    unitId,
+    requirePerAgent,
+    approvedByAdmin,
+    requestedBy,
+    serverName,
+    unitPath,
     closedByAdmin: row.closedByAdmin,
     visibility: visibilities.value(row.visibility),
     credentialMode: credentialModes.value(row.credentialMode),

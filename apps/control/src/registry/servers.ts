@@ -49,7 +49,10 @@ export function oauthSettings({
   clientAuth,
 }: api.OAuthSettings): OAuthSettings {
   return {
-    ...{ tokenUrl, scopes, issuer, audience },
+    tokenUrl,
+    scopes,
+    issuer,
+    audience,
     grantType: grantTypes.name(grantType) ?? "token_exchange",
     clientAuth: clientAuths.name(clientAuth) ?? null,
   };

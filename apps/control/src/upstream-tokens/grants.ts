@@ -47,7 +47,9 @@ const endedCodes = ["invalid_grant", "bad_refresh_token"];
 export function grantToStore(from: Grantor & Pick<Grant, "refreshToken">, issued: Issued): Secret {
   const { issuedAt, lifetimeMs, method } = issued;
   const grant: Grant = {
-    ...{ ...from, issuedAt, lifetimeMs },
+    ...from,
+    issuedAt,
+    lifetimeMs,
     methods: method ? [method] : from.methods,
     accessToken: issued.accessToken.reveal(),
     refreshToken: issued.refreshToken?.reveal() ?? from.refreshToken,
@@ -136,7 +138,9 @@ async function refresh({ plane, server }: Wish, { row, grant, refreshToken }: Cl
   });
   await settle(async (sql) => ({
     ...(await plane.vault.seal(sql, placeOf(server, row), grantToStore(grant, issued))),
-    ...{ refreshes: row.refreshes + 1, claimedUntil: null, problem: "" },
+    refreshes: row.refreshes + 1,
+    claimedUntil: null,
+    problem: "",
   }));
   return timed(issued, Number.POSITIVE_INFINITY);
 }

@@ -59,7 +59,8 @@ export async function requestToken(
       accessToken: new Secret(reply.access_token),
       refreshToken: reply.refresh_token ? new Secret(reply.refresh_token) : undefined,
       lifetimeMs: reply.expires_in ? reply.expires_in * 1000 : undefined,
-      ...{ issuedAt, method },
+      issuedAt,
+      method,
     };
   } catch (error) {
     const failure = failureOf("The token endpoint", error, [

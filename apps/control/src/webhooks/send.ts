@@ -39,7 +39,10 @@ export async function send({ egress, stopping }: Plane, { url, secret, id, body 
   const timeout = AbortSignal.timeout(sendTimeoutMs);
   try {
     const reply = await egress.dispatcher.request({
-      ...{ origin, path: pathname + search, method: "POST", body },
+      origin,
+      path: pathname + search,
+      method: "POST",
+      body,
       headers: {
         "content-type": "application/json",
         "user-agent": "teamgate",

@@ -53,7 +53,8 @@ export class Gate {
     this.#lookups = lookups;
     lease.on("change", (orgIds) => {
       for (const orgId of orgIds ?? [...this.#watchers.keys()]) {
-        for (const watcher of [...(this.#watchers.get(orgId) ?? [])]) watcher();
+        // A copy, since a watcher may add another.
+        for (const watcher of Array.from(this.#watchers.get(orgId) ?? [])) watcher();
       }
     });
   }

@@ -177,7 +177,7 @@ export class Lookups {
   #dropOutdatedViews(): void {
     this.#sweep = undefined;
     const outdated = this.#views.entries().filter(([, { basis }]) => !this.#lease.isCurrent(basis));
-    for (const [key] of [...outdated]) this.#views.delete(key);
+    for (const [key] of outdated.toArray()) this.#views.delete(key);
   }
 
   #basis(...answer: Parameters<Lease["basisOf"]>): Basis {

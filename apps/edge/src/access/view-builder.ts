@@ -84,7 +84,13 @@ export class ViewBuilder {
       identity: member.upstreamIdentity,
       budgets: member.budgets,
       discovering: member.discoveryWaitMs > 0,
-      ...{ token, catalog, catalogId, contentReason, actingUnitId, bindingId, identityRung },
+      token,
+      catalog,
+      catalogId,
+      contentReason,
+      actingUnitId,
+      bindingId,
+      identityRung,
     };
   }
 

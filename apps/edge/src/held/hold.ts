@@ -203,7 +203,10 @@ export class Hold {
     return {
       route,
       agentToken: agent.token.reveal(),
-      ...{ serverId: member.id, unitId: member.actingUnitId, upstreamIdentity: member.identity, tool: name },
+      serverId: member.id,
+      unitId: member.actingUnitId,
+      upstreamIdentity: member.identity,
+      tool: name,
       arguments: Buffer.from(text === "null" ? "{}" : text).subarray(0, maxPresentedBytes),
     };
   }

@@ -104,7 +104,9 @@ export class Parking {
     const request = readMessage(Json.parse(text));
     if (request?.kind !== "request") return;
     const reply: Reply = {
-      ...{ streams: true, congested: false, closed: false },
+      streams: true,
+      congested: false,
+      closed: false,
       send: (message) => void peers.send(ticket, "reply", { ticket, text: message, status: undefined }),
       finish: (message, status = 200) => {
         this.#takenOver.delete(ticket);

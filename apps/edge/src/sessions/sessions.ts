@@ -184,7 +184,8 @@ export class Sessions {
 
   async #sweep(): Promise<void> {
     const { sessionIdleMs } = this.#services.limits;
-    for (const session of [...this.#copies.values()]) {
+    // A copy, since the cache changes during the waits.
+    for (const session of Array.from(this.#copies.values())) {
       const now = performance.now();
       const { busy } = session;
       if (busy) session.usedAt = now;
