@@ -1,3 +1,5 @@
+import manifest from "../../../package.json" with { type: "json" };
+
 /** `legacy` has a handshake and sessions; `modern` is stateless. */
 export type Era = "legacy" | "modern";
 
@@ -42,4 +44,4 @@ export const errorCodes = {
 } as const;
 
 /** How Teamgate names itself, as a client and as a server. */
-export const gatewayInfo = JSON.stringify({ name: "teamgate", title: "Teamgate", version: "0.1.0" });
+export const gatewayInfo = JSON.stringify({ name: "teamgate", title: "Teamgate", version: manifest.version });
