@@ -308,4 +308,25 @@ describe("an echoed secret is redacted", () => {
     await reply.answer();
     expect(reply.texts).toEqual([redacted, redacted]);
   });
+
+  test.each(eras)("from all that a %s server says of a task", async (era) => {
+    const task = { taskId: "t", status: "failed", statusMessage: params.message };
+    const method = era === "modern" ? "notifications/tasks" : "notifications/tasks/status";
+    const extensions = { [meta("tasks")]: {} };
+    const server = await scriptedServer(era, {
+      tools: { start: ({ answer }) => answer(era === "modern" ? { resultType: "task", ...task } : { task }) },
+      methods: { "tasks/get": ({ answer }) => answer(task) },
+      capabilities: { tasks: { requests: { tools: { call: {} } } }, extensions },
+    });
+    const team = await gateway.team({ a: server });
+    const client = await rawClient(team.servers.a.url, team.token, era, { capabilities: { extensions } });
+    const said = [await client.call("start", { task: {} }), await client.request("tasks/get", { taskId: "t" })];
+    const stream = await (era === "legacy"
+      ? client.listen()
+      : client.start("subscriptions/listen", { notifications: { taskIds: ["t"] } }));
+    await eventually(() => expect(server.streams.size).toBe(era === "legacy" ? 1 : 2));
+    server.push({ method, params: task });
+    said.push(await stream.next(method));
+    expect(said.map((it) => JSON.stringify(it))).toEqual([redacted, redacted, redacted]);
+  });
 });

@@ -367,7 +367,8 @@ export class Call implements Receiver, SessionCall {
     }
     const text = translateResult(this.#incoming, plan, result);
     if (result.get("isError")?.isTrue) this.#entry.end("error", "tool_error");
-    this.#finish(text);
+    // A task's state holds its error and its requests for input.
+    this.#finish(taskId || request.method.startsWith("tasks/") ? plan.member.upstream.redact(text) : text);
   }
 
   async #endLongResult({ long }: Attempt): Promise<void> {

@@ -28,7 +28,7 @@ export function noticeParams(
       return caller.era === "legacy" ? params.text : undefined;
     case "notifications/tasks":
     case "notifications/tasks/status":
-      return relaysTasks(passage) ? params.text : undefined;
+      return relaysTasks(passage) ? member.upstream.redact(params.text) : undefined;
     default:
       return undefined;
   }
