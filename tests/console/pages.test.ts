@@ -308,6 +308,25 @@ test("a dialog writes nothing once someone else has changed what it is about", a
   expect((await servers.getMCPServerBinding({ bindingId: binding.id })).binding.approval).toEqual(binding.approval);
 });
 
+test("a team is neither renamed nor moved over someone else's change", async () => {
+  const { orgs } = system.admin;
+  const unitId = await org.unit("contested");
+  const destination = { case: "parentId", value: await org.unit("elsewhere") };
+  await go(page, `/teams/${unitId}`);
+  for (const [action, change, title] of [
+    ["Rename", () => orgs.updateUnit({ unitId, name: "theirs" }), "Rename theirs"],
+    ["Move", () => orgs.moveUnit({ unitId, destination }), "Move elsewhere/theirs"],
+  ]) {
+    await page.getByRole("button", { name: action, exact: true }).click();
+    await change();
+    const dialog = page.getByRole("dialog", { name: title });
+    await dialog.getByRole("button", { name: action, exact: true }).click();
+    await dialog.getByRole("alert").getByText("Someone changed this").waitFor();
+    await dialog.getByRole("button", { name: "Cancel" }).click();
+  }
+  expect((await orgs.getUnit({ unitId })).unit.path).toBe("elsewhere/theirs");
+});
+
 test("a server's limit that names a deleted team is shown, kept, and can be changed", async () => {
   const [unitId, serverId] = [await org.unit("gone"), await org.server("limited", { tools: ["read"] })];
   await system.admin.servers.approveMCPServer({ serverId, limit: { unitIds: [unitId] } });

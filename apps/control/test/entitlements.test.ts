@@ -150,6 +150,18 @@ test("a group that the edge would refuse is saved, with its problems", async () 
   );
 });
 
+test("a group's update waits for a first discovery, since its problems depend on the tools", async () => {
+  const org = await plane.newOrg();
+  const { group } = await org.groups.createMCPProxyGroup({ name: "late" });
+  const serverId = await org.server("late", upstream.url);
+  await org.servers.refreshMCPServerTools({ serverId });
+  const [{ until }] = await plane.sql`
+    update catalogs set awaited_until = now() + interval '0.3 s' where server_id = ${serverId}
+    returning awaited_until as until`;
+  await org.groups.updateMCPProxyGroup({ groupId: group.id, servers: { serverIds: [serverId] } });
+  expect(await plane.sql`select where now() >= ${until}`).toHaveLength(1);
+});
+
 test("the doctor finds each kind of fault, at any page size, until it is mended", async () => {
   await org.groups.createMCPProxyGroup({ name: "clash", serverIds: [ids.git, ids.wiki] });
   await rule(ids.git, "delete_repo", ALLOW, ofAgent(ids.bot));

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { HeldCallStatus, OrgRole, PolicyAction, UnitRole } from "@teamgate/api";
 import { dumpDatabase, eventually, serveOnLoopback, startUpstream } from "@teamgate/testkit";
 import { Webhook } from "standardwebhooks";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { addRootKey } from "../src/index.ts";
 import { outcome, startPlane } from "./harness.ts";
 import { presentedCall, signingSecret } from "./held-world.ts";
@@ -188,6 +188,17 @@ describe("the webhook", () => {
     await hold('{"n":1}');
     expect([got.length, (await state()).queued]).toEqual([2, 0]);
     expect((await org.heldCalls.setWebhook({ url })).webhook).toMatchObject({ stopped: false, secretVersion: 1 });
+  });
+
+  test("does not wait for the end of a receiver's reply", async () => {
+    const { url, close } = await serveOnLoopback((_, response) => response.writeHead(200).flushHeaders());
+    onTestFinished(close);
+    const org = await plane.newOrg();
+    await org.heldCalls.setWebhook({ url, signingSecret });
+    // Without its deadline, a send that waited would never return.
+    const deadlines = vi.spyOn(AbortSignal, "timeout").mockImplementation(() => new AbortController().signal);
+    onTestFinished(() => deadlines.mockRestore());
+    expect((await org.heldCalls.testWebhook({})).failure).toBe("");
   });
 
   test("goes through the egress guard, which keeps it from the control plane itself", async () => {
