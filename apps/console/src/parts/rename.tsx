@@ -10,7 +10,7 @@ export function Rename({ name, write }: { name: string; write(name: string): Pro
       icon={Pencil}
       title={`Rename ${name}`}
       basis={name}
-      effect="URLs, keys and access stay as they are."
+      effect="URLs, keys and guardrails stay as they are. Delegated identities carry the new name, and a server may grant by it."
       run={(values) => write(values.text("name")).then(() => "Renamed")}
     >
       <Field label="Name" name="name" defaultValue={name} isRequired autoFocus />
