@@ -150,6 +150,7 @@ describe("a restore changes nothing", () => {
     ["two backups in one file", () => gzipSync(original + original), /after its end/],
     ["an unpacked file", () => original, /not a Teamgate backup/],
     ["some other gzipped file", () => gzipSync("hello\n"), /not a Teamgate backup/],
+    ["another file, without reading to its cut end", () => gzipSync("x".repeat(1e6)).subarray(0, -8), /not a Teamgate/],
     ["an empty file", () => "", /cut short|not a Teamgate backup/],
     ["a newer format", () => resealed((text) => text.replace('"version":1', '"version":2')), /newer Teamgate/],
     ["a newer schema", () => resealed((text) => text.replace('"schemaVersion":', "$&99")), /newer Teamgate/],

@@ -53,7 +53,7 @@ export async function* decodeBackup(file: string): AsyncGenerator<Manifest | str
   const hash = createHash("sha256");
   let remaining: number | undefined;
   let verified = false;
-  for await (const line of readLines(unpack(file), maxLineBytes, () => notABackup(file))) {
+  for await (const line of readLines(fromOpening(file, unpack(file)), maxLineBytes, () => notABackup(file))) {
     if (verified) throw damaged(file, "it goes on after its end");
     if (remaining === undefined) {
       const manifest = parseManifest(file, line);
@@ -71,7 +71,6 @@ export async function* decodeBackup(file: string): AsyncGenerator<Manifest | str
 }
 
 function parseManifest(file: string, line: string): Manifest {
-  if (!line.startsWith(opening)) throw notABackup(file);
   let manifest: Manifest & { version: number };
   try {
     manifest = JSON.parse(line);
@@ -81,6 +80,16 @@ function parseManifest(file: string, line: string): Manifest {
   if (manifest.version > formatVersion) throw fromNewerVersion(file);
   if (!Array.isArray(manifest.tables)) throw damaged(file, "it lists no tables");
   return manifest;
+}
+
+/** Refuses another kind of file by its first bytes, since its first line could be of any length. */
+async function* fromOpening(file: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let start = "";
+  for await (const chunk of chunks) {
+    start += chunk.toString("latin1", 0, opening.length - start.length);
+    if (!opening.startsWith(start)) throw notABackup(file);
+    yield chunk;
+  }
 }
 
 async function* unpack(file: string): AsyncGenerator<Buffer> {
