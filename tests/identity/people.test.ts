@@ -299,7 +299,9 @@ describe("the provider", () => {
   test("accounts go by subject: a borrowed name gives nothing, and unmapped groups no member", async () => {
     const { org, idp } = await withProvider();
     // With a zero-width space, which would make it another name that looks the same.
-    idp.accounts.set("eve", { preferred_username: "admin\u200b", email: "admin", groups: "engineers" }).set("bob", {});
+    idp.accounts
+      .set("eve", { preferred_username: "admin\u200b\u3164", email: "admin", groups: "engineers" })
+      .set("bob", {});
     const signIn = (subject) =>
       stage.reach(
         stage.visitor(idp),
