@@ -37,6 +37,8 @@ const toolNames = async () => (await client.listTools()).tools.map(({ name }) =>
 
 test("an empty org is led to a team, a server and both approvals", async () => {
   await goTo("Overview");
+  await page.getByRole("link", { name: "Start" }).waitFor();
+  expect(await page.getByRole("region", { name: "First steps" }).textContent()).not.toContain(", done");
   await page.getByRole("link", { name: "Start" }).click();
   await page.getByText("No teams yet").waitFor();
   expect(await seriousFindings(page)).toEqual([]);

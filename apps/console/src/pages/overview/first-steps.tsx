@@ -15,7 +15,7 @@ export function FirstSteps(): ReactNode {
     status: ApprovalStatus.APPROVED,
     pageSize: 1,
   }).data?.bindings;
-  const agents = useQuery(AgentService.method.listAgents, { pageSize: 1, includeOffboarded: true }).data?.agents;
+  const agents = useQuery(AgentService.method.listAgents, { pageSize: 100, includeOffboarded: true }).data;
   if (!servers || !bindings || !agents) return null;
   const approved = bindings.length > 0 && servers.some(({ approval }) => approval?.status === ApprovalStatus.APPROVED);
   const steps = [
@@ -33,7 +33,8 @@ export function FirstSteps(): ReactNode {
       help: "Once for the org, and once for the team. Then set the team's secret, if it needs one.",
     },
     {
-      done: agents.length > 0,
+      // Signing in makes a personal agent, which has no key. An org with a second page of them is not new.
+      done: agents.agents.some(({ personal }) => !personal) || agents.nextPageToken !== "",
       title: "Create an agent",
       href: "/agents/new",
       help: "It gets a key, to use at the team's URL.",
