@@ -177,6 +177,11 @@ describe("finding the control plane", () => {
 });
 
 describe("writes", () => {
+  test("a path says what is wrong with it", async () => {
+    expect(await shell.fails("unit create legal/tax")).toContain('path "legal". Create it first');
+    expect(await shell.fails("unit rename eng legal/eng")).toContain("choose the parent");
+  });
+
   test("a deletion needs a yes", async () => {
     await shell.ok("unit create doomed");
     expect(await shell.fails("unit delete doomed", 1, { stdin: "y\n" })).toContain("--yes");

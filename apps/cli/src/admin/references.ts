@@ -34,14 +34,17 @@ function reference<Thing extends { id: string }>(noun: string, lookup: Lookup<Th
   };
 }
 
+/** The unit at a path, or without a slash all units of that name. */
+export async function unitsCalled(api: Api, text: string): Promise<Unit[]> {
+  const steps = text.split("/").filter(Boolean);
+  const name = steps.at(-1);
+  const units = name === undefined ? [] : await all(api.orgs.listUnits, { name }, "units");
+  return text.includes("/") ? units.filter((unit) => unit.path === steps.join("/")) : units;
+}
+
 export const unitRef = reference<Unit>("unit", {
   byId: async (api, unitId) => (await api.orgs.getUnit({ unitId })).unit,
-  async byName(api, text) {
-    const steps = text.split("/").filter(Boolean);
-    const name = steps.at(-1);
-    const units = name === undefined ? [] : await all(api.orgs.listUnits, { name }, "units");
-    return text.includes("/") ? units.filter((unit) => unit.path === steps.join("/")) : units;
-  },
+  byName: unitsCalled,
   candidate: (unit) => (unit.parentId === "" ? `/${unit.path}` : unit.path),
 });
 

@@ -6,7 +6,7 @@ import { all } from "../session/session.ts";
 import { UsageError } from "../terminal/errors.ts";
 import type { Columns } from "../terminal/output.ts";
 import { created, id } from "./cells.ts";
-import { unitRef } from "./references.ts";
+import { unitRef, unitsCalled } from "./references.ts";
 import { routeUrl } from "./route.ts";
 
 const columns: Columns<Unit> = { path: (unit) => unit.path, created, id };
@@ -24,7 +24,10 @@ export const unit: CommandGroup = {
         const name = steps.pop();
         const above = steps.join("/");
         if (above !== "" && input.parent !== undefined) throw new UsageError("Give a path or --parent, not both.");
-        const parent = above === "" ? input.parent : await unitRef.parse(`/${above}`, session);
+        const [parent] = above === "" ? [input.parent] : await unitsCalled(session.api, `/${above}`);
+        if (above !== "" && parent === undefined) {
+          throw new Error(`No unit has the path "${above}". Create it first, or see \`teamgate unit list\`.`);
+        }
         const reply = await session.api.orgs.createUnit({ name, parentId: parent?.id });
         session.out.done(reply, `Created unit ${reply.unit?.path} (${reply.unit?.id}).`);
       },
