@@ -1,4 +1,5 @@
 import cluster from "node:cluster";
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { hostCommand } from "../command/definition.ts";
 import { findControl } from "../session/control-access.ts";
@@ -24,7 +25,10 @@ export function announce(out: Output, ready: Partial<UpReady>): void {
     return;
   }
   out.line("Teamgate is running. Ctrl-C stops it.");
-  for (const [field, value] of Object.entries(ready)) {
+  // Only the first start writes it, so a restored gateway or a second replica has none.
+  const tokenless = ready.adminTokenFile !== undefined && !existsSync(ready.adminTokenFile);
+  const adminTokenFile = "none here. Give commands yours with --token-file, or see `teamgate recover-admin --help`";
+  for (const [field, value] of Object.entries(tokenless ? { ...ready, adminTokenFile } : ready)) {
     if (value) out.line(`  ${readyLabels[field as keyof UpReady].padEnd(13)}  ${value}`);
   }
 }
