@@ -162,4 +162,5 @@ test("export gives the same text each time, and overwrites no file", async () =>
   expect(await readFile(file, "utf8")).toBe(await shell.out("export"));
   expect(await shell.out(`plan ${file} --prune`)).toBe("No changes.\n");
   expect(await shell.fails(`export ${file}`)).toContain("exists");
+  expect(await shell.fails(`export ${file}/below`)).toMatch(/Cannot write .*ENOTDIR.*Check the path/);
 });

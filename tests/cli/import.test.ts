@@ -283,3 +283,8 @@ test.each([
   const { code, stderr } = await run(file);
   expect([code, stderr]).toEqual([1, expect.stringContaining(`error: ${file}${message}`)]);
 });
+
+test("a bridge gets no port that another entry's URL has", async () => {
+  const [local] = await outcomes({ local: { command: "server" }, bridged: { url: "http://127.0.0.1:7422/mcp" } });
+  expect(local.command).toContain("--port 7423");
+});

@@ -57,6 +57,7 @@ async function carryOut(session: Session, choices: Choices, findings: readonly F
   const registrar = new Registrar(session, choices, servers);
   /** People set the same server up in several clients. */
   const first = new Map<string, Finding>();
+  const usedPorts = new Set([...byUrl.keys(), ...servers.map(({ url }) => url)].map((url) => URL.parse(url)?.port));
   let port = firstBridgePort;
 
   async function outcomeOf(finding: Finding): Promise<Omit<Outcome, "name" | "file" | "line">> {
@@ -67,6 +68,7 @@ async function carryOut(session: Session, choices: Choices, findings: readonly F
       return { result: "skipped", notes: [`It is the same server as ${earlier.name} in ${placeOf(earlier)}.`] };
     first.set(key, finding);
     if (finding.kind === "bridge") {
+      while (usedPorts.has(String(port))) port++;
       return { result: "bridge", command: commandLine(finding.bridge, port++), notes: finding.bridge.notes };
     }
     const { origin } = finding.remote.url;

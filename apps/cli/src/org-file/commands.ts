@@ -66,7 +66,8 @@ export const exportOrg = command({
       out.format === "json" ? `${JSON.stringify(content, undefined, 2)}\n` : writeOrgFile(content, schemaUrl);
     if (file === undefined || file === "-") return out.text(text.trimEnd());
     await writeFile(file, text, { flag: "wx" }).catch((error: unknown) => {
-      if (systemCode(error) !== "EEXIST") throw error;
+      const code = systemCode(error);
+      if (code !== "EEXIST") throw new Error(`Cannot write ${file} (${code}). Check the path and its permissions.`);
       throw new Error(`${file} exists, and its comments and assertions would be lost. Name another file.`);
     });
     out.note(`Wrote ${file}. Edit it, and then run: teamgate plan ${shellWord(file)}`);
