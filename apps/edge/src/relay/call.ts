@@ -365,10 +365,9 @@ export class Call implements Receiver, SessionCall {
     if (taskId?.string && plan.tool && relaysTasks(plan.passage)) {
       await rememberTask(edge.store, caller.grant, taskId.string, plan.tool.exposedName);
     }
-    const text = translateResult(this.#incoming, plan, result);
+    const text = translateResult(this.#incoming, plan, result, taskId !== undefined);
     if (result.get("isError")?.isTrue) this.#entry.end("error", "tool_error");
-    // A task's state holds its error and its requests for input.
-    this.#finish(taskId || request.method.startsWith("tasks/") ? plan.member.upstream.redact(text) : text);
+    this.#finish(text);
   }
 
   async #endLongResult({ long }: Attempt): Promise<void> {
