@@ -31,7 +31,7 @@ export function showFailure(
     return;
   }
   const url = printable(String(ctx.query.client_id));
-  const cause = error.cause instanceof Error ? error.cause.message : (error as errors.OIDCProviderError).error_detail;
+  const cause = (error as errors.OIDCProviderError).error_detail;
   logger.warn({ url, cause: printable(cause ?? "") }, "could not fetch an OAuth client's metadata document");
   const body = html`
     <p>Your client describes itself in a document that the gateway could not fetch:</p>
