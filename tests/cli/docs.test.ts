@@ -6,12 +6,14 @@ import { bridgeLimitFlags } from "../../apps/cli/src/serve/bridge.ts";
 import { controlFlags, controlLimitFlags, edgeFlags, edgeLimitFlags, upFlags } from "../../apps/cli/src/serve/flags.ts";
 import { defaultControlSettings } from "../../apps/control/src/index.ts";
 import { defaultEdgeLimits } from "../../apps/edge/src/index.ts";
+import { errorsPage } from "./errors-page.ts";
 import { cliPage, configurationPage } from "./reference.ts";
 
 test.each([
   ["cli.md", cliPage],
   ["configuration.md", configurationPage],
-])("docs/%s matches the command definitions", async (name, generate) => {
+  ["errors.md", errorsPage],
+])("docs/%s matches its source", async (name, generate) => {
   const file = join(import.meta.dirname, "../../docs", name);
   await expect(generate(await readFile(file, "utf8"))).toMatchFileSnapshot(file);
 });

@@ -3,20 +3,12 @@ import type { ParameterSet } from "../../apps/cli/src/command/parameters.ts";
 import { argumentUsage, describe, flagName, flagUsage } from "../../apps/cli/src/command/usage.ts";
 import { teamgate } from "../../apps/cli/src/commands.ts";
 import { controlSettings, edgeSettings, sharedFlags } from "../../apps/cli/src/serve/flags.ts";
+import { table, withGenerated } from "./markdown.ts";
 
 // Writes the part of docs/cli.md and docs/configuration.md that comes from the command definitions.
 
-const marker = "<!-- The rest is generated from the command definitions: ./dev test tests/cli/docs --update -->";
+const source = "the command definitions";
 const configured = ["up", "control", "edge", "bridge"];
-
-/** Padded as Biome formats it, or a page could not pass both its check and this test. */
-function table(header: string[], rows: string[][]): string {
-  if (rows.length === 0) return "";
-  const [head, ...body] = [header, ...rows].map((cells) => cells.map((cell) => cell.replaceAll("|", "\\|")));
-  const widths = head.map((cell, column) => Math.max(3, cell.length, ...body.map((cells) => cells[column].length)));
-  const line = (cells: string[]) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
-  return [head, widths.map((width) => "-".repeat(width)), ...body].map(line).join("\n");
-}
 
 /** Help text is plain, so what Markdown would act on goes into code spans. */
 function prose(text: string): string {
@@ -79,13 +71,9 @@ function sections(name: string, node: Command | CommandGroup, level: string): st
   return [`${level} ${name}`, `${node.summary}.`, ...children];
 }
 
-function withGenerated(page: string, blocks: string[]): string {
-  return `${[page.split(marker)[0]?.trimEnd(), marker, ...blocks].filter(Boolean).join("\n\n")}\n`;
-}
-
 export function cliPage(page: string): string {
   const commands = Object.entries(teamgate.commands);
-  return withGenerated(page, [
+  return withGenerated(page, source, [
     "## Common flags",
     "Every command that talks to a running gateway takes these, before or after its name.",
     settingsTable(commonFlags),
@@ -100,7 +88,7 @@ export function cliPage(page: string): string {
 
 export function configurationPage(page: string): string {
   const flagsOf = (name: string) => (teamgate.commands[name] as Command).flags ?? {};
-  return withGenerated(page, [
+  return withGenerated(page, source, [
     "## Flags of up, control and edge",
     settingsTable(sharedFlags),
     "## Control plane settings",

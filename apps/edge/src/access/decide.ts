@@ -25,18 +25,20 @@ export interface Subject {
   readonly tool?: string;
 }
 
-const explanations = new Map([
-  ["denied_by_policy", "is denied by a guardrail"],
-  ["not_in_allowlist", "is not in this agent's allowlist"],
-  ["credential_missing", "has no credential for this agent"],
-]);
+const explanations = {
+  denied_by_policy: "is denied by a guardrail",
+  not_in_allowlist: "is not in this agent's allowlist",
+  credential_missing: "has no credential for this agent",
+};
 
 function logFields({ name: server, bindingId, actingUnitId }: Member, tool?: ViewTool): object {
   return { server, bindingId, actingUnitId, policyId: tool?.policyId || undefined };
 }
 
-function denied(what: string, reason: string, member: Member, tool?: ViewTool): Refusal {
-  const message = `${what} ${explanations.get(reason) ?? "is not available to this agent"}. Ask a manager of the team.`;
+function denied(what: string, given: string, member: Member, tool?: ViewTool): Refusal {
+  // A newer control plane may deny for a reason that this edge does not know.
+  const reason = given === "not_in_allowlist" || given === "credential_missing" ? given : "denied_by_policy";
+  const message = `${what} ${explanations[reason]}. Ask a manager of the team.`;
   return new Refusal(reason, message, { log: logFields(member, tool), target: { member, tool } });
 }
 
@@ -92,7 +94,7 @@ function applyConditions(member: Member, listed: ViewTool, params: Json): ViewTo
   const condition = fault?.kind ?? "met";
   const log = { ...logFields(member, tool), condition };
   const message = `This call of ${quoted(tool.exposedName)} is denied by a guardrail ${why}.`;
-  throw new Refusal(tool.reason, message, { data: { condition }, log, target: { member, tool } });
+  throw new Refusal("denied_by_policy", message, { data: { condition }, log, target: { member, tool } });
 }
 
 /** Without `params`, it is about a task, whose call has met the conditions already. */

@@ -2,6 +2,7 @@ import { Verdict, type ViewBudget } from "@teamgate/api";
 import type { Logger } from "pino";
 import type { Decision } from "../access/decide.ts";
 import type { Lease } from "../access/lease.ts";
+import type { EdgeReason } from "../reasons.ts";
 import { Refusal } from "../refusal.ts";
 import type { Counters } from "./counters.ts";
 
@@ -27,7 +28,7 @@ function exhausted({ member, tool }: Decision, { id: budgetId, summary }: ViewBu
   });
 }
 
-function uncounted(reason: string, why: string, { member, name }: Decision, cause?: string): Refusal {
+function uncounted(reason: EdgeReason, why: string, { member, name }: Decision, cause?: string): Refusal {
   const message = `This call has not run: a budget limits it, and ${why}`;
   return new Refusal(reason, message, { log: { server: member.name, cause }, target: { member, name } });
 }

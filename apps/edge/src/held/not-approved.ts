@@ -1,10 +1,11 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { type HeldCall, HeldCallStatus } from "@teamgate/api";
 import type { Decision } from "../access/decide.ts";
+import type { EdgeReason } from "../reasons.ts";
 import { Refusal } from "../refusal.ts";
 
 /** The reason, and what a model is to do next. */
-function explain({ status, url, unitPath, note, expiresAt }: HeldCall): [reason: string, message: string] {
+function explain({ status, url, unitPath, note, expiresAt }: HeldCall): [reason: EdgeReason, message: string] {
   const until = expiresAt && timestampDate(expiresAt).toISOString();
   switch (status) {
     case HeldCallStatus.PENDING:

@@ -1,5 +1,6 @@
 import type { UpstreamError } from "@teamgate/mcp";
 import type { EdgeLimits } from "../limits.ts";
+import type { EdgeReason } from "../reasons.ts";
 import { Refusal, type Target } from "../refusal.ts";
 import { type Breakers, isOutage, type Traits } from "./breakers.ts";
 import type { Crowd, Seats, Waiter } from "./seats.ts";
@@ -90,7 +91,7 @@ export class Ticket implements Waiter {
       : this.#refusal("server_busy", `is running the limit of ${maxCallsPerServer} calls`);
   }
 
-  #refusal(reason: string, state: string, retryAfterMs?: number): Refusal {
+  #refusal(reason: EdgeReason, state: string, retryAfterMs?: number): Refusal {
     const target = this.#target;
     const server = target.member.name;
     const message = `The server "${server}" ${state}. This one was not sent. Try again shortly.`;

@@ -52,5 +52,5 @@ export async function setLevel(incoming: Incoming): Promise<void> {
 
 export function sessionOf({ caller: { session }, request }: Incoming): Session {
   if (session) return session;
-  throw new Refusal("session_required", `${request.method} needs a session. Send initialize first.`, { status: 400 });
+  throw new Refusal("session_required", `${request.method} needs a session. Send initialize first.`);
 }
