@@ -1,6 +1,7 @@
 import { CallOutcome, CompactMode, HeldCallStatus, PolicyAction, Verdict } from "@teamgate/api";
 import { dumpDatabase, eras, eventually, startRedis } from "@teamgate/testkit";
 import { startEdgeProcess } from "@teamgate/testkit/system";
+import postgres from "postgres";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { callExactly } from "../../apps/cli/src/agent/exact-call.ts";
 import { Secret } from "../../packages/secret/src/index.ts";
@@ -232,6 +233,38 @@ test("a call that is shed does not spend its approval", async () => {
   await Promise.all(crowd);
   expect((await call()).result).toMatchObject(say("ok"));
   expect(ran()).toHaveLength(1);
+});
+
+test("an approval that expires while its call waits for a seat runs nothing, and the next call asks anew", async () => {
+  const hung = [];
+  const { a, client, call, approved, ran } = await setUp(
+    "modern",
+    await paying("modern", { hang: (one) => hung.push(one) }),
+  );
+  const { heldCallId } = await approved();
+  const seated = client.call(a.tool("hang"));
+  await eventually(() => expect(hung).toHaveLength(1));
+  // The first of the two to end has found the other in the queue.
+  const calls = [call(), call()];
+  await Promise.race(calls);
+  const sql = postgres(gateway.system.databaseUrl);
+  onTestFinished(() => sql.end());
+  await sql`update held_calls set expires_at = now() where id = ${heldCallId}`;
+  ok(hung[0]);
+  await seated;
+  expect((await Promise.all(calls)).map(reasonIn).sort()).toEqual(["approval_expired", "too_many_calls"]);
+  expect(heldOf(await call())).toMatchObject({
+    reason: "approval_pending",
+    heldCallId: expect.not.stringMatching(heldCallId),
+  });
+  expect(ran()).toEqual([]);
+});
+
+test("an agent with its limit of pending calls is told so, and can still join one of them", async () => {
+  const { call } = await setUp("modern", await paying());
+  for (let amount = 1; amount <= 20; amount++) expect(reasonIn(await call({ amount }))).toBe("approval_pending");
+  expect((await call({ amount: 21 })).error).toMatchObject({ code: -32602, data: { reason: "too_many_held_calls" } });
+  expect(reasonIn(await call({ amount: 20 }))).toBe("approval_pending");
 });
 
 test("an approval is given back if the server cannot be reached, but not if the call may have run", async () => {

@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { get } from "node:http";
-import { PolicyAction } from "@teamgate/api";
+import { AuthMode, PolicyAction, RouteKind, routePath } from "@teamgate/api";
 import { eras, eventually } from "@teamgate/testkit";
 import { expect, test } from "vitest";
 import { pairs, secret, startGateway } from "./gateway.ts";
-import { meta, rawClient } from "./raw-client.ts";
+import { meta, rawClient, read } from "./raw-client.ts";
 import { ok, scriptedServer } from "./scripted-server.ts";
 
-const gateway = await startGateway("--allow-origin", "https://app.example", "--max-request-bytes", "1000000");
+const limits = ["--max-request-bytes", "1000000", "--max-subscriptions", "2"];
+const gateway = await startGateway("--allow-origin", "https://app.example", ...limits);
 
 async function setUp(client = "legacy", upstream = client, script = {}, options = {}) {
   const server = await scriptedServer(upstream, { tools: { echo: ok, drop: ok, pay: ok }, ...script });
@@ -24,19 +25,20 @@ test("each route is gated before the caller is, and challenges with its own meta
   const { team, a, server } = await setUp();
   const outsider = await gateway.team({});
   team.servers.clash = await team.addServer("clash", server);
-  const status = async (url: string, token?: string) =>
-    (await fetch(url, { method: "POST", headers: token ? { authorization: `Bearer ${token}` } : {} })).status;
-  expect(await status(await team.addGroup("a", "clash"))).toBe(409);
-  expect(await status(outsider.url)).toBe(403);
+  const post = (url: string, token?: string) =>
+    fetch(url, { method: "POST", headers: token ? { authorization: `Bearer ${token}` } : {} });
+  const refusal = (url: string, token?: string) => outcome(post(url, token).then(read));
+  expect(await refusal(await team.addGroup("a", "clash"))).toEqual([409, -32600, "route_conflict"]);
+  expect(await refusal(outsider.url)).toEqual([403, -32600, "route_forbidden"]);
 
   for (const url of [team.url, await team.addGroup("a"), a.url]) {
-    expect(await status(url.slice(0, -36) + randomUUID(), team.token)).toBe(404);
-    expect(await status(`${url}x`, team.token)).toBe(404);
-    expect(await status(url, `tga_${"A".repeat(43)}`)).toBe(401);
-    expect(await status(url, gateway.system.adminToken)).toBe(401);
-    expect(await status(url, outsider.token)).toBe(403);
-    const challenge = await fetch(url, { method: "POST" });
-    expect(challenge.status).toBe(401);
+    expect(await refusal(url.slice(0, -36) + randomUUID(), team.token)).toEqual([404, -32600, "route_not_found"]);
+    expect(await refusal(`${url}x`, team.token)).toEqual([404, -32600, "route_not_found"]);
+    expect(await refusal(url, `tga_${"A".repeat(43)}`)).toEqual([401, -32600, "token_invalid"]);
+    expect(await refusal(url, gateway.system.adminToken)).toEqual([401, -32600, "token_invalid"]);
+    expect(await refusal(url, outsider.token)).toEqual([403, -32600, "agent_forbidden"]);
+    expect(await refusal(url)).toEqual([401, -32600, "token_missing"]);
+    const challenge = await post(url);
     // A name such as a-2 also turns up in ids.
     expect((await challenge.text()).replace(/[0-9a-f-]{36}/g, "")).not.toContain(a.name);
     const [, metadataUrl] = /^Bearer resource_metadata="(.+)"$/.exec(challenge.headers.get("www-authenticate"));
@@ -135,11 +137,14 @@ test("a message that is malformed, ambiguous or past a limit is refused, and goe
   for (const [body, status, reason] of cases) {
     expect(await outcome(client.send({ body, duplex: "half" }))).toEqual([status, expect.any(Number), reason]);
   }
-  expect((await client.fetch({ body: call(name), headers: { "content-type": "text/plain" } })).status).toBe(415);
-  expect((await client.fetch({ body: call(name), headers: { "mcp-protocol-version": "1999-01-01" } })).status).toBe(
-    400,
-  );
-  expect((await client.fetch({ method: "PUT" })).status).toBe(405);
+  for (const [init, ...expected] of [
+    [{ body: call(name), headers: { "content-type": "text/plain" } }, 415, -32600, "unsupported_media_type"],
+    [{ body: call(name), headers: { "mcp-protocol-version": "1999-01-01" } }, 400, -32022, "unsupported_version"],
+    [{ method: "PUT" }, 405, -32600, "http_method_not_allowed"],
+    [{ method: "GET", headers: { accept: "application/json" } }, 406, -32600, "not_acceptable"],
+  ]) {
+    expect(await outcome(client.send(init))).toEqual(expected);
+  }
   expect(server.got("tools/call")).toEqual([]);
   expect(await (await client.send({ body: nested(128) })).answer()).toHaveProperty("result");
 });
@@ -214,4 +219,56 @@ test("a plain request without a handshake is served", async () => {
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: a.tool("echo") } }),
   });
   expect(await response.json()).toMatchObject({ id: 1, result: { content: [{ text: "ok" }] } });
+});
+
+test("a subscription needs a session, a server that offers it, and room", async () => {
+  const subscribe = (client, uri: string) => outcome(client.start("resources/subscribe", { uri }));
+  const at = async (resources: object, era = "legacy") => {
+    const { a, team } = await setUp("legacy", "legacy", { capabilities: { resources } });
+    return rawClient(a.url, team.token, era);
+  };
+  expect(await subscribe(await at({}), "a:1")).toEqual([200, -32602, "not_subscribable"]);
+
+  const client = await at({ subscribe: true });
+  const sessionless = { ...client, headers: { ...client.headers, "mcp-session-id": undefined } };
+  expect(await subscribe(sessionless, "a:1")).toEqual([400, -32602, "session_required"]);
+  await client.listen(["a:1", "a:2", "a:1"]);
+  expect(await subscribe(client, "a:3")).toEqual([200, -32602, "too_many_subscriptions"]);
+  await client.request("resources/unsubscribe", { uri: "a:1" });
+  expect(await subscribe(client, "a:3")).toEqual([200, undefined, undefined]);
+
+  const modern = await at({ subscribe: true }, "modern");
+  expect(await outcome(modern.listen(["a:1", "a:2", "a:3"]))).toEqual([200, -32602, "too_many_subscriptions"]);
+});
+
+test("a modern client that asks about a task must declare the extension", async () => {
+  const { a, team, server } = await setUp("modern");
+  const client = await rawClient(a.url, team.token, "modern");
+  expect(await outcome(client.start("tasks/get", { taskId: "1" }))).toEqual([400, -32021, "missing_capability"]);
+  expect(server.got("tasks/get")).toEqual([]);
+});
+
+test.each([-32020, -32022])("a server's error %i is about the edge's request, and is not passed on", async (code) => {
+  const echo = ({ fail }) => fail({ code, message: "Not so" }, 400);
+  const { client, a } = await setUp("modern", "modern", { tools: { echo } });
+  const reply = client.start("tools/call", { name: a.tool("echo") });
+  expect(await outcome(reply)).toEqual([200, -32603, "upstream_error"]);
+});
+
+test("nothing is sent to a server that no discovery has reached", async () => {
+  const down = ({ response }) => response.writeHead(500).end();
+  const server = await scriptedServer("modern", { tools: {}, methods: { "server/discover": down, initialize: down } });
+  const { admin, edgeUrl } = gateway.system;
+  const team = await gateway.team({});
+  const registered = await admin.servers.registerMCPServer({
+    name: "down",
+    url: server.url,
+    authMode: AuthMode.NONE,
+    unitIds: [team.scope.value],
+  });
+  await admin.servers.approveMCPServer({ serverId: registered.server.id });
+  await admin.servers.approveMCPServerBinding({ bindingId: registered.bindings[0].id });
+  const client = await rawClient(edgeUrl + routePath(RouteKind.SERVER, registered.server.id), team.token, "modern");
+  expect(await outcome(client.start("resources/read", { uri: "a:1" }))).toEqual([200, -32603, "upstream_undiscovered"]);
+  expect(server.got("resources/read")).toEqual([]);
 });
