@@ -29,6 +29,7 @@ const raw = await serveOnLoopback(async (request, response) => {
   if (request.url !== "/mcp" || request.method !== "POST") return response.writeHead(405).end();
   const { id, method, params } = JSON.parse(body);
   if (id === undefined) return response.writeHead(202).end();
+  if (params?.arguments?.status) return response.writeHead(params.arguments.status).end();
   const tools = [...Object.keys(results), "broken"].map((name) => ({
     name,
     description: escapes,
@@ -281,6 +282,12 @@ describe("calls", () => {
   test("a tool's own error is shown, and fails the command", async () => {
     expect(await shell.attempt(`${call} raw__failing`)).toMatchObject({ code: 1, stdout: "disk is full\n" });
     expect(await shell.fails(`${call} raw__nope`)).toMatch(/unknown_tool.*teamgate tools/s);
+  });
+
+  test("a server that fails is named, with the next step", async () => {
+    expect(await shell.fails(`${call} raw__exact '{"status":500}'`)).toMatch(
+      /"raw".*upstream_http_error.*teamgate server refresh/s,
+    );
   });
 
   test("no text from an upstream or a user reaches the terminal as an escape", async () => {

@@ -67,7 +67,8 @@ function explain(error: unknown, url: string): Error {
         ? "`teamgate tools` lists what this agent may call."
         : `The edge logged it as request ${String(requestId)}.`;
     const why = error.code === -32602 ? " An admin can see why with `teamgate explain AGENT TOOL`." : "";
-    return new EdgeRefusal(`${error.message} (${reason})\n${next}${why}`, reason);
+    const probe = reason.startsWith("upstream_") ? " To test the server, run `teamgate server refresh SERVER`." : "";
+    return new EdgeRefusal(`${error.message} (${reason})\n${next}${why}${probe}`, reason);
   }
   return new Error(`No MCP answer came from ${url} (${whyUnanswered(error)}). Check that an edge is running there.`);
 }
