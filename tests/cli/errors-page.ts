@@ -12,8 +12,9 @@ const sections = {
   messageReasons: ["The message", "[Configuration](configuration.md) has the limits."],
   requestReasons: [
     "What it asks for",
-    "The request has not reached the server. `teamgate explain` shows each step of the [access model](access-model.md).",
-    "See also [conditions](conditions.md#what-denies), and [what can be held](held-calls.md#what-an-approval-covers).",
+    "The request has not reached the server, unless it is refused after the server has asked for input. `teamgate explain`",
+    "shows each step of the [access model](access-model.md). See also [conditions](conditions.md#what-denies),",
+    "[pinned tools](pinned-tools.md) and [what can be held](held-calls.md#what-an-approval-covers).",
   ],
   toolResultReasons: [
     "Given as a tool's result",

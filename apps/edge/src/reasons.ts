@@ -38,8 +38,8 @@ export const messageReasons = {
 } satisfies Shapes;
 
 export const requestReasons = {
-  unknown_tool: [200, invalidParams, "The tool does not exist, or its server is not bound"],
-  unknown_prompt: [200, invalidParams, "The prompt does not exist, or its server is not bound"],
+  unknown_tool: [200, invalidParams, "The tool does not exist or awaits review, or its server is not bound"],
+  unknown_prompt: [200, invalidParams, "The prompt does not exist or awaits review, or its server is not bound"],
   unknown_resource: [200, invalidParams, "No server of the route could have that URI"],
   unknown_task: [200, invalidParams, "The agent has no task with that id"],
   not_in_allowlist: [200, invalidParams, "The agent's allowlist leaves it out"],
@@ -87,12 +87,12 @@ export const failureReasons = {
   upstream_redirected: [200, internalError, "The server answered with a redirect, which is never followed"],
   upstream_http_error: [200, internalError, "The server answered with another HTTP error"],
   upstream_error: [200, internalError, "The server refused the gateway's handshake, headers or revision"],
-  upstream_bad_reply: [200, internalError, "The server's reply was not MCP"],
-  upstream_reply_too_large: [200, internalError, "The server's reply was past a limit"],
+  upstream_bad_reply: [200, internalError, "The server's reply was not MCP. The call may have run"],
+  upstream_reply_too_large: [200, internalError, "The server's reply was past a limit. The call may have run"],
   upstream_timeout: [200, internalError, "The server did not answer in time. The call may have run"],
   upstream_disconnected: [200, internalError, "The connection broke before the answer. The call may have run"],
   session_ended: [200, internalError, "The client's session ended during the call, which may have run"],
-  input_failed: [200, internalError, "The server needed input that the client could not or did not give"],
+  input_failed: [200, internalError, "The server needed input, and did not get it. The call may have run"],
   internal: [500, internalError, "A fault in the edge itself. Its log has the details"],
 } satisfies Shapes;
 
