@@ -6,6 +6,7 @@ import { bridgeLimitFlags } from "../../apps/cli/src/serve/bridge.ts";
 import { controlFlags, controlLimitFlags, edgeFlags, edgeLimitFlags, upFlags } from "../../apps/cli/src/serve/flags.ts";
 import { defaultControlSettings } from "../../apps/control/src/index.ts";
 import { defaultEdgeLimits } from "../../apps/edge/src/index.ts";
+import { edgeReasons } from "../../apps/edge/src/reasons.ts";
 import { errorsPage } from "./errors-page.ts";
 import { cliPage, configurationPage } from "./reference.ts";
 
@@ -16,6 +17,10 @@ test.each([
 ])("docs/%s matches its source", async (name, generate) => {
   const file = join(import.meta.dirname, "../../docs", name);
   await expect(generate(await readFile(file, "utf8"))).toMatchFileSnapshot(file);
+});
+
+test("the errors page has one row for each reason of the edge", () => {
+  expect(errorsPage("").match(/(?<=^\| `)\w+/gm)).toEqual(Object.keys(edgeReasons));
 });
 
 test.each([
