@@ -14,15 +14,20 @@ import type { Scene } from "./scenarios/play.ts";
 import { cutOff, revocation } from "./scenarios/revocation.ts";
 import { sessions } from "./scenarios/sessions.ts";
 import { type Stage, setStage } from "./stage.ts";
+import { runTrial } from "./trial.ts";
+import { trials } from "./trials/index.ts";
 
-const usage = `Usage: ./dev faults [--short] [--seed TEXT]
+const usage = `Usage: ./dev faults [--short] [--seed TEXT] [--trial TEXT]
 
   --short      Each fault once, under a light load. Without it, three times, under a heavier one
-  --seed TEXT  Decides the load, and which edge each fault hits. Default: 1`;
+  --seed TEXT  Decides the load, and which edge each fault hits. Default: 1
+  --trial TEXT Only the trials under a memory cap whose claim has this text`;
 
-let options: { short?: boolean; seed: string };
+let options: { short?: boolean; seed: string; trial?: string };
 try {
-  options = parseArgs({ options: { short: { type: "boolean" }, seed: { type: "string", default: "1" } } }).values;
+  options = parseArgs({
+    options: { short: { type: "boolean" }, trial: { type: "string" }, seed: { type: "string", default: "1" } },
+  }).values;
 } catch (error) {
   console.error(`${error.message}\n\n${usage}`);
   process.exit(2);
@@ -68,9 +73,33 @@ async function withoutWait(stage: Stage): Promise<Verdict> {
   return { promise: 1, claim, judged: caught, violations: [], passed: caught > 0 };
 }
 
+async function runTrials(text = ""): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  for (const trial of trials.filter(({ claim }) => claim.includes(text))) {
+    const began = performance.now();
+    verdicts.push(await runTrial(trial));
+    console.log(`${trial.claim.padEnd(52)} ${seconds(began)}`);
+  }
+  return verdicts;
+}
+
+function print(verdicts: Verdict[]) {
+  console.log(`\nPromise  ${"Claim".padEnd(53)} Cases  Result`);
+  for (const { promise, claim, judged, violations, passed } of verdicts) {
+    const result = passed ? "ok" : violations.length > 0 ? `FAILED ${violations.length} times` : "NOT EXERCISED";
+    console.log(`${String(promise).padEnd(8)} ${claim.padEnd(52)} ${String(judged).padStart(6)}  ${result}`);
+    for (const violation of violations.slice(0, 3)) console.log(`           ${violation}`);
+  }
+}
+
+const extra = await runTrials(options.trial);
+if (options.trial !== undefined) {
+  print(extra);
+  process.exit(extra.length > 0 && extra.every(({ passed }) => passed) ? 0 : 1);
+}
+
 const fleet = await createFleet(short ? 0 : 3000);
 let history = emptyHistory(limits);
-const extra: Verdict[] = [];
 let broken = false;
 try {
   await fleet.start("control", 0);
@@ -97,12 +126,7 @@ try {
 }
 
 const verdicts = [...check(history), ...extra].sort((one, other) => one.promise - other.promise);
-console.log(`\nPromise  ${"Claim".padEnd(53)} Cases  Result`);
-for (const { promise, claim, judged, violations, passed } of verdicts) {
-  const result = passed ? "ok" : violations.length > 0 ? `FAILED ${violations.length} times` : "NOT EXERCISED";
-  console.log(`${String(promise).padEnd(8)} ${claim.padEnd(52)} ${String(judged).padStart(6)}  ${result}`);
-  for (const violation of violations.slice(0, 3)) console.log(`           ${violation}`);
-}
+print(verdicts);
 const { requests, arrivals, writes, records, faults } = history;
 const totals = Object.entries({ faults, requests, arrivals, writes, records }).map(
   ([name, all]) => `${all.length} ${name}`,

@@ -6,6 +6,7 @@ export { createDatabase, dumpDatabase, type TestDatabase } from "./database.ts";
 export { type Era, eras, revisions } from "./eras.ts";
 export { startEverything } from "./everything.ts";
 export { freePort, serveOnLoopback } from "./loopback.ts";
+export { capMemory } from "./memory-cap.ts";
 export { startPgBouncer } from "./pgbouncer.ts";
 export { findProgram } from "./programs.ts";
 export { type RedisServer, startRedis, startRedisCluster, startSentinels } from "./redis.ts";

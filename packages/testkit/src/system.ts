@@ -54,6 +54,8 @@ export interface SystemOptions {
 }
 
 export interface System extends UpReady {
+  /** The process that runs now. */
+  readonly pid: number;
   dataDir: string;
   databaseUrl: string | undefined;
   adminToken: string;
@@ -136,6 +138,9 @@ export async function startSystem(options: SystemOptions = {}): Promise<System> 
   const adminToken = await tokenIn(ready.adminTokenFile);
   return {
     ...ready,
+    get pid() {
+      return served.pid;
+    },
     dataDir,
     databaseUrl: database?.url,
     adminToken,
