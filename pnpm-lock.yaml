@@ -390,6 +390,9 @@ importers:
       '@teamgate/wording':
         specifier: workspace:*
         version: link:../../packages/wording
+      birpc:
+        specifier: ^4.2.0
+        version: 4.2.0
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -2058,6 +2061,9 @@ packages:
 
   bintrees@1.0.2:
     resolution: {integrity: sha512-VOMgTMwjAaUG580SXn3LacVgjurrbMme7ZZNYGSSV7mmtY6QQRh0Eg3pwIcntQ77DErK1L0NxkbetjcoXzVwKw==}
+
+  birpc@4.2.0:
+    resolution: {integrity: sha512-KxgKcZPfrtzJDDALHPguGpGJUrzdgpymyiQQgzFjWreHMOpWrnFNVREr5J48x2DBh8ZVioscrV1SBkDipGiX+Q==}
 
   body-parser@2.4.0:
     resolution: {integrity: sha512-Ifk1KcLrxaGt1occQagQNFNNOqRt1LFuehEnHHzB8Z6cRgIxRU1TBaiIsUiCdA+gy5PL7Y1IX31DNKkRmxtXjQ==}
@@ -4201,6 +4207,8 @@ snapshots:
   before-after-hook@4.0.0: {}
 
   bintrees@1.0.2: {}
+
+  birpc@4.2.0: {}
 
   body-parser@2.4.0(supports-color@7.2.0):
     dependencies:

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { dirname, relative, resolve } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 
 const outDir = resolve(import.meta.dirname, "dist");
@@ -19,6 +19,21 @@ const keepSourcePlaces: Plugin = {
   },
 };
 
+/** A thread's entry is found with `import.meta.resolve`, and so needs a file of its own under a known name. */
+const emitThreadEntries: Plugin = {
+  name: "emit-thread-entries",
+  transform: {
+    filter: { id: { exclude: [/\/node_modules\//, /^\0/] }, code: "import.meta.resolve" },
+    handler(code, id) {
+      return code.replace(/import\.meta\.resolve\("(\.[^"]+\.ts)"\)/g, (_, path: string) => {
+        const fileName = `${basename(path, ".ts")}.js`;
+        this.emitFile({ type: "chunk", id: resolve(dirname(id), path), fileName });
+        return `import.meta.resolve("./${fileName}")`;
+      });
+    },
+  },
+};
+
 /** PGlite reads these from beside its code. */
 const copyPgliteFiles: Plugin = {
   name: "copy-pglite-files",
@@ -32,7 +47,7 @@ const copyPgliteFiles: Plugin = {
 
 // Each dynamic import becomes a file of its own, so an edge still loads no database driver and no vault.
 export default defineConfig({
-  plugins: [keepSourcePlaces, copyPgliteFiles],
+  plugins: [keepSourcePlaces, emitThreadEntries, copyPgliteFiles],
   // The package has no dependencies, so what is installed is what the lockfile names and the tests ran.
   ssr: { noExternal: true, resolve: { conditions: ["node"] } },
   build: {

@@ -1,4 +1,4 @@
-export { startControl } from "./app/control.ts";
+export { type Control, type ControlOptions, startControl } from "./app/control.ts";
 export { recoverAdmin } from "./app/recover.ts";
 export { type ControlSettings, defaultControlSettings } from "./kernel/settings.ts";
 export { addRootKey } from "./platform/vault/keyring.ts";

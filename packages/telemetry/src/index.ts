@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
-import type { Metrics, MetricsOptions } from "./metrics.ts";
+import type { Metrics, MetricsOptions, ServedMetrics, ThreadMetrics } from "./metrics.ts";
 import { wantsTraces } from "./trace-settings.ts";
 import type { Tracing } from "./tracing.ts";
 
-export type { Metrics, MetricsOptions } from "./metrics.ts";
+export type { Metrics, MetricsOptions, ServedMetrics } from "./metrics.ts";
 export type { Span, TraceContext, Tracing } from "./tracing.ts";
 
 /** A process's metrics and traces. A part that is turned off is absent, and its libraries are never loaded. */
@@ -13,8 +13,12 @@ export interface Telemetry {
 }
 
 /** Rejects with a message fit to print. */
-export async function startMetrics(options: MetricsOptions): Promise<Metrics> {
+export async function startMetrics(options: MetricsOptions): Promise<ServedMetrics> {
   return (await import("./metrics.ts")).serveMetrics(options);
+}
+
+export async function startThreadMetrics(): Promise<ThreadMetrics> {
+  return (await import("./metrics.ts")).keepMetrics();
 }
 
 /** Starts tracing if the OTEL_* variables ask for it. Rejects with a message fit to print. */

@@ -14,13 +14,23 @@ export interface MetricsOptions {
 
 /** Label values are given in the order of their names. */
 export interface Metrics {
-  readonly url: string;
-  readonly port: number;
   counter(name: string, help: string, labelNames: string[]): (...labels: string[]) => void;
   durations(name: string, help: string, labelNames: string[]): (seconds: number, ...labels: string[]) => void;
   /** `read` is called at each scrape. If it fails, the value is NaN. Workers' values are summed by default. */
   gauge(name: string, help: string, read: () => number | Promise<number>, aggregator?: "min"): void;
+}
+
+export interface ServedMetrics extends Metrics {
+  readonly url: string;
+  readonly port: number;
+  /** Adds another thread's metrics to each scrape. */
+  include(scrape: () => Promise<string>): void;
   close(): Promise<void>;
+}
+
+/** The metrics of a thread that has no port of its own. */
+export interface ThreadMetrics extends Metrics {
+  scrape(): Promise<string>;
 }
 
 export const maxSeries = 1000;
@@ -41,7 +51,7 @@ function bounded<Series>(create: (labels: string[]) => Series): (labels: string[
   };
 }
 
-type Endpoint = Pick<Metrics, "url" | "port" | "close">;
+type Endpoint = Pick<ServedMetrics, "url" | "port" | "close">;
 
 async function listen({ host, port, turnAway }: MetricsOptions, read: () => Promise<string>): Promise<Endpoint> {
   const server = createServer((request, response) => {
@@ -61,8 +71,12 @@ async function listen({ host, port, turnAway }: MetricsOptions, read: () => Prom
   };
 }
 
-function openEndpoint(options: MetricsOptions, registry: Registry): Endpoint | Promise<Endpoint> {
-  if (!options.ofWorkers && cluster.isPrimary) return listen(options, () => registry.metrics());
+function openEndpoint(
+  options: MetricsOptions,
+  registry: Registry,
+  scrape: () => Promise<string>,
+): Endpoint | Promise<Endpoint> {
+  if (!options.ofWorkers && cluster.isPrimary) return listen(options, scrape);
   ClusterRegistry.setRegistries(cluster.isPrimary ? [] : [registry]);
   const all = new ClusterRegistry();
   if (cluster.isPrimary) return listen(options, () => all.clusterMetrics());
@@ -70,13 +84,23 @@ function openEndpoint(options: MetricsOptions, registry: Registry): Endpoint | P
   return { url: "", port: options.port, close: () => Promise.resolve() };
 }
 
-export async function serveMetrics(options: MetricsOptions): Promise<Metrics> {
+export async function serveMetrics(options: MetricsOptions): Promise<ServedMetrics> {
   const registry = new Registry();
-  const registers = [registry];
-  const endpoint = await openEndpoint(options, registry);
+  const scrapes = [(): Promise<string> => registry.metrics()];
+  const scrapeAll = async (): Promise<string> => (await Promise.all(scrapes.map((scrape) => scrape()))).join("\n");
+  const endpoint = await openEndpoint(options, registry, scrapeAll);
   collectDefaultMetrics({ register: registry });
+  return { ...endpoint, ...metricsIn(registry), include: (scrape) => void scrapes.push(scrape) };
+}
+
+export function keepMetrics(): ThreadMetrics {
+  const registry = new Registry();
+  return { ...metricsIn(registry), scrape: () => registry.metrics() };
+}
+
+function metricsIn(registry: Registry): Metrics {
+  const registers = [registry];
   return {
-    ...endpoint,
     counter(name, help, labelNames) {
       const counter = new Counter({ name, help, labelNames, registers });
       const seriesOf = bounded((labels) => counter.labels(...labels));

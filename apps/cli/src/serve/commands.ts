@@ -49,7 +49,7 @@ export const control = hostCommand({
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
       const site = await openSite(runtime, input, "teamgate-control");
-      const { ready, record } = await openControl(runtime, { ...input, dataDir: session.dataDir }, site, false);
+      const { ready, record } = await openControl(runtime, { ...input, dataDir: session.dataDir }, site);
       await record();
       announce(session.out, { ...ready, metricsUrl: site.telemetry.metrics?.url });
     }),

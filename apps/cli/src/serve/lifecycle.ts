@@ -15,7 +15,7 @@ export interface Runtime {
   onDrain(drain: (signal: NodeJS.Signals) => void, delayMs: number): void;
 }
 
-export async function createLogger(level: string, progress?: Progress): Promise<Logger> {
+export async function createLogger(level: string, progress?: Pick<Progress, "erase">): Promise<Logger> {
   const { default: pino } = await import("pino");
   function streamWrite(line: string): string {
     progress?.erase();

@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import type { Control, ControlOptions } from "@teamgate/control";
 import { Secret } from "@teamgate/secret";
 import type { Values } from "../command/parameters.ts";
 import { recordRunning } from "../session/data-dir.ts";
 import { messageOf, systemCode, UsageError } from "../terminal/errors.ts";
 import { readToken } from "../terminal/input.ts";
+import { ControlThread } from "./control-thread.ts";
 import {
   type controlFlags,
   controlLimitFlags,
@@ -44,14 +46,14 @@ export async function openControl(
   runtime: Runtime,
   settings: In<typeof controlFlags>,
   { shutdownDelayMs, ...site }: Site,
-  withEdge: boolean,
+  start = async (options: ControlOptions): Promise<Control> =>
+    (await import("@teamgate/control")).startControl(options),
 ): Promise<{ ready: ControlReady; localUrl: string; edgeId?: string; record(edgeUrl?: string): Promise<void> }> {
   const { dataDir, databaseUrl, host, port, publicUrl, rootKeyFile } = settings;
   const rootKeys = rootKeysFrom(runtime.session.io.env, rootKeyFile);
 
-  const { startControl } = await import("@teamgate/control");
   const control = await runtime.session.progress.during("Opening the database", () =>
-    startControl({
+    start({
       dataDir,
       databaseUrl,
       host,
@@ -59,7 +61,6 @@ export async function openControl(
       publicUrl,
       rootKeyFile,
       rootKeys,
-      withEdge,
       ...site,
       ...givenLimits(controlLimitFlags, settings),
       refusesClientDocuments: settings.refuseClientDocuments,
@@ -115,22 +116,28 @@ function namePortFlag(flag: string): (cause: unknown) => never {
   };
 }
 
-/** The control plane and an edge in one process. */
+/** The control plane and an edge in one process, each on a thread of its own. */
 export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): Promise<UpReady> {
+  // First, so that both threads load their code at once.
+  const thread = new ControlThread(runtime);
   const { isLoopbackHost, loopbackNetworks } = await import("@teamgate/egress");
   // A gateway that listens only on loopback may also reach servers on loopback.
   const allowNetwork = [...settings.allowNetwork, ...(isLoopbackHost(settings.host) ? loopbackNetworks : [])];
-  const site = await openSite(runtime, { ...settings, allowNetwork }, "teamgate");
+  const siteSettings = { ...settings, allowNetwork };
+  const site = await openSite(runtime, siteSettings, "teamgate");
 
   const controlSettings = { ...settings, port: settings.controlPort, publicUrl: settings.controlPublicUrl };
-  const { ready, localUrl, edgeId, record } = await openControl(runtime, controlSettings, site, true).catch(
-    namePortFlag("--control-port"),
-  );
+  const [{ ready, localUrl, edgeId, record }] = await Promise.all([
+    openControl(runtime, controlSettings, site, (options) => thread.start(options, siteSettings, site)).catch(
+      namePortFlag("--control-port"),
+    ),
+    import("@teamgate/edge"),
+  ]);
 
   const edgeToken = await readToken(runtime.session.io, "edge", ready.edgeTokenFile);
   const edgeSettings = { ...settings, port: settings.edgePort, publicUrl: settings.edgePublicUrl };
   // The edge's traffic with the control plane never leaves this host, whatever address the control plane listens on.
-  const edgeSite = { ...site, encryptedNetwork: true };
+  const edgeSite = { ...site, egress: thread.sharingListeners(site.egress), encryptedNetwork: true };
   const edgeUrl = await openEdge(runtime, edgeSettings, edgeSite, { controlUrl: localUrl, edgeToken, edgeId }).catch(
     namePortFlag("--edge-port"),
   );

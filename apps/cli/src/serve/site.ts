@@ -1,34 +1,39 @@
-import type { Egress } from "@teamgate/egress";
+import type { Egress, EgressOptions } from "@teamgate/egress";
 import type { Certificate } from "@teamgate/listener";
-import { type Metrics, type MetricsOptions, startMetrics, startTracing, type Telemetry } from "@teamgate/telemetry";
+import {
+  type MetricsOptions,
+  type ServedMetrics,
+  startMetrics,
+  startTracing,
+  type Telemetry,
+} from "@teamgate/telemetry";
 import manifest from "../../../../package.json" with { type: "json" };
 import type { Values } from "../command/parameters.ts";
 import { UsageError } from "../terminal/errors.ts";
 import { defaultShutdownDelayMs, type sharedFlags } from "./flags.ts";
 import type { Runtime } from "./lifecycle.ts";
 
-type Settings = Values<typeof sharedFlags> & { readonly allowClientNetwork?: string[] };
+export type SiteSettings = Values<typeof sharedFlags> & { readonly allowClientNetwork?: string[] };
 
-/** The network set-up of a process, which its control plane and its edge share. */
+/** The network set-up of a process. */
 export interface Site {
   readonly egress: Egress;
   readonly certificate?: Certificate;
   readonly encryptedNetwork: boolean;
   readonly shutdownDelayMs: number;
-  readonly telemetry: Telemetry;
+  readonly telemetry: Telemetry & { readonly metrics?: ServedMetrics };
+}
+
+export function egressOptions(settings: SiteSettings, env: NodeJS.ProcessEnv): EgressOptions {
+  const { allowNetwork: allowNetworks, allowClientNetwork: clientNetworks, caFile, proxyResolvesNames } = settings;
+  return { allowNetworks, clientNetworks, caFile, proxyResolvesNames, env };
 }
 
 /** `service` is what traces call the process. */
-export async function openSite(runtime: Runtime, settings: Settings, service: string): Promise<Site> {
+export async function openSite(runtime: Runtime, settings: SiteSettings, service: string): Promise<Site> {
   const { createEgress, isLoopbackHost } = await import("@teamgate/egress");
-  const { host, allowNetwork: allowNetworks, caFile, encryptedNetwork } = settings;
-  const egress = createEgress({
-    allowNetworks,
-    clientNetworks: settings.allowClientNetwork,
-    caFile,
-    proxyResolvesNames: settings.proxyResolvesNames,
-    env: runtime.session.io.env,
-  });
+  const { host, encryptedNetwork } = settings;
+  const egress = createEgress(egressOptions(settings, runtime.session.io.env));
   runtime.onStop(() => egress.close());
 
   const certificate = await openCertificate(runtime, settings);
@@ -49,10 +54,10 @@ export async function openSite(runtime: Runtime, settings: Settings, service: st
 
 async function openTelemetry(
   runtime: Runtime,
-  settings: Settings,
+  settings: SiteSettings,
   service: string,
   { turnAway }: Egress,
-): Promise<Telemetry> {
+): Promise<Site["telemetry"]> {
   const tracing = await startTracing(service, manifest.version, runtime.logger);
   if (tracing) runtime.onStop(() => tracing.close());
   return { metrics: await openMetrics(runtime, settings, { turnAway }), tracing };
@@ -60,15 +65,15 @@ async function openTelemetry(
 
 export async function openMetrics(
   runtime: Runtime,
-  { metricsHost: host, metricsPort: port }: Settings,
+  { metricsHost: host, metricsPort: port }: SiteSettings,
   options: Omit<MetricsOptions, "host" | "port">,
-): Promise<Metrics | undefined> {
+): Promise<ServedMetrics | undefined> {
   const metrics = port === undefined ? undefined : await startMetrics({ host, port, ...options });
   if (metrics) runtime.onStop(() => metrics.close());
   return metrics;
 }
 
-async function openCertificate(runtime: Runtime, settings: Settings): Promise<Certificate | undefined> {
+async function openCertificate(runtime: Runtime, settings: SiteSettings): Promise<Certificate | undefined> {
   const { tlsCertFile: certFile, tlsKeyFile: keyFile } = settings;
   if (certFile === undefined && keyFile === undefined) return undefined;
   if (certFile === undefined || keyFile === undefined) {

@@ -31,7 +31,7 @@ export class Progress {
     const task: Task = { label, startedAt: performance.now(), quietMs };
     this.#tasks.add(task);
     if (this.#stderr) this.#timer ??= setInterval(() => this.#draw(), tickMs).unref();
-    // Drawn at once, since the embedded database keeps timers from firing.
+    // Drawn at once, since an embedded database on this thread keeps timers from firing.
     this.#draw();
     try {
       return await work((next) => {
@@ -45,6 +45,11 @@ export class Progress {
         this.erase();
       }
     }
+  }
+
+  /** What erases the progress line, for a thread that writes to stderr by itself. */
+  get eraser(): string {
+    return this.#stderr ? eraseLine : "";
   }
 
   /** Erases the progress line to make room for other output. */
