@@ -85,7 +85,8 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   cleanup.add(connection.close);
   await migrate(connection.pool);
 
-  const database = new Database(connection.pool);
+  const settings = settingsOf(options);
+  const database = new Database(connection.pool, { leaseWaitMs: settings.leaseMs / 2 });
   const vault = new Vault(new Keyring(files.rootKeyFile, options.rootKeys));
   const firstStart = await bootstrap(database, vault, files, logger);
   if (databaseUrl) await leaveEmbeddedBehind(files.dataDir);
@@ -104,7 +105,6 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
   setMaxListeners(0, stop.signal);
   cleanup.add(() => stop.abort());
   const signals = await createSignals(connection, replicaId, stop.signal);
-  const settings = settingsOf(options);
   const publicUrl = (): string => options.publicUrl?.replace(/\/+$/, "") ?? listener.url;
   const wiring = wire({
     database,

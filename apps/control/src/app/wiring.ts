@@ -138,7 +138,7 @@ export function wire(resources: Resources): Wiring {
   const kernel = { ...revisions, vault, auditSigner, publicUrl, discoveryQueue, loadCaller, kinds };
   const signIn = { ...kernel, providers: new ProviderClients(egress) };
   const signer = new Signer(database, vault, publicUrl);
-  const verifier = new Verifier({ database, signer, egress, logger, publicUrl });
+  const verifier = new Verifier({ database: database.inLane("view"), signer, egress, logger, publicUrl });
   const upstreamTokens = new UpstreamTokens({ ...signIn, signer, egress });
   const discovery = new Discovery({ ...revisions, vault, auditSigner, egress, upstreamTokens, discoveryQueue });
   const replicas = { database, vault, signals, logger, stopping, publicUrl };

@@ -1,5 +1,6 @@
 import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { pause } from "../platform/background.ts";
+import type { Lane } from "../platform/database/lanes.ts";
 import type { Transaction, WriteTransaction } from "./transaction.ts";
 import type { ChangesAccess, UnitOfWork } from "./unit-of-work.ts";
 
@@ -13,9 +14,10 @@ export interface EdgeContext {
 
 /** Who may call an RPC, and what it does. There is no other way to give an RPC a handler. */
 export type Rpc<In, Out> =
-  | { readonly audience: "edge"; handle(edge: EdgeContext, request: In): Promise<Out> }
+  | { readonly audience: "edge"; readonly lane: Lane; handle(edge: EdgeContext, request: In): Promise<Out> }
   | {
       readonly audience: "member";
+      readonly lane: Lane;
       readonly writes: boolean;
       readonly changesAccess: boolean;
       handle(unitOfWork: UnitOfWork, request: In): Promise<Out>;
@@ -57,6 +59,7 @@ export function query<In, Out>(
 ): Rpc<In, Out> {
   return {
     audience: "member",
+    lane: "other",
     writes: false,
     changesAccess: false,
     async handle(unitOfWork, request) {
@@ -101,6 +104,8 @@ export function write<In, Out, Subject>(
   rpc: Declaration<In, Subject> & {
     /** By default, edges drop all that they hold of the org. */
     readonly changesAccess?: Exclude<ChangesAccess, true>;
+    /** Its purpose is to take access away. It goes ahead of other writes, and long work gives way to it. */
+    readonly revokes?: true;
     run(tx: WriteTransaction, request: In, subject: Subject): Awaitable<NoInfer<Out>>;
   },
 ): Rpc<In, Out> {
@@ -112,6 +117,7 @@ export function write<In, Out, Subject>(
   };
   return {
     audience: "member",
+    lane: rpc.revokes ? "revocation" : "other",
     writes: true,
     changesAccess: changesAccess !== false,
     async handle(unitOfWork, request) {
@@ -136,6 +142,7 @@ export function job<In, Out, Subject>(
 ): Rpc<In, Out> {
   return {
     audience: "member",
+    lane: "other",
     writes: true,
     changesAccess: true,
     async handle(unitOfWork, request) {
@@ -163,7 +170,10 @@ export function survey<In, Out, Subject>(
   });
 }
 
-/** For edge tokens only. */
-export function forEdges<In, Out>(handle: (edge: EdgeContext, request: In) => Promise<NoInfer<Out>>): Rpc<In, Out> {
-  return { audience: "edge", handle };
+/** For edge tokens only. The token is looked up in `lane`, which should be the one that `handle` works in. */
+export function forEdges<In, Out>(
+  handle: (edge: EdgeContext, request: In) => Promise<NoInfer<Out>>,
+  lane: Lane = "other",
+): Rpc<In, Out> {
+  return { audience: "edge", lane, handle };
 }

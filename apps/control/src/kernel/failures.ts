@@ -3,6 +3,7 @@ import { ConnectError } from "@connectrpc/connect";
 import { type ErrorReason, refusal } from "@teamgate/api";
 import type { Logger } from "pino";
 import postgres from "postgres";
+import { Busy } from "../platform/database/lanes.ts";
 import { type Outage, outageOf } from "../platform/database/outage.ts";
 
 const uniqueConstraints: Readonly<Record<string, readonly [ErrorReason, string]>> = {
@@ -44,6 +45,10 @@ export function publicError(error: unknown, rpc: string, logger: Logger): Connec
   if (error instanceof postgres.PostgresError && error.code === "23505") {
     const known = uniqueConstraints[error.constraint_name ?? ""];
     if (known) return refusal(...known);
+  }
+  if (error instanceof Busy) {
+    logger.warn({ rpc, cause: error.message }, "the database is busy");
+    return refusal("unavailable", `${error.message} Nothing was changed by it. Try again shortly.`);
   }
   const outage = outageOf(error);
   if (outage) {

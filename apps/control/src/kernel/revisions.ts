@@ -20,6 +20,8 @@ export interface RevisionDeps {
 /** Covers clocks that run at slightly different rates. */
 const marginMs = 250;
 const pollMs = 100;
+/** A revocation that waits longer is waiting out a lease, for which no other work need give way. */
+const hurryMs = 1000;
 const unknownEdges = "unknown edges";
 /** An edge that is further behind than this drops all that it has of the orgs that changed. */
 export const loggedRevisions = 1000n;
@@ -76,13 +78,15 @@ export async function orgRevision(sql: Sql): Promise<bigint> {
  * after the revision, so its reply carries the revision.
  */
 export async function announceRevision(deps: RevisionDeps, revision: bigint): Promise<void> {
-  const { database, signals, settings, stopping } = deps;
+  const { signals, settings, stopping } = deps;
   signals.revision.fire();
   signals.changed.fire();
   const blindDeadline = performance.now() + settings.leaseMs + marginMs;
+  const hurryUntil = performance.now() + hurryMs;
   let deadlines: Map<string, number> | undefined;
   for (;;) {
     const seen = signals.applied.count;
+    const database = performance.now() < hurryUntil ? deps.database : deps.database.inLane("other");
     // The write is committed, so a database that fails now only means waiting the leases out.
     const behind = await database.writeInstance((sql) => behindOf(sql, deps, revision)).catch(() => undefined);
     if (behind) {

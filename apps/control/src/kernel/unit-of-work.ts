@@ -77,7 +77,8 @@ const alreadyDone = new Set(["not_found", "not_in_unit", "nothing_to_backfill", 
 
 /**
  * The unit of work: runs the transactions of one member's request. A write commits together with its audit record and
- * revision. Each transaction loads the caller anew, so a revoked token gets no further.
+ * revision. Each transaction loads the caller anew, so a revoked token gets no further. One that takes long may be
+ * rolled back for a revocation and run again, checks and all, so its `work` has no effect outside the database.
  */
 export class UnitOfWork {
   readonly deps: UnitOfWorkDeps;
@@ -102,12 +103,12 @@ export class UnitOfWork {
   }
 
   read<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.deps.database.read(this.orgId, async (sql) => work(await this.#tx(sql)));
+    return this.#run("read", work);
   }
 
   async write<T>(changesAccess: ChangesAccess, work: (tx: WriteTransaction) => Promise<T>): Promise<T> {
-    const { result, revision } = await this.deps.database.write(this.orgId, async (sql) => {
-      const tx = await this.#tx(sql);
+    const { result, revision } = await this.#run("write", async (tx) => {
+      const { sql } = tx;
       await this.#precondition?.checkBefore(sql);
       const { result, changes, reach } = await runRecorded(this.deps.kinds, tx, changesAccess, work);
       this.#precondition?.checkAfter(changes);
@@ -122,10 +123,10 @@ export class UnitOfWork {
 
   /** Runs writes under the org's lock, and takes them all back. */
   trial<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.deps.database.write(this.orgId, async (sql) => {
-      await sql`savepoint trial`;
-      const result = await work(await this.#tx(sql));
-      await sql`rollback to savepoint trial`;
+    return this.#run("write", async (tx) => {
+      await tx.sql`savepoint trial`;
+      const result = await work(tx);
+      await tx.sql`rollback to savepoint trial`;
       return result;
     });
   }
@@ -133,7 +134,7 @@ export class UnitOfWork {
   /** Records a refusal. Only ids are kept of the request, because a secret may have been put in any other field. */
   async refuse(reason: string, error: ConnectError, changesAccess: boolean): Promise<void> {
     const revision = await this.deps.database.write(this.orgId, async (sql) => {
-      const { caller } = await this.#tx(sql);
+      const caller = await this.deps.loadCaller(sql, this.#start.tokenHash);
       await appendAudit(sql, { ...this.#start, actor: caller, refusal: { reason, message: error.rawMessage } });
       return orgRevision(sql);
     });
@@ -146,7 +147,10 @@ export class UnitOfWork {
     return this.deps.discoveryQueue.awaitFirst(this.orgId, this.signal);
   }
 
-  async #tx(sql: Sql): Promise<Transaction> {
-    return { sql, orgId: this.orgId, deps: this.deps, caller: await this.deps.loadCaller(sql, this.#start.tokenHash) };
+  #run<T>(kind: "read" | "write", work: (tx: Transaction) => Promise<T>): Promise<T> {
+    const { deps, orgId } = this;
+    const attempt = async (sql: Sql): Promise<T> =>
+      work({ sql, orgId, deps, caller: await deps.loadCaller(sql, this.#start.tokenHash) });
+    return deps.database[kind](orgId, attempt, this.signal);
   }
 }

@@ -14,6 +14,8 @@ export interface MemberWrite {
    * audited.
    */
   readonly changesAccess: false | "as recorded" | "if recorded";
+  /** As in an RPC's declaration. */
+  readonly revokes?: true;
   /** Finds the member who makes the write, in the same transaction. Without one, nothing is done. */
   member(sql: Sql): Promise<MemberRow | undefined>;
 }
@@ -25,7 +27,8 @@ export async function writeAsMember<T>(
   work: (tx: WriteTransaction) => Promise<T>,
 ): Promise<T | undefined> {
   const { orgId, action } = how;
-  const done = await deps.database.write(orgId, async (sql) => {
+  const database = deps.database.inLane(how.revokes ? "revocation" : "other");
+  const done = await database.write(orgId, async (sql) => {
     const caller = await how.member(sql);
     if (!caller) return undefined;
     const changesAccess = how.changesAccess === "if recorded" ? "as recorded" : how.changesAccess;
@@ -34,6 +37,6 @@ export async function writeAsMember<T>(
     await appendAudit(sql, { action, actor: caller, subjectIds: [caller.id], changes });
     return { result, revision: how.changesAccess && changes.length > 0 ? await bumpRevision(sql, reach) : undefined };
   });
-  if (done) await announceWrite(deps, orgId, done.revision);
+  if (done) await announceWrite({ ...deps, database }, orgId, done.revision);
   return done?.result;
 }

@@ -12,23 +12,28 @@ import type { holdRpcs } from "./held-calls.ts";
 export function resolverRpcs(
   deps: LeaseDeps & ResolveDeps & MintDeps & IngestDeps,
 ): Omit<Rpcs<typeof ResolverService>, keyof ReturnType<typeof holdRpcs>> {
+  const leases = { ...deps, database: deps.database.inLane("lease") };
+  const views = { ...deps, database: deps.database.inLane("view") };
   return {
-    sync: forEdges((edge, request) => sync(deps, edge, request)),
+    sync: forEdges((edge, request) => sync(leases, edge, request), "lease"),
 
     releaseLease: forEdges(async (edge, { edgeId }) => {
-      await releaseLease(deps, edge, edgeId);
+      await releaseLease(leases, edge, edgeId);
       return {};
-    }),
-    resolveRoute: forEdges((_edge, request) => resolveRoute(deps, request)),
-    resolveAgent: forEdges((_edge, request) => resolveAgent(deps, request)),
+    }, "lease"),
+    resolveRoute: forEdges((_edge, request) => resolveRoute(views, request), "view"),
+    resolveAgent: forEdges((_edge, request) => resolveAgent(views, request), "view"),
 
     screenLookups: forEdges((_edge, request) => screenLookups(deps, request)),
-    resolveView: forEdges((_edge, request) => resolveView(deps, request)),
-    mintUpstreamToken: forEdges((_edge, request) => mintUpstreamToken(deps, request)),
+    resolveView: forEdges((_edge, request) => resolveView(views, request), "view"),
+    mintUpstreamToken: forEdges((_edge, request) => mintUpstreamToken(views, request), "view"),
 
-    getCatalog: forEdges(async (_edge, { orgId, digest }) => ({
-      catalog: await deps.database.read(orgId, (sql) => getDefinitions(sql, digest)),
-    })),
+    getCatalog: forEdges(
+      async (_edge, { orgId, digest }) => ({
+        catalog: await views.database.read(orgId, (sql) => getDefinitions(sql, digest)),
+      }),
+      "view",
+    ),
 
     reportCatalogChange: forEdges(async (_edge, { orgId, catalogId, scopes }) => {
       if (scopes.length > 0) {

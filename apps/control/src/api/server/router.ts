@@ -32,15 +32,15 @@ export function addRpcs(
         const address = values.get(callerAddress);
         const browser = rpc.audience === "member" && browserSession(deps, requestHeader);
         const authenticated = browser
-          ? authenticator.authenticateBrowser(browser, address)
-          : authenticator.authenticate(rpc.audience, requestHeader.get("authorization"), address);
+          ? authenticator.authenticateBrowser(browser, address, rpc.lane)
+          : authenticator.authenticate(rpc.audience, requestHeader.get("authorization"), address, rpc.lane);
         const principal = await authenticated.catch((error: unknown) => {
           throw publicError(error, method.name, deps.logger);
         });
         values.set(principalKey, principal);
       };
       const handle = (request: Message, context: HandlerContext): Promise<Record<string, unknown>> => {
-        const run = (): Promise<Record<string, unknown>> => serve(deps, method, rpc, request, context);
+        const run = (): Promise<Record<string, unknown>> => serve(deps, authenticator, method, rpc, request, context);
         return observer ? observer.around(service.typeName, method.name, context.requestHeader, run) : run();
       };
       router.rpc(method as DescMethodUnary, handle, {
@@ -68,6 +68,7 @@ function undeclared(method: DescMethod): Error {
 
 async function serve(
   deps: UnitOfWorkDeps,
+  authenticator: Authenticator,
   method: DescMethod,
   rpc: AnyRpc | undefined,
   request: Message,
@@ -90,12 +91,18 @@ async function serve(
   }
   if (rpc?.audience !== "member" || principal?.audience !== "member") throw undeclared(method);
 
-  const unitOfWork = new UnitOfWork(deps, { ...principal, action: method.name, subjectIds, signal });
+  const { tokenHash } = principal;
+  const revokes = rpc.lane === "revocation";
+  const own = revokes ? { ...deps, database: deps.database.inLane(authenticator.laneOf(tokenHash, rpc.lane)) } : deps;
+  const unitOfWork = new UnitOfWork(own, { ...principal, action: method.name, subjectIds, signal });
   return run(async () => {
     if (rpc.writes) unitOfWork.expect(deps.kinds.etags.precondition(context.requestHeader.get(ifMatchHeader)));
-    return deps.kinds.etags.stamp(method.output, await rpc.handle(unitOfWork, request));
+    const reply = await rpc.handle(unitOfWork, request);
+    if (revokes) authenticator.noteRevocation(tokenHash, "done");
+    return deps.kinds.etags.stamp(method.output, reply);
   }).catch(async (error) => {
     if (isAudited(error.code, rpc.writes)) {
+      if (revokes) authenticator.noteRevocation(tokenHash, "refused");
       await unitOfWork.refuse(reasonOf(error) ?? "", error, rpc.changesAccess).catch((failure: unknown) => {
         throw publicError(failure, method.name, deps.logger);
       });

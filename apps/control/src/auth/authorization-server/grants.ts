@@ -74,7 +74,7 @@ export async function findGrant(deps: UnitOfWorkDeps, grantId: string): Promise<
 function writeOnGrant<T>(
   deps: UnitOfWorkDeps,
   grantId: string,
-  how: Pick<MemberWrite, "action" | "changesAccess">,
+  how: Pick<MemberWrite, "action" | "changesAccess" | "revokes">,
   work: (tx: WriteTransaction, id: string) => Promise<T>,
 ): Promise<T | undefined> {
   const { orgId, id } = splitGrantId(grantId);
@@ -91,14 +91,19 @@ export async function revokeGrant(
   grantId: string,
   action: "RevokeGrant" | "RevokeReplayedGrant",
 ): Promise<void> {
-  await writeOnGrant(deps, grantId, { action, changesAccess: "as recorded" }, async ({ sql, record }, id) => {
-    const { consentId } = only(
-      await sql<Columns<"oauth_grants", "consentId">[]>`select consent_id from oauth_grants where id = ${id}`,
-    );
-    const before = await readConsent(sql, consentId);
-    await sql`delete from oauth_grants where id = ${id}`;
-    record(consentMessage(before), consentMessage(await readConsent(sql, consentId)));
-  });
+  await writeOnGrant(
+    deps,
+    grantId,
+    { action, changesAccess: "as recorded", revokes: true },
+    async ({ sql, record }, id) => {
+      const { consentId } = only(
+        await sql<Columns<"oauth_grants", "consentId">[]>`select consent_id from oauth_grants where id = ${id}`,
+      );
+      const before = await readConsent(sql, consentId);
+      await sql`delete from oauth_grants where id = ${id}`;
+      record(consentMessage(before), consentMessage(await readConsent(sql, consentId)));
+    },
+  );
 }
 
 /** The CLI gets a member's token like any other, which ends with its grant. */

@@ -5,6 +5,7 @@ import { LRUCache } from "lru-cache";
 import { invalidToken } from "../../kernel/failures.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { Database } from "../../platform/database/database.ts";
+import type { Lane } from "../../platform/database/lanes.ts";
 import { Throttle } from "../../platform/http/throttle.ts";
 import { existingIds, liveTokens, orgOfToken } from "../../store/across-orgs/lookups.ts";
 import { findEdgeToken } from "../../store/edges/edge-tokens.ts";
@@ -16,6 +17,8 @@ export type Principal =
 const failuresPerWindow = 200;
 const windowMs = 10_000;
 const batchSize = 1000;
+const mostRefusalsInARow = 10;
+const suspicionMs = 60_000;
 
 /** A token's hash. A browser's session also names its org. */
 interface Shown extends Columns<"edge_tokens" | "browser_sessions", "hash"> {
@@ -38,22 +41,48 @@ export class Authenticator {
   readonly #failures = new Throttle(failuresPerWindow, windowMs);
   // For an address past its limit of failures, this finds the good tokens that have not been seen yet.
   readonly #sieve = new Sieve(batchSize, (batch: Shown[]) => this.#screen(batch));
+  // Long work gives way in the urgent lanes, so those are closed to a token whose revocations are refused time and
+  // again, and to all unknown tokens once one of them has proved bad there.
+  readonly #refusals = new LRUCache<string, number>({ max: 10_000, ttl: suspicionMs });
+  #strangersWaitUntil = 0;
 
   constructor(database: Database) {
     this.#database = database;
   }
 
-  async authenticate(audience: Principal["audience"], header: string | null, address: string): Promise<Principal> {
+  /** The lane that a token gets, for an RPC that declares `lane`. */
+  laneOf(hash: string, lane: Lane): Lane {
+    const isSuspect = this.#good.has(hash)
+      ? (this.#refusals.get(hash) ?? 0) >= mostRefusalsInARow
+      : performance.now() < this.#strangersWaitUntil;
+    return isSuspect ? "other" : lane;
+  }
+
+  noteRevocation(hash: string, outcome: "done" | "refused"): void {
+    if (outcome === "done") this.#refusals.delete(hash);
+    else this.#refusals.set(hash, (this.#refusals.get(hash) ?? 0) + 1);
+  }
+
+  async authenticate(
+    audience: Principal["audience"],
+    header: string | null,
+    address: string,
+    lane: Lane = "other",
+  ): Promise<Principal> {
     const token = bearerToken(header);
     if (!token) throw refusal("token_missing", `Send the header "Authorization: Bearer" with ${wanted[audience]}.`);
     if (tokenKind(token) !== audience) throw refusal("token_invalid", `This RPC takes ${wanted[audience]}.`);
     const hash = hashToken(new Secret(token));
-    return this.#admit({ hash }, address, () => this.#lookUp(audience, hash));
+    return this.#admit({ hash }, address, lane, (database) => this.#lookUp(database, audience, hash));
   }
 
-  authenticateBrowser({ orgId, hash }: { orgId: string; hash: string }, address: string): Promise<Principal> {
-    return this.#admit({ hash, orgId }, address, async () => {
-      const [live] = await this.#database.read(
+  authenticateBrowser(
+    { orgId, hash }: { orgId: string; hash: string },
+    address: string,
+    lane: Lane = "other",
+  ): Promise<Principal> {
+    return this.#admit({ hash, orgId }, address, lane, async (database) => {
+      const [live] = await database.read(
         orgId,
         (sql) => sql`select from browser_sessions where hash = ${hash} and expires_at > now()`,
       );
@@ -61,7 +90,12 @@ export class Authenticator {
     });
   }
 
-  async #admit(shown: Shown, address: string, lookUp: () => Promise<Principal | undefined>): Promise<Principal> {
+  async #admit(
+    shown: Shown,
+    address: string,
+    lane: Lane,
+    lookUp: (database: Database) => Promise<Principal | undefined>,
+  ): Promise<Principal> {
     const { hash } = shown;
     if (this.#bad.has(hash)) throw invalidToken();
 
@@ -71,8 +105,9 @@ export class Authenticator {
     if (!known && !charged && !(await this.#sieve.ask(shown))) {
       throw refusal("too_many_failures", `Too many bad tokens from this address. Wait ${windowMs / 1000} seconds.`);
     }
-    const principal = await lookUp();
+    const principal = await lookUp(this.#database.inLane(this.laneOf(hash, lane)));
     if (!principal) {
+      if (!known && lane !== "other") this.#strangersWaitUntil = performance.now() + suspicionMs;
       this.#good.delete(hash);
       this.#bad.set(hash, true);
       throw invalidToken();
@@ -111,8 +146,8 @@ export class Authenticator {
     return hashes.map((hash) => live.has(hash));
   }
 
-  #lookUp(audience: Principal["audience"], hash: string): Promise<Principal | undefined> {
-    return this.#database.readInstance(async (sql) => {
+  #lookUp(database: Database, audience: Principal["audience"], hash: string): Promise<Principal | undefined> {
+    return database.readInstance(async (sql) => {
       if (audience === "edge") {
         const edgeTokenId = await findEdgeToken(sql, hash);
         return edgeTokenId === undefined ? undefined : { audience, edgeTokenId };

@@ -169,12 +169,16 @@ async function redeem(deps: SignInDeps, account: Account, former: Required<Provi
     throw error;
   });
   const end = (): Promise<void> =>
-    writeAsMember(deps, { orgId, action: "ProviderEndedSignIn", changesAccess: "as recorded", member }, async (tx) => {
-      await tx.sql`
+    writeAsMember(
+      deps,
+      { orgId, action: "ProviderEndedSignIn", changesAccess: "as recorded", revokes: true, member },
+      async (tx) => {
+        await tx.sql`
         update member_accounts set ciphertext = null, key_version = null, checked_at = null, version = version + 1
         where member_id = ${memberId}`;
-      await signOut(tx, memberId);
-    });
+        await signOut(tx, memberId);
+      },
+    );
   if (!reply) return end();
 
   // The new refresh token is kept even if the rest of the reply is of no use.

@@ -1,6 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type postgres from "postgres";
+import type { Lane } from "./lanes.ts";
 import { outageOf } from "./outage.ts";
+import { type Job, type Patience, Turns, type Work } from "./turns.ts";
+
+export { interruptionOf, lockOrg } from "./turns.ts";
 
 /** A transaction that already runs under one of the two restricted roles. */
 export type Sql = postgres.TransactionSql;
@@ -10,6 +14,13 @@ const snapshot = "isolation level repeatable read read only";
 // Named, since the server's default may be another level, and then a lock's holder would read old rows.
 const latest = "isolation level read committed";
 const roomCheckMs = 3000;
+const defaultPatience: Patience = { maxWaitMs: 30_000, leaseWaitMs: 15_000 };
+
+/** What a database's lanes have in common. */
+interface Shared {
+  readonly turns: Turns;
+  diskIsFull: boolean;
+}
 
 /**
  * The only way to query. Even on a superuser's connection, each transaction first drops to a role that row-level
@@ -18,54 +29,77 @@ const roomCheckMs = 3000;
  */
 export class Database {
   readonly #pool: postgres.Sql;
-  #diskIsFull = false;
+  readonly #shared: Shared;
+  #lane: Lane = "other";
 
-  constructor(pool: postgres.Sql) {
+  constructor(pool: postgres.Sql, from: Partial<Patience> | Database = {}) {
     this.#pool = pool;
+    this.#shared =
+      from instanceof Database
+        ? from.#shared
+        : { turns: new Turns(pool, { ...defaultPatience, ...from }), diskIsFull: false };
   }
 
-  /** True for the embedded database, which also shares this process's thread. */
+  /** The same database, for transactions that wait in that lane. */
+  inLane(lane: Lane): Database {
+    const database = new Database(this.#pool, this);
+    database.#lane = lane;
+    return database;
+  }
+
+  /** True for the embedded database. */
   get hasOneConnection(): boolean {
     return this.#pool.options.max === 1;
   }
 
   /** True from when a write fails on a full disk until there is room again. */
   get diskIsFull(): boolean {
-    return this.#diskIsFull;
+    return this.#shared.diskIsFull;
   }
 
-  /** Runs `work` in a read-only snapshot of one org. */
-  read<T>(orgId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.#begin(snapshot, orgId, work);
+  /** Runs `work` in a read-only snapshot of one org. For `repeatable`, see `write`. */
+  read<T>(orgId: string, work: Work<T>, repeatable?: AbortSignal): Promise<T> {
+    return this.#run(snapshot, { orgId, locks: false, work, repeatable });
   }
 
-  /** Writes to one org take turns, so whatever one checks still holds when it commits. */
-  write<T>(orgId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.#begin(latest, orgId, async (sql) => {
-      await lockOrg(sql);
-      return work(sql);
-    });
+  /**
+   * Writes to one org take turns, so whatever one checks still holds when it commits. Work that may take long must be
+   * `repeatable`: it then gives way to revocations, and runs again from the start unless that signal has aborted.
+   */
+  write<T>(orgId: string, work: Work<T>, repeatable?: AbortSignal): Promise<T> {
+    return this.#run(latest, { orgId, locks: true, work, repeatable });
   }
 
   /** One snapshot of the instance's own tables, and of the look-ups across orgs. */
   readInstance<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.#begin(snapshot, null, work);
+    return this.#run(snapshot, { orgId: null, locks: false, work });
   }
 
   writeInstance<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.#begin(latest, null, work);
+    return this.#run(latest, { orgId: null, locks: false, work });
   }
 
-  async #begin<T>(mode: string, orgId: string | null, work: (sql: Sql) => Promise<T>): Promise<T> {
+  /** Whether another write, of any control plane, has been waiting that long for this transaction's org. */
+  async keepsWaiting(sql: Sql, orgId: string, ms: number): Promise<boolean> {
+    if (this.#shared.turns.lanes.waitedMs((need) => need.locks && need.orgId === orgId) >= ms) return true;
+    const waiting = await sql`
+      select from pg_locks
+      where not granted and waitstart <= ${fromNow(sql, -ms)} and pg_backend_pid() = any(pg_blocking_pids(pid))`;
+    return waiting.length > 0;
+  }
+
+  async #run<T>(mode: string, job: Omit<Job<T>, "lane" | "begin">): Promise<T> {
+    const begin = (body: (sql: Sql) => Promise<T>): Promise<T> =>
+      this.#pool.begin(mode, async (sql) => {
+        await enter(sql, job.orgId);
+        return body(sql);
+      }) as Promise<T>;
     try {
-      return (await this.#pool.begin(mode, async (sql) => {
-        await enter(sql, orgId);
-        return work(sql);
-      })) as T;
+      return await this.#shared.turns.run({ ...job, lane: this.#lane, begin });
     } catch (error) {
       // The node has turned read-only. New connections look for one that is not, and running work ends first.
       if (mode === latest && (error as { code?: unknown }).code === "25006") void this.#pool.close();
-      if (outageOf(error) === "disk_full" && !this.#diskIsFull) void this.#awaitRoom();
+      if (outageOf(error) === "disk_full" && !this.diskIsFull) void this.#awaitRoom();
       throw error;
     }
   }
@@ -75,10 +109,10 @@ export class Database {
    * full disk.
    */
   async #awaitRoom(): Promise<void> {
-    this.#diskIsFull = true;
-    while (this.#diskIsFull) {
+    this.#shared.diskIsFull = true;
+    while (this.#shared.diskIsFull) {
       await sleep(roomCheckMs, undefined, { ref: false });
-      this.#diskIsFull = await this.#pool
+      this.#shared.diskIsFull = await this.#pool
         .begin(latest, async (sql) => {
           await sql`create unlogged table teamgate_room as select repeat('x', 1000) from generate_series(1, 256)`;
           await sql`drop table teamgate_room`;
@@ -106,18 +140,6 @@ export async function insertMany(sql: Sql, insert: Fragment): Promise<void> {
     sql`with inserted as (${insert}) select set_config('plan_cache_mode', 'auto', true)`,
     sql`set local plan_cache_mode = force_custom_plan`,
   ]);
-}
-
-export async function lockOrg(sql: Sql): Promise<void> {
-  await sql`select from orgs for no key update`;
-}
-
-/** Whether another transaction has been waiting that long for this one. */
-export async function keepsWaiting(sql: Sql, ms: number): Promise<boolean> {
-  const waiting = await sql`
-    select from pg_locks
-    where not granted and waitstart <= ${fromNow(sql, -ms)} and pg_backend_pid() = any(pg_blocking_pids(pid))`;
-  return waiting.length > 0;
 }
 
 /** Runs part of a transaction in another org, or with null as the instance. Only the operator's work needs this. */

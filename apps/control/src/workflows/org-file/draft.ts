@@ -5,6 +5,7 @@ import type { Rpc } from "../../kernel/declare.ts";
 import { publicError } from "../../kernel/failures.ts";
 import { validateRequest } from "../../kernel/request.ts";
 import type { WriteTransaction } from "../../kernel/transaction.ts";
+import { interruptionOf } from "../../platform/database/database.ts";
 import type { Scope } from "../../store/scopes/scope.ts";
 import { type OrgFileDeps, PassLimits } from "./limits.ts";
 import { problem } from "./problems.ts";
@@ -118,6 +119,7 @@ export class Draft {
     try {
       return await work();
     } catch (cause) {
+      interruptionOf(this.tx.sql).throwIfAborted();
       const error = publicError(cause, "an org file", this.deps.logger);
       const reason = reasonOf(error) as ErrorReason;
       if (reason === "internal" || reason === "unavailable") throw error;

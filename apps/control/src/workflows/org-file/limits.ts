@@ -2,7 +2,7 @@ import { refusal } from "@teamgate/api";
 import type { Logger } from "pino";
 import type { ControlSettings } from "../../kernel/settings.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
-import { type Database, keepsWaiting } from "../../platform/database/database.ts";
+import type { Database } from "../../platform/database/database.ts";
 
 /** What a pass of a file needs besides its transaction. */
 export interface OrgFileDeps {
@@ -12,7 +12,7 @@ export interface OrgFileDeps {
   readonly stopping: AbortSignal;
 }
 
-/** Whether the caller's pass must give way to waiting writes. Only an admin may keep a revocation waiting for long. */
+/** Whether the caller's pass fails when it keeps other writes waiting. Only an admin may do that for long. */
 export function mustGiveWay({ caller }: Transaction): boolean {
   return caller.orgRole !== "admin";
 }
@@ -61,7 +61,7 @@ export class PassLimits {
   async #giveWay(waitMs: number): Promise<void> {
     if (performance.now() - this.#lookedAt < waitMs / 10) return;
     this.#lookedAt = performance.now();
-    if (!(await keepsWaiting(this.#tx.sql, waitMs))) return;
+    if (!(await this.#deps.database.keepsWaiting(this.#tx.sql, this.#tx.orgId, waitMs))) return;
     throw refusal(
       "too_many_changes",
       `Another write has waited ${waitMs} ms for this file, and only an admin's goes on then. Nothing was changed. Try again, take it in parts, or raise --max-file-wait-ms.`,

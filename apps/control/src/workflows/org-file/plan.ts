@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { type OrgPlan, OrgPlanSchema, refusal } from "@teamgate/api";
 import type { Transaction, WriteTransaction } from "../../kernel/transaction.ts";
+import { interruptionOf } from "../../platform/database/database.ts";
 import { checkKeepsSuspensions } from "../../store/suspensions/lifting.ts";
 import { type ImpactOptions, measure, type Reader } from "../impact/measure.ts";
 import { type Trial, tryOut } from "../impact/trial.ts";
@@ -86,7 +87,8 @@ export async function applyOrg(
 ): Promise<OrgPlan> {
   const present = await loadPresent(tx);
   const givesWay = mustGiveWay(tx);
-  const reader: Reader = { deps: tx.deps, signal: deps.stopping, read: (work) => work(tx) };
+  const signal = AbortSignal.any([deps.stopping, interruptionOf(tx.sql)]);
+  const reader: Reader = { deps: tx.deps, signal, read: (work) => work(tx) };
   const plan = await planOf(await tryFile(deps, tx, proposal, givesWay, present), reader, { days: 0 });
   if (plan.digest !== digest) {
     throw refusal(

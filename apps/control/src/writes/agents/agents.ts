@@ -95,6 +95,7 @@ export const agentWrites: SomeRpcs<
   }),
 
   removeAgentFromUnit: write({
+    revokes: true,
     changesAccess: "as recorded",
     async allow(tx, { agentId, unitId }) {
       const agent = await getAgent(tx.sql, agentId);
@@ -127,6 +128,7 @@ export const agentWrites: SomeRpcs<
   }),
 
   offboardAgent: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: managedAgent,
     async run(tx, _request, agent) {

@@ -32,6 +32,7 @@ export const clientWrites: SomeRpcs<typeof AgentService, "createAgentOAuthClient
   }),
 
   revokeAgentOAuthClient: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: async (tx, { agentClientId }) => managedAgent(tx, await getClient(tx.sql, agentClientId)),
     async run(tx, { agentClientId }) {

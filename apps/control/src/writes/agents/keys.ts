@@ -15,6 +15,7 @@ export const keyWrites: SomeRpcs<typeof AgentService, "createAgentKey" | "revoke
   }),
 
   revokeAgentKey: write({
+    revokes: true,
     changesAccess: "as recorded",
     async allow(tx, { keyId }) {
       const key = found(await tx.sql<KeyRow[]>`select * from agent_keys where id = ${keyId}`, "key");

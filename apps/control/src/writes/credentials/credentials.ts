@@ -18,6 +18,7 @@ export const credentialWrites: SomeRpcs<
   }),
 
   deleteMCPServerCredential: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: ownedCredentialScope,
     async run(tx, _request, { server, scope }) {

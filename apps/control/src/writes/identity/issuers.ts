@@ -52,6 +52,7 @@ export const issuerWrites: SomeRpcs<
   }),
 
   deleteTrustedIssuer: write({
+    revokes: true,
     allow: administeredIssuer,
     async run(tx, _request, issuer) {
       await deleteMappings(tx, tx.sql`i.id = ${issuer.id}`);
@@ -78,6 +79,7 @@ export const issuerWrites: SomeRpcs<
   }),
 
   deleteIssuerMapping: write({
+    revokes: true,
     async allow(tx, { mappingId }) {
       const rows = await tx.sql<Columns<"issuer_mappings">[]>`select * from issuer_mappings where id = ${mappingId}`;
       await managedAgent(tx, found(rows, "issuer mapping"));

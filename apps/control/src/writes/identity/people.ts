@@ -72,6 +72,7 @@ export const personWrites: SomeRpcs<
   }),
 
   signOutMember: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: selfOrAdministered,
     async run(tx, _request, member) {
@@ -82,6 +83,7 @@ export const personWrites: SomeRpcs<
   }),
 
   revokeConsent: write({
+    revokes: true,
     changesAccess: "as recorded",
     async allow(tx, { consentId }) {
       const rows = await tx.sql<Columns<"consents">[]>`select * from consents where id = ${consentId}`;

@@ -111,6 +111,7 @@ export const providerWrites: SomeRpcs<
   }),
 
   deleteGroupMapping: write({
+    revokes: true,
     async allow(tx, { groupMappingId }) {
       const rows = await tx.sql<GroupMappingRow[]>`select * from group_mappings where id = ${groupMappingId}`;
       const mapping = found(rows, "group mapping");

@@ -20,6 +20,7 @@ export const edgeTokenWrites: SomeRpcs<typeof InstanceService, "createEdgeToken"
 
   // An edge with this token can never report the new revision, so the write waits its lease out.
   revokeEdgeToken: write({
+    revokes: true,
     allow: operators,
     run: ({ sql, record }, { edgeTokenId }) =>
       visit(sql, null, async () => {

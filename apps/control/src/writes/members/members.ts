@@ -65,6 +65,7 @@ export const memberWrites: SomeRpcs<
   }),
 
   deleteMember: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: administeredMember,
     async run(tx, _request, member) {
@@ -87,6 +88,7 @@ export const memberWrites: SomeRpcs<
   }),
 
   removeMemberFromUnit: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: administeredMember,
     async run(tx, { unitId }, member) {

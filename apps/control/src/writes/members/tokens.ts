@@ -23,6 +23,7 @@ export const memberTokenWrites: SomeRpcs<typeof MemberService, "createMemberToke
   }),
 
   revokeMemberToken: write({
+    revokes: true,
     // A login's token may have been traded for tokens that edges know.
     changesAccess: "as recorded",
     async allow(tx, { tokenId }) {

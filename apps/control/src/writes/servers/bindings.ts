@@ -74,12 +74,14 @@ export const bindingWrites: SomeRpcs<
   }),
 
   revokeMCPServerBinding: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: managedBinding,
     run: (tx, { note }, binding) => close(tx, binding, "revoked", note),
   }),
 
   deleteMCPServerBinding: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: reopenableBinding,
     async run(tx, _request, { id, serverId }) {

@@ -153,6 +153,7 @@ export const serverWrites: SomeRpcs<
   }),
 
   revokeMCPServer: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: administeredServer,
     async run(tx, { note }, server) {

@@ -35,6 +35,7 @@ const maxRemaining = 100;
 
 export const suspensionWrites: SomeRpcs<typeof SuspensionService, "suspend" | "resume"> = {
   suspend: write({
+    revokes: true,
     changesAccess: "as recorded",
     allow: authorityToSuspend,
     async run(tx, request, authority) {
