@@ -4,6 +4,7 @@ import { type Goal, printGoals, type Suite } from "./harness/report.ts";
 import type { Pace } from "./harness/rounds.ts";
 import { audit } from "./suites/audit.ts";
 import { calls } from "./suites/calls.ts";
+import { detection } from "./suites/detectors.ts";
 import { memory } from "./suites/memory.ts";
 import { orgFile } from "./suites/org-file.ts";
 import { previews } from "./suites/previews.ts";
@@ -18,6 +19,7 @@ const suites: Readonly<Record<string, Suite>> = {
   audit,
   "org-file": orgFile,
   previews,
+  detectors: detection,
 };
 
 const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N]

@@ -12,6 +12,7 @@ export { findProgram } from "./programs.ts";
 export { type RedisServer, startRedis, startRedisCluster, startSentinels } from "./redis.ts";
 export { startOwnPostgres, tempDir } from "./run.ts";
 export { createSdkEndpoint } from "./sdk-endpoint.ts";
+export { privateKeys, SensitiveValues } from "./sensitive-values.ts";
 export { type Service, startOnFreePort } from "./service.ts";
 export { startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";
 export { type Visit, Visitor } from "./visitor.ts";
