@@ -5,6 +5,7 @@ import type { Clients } from "@teamgate/api";
 import { eventually, startOwnPostgres, startRedis, tempDir } from "@teamgate/testkit";
 import { clientsFor, startServing, teamgate, tokenIn, type UpReady } from "@teamgate/testkit/system";
 import postgres from "postgres";
+import { newAllocationProbe } from "./allocation.ts";
 import type { Subject } from "./rounds.ts";
 
 export interface BenchEdge extends Required<Subject> {
@@ -58,7 +59,8 @@ export async function startGateway(): Promise<Gateway> {
 
   async function startEdge(args: string[] = []): Promise<BenchEdge> {
     const dataDir = await tempDir();
-    const served = await startServing<UpReady>([...teamgate, "edge", "--json", ...args], {
+    const probe = await newAllocationProbe();
+    const served = await startServing<UpReady>([...teamgate.toSpliced(1, 0, probe.flag), "edge", "--json", ...args], {
       ...common,
       TEAMGATE_DATA_DIR: dataDir,
       TEAMGATE_CONTROL_URL: controlUrl,
@@ -68,6 +70,7 @@ export async function startGateway(): Promise<Gateway> {
     const edge: BenchEdge = {
       url: served.ready.edgeUrl,
       pid: served.pid,
+      probe,
       behind,
       async settle({ work }, calls) {
         if (work.tool) toolCalls += calls;

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findProgram, startOnFreePort, tempDir } from "@teamgate/testkit";
+import { newAllocationProbe } from "./allocation.ts";
 import type { Subject } from "./rounds.ts";
 
 /** The upstream refuses any other, so a gateway that injects none gets no result. */
@@ -14,12 +15,13 @@ export interface Peer extends Subject {
 
 /** Runs a program of ../peers. It gets its port, and the URL that it stands in front of. */
 export async function startPeer(name: "upstream" | "pipe" | "sdk-gateway" | "mcp-proxy", target = ""): Promise<Peer> {
+  const probe = await newAllocationProbe();
   const { port, pid, kill } = await startOnFreePort((port) => ({
     command: process.execPath,
-    args: [join(import.meta.dirname, `../peers/${name}.ts`), String(port), upstreamSecret, target],
+    args: [probe.flag, join(import.meta.dirname, `../peers/${name}.ts`), String(port), upstreamSecret, target],
     ready: /^ready$/m,
   }));
-  return { url: `http://127.0.0.1:${port}`, pid, stop: kill };
+  return { url: `http://127.0.0.1:${port}`, pid, probe, stop: kill };
 }
 
 /** One process with kept-alive connections and no log, which is nginx at its cheapest. */

@@ -1,3 +1,4 @@
+import type { AllocationProbe } from "./allocation.ts";
 import { type Load, runLoad } from "./load.ts";
 import { cpuMicroseconds, forgetPeak, residentBytes } from "./usage.ts";
 
@@ -13,6 +14,7 @@ export interface Subject {
   readonly pid: number;
   /** Other processes that work for it. */
   readonly behind?: { readonly control: number; readonly database: number };
+  readonly probe?: AllocationProbe;
   /** Resolves once all that these calls set off is done, so that it is counted. */
   settle?(load: Load, calls: number): Promise<void>;
 }
@@ -59,6 +61,12 @@ export async function measure(contender: Contender, bound: { seconds?: number; c
     p99Ms: quantile(latenciesMs, 0.99),
     peakBytes: residentBytes(subject.pid, "peak"),
   };
+}
+
+/** The bytes that one call allocates on V8's heap. It takes a turn of its own, since counting costs CPU time. */
+export async function allocatedBytes(contender: Contender, calls = 5000): Promise<number> {
+  const { pid, probe } = contender.subject;
+  return ((await probe?.bytesDuring(pid, () => measure(contender, { calls }))) ?? Number.NaN) / calls;
 }
 
 /** Warms each contender up, and then gives it two half turns in every round. Returns the medians. */

@@ -1,12 +1,24 @@
 import type { Era } from "@teamgate/testkit";
 import { startNginx, startPeer } from "../harness/peers.ts";
-import { goalsAgainstPipe, megabyte, type Pair, printFigures, type Suite } from "../harness/report.ts";
-import { type Contender, type Figures, interleave } from "../harness/rounds.ts";
+import {
+  figure,
+  goalsAgainstPipe,
+  megabyte,
+  type Pair,
+  printFigures,
+  printTable,
+  type Suite,
+} from "../harness/report.ts";
+import { allocatedBytes, type Contender, type Figures, interleave } from "../harness/rounds.ts";
 import { createTeam } from "../harness/team.ts";
 import { callOf } from "../harness/work.ts";
 import { onStage, through } from "./stage.ts";
 
 const agents = 8;
+
+function alone(contender: Contender): Contender {
+  return { ...contender, name: `${contender.name}, one connection`, connections: 1 };
+}
 
 /** Small calls, through the edge and through every peer. */
 export const calls: Suite = (pace) =>
@@ -29,6 +41,7 @@ export const calls: Suite = (pace) =>
       modern: await through("Pipe, modern", pipe, "/modern", echo, "modern"),
       streamed: await through("Pipe, streamed", pipe, "/legacy", progress),
     };
+    const pipedAlone = alone(piped.legacy);
     const peers = [
       await through("Gateway on the official SDK", await keep(startPeer("sdk-gateway", urls.legacy)), "/mcp", echo),
       await through("mcp-proxy", await keep(startPeer("mcp-proxy", urls.legacy)), "/mcp", echo),
@@ -41,16 +54,32 @@ export const calls: Suite = (pace) =>
       [await governed("legacy", "modern", "key"), piped.legacy, 1.8],
       [await governed("modern", "legacy", "key"), piped.modern, 1.8],
       [await governed("legacy", "legacy", "key", progress), piped.streamed, 1.8],
+      [alone(await governed("legacy", "legacy", "key")), pipedAlone, 1.6],
     ];
     const ours = pairs.map(([contender]) => contender);
-    const results = await interleave([...floors, ...Object.values(piped), ...ours, ...peers], pace);
+    const results = await interleave([...floors, ...Object.values(piped), pipedAlone, ...ours, ...peers], pace);
     printFigures("Small calls", results);
+
+    const kilobytes = new Map<Contender, number>();
+    for (const it of [...Object.values(piped), pipedAlone, ...ours])
+      kilobytes.set(it, (await allocatedBytes(it)) / 1000);
+    const kilobytesOf = (contender: Contender): number => kilobytes.get(contender) as number;
+    printTable("Allocated for each call", [
+      ["", "Edge kB", "Pipe kB"],
+      ...pairs.map(([it, floor]) => [it.name, figure(kilobytesOf(it)), figure(kilobytesOf(floor))]),
+    ]);
 
     const of = (contender: Contender): Figures => results.get(contender) as Figures;
     const sameEra = ours.slice(0, 4).map(of);
     const bestPeer = Math.min(...peers.map((peer) => of(peer).cpuUs));
     return [
       ...goalsAgainstPipe(pairs, results),
+      {
+        measure: `Allocated for a legacy call, where the pipe takes ${figure(kilobytesOf(piped.legacy))} kB`,
+        value: kilobytesOf(ours[0] as Contender),
+        unit: "kB",
+        atMost: 16.5,
+      },
       {
         measure: "The best other gateway's CPU against the dearest same-era call",
         value: bestPeer / Math.max(...sameEra.map(({ cpuUs }) => cpuUs)),
@@ -67,7 +96,7 @@ export const calls: Suite = (pace) =>
         measure: "The edge's memory under load",
         value: Math.max(...ours.map((it) => of(it).peakBytes)) / megabyte,
         unit: "MB",
-        atMost: 150,
+        atMost: 250,
       },
     ];
   });

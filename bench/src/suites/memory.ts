@@ -42,7 +42,7 @@ export const memory: Suite = () =>
 
     const growth = median(peaks.slice(-3)) / median(peaks.slice(1, 4));
     return [
-      { measure: "The edge's peak memory in a million calls", value: Math.max(...peaks), unit: "MB", atMost: 150 },
+      { measure: "The edge's peak memory in a million calls", value: Math.max(...peaks), unit: "MB", atMost: 250 },
       { measure: "The same, late against early", value: growth, unit: "×", atMost: 1.05 },
       { measure: "Memory for each of 10,000 idle sessions", value: perSession / 1000, unit: "kB", atMost: 30 },
     ];

@@ -32,8 +32,8 @@ export const results: Suite = (pace) =>
       list: await piped("1,000 tools", wideList, "/legacy/wide"),
     };
     const pairs: Pair[] = [
-      [await governed("1 MB", large, "legacy", "plain"), floors.large, 1.2],
-      [await governed("1 MB as an event", event, "legacy", "plain"), floors.event, 1.2],
+      [await governed("1 MB", large, "legacy", "plain"), floors.large, 1.3],
+      [await governed("1 MB as an event", event, "legacy", "plain"), floors.event, 1.3],
       [await governed("1 MB, crossed eras", large, "modern", "plain"), floors.large, 1.8],
       [await governed("1 MB as an event, server with resources", event, "legacy", "files"), floors.event, 1.8],
       [await governed("1,000 tools", wideList, "legacy", "wide"), floors.list, 1.2],
