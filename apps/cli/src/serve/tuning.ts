@@ -2,10 +2,12 @@ import { execFileSync } from "node:child_process";
 
 // Left alone, V8 and glibc size their pools by the machine, and let an edge grow to 300 MB that is nearly all garbage.
 const flags = [
-  // With 64 MB, an edge under load measured a peak of 250 MB instead of 160 MB, at the same CPU time.
-  "--max-semi-space-size=8",
-  // With 256 connections this measured 20 MB less at the peak, for about 15% more CPU time.
-  "--heap-growing-percent=20",
+  // Each doubling halves the collections of young garbage, and adds twice its size to the peak.
+  "--max-semi-space-size=16",
+  // With 20, the old generation was collected twice in every 5,000 calls.
+  "--heap-growing-percent=100",
+  // A collection has so little to copy that waking helper threads costs more than they save.
+  "--single-threaded-gc",
   // Otherwise an object that V8 allocates as old keeps its whole call alive. With arrow functions assigned to a reply,
   // that measured 6 kB promoted for each call instead of 0.2 kB.
   "--no-allocation-site-pretenuring",
