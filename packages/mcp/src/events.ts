@@ -100,7 +100,9 @@ export class EventReader {
 
   #offer(recent: Buffer): void {
     this.#recent = undefined;
-    const found = openData.exec(recent.toString("latin1"));
+    // The last line is nearly all of it, and only that line's start matters.
+    const lastLine = Math.max(recent.lastIndexOf(0x0a), recent.lastIndexOf(0x0d)) + 1;
+    const found = openData.exec(recent.toString("latin1", 0, lastLine + "data: ".length));
     const start = found && recent.subarray(found.index + found[0].length);
     if (!start || !this.#listener.onLongMessage(start)) return;
     this.#state = "passing";

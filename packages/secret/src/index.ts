@@ -1,3 +1,4 @@
+export * from "./find-bytes.ts";
 export * from "./redaction/redactor.ts";
 export { withoutUriSecrets } from "./redaction/uri-secrets.ts";
 export * from "./secret.ts";

@@ -8,6 +8,7 @@ import {
   StreamRewriter,
   UpstreamError,
 } from "@teamgate/mcp";
+import { findBytes } from "@teamgate/secret";
 import type { Incoming, Pipe } from "../clients/incoming.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import type { Plan } from "./plan.ts";
@@ -17,8 +18,14 @@ import { resultRules } from "./results.ts";
 const resultStart = /^\s*\{(?:\s*"(?:jsonrpc|id)"\s*:\s*(?:"[^"\\]*"|-?\d+)\s*,)*\s*"result"\s*:\s*\{/;
 const maxEnvelopeLength = 1024;
 // A key comes before its value, so whatever makes a task or a request for input long is announced in the start.
-const needsReading =
+const announcement =
   /"(?:inputRequests|requestState|taskId)"|"resultType"\s*:\s*"(?:task|input_required)"|"result"\s*:\s*\{\s*"task"/;
+/** Each announcement has one of these, which are far quicker to look for. */
+const announcingWords = ["inputRequests", "requestState", "input_required", '"task'];
+
+function needsReading(start: Buffer): boolean {
+  return announcingWords.some((word) => findBytes(start, word) >= 0) && announcement.test(start.toString("latin1"));
+}
 
 const collectEveryBytes = 4 * 1024 * 1024;
 let uncollectedBytes = 0;
@@ -78,7 +85,7 @@ export class LongResult implements Sink {
   /** Starts to stream a result. Returns nothing if a message that starts like this has to be read whole. */
   static open(incoming: Incoming, plan: Plan, sent: Sent, start: Buffer, limits: EdgeLimits): LongResult | undefined {
     const id = answeredId(start, sent);
-    if (id === undefined || needsReading.test(start.toString("latin1"))) return undefined;
+    if (id === undefined || needsReading(start)) return undefined;
     const client = incoming.reply.pipe?.();
     return client && new LongResult(rewriterFor(incoming, plan, sent, id, limits), client);
   }

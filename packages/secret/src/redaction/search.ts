@@ -1,3 +1,4 @@
+import { findBytes } from "../find-bytes.ts";
 import type { Needle } from "./needle.ts";
 import {
   backslash,
@@ -56,7 +57,8 @@ export class Search {
     while (at < limit) {
       for (let index = 0; index < hints.length; index++) {
         if ((next[index] as number) >= at) continue;
-        const found = index === 0 ? window.indexOf(anchor, at) : this.#findEscape(window, hints[index] as string, at);
+        const found =
+          index === 0 ? findBytes(window, anchor, at) : this.#findEscape(window, hints[index] as string, at);
         next[index] = found < 0 ? Number.POSITIVE_INFINITY : found;
       }
       const hint = Math.min(...next);
@@ -78,8 +80,7 @@ export class Search {
   #findEscape(window: Buffer, mark: string, from: number): number {
     const first = mark.charCodeAt(0);
     const { length } = mark;
-    const sought = length === 1 ? first : mark;
-    for (let at = window.indexOf(sought, from); at >= 0; at = window.indexOf(sought, at)) {
+    for (let at = findBytes(window, mark, from); at >= 0; at = findBytes(window, mark, at)) {
       for (let until = at + 1; at < until && at < window.length; at++) {
         if (window[at] !== first || (length > 1 && (window[at + 1] !== zero || window[at + 2] !== zero))) continue;
         if (this.#needle.mayEscape(hexValue(window[at + length]) * 16 + hexValue(window[at + length + 1]))) return at;
