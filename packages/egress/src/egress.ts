@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Dispatcher } from "undici";
+import { type Dispatcher, Pool } from "undici";
 import { type Address, type Network, parseNetwork } from "./address.ts";
 import { createConnector } from "./connector.ts";
 import { Mark, MarkingAgent } from "./mark.ts";
@@ -82,7 +82,8 @@ export function createEgress(options: EgressOptions): Egress {
   const agentFor = (find: (target: Target) => Promise<Route>): Dispatcher =>
     new MarkingAgent(mark, {
       connect: createConnector(find, trust),
-      allowH2: false,
+      // Given to the agent itself, this option makes it build and hash a new key for each request.
+      factory: (origin, settings) => new Pool(origin, { ...settings, allowH2: false }),
       headersTimeout: 0,
       bodyTimeout: 0,
     });

@@ -36,7 +36,7 @@ export class MarkingAgent extends Agent {
     const { value } = this.#mark;
     if (value === undefined) return super.dispatch(options, handler);
     const given = options.headers as string[] | Record<string, string> | undefined;
-    const headers = Array.isArray(given) ? [...given, header, value] : { ...given, [header]: value };
+    const headers = Array.isArray(given) ? given.concat(header, value) : { ...given, [header]: value };
     return super.dispatch({ ...options, headers }, handler);
   }
 }

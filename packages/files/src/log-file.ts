@@ -24,8 +24,8 @@ export class LogFile {
   }
 
   /** After a failure the next append starts at the same place, so no torn line is left before a good one. */
-  append(lines: string): void {
-    const bytes = Buffer.from(lines);
+  append(lines: string | Uint8Array): void {
+    const bytes = typeof lines === "string" ? Buffer.from(lines) : lines;
     for (let done = 0; done < bytes.length; ) {
       done += writeSync(this.#fd, bytes, done, bytes.length - done, this.size + done);
     }

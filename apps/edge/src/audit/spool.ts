@@ -3,19 +3,22 @@ import type { Logger } from "pino";
 import { InFlight } from "../core/in-flight.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { SpoolFolder } from "./folder.ts";
+import { Unwritten } from "./unwritten.ts";
 
 const mebibyte = 1024 * 1024;
 /** How long records gather before they are shipped, when the shipper has nothing else to do. */
 const gatherMs = 300;
 const compactAfterMs = 10_000;
-/** Ended records are written once this much has gathered, so that they are freed while they are young. */
-const maxUnwrittenLength = 32 * 1024;
+/** Ended records are written once this much has gathered. */
+const maxUnwrittenBytes = 64 * 1024;
 
 /** A call's place in the journal. Only the spool reads and writes it. */
 export interface Running {
   line: string;
   leave?: () => void;
 }
+
+const resolved = Promise.resolve();
 
 function unwritable(): Refusal {
   const message = "The gateway cannot write its audit spool, and forwards no call without a record. Tell an operator.";
@@ -39,9 +42,9 @@ export class Spool {
   /** The journal files. The last is in use, and the others wait until it and the ended records are synced. */
   readonly #journals: LogFile[] = [];
   #ended: LogFile | undefined;
-  #unwrittenBegun = "";
-  #unwrittenEnded = "";
-  #nextWrite: PromiseWithResolvers<void> | undefined;
+  readonly #unwrittenBegun = new Unwritten();
+  readonly #unwrittenEnded = new Unwritten();
+  #nextWrite: Promise<void> | undefined;
   #sealedBytes = 0;
   #compactedBytes = 0;
   #endedInJournal = false;
@@ -56,7 +59,7 @@ export class Spool {
   }
 
   get bytes(): number {
-    const unwritten = this.#unwrittenBegun.length + this.#unwrittenEnded.length;
+    const unwritten = this.#unwrittenBegun.size + this.#unwrittenEnded.size;
     return this.#sealedBytes + (this.#journals.at(-1)?.size ?? 0) + (this.#ended?.size ?? 0) + unwritten;
   }
 
@@ -65,7 +68,7 @@ export class Spool {
     return this.#broken || this.#closed ? 1 : this.bytes / this.#maxBytes;
   }
 
-  /** Resolves once the line is in the journal. All calls of one turn of the event loop share one write. */
+  /** Resolves once the line is in the journal. Requests are handled in batches, and those of one share a write. */
   begin(call: Running, line: string): Promise<void> {
     if (this.#broken || this.#closed) throw unwritable();
     if (this.bytes >= this.#maxBytes) {
@@ -74,13 +77,9 @@ export class Spool {
     }
     call.line = line;
     call.leave ??= this.#running.add(call);
-    this.#unwrittenBegun += line;
-    if (!this.#nextWrite) {
-      const write = Promise.withResolvers<void>();
-      this.#nextWrite = write;
-      setImmediate(() => (this.#writeBegun() ? write.resolve() : write.reject(unwritable())));
-    }
-    return this.#nextWrite.promise;
+    this.#unwrittenBegun.add(line);
+    this.#nextWrite ??= resolved.then(this.#writeBegun);
+    return this.#nextWrite;
   }
 
   /** Leaves a call out of the next journal. Its whole record must be given to `end` in the same step. */
@@ -94,12 +93,16 @@ export class Spool {
   /** Takes a whole record. It is written with the next `flush` or `tend` at the latest. */
   end(line: string): void {
     if (this.#closed) return;
-    this.#unwrittenEnded += line;
-    if (this.#unwrittenEnded.length > maxUnwrittenLength) this.flush();
+    this.#unwrittenEnded.add(line);
+    if (this.#unwrittenEnded.size > maxUnwrittenBytes) this.flush();
   }
 
   flush(): void {
-    if (!this.#broken) this.#attempt(() => this.#writeEnded());
+    try {
+      if (!this.#broken) this.#writeEnded();
+    } catch (error) {
+      this.#break(error);
+    }
   }
 
   shipped(): void {
@@ -138,23 +141,26 @@ export class Spool {
     for (const file of [...this.#journals, this.#ended]) file?.close();
   }
 
-  #writeBegun(): boolean {
-    const lines = this.#unwrittenBegun;
-    this.#unwrittenBegun = "";
+  readonly #writeBegun = (): void => {
+    const { bytes } = this.#unwrittenBegun;
+    this.#unwrittenBegun.clear();
     this.#nextWrite = undefined;
-    if (this.#broken || this.#closed) return false;
-    return this.#attempt(() => {
+    if (this.#broken || this.#closed) throw unwritable();
+    try {
       const journal = this.#journals.at(-1);
-      if (journal) journal.append(lines);
+      if (journal) journal.append(bytes);
       else this.#replaceJournal();
-    });
-  }
+    } catch (error) {
+      this.#break(error);
+      throw unwritable();
+    }
+  };
 
   #writeEnded(): void {
-    if (this.#unwrittenEnded === "") return;
+    if (this.#unwrittenEnded.size === 0) return;
     this.#ended ??= new LogFile(this.#folder.newFile("ended"));
-    this.#ended.append(this.#unwrittenEnded);
-    this.#unwrittenEnded = "";
+    this.#ended.append(this.#unwrittenEnded.bytes);
+    this.#unwrittenEnded.clear();
   }
 
   #journalIsDue(last: boolean): boolean {
@@ -191,16 +197,6 @@ export class Spool {
     this.sealed.push(file);
     this.#sealedBytes += file.size;
     file.close();
-  }
-
-  #attempt(work: () => void): boolean {
-    try {
-      work();
-      return true;
-    } catch (error) {
-      this.#break(error);
-      return false;
-    }
   }
 
   #break(error: unknown): void {
