@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 
 const outDir = resolve(import.meta.dirname, "dist");
@@ -34,14 +35,17 @@ const emitThreadEntries: Plugin = {
   },
 };
 
-/** PGlite reads these from beside its code. */
+/** The embedded database reads these from beside its code. */
 const copyPgliteFiles: Plugin = {
   name: "copy-pglite-files",
   async generateBundle() {
     const folder = resolve(import.meta.dirname, "../control/node_modules/@electric-sql/pglite/dist");
-    for (const fileName of ["pglite.wasm", "pglite.data", "initdb.wasm"]) {
+    for (const fileName of ["pglite.wasm", "pglite.data"]) {
       this.emitFile({ type: "asset", fileName, source: await readFile(resolve(folder, fileName)) });
     }
+    const maker = pathToFileURL(resolve(import.meta.dirname, "../control/src/platform/embedded/empty-cluster.ts"));
+    const { readEmptyCluster } = await import(maker.href);
+    this.emitFile({ type: "asset", fileName: "empty-cluster.tar.gz", source: await readEmptyCluster() });
   },
 };
 

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
+import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
 import { syncPath } from "@teamgate/files";
 import { DurableFS } from "./durable-fs.ts";
+import { readEmptyCluster } from "./empty-cluster.ts";
+import { LeanPGlite } from "./lean-pglite.ts";
 
 /** The major version of PGlite's Postgres, which cannot open another version's files. */
 const majorVersion = "19";
@@ -35,9 +37,15 @@ export async function openCluster(dir: string): Promise<PGlite> {
     complaint ??= /(?:FATAL|PANIC): +(.*)/.exec(line)?.[1];
     return false;
   };
-  return PGlite.create({ fs: new DurableFS(dir), startParams, onStderr }).catch((cause: Error) => {
+  return start({ fs: new DurableFS(dir), startParams, onStderr }).catch((cause: Error) => {
     throw damaged(dir, complaint ?? cause.message, cause);
   });
+}
+
+async function start(options: PGliteOptions): Promise<PGlite> {
+  const pglite = new LeanPGlite(options);
+  await pglite.waitReady;
+  return pglite;
 }
 
 async function checkVersion(dir: string): Promise<void> {
@@ -58,7 +66,8 @@ async function createCluster(dir: string): Promise<void> {
   const draft = `${dir}.new`;
   await rm(draft, { recursive: true, force: true });
   await mkdir(draft, { recursive: true, mode: 0o700 });
-  await (await PGlite.create({ fs: new DurableFS(draft) })).close();
+  const loadDataDir = new Blob([await readEmptyCluster()], { type: "application/gzip" });
+  await (await start({ fs: new DurableFS(draft), loadDataDir })).close();
   for (const entry of [...(await readdir(draft, { recursive: true })), "."]) await syncPath(join(draft, entry));
   await rename(draft, dir);
   await syncPath(dirname(dir));
