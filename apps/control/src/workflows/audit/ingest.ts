@@ -14,7 +14,7 @@ export interface IngestDeps {
 }
 
 /** Bounds how long ingestion holds up an org's admin writes, or on the embedded database all other work. */
-const recordsPerTransaction = { postgres: 1500, embedded: 100 };
+const recordsPerTransaction = { postgres: 1500, embedded: 500 };
 
 export interface Tally {
   stored: number;
