@@ -2,11 +2,9 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createDatabase, startUpstream, tempDir } from "@teamgate/testkit";
 import { runToEnd, startSystem, teamgate } from "@teamgate/testkit/system";
-import { pino } from "pino";
 import postgres from "postgres";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { connectDatabase } from "../../apps/control/src/platform/database/open.ts";
-import { offerBackups } from "../../apps/control/src/workflows/backup/live.ts";
 import { createShell } from "../cli/shell.ts";
 import { equipTeam, toolCall } from "./gateway.ts";
 
@@ -47,11 +45,7 @@ test("a running gateway's embedded database is backed up, and restored to anothe
   const { pool, close } = await connectDatabase(dataDir, undefined);
   onTestFinished(close);
   expect(await pool`select name from agents`).toEqual([{ name: "bot" }]);
-
-  // A backup that would hold the database for too long is given up, and the database goes on.
-  onTestFinished(await offerBackups({ pool, dataDir, maxPauseMs: 0, logger: pino({ enabled: false }) }));
-  expect(await shell.fails(`backup ${join(dir, "late.gz")} --data-dir ${dataDir}`)).toMatch(/Stop the gateway first/);
-  expect(await pool`select name from agents`).toHaveLength(1);
+  expect(await readdir(system.dataDir)).not.toContain("backup.tmp");
   expect((await readdir(dir)).sort()).toEqual(["live.gz", "second"]);
 });
 

@@ -22,7 +22,6 @@ import { addGauges } from "../platform/telemetry/observe.ts";
 import { edgeStateKey, openInstanceSecret } from "../platform/vault/instance-secrets.ts";
 import { Keyring } from "../platform/vault/keyring.ts";
 import { Vault } from "../platform/vault/vault.ts";
-import { offerBackups } from "../workflows/backup/live.ts";
 import { bootstrap, prepareOwnEdge } from "./bootstrap.ts";
 import { Cleanup } from "./cleanup.ts";
 import { takeOverFromOlder } from "./upgrade.ts";
@@ -118,10 +117,6 @@ async function start(options: ControlOptions, cleanup: Cleanup): Promise<Omit<Co
     publicUrl,
     refusesClientDocuments,
   });
-
-  // Edges must still renew their leases in time after waiting for a backup.
-  const backups = { pool: connection.pool, dataDir: files.dataDir, maxPauseMs: settings.leaseMs / 3, logger };
-  if (!databaseUrl) cleanup.add(await offerBackups(backups));
 
   const probes = createProbes(database);
   if (options.telemetry?.metrics) addGauges(options.telemetry.metrics, database, probes);

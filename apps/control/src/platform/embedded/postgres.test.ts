@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { tempDir } from "@teamgate/testkit";
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { withLiveCopy } from "./live-copy.ts";
 import { startEmbeddedPostgres } from "./postgres.ts";
 import { upkeepIntervalMs } from "./upkeep.ts";
 
@@ -164,6 +166,74 @@ test("upkeep removes a hot table's dead rows and spent WAL", async () => {
   const before = await pages();
   await sql`do $$ begin for i in 1..2000 loop update counter set n = n + 1; end loop; end $$`;
   expect(await pages()).toBe(before);
+});
+
+describe("a live copy", () => {
+  const copyDir = () => join(dir, "backup.tmp");
+
+  /** Runs `work` before each file that is copied. */
+  function beforeEachCopy(work) {
+    const { copyFile } = fs.promises;
+    const spy = vi.spyOn(fs.promises, "copyFile").mockImplementation(async (from, ...rest) => {
+      await work(from);
+      return copyFile(from, ...rest);
+    });
+    syncBuiltinESMExports();
+    onTestFinished(() => {
+      spy.mockRestore();
+      syncBuiltinESMExports();
+    });
+  }
+
+  test("is one snapshot, although pages are written, files come and go, and a checkpoint falls due", async () => {
+    await sql`create table debits as select 0 as n`;
+    await sql`create table credits as select 0 as n`;
+    const [{ files }] =
+      await sql`select array[pg_relation_filepath('debits'), pg_relation_filepath('credits')] as files`;
+    let transfers = 0;
+    beforeEachCopy(async (file) => {
+      if (!files.some((it) => file.endsWith(it))) return;
+      await sql`with debit as (update debits set n = n - 1) update credits set n = n + 1`;
+      await sql.unsafe(`create table late${++transfers} as select 1 as n`);
+      await sql`drop table if exists counter`;
+      // More than the buffers hold, so that the changed pages go to their files.
+      await sql`create table counter (filler text) with (fillfactor = 10)`;
+      await sql`insert into counter select repeat('x', 900) from generate_series(1, 20000)`;
+      for (const _ of [1, 2]) await sql`select pg_logical_emit_message(true, '', ''), pg_switch_wal()`;
+      vi.advanceTimersByTime(upkeepIntervalMs);
+      // Upkeep's queries take turns with these.
+      for (let turn = 0; turn < 30; turn++) await sql`select`;
+    });
+    const rows = await withLiveCopy(dir, async (copy) => {
+      await sql`update credits set n = 100`;
+      const opened = await startEmbeddedPostgres(copy);
+      return opened.sql`select d.n as debit, c.n as credit from debits d, credits c, late1, late2`.finally(
+        opened.close,
+      );
+    });
+    expect(rows).toEqual([{ debit: -2, credit: 2 }]);
+    expect(fs.existsSync(copyDir())).toBe(false);
+  });
+
+  test("is given up if the database takes a checkpoint after all, as it does when it restarts", async () => {
+    beforeEachCopy((file) => file.endsWith("postgresql.conf") && sql`checkpoint`);
+    await expect(withLiveCopy(dir, vi.fn())).rejects.toThrow("Run the backup again");
+    expect(fs.existsSync(copyDir())).toBe(false);
+  });
+
+  test("is refused without room, and while another is in use", async () => {
+    await withLiveCopy(dir, () => expect(withLiveCopy(dir, vi.fn())).rejects.toThrow("Another backup is running"));
+    const statfs = vi.spyOn(fs.promises, "statfs").mockResolvedValue({ bavail: 100, bsize: 1e6 });
+    syncBuiltinESMExports();
+    await expect(withLiveCopy(dir, vi.fn())).rejects.toThrow(/needs \d+ MB in .* and 100 MB are free/);
+    statfs.mockRestore();
+    syncBuiltinESMExports();
+  });
+
+  test("that a killed backup left is removed by upkeep", async () => {
+    fs.mkdirSync(join(copyDir(), "postgres"), { recursive: true });
+    await vi.waitUntil(() => vi.advanceTimersByTime(upkeepIntervalMs) && !fs.existsSync(copyDir()), patience);
+  });
 });
 
 test("the caller's pool settings and PG variables do not apply", async () => {

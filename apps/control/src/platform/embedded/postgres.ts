@@ -36,7 +36,7 @@ export async function startEmbeddedPostgres(
     channel_binding: "disable",
     require_auth: "none",
   });
-  const stopUpkeep = startUpkeep(sql);
+  const stopUpkeep = startUpkeep(sql, dataDir);
   let closed: Promise<void> | undefined;
   const close = async (): Promise<void> => {
     await Promise.all([stopUpkeep(), sql.end({ timeout: 5 })]);

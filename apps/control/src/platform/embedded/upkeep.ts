@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import { prepareForCopies, removeAbandonedCopy, unlessCopying } from "./live-copy.ts";
 
 export const upkeepIntervalMs = 30_000;
 
@@ -6,22 +7,27 @@ export const upkeepIntervalMs = 30_000;
  * Does the work of autovacuum and the checkpointer, which PGlite does not have: without it, dead rows and the WAL grow
  * for as long as the process runs. It queues for the connection like any query. Returns a function that stops it.
  */
-export function startUpkeep(sql: Sql): () => Promise<void> {
+export function startUpkeep(sql: Sql, dataDir: string): () => Promise<void> {
+  prepareForCopies(dataDir);
+  let stopped = false;
   let running: Promise<void> | undefined;
   const timer = setInterval(() => {
-    running ??= tidy(sql)
-      .catch((error: Error) => process.emitWarning(`Upkeep of the embedded database failed: ${error.message}`))
+    running ??= tidy(sql, dataDir)
+      .catch((error: Error) => {
+        if (!stopped) process.emitWarning(`Upkeep of the embedded database failed: ${error.message}`);
+      })
       .finally(() => {
         running = undefined;
       });
   }, upkeepIntervalMs).unref();
   return async () => {
+    stopped = true;
     clearInterval(timer);
     await running;
   };
 }
 
-async function tidy(sql: Sql): Promise<void> {
+async function tidy(sql: Sql, dataDir: string): Promise<void> {
   // Autovacuum's default thresholds, for changed rows and for the age of transaction ids.
   const tables = await sql<{ name: string }[]>`
     select c.oid::regclass::text as name
@@ -32,5 +38,6 @@ async function tidy(sql: Sql): Promise<void> {
 
   const [wal] = await sql<{ due: boolean }[]>`
     select pg_current_wal_lsn() - redo_lsn > pg_size_bytes('16MB') as due from pg_control_checkpoint()`;
-  if (wal?.due) await sql`checkpoint`;
+  if (wal?.due) await unlessCopying(dataDir, () => sql`checkpoint`);
+  await removeAbandonedCopy(dataDir);
 }

@@ -1,6 +1,6 @@
 import { chmod, mkdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { takeLock } from "@teamgate/files";
+import { isLocked, takeLock } from "@teamgate/files";
 
 const sticky = 0o1000;
 
@@ -40,6 +40,10 @@ export async function lockDataDir(dataDir: string): Promise<() => void> {
   if (unlock) return unlock;
   const advice = "Stop that process, or choose another directory with --data-dir.";
   throw new Error(`The data directory ${dataDir} is in use by another Teamgate process. ${advice}`);
+}
+
+export function isDataDirInUse(dataDir: string): boolean {
+  return isLocked(join(dataDir, "lock"));
 }
 
 async function makePrivate(dir: string): Promise<void> {

@@ -6,9 +6,10 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { syncPath } from "@teamgate/files";
 import { type HostOptions, requireEmbedded, withDatabase } from "../../platform/database/host.ts";
+import { withLiveCopy } from "../../platform/embedded/live-copy.ts";
+import { isDataDirInUse } from "../../platform/files/data-dir.ts";
 import { dump } from "./dump.ts";
 import { type Manifest, verifyBackup } from "./format.ts";
-import { askRunningGateway } from "./live.ts";
 
 export interface BackupOptions extends HostOptions {
   readonly file: string;
@@ -46,10 +47,10 @@ export async function backUp(options: BackupOptions): Promise<BackupSummary> {
 }
 
 async function snapshot(options: HostOptions, save: (bytes: Readable) => Promise<void>): Promise<void> {
-  if (!options.databaseUrl) {
-    requireEmbedded(options.dataDir);
-    const live = await askRunningGateway(options.dataDir);
-    if (live) return save(live);
-  }
-  await withDatabase(options, (pool) => dump(pool, save), "read");
+  const dumpFrom = (source: HostOptions): Promise<void> => withDatabase(source, (pool) => dump(pool, save), "read");
+  if (options.databaseUrl) return dumpFrom(options);
+  requireEmbedded(options.dataDir);
+  // The embedded database has one connection, which a running gateway cannot spare for as long as a snapshot takes.
+  if (isDataDirInUse(options.dataDir)) return withLiveCopy(options.dataDir, (dataDir) => dumpFrom({ dataDir }));
+  return dumpFrom(options);
 }

@@ -20,11 +20,7 @@ interface Slice {
 }
 
 /** Hands `save` the bytes of one snapshot. It takes no lock that a running control plane would wait for. */
-export function dump(
-  pool: postgres.Sql,
-  save: (bytes: Readable) => Promise<void>,
-  signal?: AbortSignal,
-): Promise<void> {
+export function dump(pool: postgres.Sql, save: (bytes: Readable) => Promise<void>): Promise<void> {
   return pool.begin("isolation level repeatable read read only", async (sql) => {
     await prepareForCopy(sql);
     const tables = await listTables(sql);
@@ -37,12 +33,11 @@ export function dump(
     for (const table of tables) {
       const orgColumn = orgColumns.get(table.name);
       for (const orgId of orgColumn ? orgIds : [""]) {
-        signal?.throwIfAborted();
         const slice = await measure(sql, table, orgColumn, orgId);
         if (slice.rows > 0) slices.push(slice);
       }
     }
-    const rows = readRows(sql, slices, signal);
+    const rows = readRows(sql, slices);
     // If saving fails, a query that is on its way must still end within this transaction.
     await save(encodeBackup(await describe(sql, tables, slices), rows)).finally(() => rows.return(undefined));
   });
@@ -94,13 +89,12 @@ async function describe(sql: Sql, tables: Table[], slices: Slice[]): Promise<Man
   };
 }
 
-async function* readRows(sql: Sql, slices: Slice[], signal?: AbortSignal): AsyncGenerator<string[]> {
+async function* readRows(sql: Sql, slices: Slice[]): AsyncGenerator<string[]> {
   for (const { table, orgId, query, rows, longest } of slices) {
     await enterOrg(sql, orgId);
     await sql.unsafe(`declare slice no scroll cursor for ${query}`);
     const count = Math.min(maxBatchRows, Math.ceil(batchBytes / longest));
     for (let left = rows; left > 0; left -= count) {
-      signal?.throwIfAborted();
       const batch = await sql.unsafe<{ line: string }[]>(`fetch ${count} from slice`);
       if (batch.length !== Math.min(left, count)) throw new Error(`The table ${table} changed within one snapshot.`);
       yield batch.map(({ line }) => line);
