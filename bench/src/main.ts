@@ -3,13 +3,16 @@ import { parseArgs } from "node:util";
 import { type Goal, printGoals, type Suite } from "./harness/report.ts";
 import type { Pace } from "./harness/rounds.ts";
 import { audit } from "./suites/audit.ts";
+import { busyUp } from "./suites/busy-up.ts";
 import { calls } from "./suites/calls.ts";
 import { detection } from "./suites/detectors.ts";
+import { liveBackup } from "./suites/live-backup.ts";
 import { memory } from "./suites/memory.ts";
 import { orgFile } from "./suites/org-file.ts";
 import { previews } from "./suites/previews.ts";
 import { results } from "./suites/results.ts";
 import { scale } from "./suites/scale.ts";
+import { starts } from "./suites/starts.ts";
 
 const suites: Readonly<Record<string, Suite>> = {
   calls,
@@ -19,6 +22,9 @@ const suites: Readonly<Record<string, Suite>> = {
   audit,
   "org-file": orgFile,
   previews,
+  starts,
+  "busy-up": busyUp,
+  "live-backup": liveBackup,
   detectors: detection,
 };
 

@@ -5,15 +5,16 @@ import type { BenchEdge, Gateway } from "./gateway.ts";
 import { upstreamSecret } from "./peers.ts";
 
 export interface Team {
+  readonly unitId: string;
   /** A new agent at the team's URL, whose calls go to the named server. */
-  caller(edge: BenchEdge, era: Era, server: string, token?: "key" | "jwt"): Promise<Caller>;
+  caller(edge: Pick<BenchEdge, "url">, era: Era, server: string, token?: "key" | "jwt"): Promise<Caller>;
   /** The same with many sessions. */
-  callers(edge: BenchEdge, era: Era, server: string, sessions: number): Promise<Caller[]>;
+  callers(edge: Pick<BenchEdge, "url">, era: Era, server: string, sessions: number): Promise<Caller[]>;
 }
 
 /** A team below a department, with a secret of its own for each server, and rules at both levels and the org's. */
 export async function createTeam(
-  { admin, controlUrl }: Gateway,
+  { admin, controlUrl }: Pick<Gateway, "admin" | "controlUrl">,
   teamName: string,
   servers: Readonly<Record<string, string>>,
 ): Promise<Team> {
@@ -45,7 +46,12 @@ export async function createTeam(
 
   let agents = 0;
   /** Returns the way to open a session. */
-  async function newAgent(edge: BenchEdge, era: Era, server: string, kind = "key"): Promise<() => Promise<Caller>> {
+  async function newAgent(
+    edge: Pick<BenchEdge, "url">,
+    era: Era,
+    server: string,
+    kind = "key",
+  ): Promise<() => Promise<Caller>> {
     const { agent, apiKey } = await admin.agents.registerAgent({ name: `${teamName}-${++agents}`, unitIds: [unitId] });
     const url = edge.url + routePath(RouteKind.TEAM, unitId);
     const token = kind === "key" ? apiKey : await accessToken(agent?.id, url);
@@ -53,6 +59,7 @@ export async function createTeam(
   }
 
   return {
+    unitId,
     caller: async (edge, era, server, token) => (await newAgent(edge, era, server, token))(),
     async callers(edge, era, server, sessions) {
       const open = await newAgent(edge, era, server);
