@@ -664,6 +664,9 @@ importers:
       '@teamgate/audit':
         specifier: workspace:*
         version: link:../packages/audit
+      '@teamgate/detect':
+        specifier: workspace:*
+        version: link:../packages/detect
       '@teamgate/secret':
         specifier: workspace:*
         version: link:../packages/secret
@@ -718,6 +721,16 @@ importers:
       '@teamgate/files':
         specifier: workspace:*
         version: link:../files
+
+  packages/detect:
+    dependencies:
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
+    devDependencies:
+      '@teamgate/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/egress:
     dependencies:
@@ -2862,6 +2875,10 @@ packages:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
 
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
+
   react-aria-components@1.23.0:
     resolution: {integrity: sha512-l/GI0pZalvQd2c6CwiTHU0JeTg+3LWAOUmj76cU+AsuX0su1ACts9N8JDhMNoK9Jigo5ShK2pradxNwoTnTWVg==}
     peerDependencies:
@@ -4995,6 +5012,8 @@ snapshots:
       http-errors: 2.0.1
       iconv-lite: 0.7.4
       unpipe: 1.0.0
+
+  re2js@2.12.0: {}
 
   react-aria-components@1.23.0(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1):
     dependencies:
