@@ -23,6 +23,9 @@ export interface Proposal {
 
 type Kind = "unit" | "server" | "agent";
 
+/** A statement cannot be interrupted on the embedded database, so none should take long. */
+const batchSize = 250;
+
 /** One pass of a file over an org. Every change goes through `perform`, and so through its own RPC's checks. */
 export class Draft {
   readonly deps: OrgFileDeps;
@@ -143,6 +146,40 @@ export class Draft {
       return step(this.tx, request);
     };
     return this.about(at, work, lead);
+  }
+
+  /** Like `perform`, for a write that takes many requests at once. It must record nothing if it throws. */
+  async performAll<Input extends DescMessage, Out>(
+    input: Input,
+    entries: readonly { readonly at: Path; readonly fields: MessageInitShape<Input> }[],
+    write: (tx: WriteTransaction, requests: MessageShape<Input>[]) => Promise<Out[]>,
+  ): Promise<Out[]> {
+    const { sql } = this.tx;
+    const results: Out[] = [];
+    for (let start = 0; start < entries.length; start += batchSize) {
+      const batch = entries
+        .slice(start, start + batchSize)
+        .map(({ at, fields }) => ({ at, request: create(input, fields) }));
+      for (const { at, request } of batch) {
+        await this.limits.countWrite();
+        await this.about(at, () => validateRequest(input, request));
+      }
+      await sql`savepoint batch`;
+      try {
+        results.push(
+          ...(await write(
+            this.tx,
+            batch.map(({ request }) => request),
+          )),
+        );
+      } catch {
+        // One at a time, the refusal names its place in the file.
+        await sql`rollback to savepoint batch`;
+        for (const { at, request } of batch) results.push(...(await this.about(at, () => write(this.tx, [request]))));
+      }
+      await sql`release savepoint batch`;
+    }
+    return results;
   }
 }
 

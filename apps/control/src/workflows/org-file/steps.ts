@@ -1,6 +1,6 @@
 // The RPCs of which a file's changes are made.
 import { services } from "@teamgate/api";
-import { agentWrites, registerWithoutKey } from "../../writes/agents/agents.ts";
+import { agentWrites } from "../../writes/agents/agents.ts";
 import { compactModeWrites } from "../../writes/agents/compact-mode.ts";
 import { budgetWrites } from "../../writes/budgets/budgets.ts";
 import { credentialWrites } from "../../writes/credentials/credentials.ts";
@@ -20,10 +20,13 @@ function stepsOf<Methods, Rpcs extends object>({ method }: { method: Methods }, 
   return Object.fromEntries(pairs);
 }
 
+// A file registers agents without keys, and many at once.
+const { registerAgent: _withKey, ...keyless } = agentWrites;
+
 export const steps = {
   ...stepsOf(services.orgs, { ...orgWrites, ...unitWrites }),
   ...stepsOf(services.servers, { ...serverWrites, ...bindingWrites, ...credentialWrites }),
-  ...stepsOf(services.agents, { ...agentWrites, registerAgent: registerWithoutKey }),
+  ...stepsOf(services.agents, keyless),
   ...stepsOf(services.policies, ruleWrites),
   ...stepsOf(services.budgets, budgetWrites),
   ...stepsOf(services.compactMode, compactModeWrites),

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AllowlistEntry } from "@teamgate/access";
+import { RegisterAgentRequestSchema } from "@teamgate/api";
 import type { AgentSpec, Path } from "@teamgate/org-file";
 import type { Names } from "../../kernel/kinds.ts";
 import { personalMark } from "../../store/agents/agents.ts";
 import { allowlistSpec } from "../../store/agents/spec.ts";
-import { type Draft, idOfNew } from "./draft.ts";
+import { registerWithoutKeys } from "../../writes/agents/agents.ts";
+import type { Draft } from "./draft.ts";
 import { problem } from "./problems.ts";
 import { renameAll } from "./renames.ts";
 import { steps } from "./steps.ts";
@@ -19,7 +21,7 @@ export async function syncAgents(draft: Draft): Promise<void> {
   await renameAll("agents", agents, ids, (at, agentId, name) =>
     draft.perform(at, steps.updateAgent, { agentId, name }),
   );
-  for (const [name, spec] of Object.entries(agents)) {
+  const listed = Object.entries(agents).map(([name, spec]) => {
     const at = ["agents", name];
     const personal = name.startsWith(personalMark);
     if (personal && spec.units)
@@ -31,10 +33,16 @@ export async function syncAgents(draft: Draft): Promise<void> {
     const unitIds = spec.units && draft.idsOf("unit", spec.units, [...at, "units"]);
     const entries = entriesOf(draft, spec, at);
     const allowlist = entries ? { entries: entries.map((it) => ({ ...it, tool: it.tool ?? undefined })) } : undefined;
+    return { at, spec, before, entries, fields: { name, unitIds, allowlist } };
+  });
 
-    const agentId =
-      before?.id ?? idOfNew((await draft.perform(at, steps.registerAgent, { name, unitIds, allowlist })).agent);
-    ids.set(name, agentId);
+  const added = listed.filter(({ before }) => !before);
+  for (const { id, name } of await draft.performAll(RegisterAgentRequestSchema, added, registerWithoutKeys)) {
+    ids.set(name, id);
+  }
+  for (const { at, spec, before, entries, fields } of listed) {
+    const { name, unitIds, allowlist } = fields;
+    const agentId = before?.id ?? draft.idOf("agent", name, at);
     if (before && unitIds && !isDeepStrictEqual(unitIds, before.unitIds)) {
       await draft.perform([...at, "units"], steps.setAgentUnits, { agentId, unitIds });
     }

@@ -1,10 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { type Agent, type AgentService, type Allowlist, type RegisterAgentRequest, refusal } from "@teamgate/api";
-import { type RpcOf, type SomeRpcs, write } from "../../kernel/declare.ts";
+import { type SomeRpcs, write } from "../../kernel/declare.ts";
 import type { Transaction, WriteTransaction } from "../../kernel/transaction.ts";
-import type { Columns } from "../../platform/database/columns.ts";
-import { only } from "../../platform/database/database.ts";
+import { insertMany, only } from "../../platform/database/database.ts";
 import {
   type AgentRow,
+  agentMessage,
   allowlistLock,
   getAgent,
   managedActiveAgent,
@@ -14,6 +15,7 @@ import {
   recordAgent,
   requireActive,
   requireService,
+  selectAgents,
   setAgentUnits,
 } from "../../store/agents/agents.ts";
 import { issueKey } from "../../store/agents/keys.ts";
@@ -22,33 +24,50 @@ import { demandUnlocked, mayLoosen } from "../../store/roles/locks.ts";
 import { managersOf } from "../../store/roles/roles.ts";
 import { checkAgentStaysSuspended } from "../../store/suspensions/lifting.ts";
 import { getUnit, getUnits } from "../../store/units/units.ts";
-import { setAllowlist } from "./allowlist.ts";
-import { checkNewUnits, checkRename, claimName, reserveName } from "./escapes.ts";
+import { setAllowlists } from "./allowlist.ts";
+import { checkNewUnits, checkRename, claimNames, reserveName } from "./escapes.ts";
 
-async function allowRegistration(tx: Transaction, { unitIds }: RegisterAgentRequest): Promise<void> {
-  managersOf(tx, ...(await getUnits(tx.sql, unitIds)));
+async function allowRegistration(tx: Transaction, requests: readonly RegisterAgentRequest[]): Promise<void> {
+  managersOf(tx, ...(await getUnits(tx.sql, [...new Set(requests.flatMap(({ unitIds }) => unitIds))])));
 }
 
-async function insertAgent(
-  tx: WriteTransaction,
-  { name, unitIds, allowlist }: RegisterAgentRequest,
-): Promise<{ agent: Agent }> {
+/** Takes the same few statements for any number of agents, and records nothing if it throws. */
+async function insertAgents(tx: WriteTransaction, requests: readonly RegisterAgentRequest[]): Promise<Agent[]> {
   const { sql } = tx;
-  await claimName(tx, name);
-  const { id } = only(
-    await sql<Columns<"agents", "id">[]>`insert into agents (name) values (${checkName(name)}) returning id`,
+  const agents = requests.map(({ name, unitIds, allowlist }) => ({ id: randomUUID(), name, unitIds, allowlist }));
+  const ids = agents.map(({ id }) => id);
+  const names = agents.map(({ name }) => checkName(name));
+  const places = agents.flatMap(({ id, unitIds }) => unitIds.map((unitId, index) => ({ id, unitId, index })));
+  await claimNames(tx, names);
+  await insertMany(sql, sql`insert into agents (id, name) select * from unnest(${ids}::uuid[], ${names}::text[])`);
+  await insertMany(
+    sql,
+    sql`
+      insert into agent_units (agent_id, unit_id, position)
+      select * from unnest(
+        ${places.map(({ id }) => id)}::uuid[], ${places.map(({ unitId }) => unitId)}::uuid[],
+        ${places.map(({ index }) => index + 1)}::int[]
+      )`,
   );
-  await setAgentUnits(sql, id, unitIds);
-  if (allowlist) await setAllowlist(sql, await getAgent(sql, id), allowlist);
-  return recordAgent(tx, id, undefined);
+  await setAllowlists(
+    sql,
+    agents.flatMap(({ allowlist, ...agent }) => (allowlist ? { agent: { ...agent, allowlist: null }, allowlist } : [])),
+  );
+  const rows = await sql<AgentRow[]>`
+    ${selectAgents(sql)} join unnest(${ids}::uuid[]) with ordinality asked (id, place) using (id) order by place`;
+  const made = rows.map(agentMessage);
+  for (const agent of made) tx.record(undefined, agent);
+  return made;
 }
 
-/** For an org file, where nobody would receive the first key. */
-export const registerWithoutKey: RpcOf<typeof AgentService.method.registerAgent> = write({
-  changesAccess: false,
-  allow: allowRegistration,
-  run: insertAgent,
-});
+/** For an org file, where nobody would receive the first keys. */
+export async function registerWithoutKeys(
+  tx: WriteTransaction,
+  requests: readonly RegisterAgentRequest[],
+): Promise<Agent[]> {
+  await allowRegistration(tx, requests);
+  return insertAgents(tx, requests);
+}
 
 export const agentWrites: SomeRpcs<
   typeof AgentService,
@@ -56,9 +75,9 @@ export const agentWrites: SomeRpcs<
 > = {
   registerAgent: write({
     changesAccess: false,
-    allow: allowRegistration,
+    allow: (tx, request) => allowRegistration(tx, [request]),
     async run(tx, request) {
-      const { agent } = await insertAgent(tx, request);
+      const agent = only(await insertAgents(tx, [request]));
       return { agent, ...(await issueKey(tx, { agentId: agent.id, name: "first key", expiresAt: null })) };
     },
   }),
@@ -72,7 +91,7 @@ export const agentWrites: SomeRpcs<
       return agent;
     },
     async run(tx, { name }, agent) {
-      await claimName(tx, name);
+      await claimNames(tx, [name]);
       await tx.sql`update agents set name = ${checkName(name)} where id = ${agent.id}`;
       return recordAgent(tx, agent.id, agent);
     },
@@ -122,7 +141,7 @@ export const agentWrites: SomeRpcs<
     async run(tx, { allowlist }, agent) {
       const selfImposed = agent.id === tx.caller.agentId && mayLoosen(tx, allowlistLock(agent));
       await tx.sql`update agents set allowlist_self_imposed = ${selfImposed} where id = ${agent.id}`;
-      await setAllowlist(tx.sql, agent, allowlist);
+      await setAllowlists(tx.sql, [{ agent, allowlist }]);
       return recordAgent(tx, agent.id, agent);
     },
   }),

@@ -1,30 +1,40 @@
-import { actingUnit, type Model, type Server, wasGranted } from "@teamgate/access";
+import { type Agent, actingUnit, type Model, type Server, wasGranted } from "@teamgate/access";
 import { type Allowlist, refusal } from "@teamgate/api";
 import { loadModel } from "../../model/load-model.ts";
-import type { Sql } from "../../platform/database/database.ts";
-import type { AgentRow } from "../../store/agents/agents.ts";
+import { insertMany, type Sql } from "../../platform/database/database.ts";
 import { getServers } from "../../store/servers/servers.ts";
 
 /**
  * Whether the agent would regain the server if it were approved again. An edit of the allowlist may keep such a server.
  */
-function isKept(model: Model, server: Server, agent: AgentRow): boolean {
+function isKept(model: Model, server: Server, agent: Agent): boolean {
   return (
     agent.allowlist?.some(({ serverId }) => serverId === server.id) ??
     agent.unitIds.some((unitId) => wasGranted(model, server, unitId))
   );
 }
 
-/** Replaces an agent's allowlist. Adding a server that none of the agent's units has is refused. */
-export async function setAllowlist(sql: Sql, agent: AgentRow, allowlist: Allowlist | undefined): Promise<void> {
-  const distinct = new Map(allowlist?.entries.map((entry) => [`${entry.serverId}/${entry.tool ?? ""}`, entry]));
-  const entries = [...distinct.values()];
+interface Replacement {
+  readonly agent: Agent;
+  readonly allowlist: Allowlist | undefined;
+}
+
+/** Replaces agents' allowlists. Adding a server that none of an agent's units has is refused. */
+export async function setAllowlists(sql: Sql, replacements: readonly Replacement[]): Promise<void> {
+  if (replacements.length === 0) return;
+  const entries = replacements.flatMap(({ agent, allowlist }) => {
+    const distinct = new Map(allowlist?.entries.map((entry) => [`${entry.serverId}/${entry.tool ?? ""}`, entry]));
+    return [...distinct.values()].map(({ serverId, tool = null }, index) => ({ agent, serverId, tool, index }));
+  });
   const serverIds = [...new Set(entries.map(({ serverId }) => serverId))];
   if (serverIds.length > 0) {
     await getServers(sql, serverIds);
-    const model = await loadModel(sql, { unitIds: agent.unitIds, serverIds });
-    const outside = model.facts.servers.find(
-      (server) => actingUnit(model, server, agent) === undefined && !isKept(model, server, agent),
+    const model = await loadModel(sql, { unitIds: replacements.flatMap(({ agent }) => agent.unitIds), serverIds });
+    const byServer = Map.groupBy(entries, ({ serverId }) => serverId.toLowerCase());
+    const outside = model.facts.servers.find((server) =>
+      new Set(byServer.get(server.id)?.map(({ agent }) => agent))
+        .values()
+        .some((agent) => actingUnit(model, server, agent) === undefined && !isKept(model, server, agent)),
     );
     if (outside) {
       throw refusal(
@@ -33,11 +43,17 @@ export async function setAllowlist(sql: Sql, agent: AgentRow, allowlist: Allowli
       );
     }
   }
-  await sql`update agents set has_allowlist = ${allowlist !== undefined} where id = ${agent.id}`;
-  await sql`delete from allowlist_entries where agent_id = ${agent.id}`;
-  await sql`
-    insert into allowlist_entries (agent_id, server_id, tool, position)
-    select ${agent.id}, * from unnest(
-      ${entries.map(({ serverId }) => serverId)}::uuid[], ${entries.map(({ tool }) => tool ?? null)}::text[]
-    ) with ordinality`;
+  const ids = replacements.map(({ agent }) => agent.id);
+  const listedIds = replacements.flatMap(({ agent, allowlist }) => (allowlist ? agent.id : []));
+  await sql`update agents set has_allowlist = (id = any(${listedIds}::uuid[])) where id = any(${ids}::uuid[])`;
+  await sql`delete from allowlist_entries where agent_id = any(${ids}::uuid[])`;
+  await insertMany(
+    sql,
+    sql`
+      insert into allowlist_entries (agent_id, server_id, tool, position)
+      select * from unnest(
+        ${entries.map(({ agent }) => agent.id)}::uuid[], ${entries.map(({ serverId }) => serverId)}::uuid[],
+        ${entries.map(({ tool }) => tool)}::text[], ${entries.map(({ index }) => index + 1)}::int[]
+      )`,
+  );
 }

@@ -69,14 +69,14 @@ export async function reserveName(tx: Transaction, agent: AgentRow): Promise<voi
   await tx.sql`update agents set name_authority = ${ids}::uuid[] where id = ${agent.id}`;
 }
 
-/** Takes over a name that an offboarded agent reserved, and throws unless the caller has the authority for that. */
-export async function claimName(tx: Transaction, name: string): Promise<void> {
+/** Takes over the names that offboarded agents reserved, and throws unless the caller has the authority for that. */
+export async function claimNames(tx: Transaction, names: string[]): Promise<void> {
   const { sql } = tx;
-  const reserved = await sql<{ authority: Authority }[]>`
+  const reserved = await sql<{ name: string; authority: Authority }[]>`
     update agents a set name_authority = null from agents former
-    where former.id = a.id and a.name = ${name} and a.name_authority is not null
-    returning ${selectAuthority(sql, sql`former.name_authority`)} as authority`;
-  for (const { authority } of reserved) {
+    where former.id = a.id and a.name = any(${names}::text[]) and a.name_authority is not null
+    returning a.name, ${selectAuthority(sql, sql`former.name_authority`)} as authority`;
+  for (const { name, authority } of reserved) {
     demandAuthority(
       tx,
       authority,
