@@ -46,6 +46,7 @@ test.each([
   "postgres://user:password@localhost and https://$USER:$TOKEN@host, http://localhost:3000/@scope",
   "npm_config_registry secret_manager_client_options_for_the_default_project_id napi_create_threadsafe_function",
   "0.4111111111111111 4111111111111112 x4111111111111111 id-41111111-1111-1111-1111-111111111111 1700000000000000",
+  "4E01 4E03 4111 1111 1111 1111 5B50 5B51",
   "2024-01-15 10:30:00 +0200, 192.168.100.1234, 000-12-3456, 123456789, left-pad@1.3.0, icon@2x.png",
   "👨‍👩‍👧 ❤️‍🔥 🏴󠁧󠁢󠁳󠁣󠁴󠁿 می‌خواهم",
 ])("nothing is found in %j", (text) => {

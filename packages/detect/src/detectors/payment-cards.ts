@@ -8,6 +8,8 @@ const candidate = new RegExp(
   String.raw`${notAfter("A-Za-z0-9")}(?<!(?<![A-Za-z])\.|[\da-f]{4}-)(?:\d{14,19}|${grouped})(?![A-Za-z0-9]|\.\d|-[\da-f]{4})`,
   "y",
 );
+/** Tables of code points have rows of such groups, of which some have a letter. */
+const hexGroup = /(?:^|\s)(?=\d{0,3}[A-F])(?=[A-F]{0,3}\d)[\dA-F]{4}(?=\s[\dA-F]{4}(?:\s|$))/;
 const lastGroup = /(?:[ .-]|\xc2\xa0)\d{3}(?!\d)/y;
 
 /** The first digits and the lengths that each network issues. */
@@ -50,6 +52,8 @@ export const paymentCards: Detector = {
         if (!startsNumber(bytes, start)) continue;
         candidate.lastIndex = start;
         if (!candidate.test(reading.text)) continue;
+        if (!isDigit(bytes[start + 4]) && hexGroup.test(reading.text.slice(Math.max(0, start - 40), start + 60)))
+          continue;
         // Three more digits end a card of 19, or are the security code after one of 16.
         lastGroup.lastIndex = candidate.lastIndex;
         for (const end of lastGroup.test(reading.text)

@@ -17,7 +17,7 @@ const ends = "(?![A-Za-z0-9])";
 
 // Short prefixes also start ordinary names, which a random secret does not look like: it has no long stretch without
 // a capital or digit at its start, and mixes its characters.
-const random = String.raw`(?=[\w-]{0,23}[A-Z0-9])(?![A-Z]?[a-z]{3,}(?:[A-Z_-][a-z]{2,}){3})`;
+const random = String.raw`(?=[\w-]{0,23}[A-Z0-9])(?![A-Z]?[a-z]{3,}(?:[A-Z_-][a-z]{2,}){4})`;
 
 /** `NAME = "value"`, in code, settings or JSON. */
 const assigned = (value: string): string => String.raw`[\s\0"'\\]{0,8}(?:[:=]>?|\s)[\s\0"'\\]{0,8}(?<value>${value})`;
@@ -103,7 +103,7 @@ export const providerFormats: readonly SecretFormat[] = [
   ),
   format("Google API key", "AIza", `${base64url}{35}${ends}`),
   format("Google OAuth secret", "GOCSPX-", `${base64url}{28,}`),
-  format("Google OAuth token", "ya29.", String.raw`[\w.-]{50,}`),
+  format("Google OAuth token", "ya29.", String.raw`[\w.-]{50,}(?<!\.)`),
   format("Grafana token", "glsa_", `${base62}{32}_${hex}{8}`),
   format("Grafana token", "glc_eyJ", `${base64}{32,}={0,2}`),
   format("Groq key", "gsk_", `${random}${base62}{48,}`),
@@ -117,7 +117,7 @@ export const providerFormats: readonly SecretFormat[] = [
   format("LangSmith key", "lsv2_pt_ lsv2_sk_", `${hex}{32}_${hex}{10}`),
   format("Linear key", "lin_api_ lin_oauth_", `${base62}{40,}`),
   format("Mailchimp key", "-us", String.raw`\d{1,2}${ends}`, { lead: `${hex}{32}` }),
-  format("Mapbox token", "sk.eyJ", String.raw`[\w.-]{60,}`),
+  format("Mapbox token", "sk.eyJ", String.raw`[\w.-]{60,}(?<!\.)`),
   format("Neon key", "napi_", `(?=[a-z]{0,31}\\d)[a-z0-9]{64}${ends}`),
   format("Netlify token", "nfp_ nfc_ nfo_ nfu_ nfb_", `${random}${base62}{36}${ends}`),
   format("New Relic key", "NRAK-", "[A-Z0-9]{27,}"),
@@ -173,7 +173,7 @@ export const providerFormats: readonly SecretFormat[] = [
 ];
 
 /** A value that documentation puts where a password goes. */
-const placeholder = String.raw`(?:(?:my|your|the|db|proxy)?[_-]?(?:p(?:ass|w)?(?:w(?:or)?d)?|secret|token|key)\d?|bar|b|test|x+|\*+|\.+|[$%<{[(][^@]{0,64}|\[redacted[^@]{0,80})@`;
+const placeholder = String.raw`(?:(?:my|your|the|db|proxy)?[_-]?(?:p(?:ass|w)?(?:w(?:or)?d)?|secret|token|key)\d?|test|x+|\*+|\.+|[$%<{[(][^@]{0,64}|\[redacted[^@]{0,80})@`;
 
 export const generalFormats: readonly SecretFormat[] = [
   format("Teamgate token", "tgm_ tga_ tge_ tgb_ tgc_ tgs_", `${base64url}{43}`),
@@ -192,7 +192,7 @@ export const generalFormats: readonly SecretFormat[] = [
   format(
     "password in a URL",
     "://",
-    String.raw`(?<=[a-z0-9]://)[\w.%+~-]{0,128}:(?!${placeholder})(?<value>[^\s\0"'\x60/?#\\@<>]{1,256}(?:@[^\s\0"'\x60/?#\\@<>,;]{1,64}){0,2})@[\w[]`,
+    String.raw`(?<=[a-z0-9]://)[\w.%+~-]{0,128}:(?!${placeholder})(?<value>[^\s\0"'\x60/?#\\@<>]{4,256}(?:@[^\s\0"'\x60/?#\\@<>,;]{1,64}){0,2})@[\w[]`,
     { anyCase: true, lead: "" },
   ),
 ];
