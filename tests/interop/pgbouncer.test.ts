@@ -105,6 +105,29 @@ test("a direct connection keeps its prepared statements, and sets its timeout on
   expect(await pool`show idle_in_transaction_session_timeout`.values()).toEqual([["30s"]]);
 });
 
+test("a long statement gives way to another control plane's revocation", async () => {
+  const { url } = await poolerFor((await startOwnedDatabase()).url);
+  const [one, two] = [await connect(url), await connect(url)];
+  await migrate(one.pool);
+  const id = crypto.randomUUID();
+  await one.pool.begin(async (sql) => {
+    await sql`select set_config('app.org_id', ${id}, true)`;
+    await sql`insert into orgs (id, name) values (${id}, 'org')`;
+  });
+  const order = [];
+  const begun = Promise.withResolvers();
+  const work = async (sql) => {
+    order.push("long");
+    begun.resolve();
+    if (order.length === 1) await sql`select pg_sleep(3600)`;
+  };
+  const long = new Database(one.pool).write(id, work, new AbortController().signal);
+  await begun.promise;
+  await new Database(two.pool).inLane("revocation").write(id, async () => order.push("revocation"));
+  await long;
+  expect(order).toEqual(["long", "revocation", "long"]);
+});
+
 test("the URL can ask for prepared statements through a pooler", async () => {
   const { url } = await poolerFor((await startOwnedDatabase()).url);
   const { pool } = await connect(`${url}?prepare=true`);

@@ -65,7 +65,7 @@ export const errorReasons = {
   lease_released: [Code.FailedPrecondition, "That edge id gave up its lease, or belongs to another token."],
   edge_outdated: [Code.FailedPrecondition, "The edge is too old to enforce all that it may be sent."],
   encryption_required: [Code.FailedPrecondition, "An edge on another host called without TLS."],
-  unavailable: [Code.Unavailable, "The database is away, read-only or full, or the control plane is stopping."],
+  unavailable: [Code.Unavailable, "The database is away, busy, read-only or full, or the control plane is stopping."],
   internal: [Code.Internal, "A fault in the control plane. Its log has the details."],
 } as const satisfies Record<string, readonly [Code, string]>;
 

@@ -59,7 +59,7 @@ export function signingKeyRpcs(
           }),
         );
         await deps.signer.publicKeys(true);
-        if (immediately) await changeEveryOrg(deps);
+        if (immediately) await changeEveryOrg({ ...deps, database: deps.database.inLane("revocation") });
         return { signingKey };
       },
     }),

@@ -36,6 +36,11 @@ interface Line extends Need {
 /** After this many revocations in a row, one other transaction gets a turn, so that a flood of them stops nothing. */
 export const mostPassing = 16;
 const mostWaitingWrites = 1000;
+/**
+ * Renewing a lease takes several transactions. If one has waited this long for the only connection, other work pauses
+ * for as long, or long work could get in before each of the rest.
+ */
+const lateLeaseMs = 200;
 
 const keyOf = ({ lane, orgId, locks }: Need): string => `${lane} ${orgId} ${locks}`;
 const isOrdinary = ({ lane }: Need): boolean => lane === "view" || lane === "other";
@@ -57,6 +62,7 @@ export class Lanes {
   readonly #running = new Set<Turn>();
   readonly #lines = new Map<string, Line>();
   #hurriedAt = -Infinity;
+  #pause: NodeJS.Timeout | undefined;
 
   constructor(size: number) {
     this.#size = size;
@@ -87,12 +93,15 @@ export class Lanes {
       line.waiters.add(waiter);
       this.#admit();
       if (!line.waiters.has(waiter)) return;
-      timer = setTimeout(() => {
-        line.waiters.delete(waiter);
-        if (line.waiters.size === 0) this.#lines.delete(key);
-        reject(waitedTooLong(need));
-        this.#admit();
-      }, deadline - waiter.since);
+      timer = setTimeout(
+        () => {
+          line.waiters.delete(waiter);
+          if (line.waiters.size === 0) this.#lines.delete(key);
+          reject(waitedTooLong(need));
+          this.#admit();
+        },
+        Math.max(0, deadline - waiter.since),
+      );
     });
   }
 
@@ -149,6 +158,12 @@ export class Lanes {
         if (competes && isOrdinary(other)) other.passed++;
       }
     }
+    if (this.#size === 1 && lane === "lease" && performance.now() - waiter.since >= lateLeaseMs) {
+      this.#pause ??= setTimeout(() => {
+        this.#pause = undefined;
+        this.#admit();
+      }, lateLeaseMs);
+    }
     this.#running.add(turn);
     waiter.start(turn);
   }
@@ -162,6 +177,7 @@ export class Lanes {
     if (!under(size - 1, ({ lane }) => lane !== "lease")) return false;
     if (revokes(line)) return under(size / 5, revokes) && under(1, (it) => revokes(it) && ofOrg(it));
     if (line.lane === "revocation") return true;
+    if (this.#pause && line.lane === "other") return false;
     if (!under(size - 2, isOrdinary)) return false;
     if (!line.locks) return line.orgId === null || under(size / 2, (it) => !it.locks && ofOrg(it));
     if (line.passed < mostPassing && this.isRevoking(line.orgId)) return false;

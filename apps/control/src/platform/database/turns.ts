@@ -126,7 +126,10 @@ export class Turns {
       return job.work(sql);
     };
     try {
-      return await Promise.race([interrupted.promise, body()]);
+      const result = await Promise.race([interrupted.promise, body()]);
+      // What has given way runs again, so it must not commit.
+      interruption.signal.throwIfAborted();
+      return result;
     } finally {
       over = true;
       clearInterval(timer);
