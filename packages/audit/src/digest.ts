@@ -1,6 +1,10 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 
-export type Digester = (argumentsJson: string) => string;
+export interface Digester {
+  (argumentsJson: string): string;
+  /** The same digest of a text in slices. It yields after each. */
+  inSteps(slices: Iterable<string>): Generator<void, string>;
+}
 
 /**
  * Makes the function that digests a call's arguments. The digest is keyed, because the possible arguments are often few
@@ -9,5 +13,10 @@ export type Digester = (argumentsJson: string) => string;
  */
 export function argumentsDigester(orgKey: Uint8Array): Digester {
   const key = Buffer.from(orgKey).toString("hex");
-  return (json) => hash("sha512-256", key + json).slice(0, 32);
+  function* inSteps(slices: Iterable<string>): Generator<void, string> {
+    const digest = createHash("sha512-256").update(key);
+    for (const slice of slices) yield void digest.update(slice);
+    return digest.digest("hex").slice(0, 32);
+  }
+  return Object.assign((json: string) => hash("sha512-256", key + json).slice(0, 32), { inSteps });
 }

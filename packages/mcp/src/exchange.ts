@@ -2,11 +2,12 @@ import type { Dispatcher } from "undici";
 import { batched } from "./batched.ts";
 import type { CookieJar } from "./cookies.ts";
 import { type EventListener, EventReader, longMessageBytes } from "./events.ts";
-import { Json } from "./json.ts";
-import { JsonError } from "./json-scanner.ts";
+import { Json, longTextLength } from "./json.ts";
+import { JsonError, TooManyKeys } from "./json-scanner.ts";
 import { type RpcMessage, type RpcNotification, type RpcRequest, type RpcResponse, readMessage } from "./message.ts";
 import { locationOf, type ReplyHeaders } from "./reply-headers.ts";
 import { echoes } from "./request-ids.ts";
+import { inTurns, isTurnOver, nextTurn, type Steps } from "./turns.ts";
 import {
   notTheAnswerError,
   type ReplyLimits,
@@ -25,7 +26,8 @@ export interface Outgoing {
   readonly method: "POST" | "GET" | "DELETE";
   /** A flat list of header names and values. */
   readonly headers: readonly string[];
-  readonly body?: string;
+  /** A long body comes in parts, which are encoded as the server reads them and are never copied whole. */
+  readonly body?: string | readonly string[];
   /** The `idKey` of the request in the body. The exchange is done when that is answered. */
   readonly id?: string;
   /** A legacy server may close the stream early, and expect to be asked for the rest. */
@@ -47,6 +49,13 @@ export interface Receiver {
    * there unparsed. A full sink pauses the exchange until `resume`, and one that throws `UpstreamError` fails it.
    */
   onLongReply?(start: Buffer): Sink | undefined;
+  /**
+   * Says how many bytes of a long message are in memory because no sink took it, and zero once they are passed on as
+   * anything but the answer. Throwing `UpstreamError` fails the exchange.
+   */
+  onBuffer?(bytes: number): void;
+  /** Does the long part of the work on a long message, which comes to `onMessage` or `onDone` straight afterwards. */
+  prepare?(message: RpcMessage): Steps;
   /** The exchange has ended. `answer` is absent if none was awaited, or if it went to a sink. */
   onDone(answer?: RpcResponse): void;
   onFail(error: UpstreamError): void;
@@ -59,6 +68,10 @@ const maxRedirects = 5;
 const lingerMs = 1000;
 const minRetryMs = 100;
 const maxRetryMs = 30_000;
+/** A shorter chunk takes no time worth measuring. */
+const longChunkBytes = 8 * 1024;
+/** The most messages that a server may send in one array. */
+const maxMessagesInArray = 1000;
 const abandoned = new Error("The exchange was abandoned.");
 const utf8 = new TextDecoder();
 
@@ -86,12 +99,19 @@ export class Exchange implements Dispatcher.DispatchHandler {
   /** Where the request goes once the body of a redirect has been read. */
   #target: URL | undefined;
   #chunks: Buffer[] = [];
+  /** How much has come of the body, or of the next message of a stream. */
   #size = 0;
   #events: EventReader | undefined;
   #sink: Sink | undefined;
   #lastEventId = "";
   #retryMs = 1000;
   #timer: NodeJS.Timeout | undefined;
+  /** Whether the receiver has paused the exchange. */
+  #paused = false;
+  /** Work that waits for its turn, in order. The reply is not read meanwhile. */
+  #backlog: Promise<void> | undefined;
+  /** How many texts are in the backlog. */
+  #unread = 0;
 
   constructor(send: Send, outgoing: Outgoing, receiver: Receiver, limits: ReplyLimits, url: string) {
     this.#send = send;
@@ -116,11 +136,13 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   pause(): void {
+    this.#paused = true;
     this.#controller?.pause();
   }
 
   resume(): void {
-    this.#controller?.resume();
+    this.#paused = false;
+    if (!this.#backlog) this.#controller?.resume();
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -160,15 +182,26 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (this.#settled || this.#target) return;
-    if (this.#events) this.#events.feed(chunk);
+    // A socket hands over megabytes in one pass of the event loop, and some text is slow to inspect.
+    const rests = chunk.length > longChunkBytes && isTurnOver();
+    if (this.#events) this.#feed(this.#events, chunk);
     else if (this.#sink) this.#pour(chunk);
     else this.#collect(chunk);
+    if (rests && !this.#settled) this.#later(nextTurn);
   }
 
   onResponseEnd(): void {
     this.#controller = undefined;
     clearTimeout(this.#timer);
     if (this.#settled) return;
+    if (this.#backlog) {
+      this.#later(() => this.#end());
+    } else {
+      this.#end();
+    }
+  }
+
+  #end(): void {
     if (this.#target) {
       this.#follow(this.#target);
     } else if (this.#status >= 300) {
@@ -195,6 +228,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
         ? "that port does not speak TLS, so its URL may begin with http://"
         : error.message || code;
     if (this.#target) this.#follow(this.#target);
+    else if (this.#events && this.#backlog) this.#later(() => this.#resumeOrFail(detail));
     else if (this.#events) this.#resumeOrFail(detail);
     else if (wasSent || this.#resuming) this.#fail(this.#unanswered(detail));
     else this.#fail(new UpstreamError("upstream_unreachable", "could not be reached", { detail }));
@@ -232,7 +266,37 @@ export class Exchange implements Dispatcher.DispatchHandler {
       // undici catches what its own callbacks throw, but here it would end the process.
       this.#fail(this.#unanswered((error as Error).message));
     }
-    if (!this.#settled) this.#fail(notTheAnswerError());
+    if (this.#backlog) this.#later(() => this.#fail(notTheAnswerError()));
+    else if (!this.#settled) this.#fail(notTheAnswerError());
+  }
+
+  /** Does work after all that is waiting already, unless the exchange has ended by then. */
+  #later(work: () => void | Promise<void>): void {
+    this.#controller?.pause();
+    const backlog = (this.#backlog ?? Promise.resolve())
+      .then(() => (this.#settled ? undefined : work()))
+      .catch((error: Error) => this.#fail(error instanceof UpstreamError ? error : this.#unanswered(error.message)))
+      .then(() => {
+        if (this.#backlog !== backlog) return;
+        this.#backlog = undefined;
+        if (!this.#paused) this.#controller?.resume();
+      });
+    this.#backlog = backlog;
+  }
+
+  #feed(events: EventReader, chunk: Buffer): void {
+    this.#size += chunk.length;
+    events.feed(chunk);
+    if (this.#size > longMessageBytes && !this.#sink) this.#hold(this.#size);
+  }
+
+  #hold(bytes: number): void {
+    try {
+      if (!this.#settled) this.#receiver.onBuffer?.(bytes);
+    } catch (error) {
+      if (!(error instanceof UpstreamError)) throw error;
+      this.#fail(error);
+    }
   }
 
   #collect(chunk: Buffer): void {
@@ -245,11 +309,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
       this.#chunks = [];
     } else if (this.#size > this.#limits.maxBufferedReplyBytes) {
       this.#fail(tooLargeError(this.#limits));
+    } else if (this.#size > longMessageBytes) {
+      this.#hold(this.#size);
     }
   }
 
   #offer(start: Buffer): boolean {
-    this.#sink = this.#settled ? undefined : this.#receiver.onLongReply?.(start);
+    // A long message must not overtake one that waits for its turn.
+    this.#sink = this.#settled || this.#unread > 0 ? undefined : this.#receiver.onLongReply?.(start);
     this.#pour(start);
     return this.#sink !== undefined;
   }
@@ -277,7 +344,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
       onRetry: (ms) => {
         this.#retryMs = Math.min(Math.max(ms, minRetryMs), maxRetryMs);
       },
-      onMessage: (data) => this.#receive(data),
+      onMessage: (data) => {
+        this.#size = 0;
+        this.#receive(data);
+      },
       onTooLarge: () => this.#fail(tooLargeError(this.#limits)),
       onLongMessage: (start) => this.#offer(start),
       onPiece: (bytes, last) => {
@@ -296,23 +366,64 @@ export class Exchange implements Dispatcher.DispatchHandler {
       const message = readMessage(json);
       return message ? [message] : [];
     } catch (error) {
-      if (!(error instanceof JsonError)) throw error;
-      if (error.tooDeep) {
-        const message = `sent JSON nested deeper than the limit of ${this.#limits.maxJsonDepth} levels`;
-        this.#fail(new UpstreamError("upstream_bad_reply", message));
-      }
-      return [];
+      return this.#unreadable(error);
     }
   }
 
-  #receive(text: string, onlyAnswer = false): void {
-    for (const message of this.#parse(text)) {
-      if (this.#settled) return;
-      if (message.kind !== "response") {
-        if (!onlyAnswer) this.#receiver.onMessage?.(message);
-      } else if (message.id ? echoes(message.id, this.#outgoing.id) : message.error) {
-        this.#done(message);
+  *#parseInSteps(text: string): Steps<RpcMessage[]> {
+    const { maxJsonDepth } = this.#limits;
+    try {
+      const json = yield* Json.parseInSteps(text, maxJsonDepth);
+      const texts: string[] = [];
+      yield* json.eachItem((item) => texts.push(item.text) <= maxMessagesInArray);
+      if (texts.length > maxMessagesInArray) {
+        const message = `sent more than the limit of ${maxMessagesInArray} messages in one array`;
+        throw new UpstreamError("upstream_reply_too_large", message);
       }
+      const values = json.isArray ? [] : [json];
+      for (const item of texts) values.push(yield* Json.parseInSteps(item, maxJsonDepth));
+      return values.flatMap((value) => readMessage(value) ?? []);
+    } catch (error) {
+      return this.#unreadable(error);
+    }
+  }
+
+  /** A text that is not JSON holds no message. One that is past a limit fails the exchange. */
+  #unreadable(error: unknown): RpcMessage[] {
+    if (!(error instanceof JsonError)) throw error;
+    if (error.tooDeep) {
+      const message = `sent JSON nested deeper than the limit of ${this.#limits.maxJsonDepth} levels`;
+      this.#fail(new UpstreamError("upstream_bad_reply", message));
+    } else if (error instanceof TooManyKeys) {
+      this.#fail(new UpstreamError("upstream_bad_reply", `sent a message in which ${error.message}`));
+    }
+    return [];
+  }
+
+  #receive(text: string, onlyAnswer = false): void {
+    if (text.length > longTextLength || this.#unread > 0) {
+      this.#unread++;
+      this.#later(() => inTurns(this.#receiveInSteps(text, onlyAnswer)));
+    } else {
+      for (const message of this.#parse(text)) this.#deliver(message, onlyAnswer);
+    }
+  }
+
+  *#receiveInSteps(text: string, onlyAnswer: boolean): Steps {
+    for (const message of yield* this.#parseInSteps(text)) {
+      if (this.#receiver.prepare && !this.#settled) yield* this.#receiver.prepare(message);
+      this.#deliver(message, onlyAnswer);
+      yield;
+    }
+    if (--this.#unread === 0) this.#hold(0);
+  }
+
+  #deliver(message: RpcMessage, onlyAnswer: boolean): void {
+    if (this.#settled) return;
+    if (message.kind !== "response") {
+      if (!onlyAnswer) this.#receiver.onMessage?.(message);
+    } else if (message.id ? echoes(message.id, this.#outgoing.id) : message.error) {
+      this.#done(message);
     }
   }
 
@@ -320,7 +431,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
     // Some servers close the stream before the blank line that ends the answer's event.
     const unfinished = this.#events?.end();
     if (unfinished) this.#receive(unfinished, true);
-    if (this.#settled) return;
+    if (this.#unread > 0) this.#later(() => this.#askForRest(detail));
+    else if (!this.#settled) this.#askForRest(detail);
+  }
+
+  #askForRest(detail?: string): void {
     if (!this.#outgoing.resumable || this.#lastEventId === "" || this.#sink) {
       this.#fail(this.#unanswered(detail));
       return;

@@ -1,4 +1,5 @@
 // The grammar of RFC 8259. Whatever walks JSON text does so with `JsonScanner`, or with `ChunkScanner` for a stream.
+import type { Steps } from "./turns.ts";
 
 export class JsonError extends Error {
   override readonly name = "JsonError";
@@ -7,6 +8,15 @@ export class JsonError extends Error {
   constructor(message: string, tooDeep = false) {
     super(message);
     this.tooDeep = tooDeep;
+  }
+}
+
+/** An object has more keys than are listed for any one reader. */
+export class TooManyKeys extends JsonError {
+  static readonly limit = 1000;
+
+  constructor() {
+    super(`an object has more than the limit of ${TooManyKeys.limit} keys`);
   }
 }
 
@@ -24,6 +34,10 @@ const nine = 0x39;
 
 const escapeSequence = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const numberOrLiteral = /-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null/y;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: A JSON string may hold none.
+const partOfString = /(?:[^"\\\0-\x1f]{1,128}|\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})){0,128}/y;
+/** How many characters one step of a long scan passes. */
+const stepLength = 16 * 1024;
 
 type Container = "object" | "array";
 /** A `scalar` is a number, `true`, `false` or `null`. */
@@ -102,6 +116,8 @@ function closerOf(container: Container): number {
 export class JsonScanner {
   readonly #text: string;
   #at = 0;
+  #stepEnd = stepLength;
+  #inString = false;
 
   constructor(text: string) {
     this.#text = text;
@@ -169,6 +185,67 @@ export class JsonScanner {
       for (; inside && !this.next(inside); depth--) inside = outer?.pop();
     } while (inside);
     return text.slice(start, this.#at);
+  }
+
+  /** Like `value`, for a text of any length. */
+  *valueInSteps(maxDepth: number): Steps<string> {
+    const text = this.#text;
+    const start = this.#at;
+    const open: Container[] = [];
+    do {
+      if (this.#endsStep()) yield;
+      if (open.at(-1) === "object") {
+        while (!this.#passString()) yield;
+        this.#at = skipColon(text, this.#at);
+      }
+      const kind = kindAt(text, this.#at);
+      if (kind === "string") while (!this.#passString()) yield;
+      else if (kind === "scalar") this.#at = skipScalar(text, this.#at);
+      else if (open.length >= maxDepth) throw new JsonError("nested too deeply", true);
+      else if (this.enter(kind)) {
+        open.push(kind);
+        continue;
+      }
+      while (open.length > 0 && !this.next(open.at(-1) as Container)) open.pop();
+    } while (open.length > 0);
+    return text.slice(start, this.#at);
+  }
+
+  /** Like `key`, for a text of any length. */
+  *keyInSteps(): Steps<string> {
+    const start = this.#at;
+    while (!this.#passString()) yield;
+    const end = this.#at;
+    this.#at = skipColon(this.#text, end);
+    return this.#text.slice(start, end);
+  }
+
+  /** Moves back to an earlier `offset`. */
+  rewind(offset: number): void {
+    this.#at = offset;
+    this.#stepEnd = offset;
+  }
+
+  #endsStep(): boolean {
+    if (this.#at < this.#stepEnd) return false;
+    this.#stepEnd = this.#at + stepLength;
+    return true;
+  }
+
+  /** Moves through a string. Returns false if a step has ended first, and must then be called again. */
+  #passString(): boolean {
+    const text = this.#text;
+    if (!this.#inString && text.charCodeAt(this.#at++) !== quote) throw unexpected(text, this.#at - 1);
+    this.#inString = true;
+    while (text.charCodeAt(this.#at) !== quote) {
+      if (this.#endsStep()) return false;
+      const end = skipMatch(partOfString, text, this.#at);
+      if (end === this.#at) throw unexpected(text, end);
+      this.#at = end;
+    }
+    this.#at++;
+    this.#inString = false;
+    return true;
   }
 
   /** The text from an earlier `offset` to the cursor. */

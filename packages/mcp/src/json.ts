@@ -1,5 +1,6 @@
-import { decodeString, JsonScanner, kindAt } from "./json-scanner.ts";
+import { decodeString, JsonScanner, kindAt, TooManyKeys } from "./json-scanner.ts";
 import { metaKeys } from "./revisions.ts";
+import type { Steps } from "./turns.ts";
 
 export interface JsonMember {
   /** The key with its escapes resolved. */
@@ -32,6 +33,22 @@ const commonKeys = [
 ];
 const keysByText = new Map(commonKeys.map((key) => [JSON.stringify(key), key]));
 const textsByKey = new Map(Array.from(keysByText, ([text, key]) => [key, text]));
+
+/** Past this length, a text is too long to be read in one go while other requests wait. */
+export const longTextLength = 128 * 1024;
+/** The keys of a message and of its params or result are always read. */
+const outerLevels = 2;
+/** How many members below a long message's third level stay listed, since each takes far more memory than its text. */
+const maxListedMembers = 20_000;
+/** Stands for the members of a long object that has too many to list. */
+const unlisted: readonly JsonMember[] = [];
+
+/** The state of one reading of a long text. */
+interface LongReading {
+  readonly scanner: JsonScanner;
+  readonly maxDepth: number;
+  listed: number;
+}
 
 /**
  * A valid JSON value, kept as the exact text it was written in. Parts are found on demand and are never re-serialised,
@@ -68,8 +85,43 @@ export class Json {
     return new Json(scanner.textSince(start), members);
   }
 
+  /**
+   * Like `parse`, for a text of any length. It lists the members of every long object on the way, so that no later
+   * look-up has to pass them again. One with too many keys can be passed on, but looking into it throws `TooManyKeys`.
+   */
+  static *parseInSteps(text: string, maxDepth: number): Steps<Json> {
+    const scanner = new JsonScanner(text);
+    const value = yield* Json.#readInSteps({ scanner, maxDepth, listed: 0 }, 0);
+    scanner.end();
+    return value;
+  }
+
+  static *#readInSteps(reading: LongReading, level: number): Steps<Json> {
+    const { scanner, maxDepth } = reading;
+    if (scanner.kind !== "object" || level >= maxDepth) return new Json(yield* scanner.valueInSteps(maxDepth - level));
+    const start = scanner.offset;
+    const listedBefore = reading.listed;
+    const members: JsonMember[] = [];
+    for (let more = scanner.enter("object"); more; more = scanner.next("object")) {
+      if (members.length === TooManyKeys.limit || (level > outerLevels && ++reading.listed > maxListedMembers)) {
+        if (level < outerLevels) throw new TooManyKeys();
+        reading.listed = listedBefore;
+        scanner.rewind(start);
+        const text = yield* scanner.valueInSteps(maxDepth - level);
+        return new Json(text, text.length > longTextLength ? unlisted : undefined);
+      }
+      const keyText = yield* scanner.keyInSteps();
+      const value = yield* Json.#readInSteps(reading, level + 1);
+      members.push({ key: keysByText.get(keyText) ?? decodeString(keyText), keyText, value });
+    }
+    const text = scanner.textSince(start);
+    if (level < outerLevels || text.length > longTextLength) return new Json(text, members);
+    reading.listed = listedBefore;
+    return new Json(text);
+  }
+
   get isObject(): boolean {
-    return kindAt(this.text, 0) === "object";
+    return this.#members !== undefined || kindAt(this.text, 0) === "object";
   }
 
   get isArray(): boolean {
@@ -92,7 +144,9 @@ export class Json {
 
   /** An object's members in order, repeated keys included. Empty for any other value. */
   get members(): readonly JsonMember[] {
-    this.#members ??= this.isObject ? Json.#read(new JsonScanner(this.text), Number.POSITIVE_INFINITY, 1).members : [];
+    if (this.#members === unlisted) throw new TooManyKeys();
+    if (!this.isObject) return [];
+    this.#members ??= Json.#read(new JsonScanner(this.text), Number.POSITIVE_INFINITY, 1).members;
     return this.#members;
   }
 
@@ -102,6 +156,16 @@ export class Json {
     const scanner = new JsonScanner(this.text);
     for (let more = scanner.enter("array"); more; more = scanner.next("array")) {
       yield Json.#read(scanner, Number.POSITIVE_INFINITY, 1);
+    }
+  }
+
+  /** Like `items`, for an array of any length. It ends early if `take` returns false. */
+  *eachItem(take: (item: Json) => unknown): Steps {
+    if (!this.isArray) return;
+    const scanner = new JsonScanner(this.text);
+    for (let more = scanner.enter("array"); more; more = scanner.next("array")) {
+      if (take(new Json(yield* scanner.valueInSteps(Number.POSITIVE_INFINITY))) === false) return;
+      yield;
     }
   }
 
@@ -127,6 +191,15 @@ export class Json {
       text += `${text && ","}${textsByKey.get(key) ?? JSON.stringify(key)}:${valueText}`;
     }
     return `{${text}}`;
+  }
+
+  /** Like `with`, as a value whose parts need not be copied or read again. */
+  withValues(edits: Readonly<Record<string, Json | undefined>>): Json {
+    const added = Object.keys(edits).filter((key) => !this.get(key));
+    const members = [...this.members, ...added.map((key) => ({ key, keyText: JSON.stringify(key), value: undefined }))]
+      .map((member) => (Object.hasOwn(edits, member.key) ? { ...member, value: edits[member.key] } : member))
+      .filter((member): member is JsonMember => member.value !== undefined);
+    return new Json(new Json("", members).with({}), members);
   }
 
   /** The text of this array with each item replaced. `undefined` removes the item. */

@@ -1,6 +1,8 @@
+import { Readable } from "node:stream";
 import type { Secret } from "@teamgate/secret";
 import { type Dispatcher, interceptors } from "undici";
 import { Exchange, type Outgoing, type Receiver, type Send } from "./exchange.ts";
+import { slicesOf } from "./turns.ts";
 import type { ReplyLimits } from "./upstream-error.ts";
 
 /** The header that presents the gateway to a server. Its value is read anew for each request. */
@@ -26,6 +28,14 @@ const headersByMethod = {
 };
 // Some servers compress although they were asked not to.
 const decompress = interceptors.decompress({ skipErrorResponses: false });
+
+function byteLengthOf(parts: readonly string[]): number {
+  return parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
+}
+
+function* encode(parts: readonly string[]): Generator<Buffer> {
+  for (const part of parts) for (const slice of slicesOf(part)) yield Buffer.from(slice);
+}
 
 /**
  * One MCP server, as reached with one credential. Redirects are followed within its origin. Deadlines are the caller's, and so is
@@ -53,13 +63,14 @@ export class UpstreamClient {
         handler.onUnauthorized = credential.refuse.bind(credential, value);
       const all = headersByMethod[method].concat(headers, this.#header);
       cookies?.addTo(all);
+      if (typeof body === "object") all.push("content-length", String(byteLengthOf(body)));
       dispatch(
         {
           origin: standing ? streamOrigin : origin,
           path: target ? target.pathname + target.search : path,
           method,
           headers: all,
-          body,
+          body: typeof body === "object" ? Readable.from(encode(body), { objectMode: false }) : body,
           idempotent: false,
           blocking: false,
           headersTimeout: 0,

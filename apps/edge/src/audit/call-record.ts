@@ -1,14 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { RouteKind } from "@teamgate/api";
-import {
-  type Decided,
-  type Ending,
-  maxArgumentsLength,
-  newRequestId,
-  rungs,
-  spoolEnd,
-  spoolStart,
-} from "@teamgate/audit";
+import { type Decided, type Ending, newRequestId, rungs, spoolEnd, spoolStart } from "@teamgate/audit";
 import { mirroredName, type RpcRequest } from "@teamgate/mcp";
 import type { TraceContext } from "@teamgate/telemetry";
 import { Refusal } from "../core/refusal.ts";
@@ -16,9 +8,10 @@ import { needsApproval, type Target } from "../core/target.ts";
 import type { Access } from "../views/gate.ts";
 import type { Principal } from "../views/principal.ts";
 import type { View } from "../views/view.ts";
+import { digestOf, keptOf } from "./recorded-arguments.ts";
 import type { Refusals } from "./refusals.ts";
 import type { Running, Spool } from "./spool.ts";
-import { recordedName, withoutKnownSecrets } from "./without-secrets.ts";
+import { recordedName } from "./without-secrets.ts";
 
 /** What the records of one edge are written to. */
 export interface Recorders {
@@ -141,13 +134,13 @@ export class CallRecord {
     verdict: Decided["verdict"],
   ): Decided {
     const server = target.server ?? (view?.aggregated ? undefined : view?.servers[0]);
-    const json = request?.params.get("arguments")?.text;
-    const kept = json && view?.auditArguments ? withoutKnownSecrets(json, view) : "";
+    const json = request?.params.get("arguments");
+    const kept = json && view?.auditArguments ? keptOf(json, view) : undefined;
     const method = request?.method ?? "";
     const name = target.name ?? (request && mirroredName(method, request.params)) ?? "";
     const tool = target.tool?.upstreamName ?? recordedName(name, view);
     // A record cannot show all of such a URI, but an admin can test a guess of it.
-    const digested = json ?? (target.tool || tool === name ? undefined : JSON.stringify(name));
+    const hidden = json || target.tool || tool === name ? undefined : JSON.stringify(name);
     return {
       requestId: this.#id,
       orgId: agent.basis.orgId,
@@ -166,9 +159,9 @@ export class CallRecord {
       verdict,
       policyId: target.tool?.policyId || null,
       innerTools: (target.tool ?? this.#target?.tool)?.innerTools?.map((inner) => recordedName(inner, view)),
-      argumentsDigest: digested && view ? view.digestArguments(digested) : "",
-      arguments: kept.slice(0, maxArgumentsLength),
-      argumentsCut: kept.length > maxArgumentsLength,
+      argumentsDigest: (view && (json ? digestOf(json, view) : hidden && view.digestArguments(hidden))) ?? "",
+      arguments: kept?.text ?? "",
+      argumentsCut: kept?.cut ?? false,
     };
   }
 }

@@ -5,11 +5,15 @@ import type { View } from "../views/view.ts";
 /** How much of a name is redacted. It is more than a record keeps, so that no secret is cut in half first. */
 const maxReadLength = 65_536;
 
+/** The passes of `withoutKnownSecrets`. */
+export function redactionsOf(view: View | undefined): ((json: string) => string)[] {
+  const ofServers = view?.servers.flatMap(({ exit }) => (exit ? [(json: string) => exit.redactor().json(json)] : []));
+  return [withoutTokens, ...(ofServers ?? [])];
+}
+
 /** JSON text without Teamgate's own tokens, and without the credential of any of the route's servers. */
 export function withoutKnownSecrets(json: string, view: View | undefined): string {
-  let text = withoutTokens(json);
-  for (const { exit } of view?.servers ?? []) text = exit?.redactor().json(text) ?? text;
-  return text;
+  return redactionsOf(view).reduce((text, redact) => redact(text), json);
 }
 
 /** Redacts a URI, a method or a name that is in no catalog. */

@@ -15,7 +15,7 @@ import type { Refuser } from "../clients/refuser.ts";
 import type { InFlight } from "../core/in-flight.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import { isStopped, suspended } from "../decisions/stops.ts";
-import type { LoadLimiter } from "../load/limiter.ts";
+import type { Holding } from "../load/byte-budget.ts";
 import type { SessionCall } from "../sessions/session.ts";
 import { isSameUpstreamSession, type UpstreamSession } from "../sessions/upstream-session.ts";
 import { LongResult } from "../translation/long-result.ts";
@@ -30,11 +30,13 @@ import { usageOf } from "./tasks.ts";
 interface LifecycleServices {
   readonly audit: Pick<AuditTrail, "newRecord">;
   readonly refuser: Pick<Refuser, "refuseRequest">;
-  readonly limiter: Pick<LoadLimiter, "keepBytes">;
   readonly limits: EdgeLimits;
 }
 
 export type CallServices = LifecycleServices & StepServices & AnswerServices & QuestionServices & MessageServices;
+
+/** A reply that is read whole is in memory as the server sent it, and as the client gets it. */
+const copiesOfBufferedReply = 2;
 
 /** The life of one call: it starts the pipeline, acts on each outcome, and gives back what the call held at its end. */
 export class Call implements Receiver, SessionCall {
@@ -42,7 +44,9 @@ export class Call implements Receiver, SessionCall {
   readonly #services: CallServices;
   readonly #state: CallState;
   readonly #leaveRunning: () => void;
-  #freeBytes: (() => void) | undefined;
+  /** Keeps the request counted for as long as the call runs, which may be longer than its client stays. */
+  #holding: Holding | undefined;
+  #bufferedBytes = 0;
   #questions: CallQuestions | undefined;
 
   /** The call adds itself to `running`, and removes itself when it ends. */
@@ -57,6 +61,7 @@ export class Call implements Receiver, SessionCall {
     this.#services = services;
     this.#state = new CallState(incoming, options, services.audit.newRecord(incoming), this, deadline);
     this.#leaveRunning = running.add(this);
+    this.#holding = incoming.reply.holding?.keep();
   }
 
   start(): void {
@@ -85,6 +90,16 @@ export class Call implements Receiver, SessionCall {
     const { incoming, answering } = this.#state;
     answering.long = LongResult.open(incoming, answering.plan, answering.sent, start, this.#services.limits);
     return answering.long;
+  }
+
+  /** An answer's bytes stay counted until the client has read them. */
+  onBuffer(bytes: number): void {
+    const more = copiesOfBufferedReply * (bytes - this.#bufferedBytes);
+    if (more < 0) this.#holding?.give(-more);
+    else if (this.#holding?.take(more)) {
+      throw new UpstreamError("upstream_reply_too_large", "sent a reply for which the gateway has no memory just now");
+    }
+    this.#bufferedBytes = bytes;
   }
 
   onDone(response?: RpcResponse): void {
@@ -182,15 +197,9 @@ export class Call implements Receiver, SessionCall {
 
   /** In the legacy era a lost connection is not a cancellation, so the call runs on. */
   #loseClient(): void {
-    const { incoming, attempt, finished } = this.#state;
-    const { caller, request } = incoming;
-    if (caller.era === "modern" || attempt?.long) {
-      this.cancel();
-      return;
-    }
-    if (!finished)
-      this.#freeBytes ??= this.#services.limiter.keepBytes(caller.access.agent.id, request.json.text.length);
-    this.#resume();
+    const { incoming, attempt } = this.#state;
+    if (incoming.caller.era === "modern" || attempt?.long) this.cancel();
+    else this.#resume();
   }
 
   /** Ends the call without its answer, and lets the server know that nobody is waiting. */
@@ -211,6 +220,7 @@ export class Call implements Receiver, SessionCall {
   #release(): void {
     this.#state.finish();
     this.#leaveRunning();
-    this.#freeBytes?.();
+    this.#holding?.release();
+    this.#holding = undefined;
   }
 }

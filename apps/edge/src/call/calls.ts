@@ -1,5 +1,5 @@
 import type { Stop } from "@teamgate/api";
-import { Json, type RpcResponse, readMessage, requestText, uniqueId } from "@teamgate/mcp";
+import { inTurns, Json, longTextLength, type RpcResponse, readMessage, requestText, uniqueId } from "@teamgate/mcp";
 import pLimit from "p-limit";
 import type { Logger } from "pino";
 import type { Caller, Incoming } from "../clients/incoming.ts";
@@ -30,17 +30,23 @@ export class Calls {
    * Makes a request on the caller's behalf, decided and translated like the caller's own, and returns the response
    * instead of sending it. Resolves to nothing if the call was cancelled.
    */
-  collect(caller: Caller, method: string, params: string, options?: CallOptions): Promise<RpcResponse | undefined> {
-    return new Promise((resolve) => {
-      const request = readMessage(Json.parse(requestText(uniqueId(), method, params)));
-      if (request?.kind !== "request") throw new Error(`The params of ${method} are not an object.`);
-      const finish = (text: string | undefined): void => {
-        const response = text === undefined ? undefined : readMessage(Json.parse(text));
-        resolve(response?.kind === "response" ? response : undefined);
-      };
-      const reply = { streams: false, congested: false, closed: false, send: () => undefined, finish };
-      this.start({ caller, request, reply }, options);
-    });
+  async collect(
+    caller: Caller,
+    method: string,
+    params: string,
+    options?: CallOptions,
+  ): Promise<RpcResponse | undefined> {
+    const request = readMessage(Json.parse(requestText(uniqueId(), method, params)));
+    if (request?.kind !== "request") throw new Error(`The params of ${method} are not an object.`);
+    const { promise, resolve: finish } = Promise.withResolvers<string | undefined>();
+    const holding = options?.holding;
+    const reply = { streams: false, congested: false, closed: false, holding, send: () => undefined, finish };
+    this.start({ caller, request, reply }, options);
+    const text = await promise;
+    if (text === undefined) return undefined;
+    const isLong = text.length > longTextLength;
+    const response = readMessage(isLong ? await inTurns(Json.parseInSteps(text, Infinity)) : Json.parse(text));
+    return response?.kind === "response" ? response : undefined;
   }
 
   /** Ends the calls that suspensions stop, before it returns, and then asks the servers to cancel stopped tasks. */

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { RpcRequest, Sink } from "@teamgate/mcp";
+import type { Holding } from "../load/byte-budget.ts";
 import type { Session } from "../sessions/session.ts";
 import type { ClientProfile } from "../sessions/sessions.ts";
 import type { Access } from "../views/gate.ts";
@@ -28,6 +29,8 @@ export interface Reply {
   readonly congested: boolean;
   /** Whether the client left before the answer. */
   readonly closed: boolean;
+  /** Counts the bytes that the request holds against the edge's budget. */
+  readonly holding?: Holding;
   onDrain?: () => void;
   onClose?: () => void;
   send(text: string): void;

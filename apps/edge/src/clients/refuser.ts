@@ -1,5 +1,5 @@
 import { newRequestId } from "@teamgate/audit";
-import { errorText, mirroredName, printable, type RpcRequest } from "@teamgate/mcp";
+import { errorText, mirroredName, printable, type RpcRequest, TooManyKeys } from "@teamgate/mcp";
 import type { Logger } from "pino";
 import type { CallRecord, Requester } from "../audit/call-record.ts";
 import type { AuditTrail } from "../audit/trail.ts";
@@ -32,6 +32,12 @@ function contextOf({ route, agent }: Principal): RefusalContext {
   return { route: route.path, orgId: agent.basis.orgId, agentId: agent.id, keyId: agent.keyId };
 }
 
+/** Whatever looks into a part of a request may find too many keys there. */
+function explained(error: unknown): unknown {
+  if (!(error instanceof TooManyKeys)) return error;
+  return new Refusal("too_many_keys", `The gateway cannot read this request: ${error.message}.`);
+}
+
 /** Gives refusals: the audit record, the log line and the answer. Any other error is given as `internal`. */
 export class Refuser {
   readonly #audit: Pick<AuditTrail, "newRecord">;
@@ -43,7 +49,8 @@ export class Refuser {
   }
 
   /** Refuses a request that is being served. `record` is its audit record, if it has one already. */
-  refuseRequest(incoming: Incoming, error: unknown, record?: CallRecord): void {
+  refuseRequest(incoming: Incoming, thrown: unknown, record?: CallRecord): void {
+    const error = explained(thrown);
     const { caller, request, reply } = incoming;
     const { id, method, params } = request;
     const context = {
@@ -61,9 +68,10 @@ export class Refuser {
     requester: Requester,
     reply: ErrorReply,
     id: string | undefined,
-    error: unknown,
+    thrown: unknown,
     request?: RpcRequest,
   ): void {
+    const error = explained(thrown);
     const requestId = this.#audit.newRecord().refuse(requester, request, error);
     this.#answer(reply, id, error, { ...contextOf(requester), requestId });
   }

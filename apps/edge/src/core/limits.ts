@@ -23,7 +23,9 @@ export interface EdgeLimits {
   maxSubscriptions: number;
   /** An agent's open HTTP requests and streams. */
   maxRequestsPerAgent: number;
-  /** The bodies of an agent's open requests together. */
+  /** The bodies and buffered replies of all open requests together. */
+  maxOpenBytes: number;
+  /** The same for one agent. */
   maxOpenBytesPerAgent: number;
   /** Calls that run at one server for one agent. As many more may wait. */
   maxCallsPerAgent: number;
@@ -66,6 +68,7 @@ export const defaultEdgeLimits: EdgeLimits = {
   maxHeldRequestsPerAgent: 64,
   maxSubscriptions: 1000,
   maxRequestsPerAgent: 4096,
+  maxOpenBytes: 384 * mebibyte,
   maxOpenBytesPerAgent: 128 * mebibyte,
   maxCallsPerAgent: 512,
   maxCallsPerServer: 2048,

@@ -1,4 +1,4 @@
-import { assumedVersion, isRequestId, type Json, jsonArray } from "@teamgate/mcp";
+import { assumedVersion, inTurns, isRequestId, Json, jsonArray, longTextLength, nextTurn } from "@teamgate/mcp";
 import type { Caller, Reply } from "../clients/incoming.ts";
 import type { Refuser } from "../clients/refuser.ts";
 import type { EdgeLimits } from "../core/limits.ts";
@@ -6,7 +6,7 @@ import { Refusal } from "../core/refusal.ts";
 import { type ClientMessageServices, takeMessage } from "../methods/messages.ts";
 import { type MethodServices, serveRequest } from "../methods/serve.ts";
 import { isModern } from "./dialect.ts";
-import { strictMessage } from "./strict-message.ts";
+import { checkSize, strictMessage } from "./strict-message.ts";
 
 export interface BatchServices {
   readonly methods: MethodServices;
@@ -41,6 +41,7 @@ class BatchReply {
     const whole = this.#whole;
     const part: Reply = {
       streams: true,
+      holding: whole.holding,
       get congested() {
         return whole.congested;
       },
@@ -70,14 +71,20 @@ class BatchReply {
 }
 
 /** Serves each element of a 2025-03-26 batch as a message of its own, decided on its own. */
-export function serveBatch(services: BatchServices, caller: Caller, batch: Json, whole: Reply): void {
-  const { maxBatchSize, maxBufferedReplyBytes } = services.limits;
+export async function serveBatch(services: BatchServices, caller: Caller, batch: Json, whole: Reply): Promise<void> {
+  const { maxBatchSize, maxBufferedReplyBytes, maxJsonDepth } = services.limits;
   if (caller.version !== assumedVersion)
     throw new Refusal("invalid_batch", `Only revision ${assumedVersion} has batches.`);
   if (!whole.streams) throw new Refusal("not_acceptable", "A batch must accept text/event-stream.");
-  const elements = [...batch.items().take(maxBatchSize + 1)];
+  const elements: Json[] = [];
+  await inTurns(batch.eachItem((item) => elements.push(item) <= maxBatchSize));
   if (elements.length === 0 || elements.length > maxBatchSize) {
     throw new Refusal("invalid_batch", `A batch holds at least one message, and at most the limit of ${maxBatchSize}.`);
+  }
+  for (const [index, item] of elements.entries()) {
+    if (item.text.length > longTextLength) elements[index] = await inTurns(Json.parseInSteps(item.text, maxJsonDepth));
+    else await nextTurn();
+    checkSize(elements[index] as Json);
   }
   const refuseElement = (json: Json, reply: Reply, error: unknown): void => {
     const id = json.get("id");
@@ -86,6 +93,7 @@ export function serveBatch(services: BatchServices, caller: Caller, batch: Json,
   const replies = new BatchReply(whole, maxBufferedReplyBytes);
   const parts = elements.map((json) => ({ json, reply: replies.part() }));
   for (const { json, reply } of parts) {
+    await nextTurn();
     serveElement(services, { ...caller }, json, reply).catch((error: unknown) => refuseElement(json, reply, error));
   }
 }

@@ -1,62 +1,93 @@
 import type { IncomingMessage } from "node:http";
-import { Json, JsonError } from "@teamgate/mcp";
+import { inTurns, Json, JsonError, longTextLength, nextTurn, TooManyKeys } from "@teamgate/mcp";
 import type { EdgeLimits } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
-import type { Meter } from "../load/limiter.ts";
+import type { Holding } from "../load/byte-budget.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
+const beyondLatin1 = /[\u0100-\uffff]/;
 
 function tooLarge(limit: number): Refusal {
   return new Refusal("request_too_large", `The request is larger than the limit of ${limit} bytes.`);
 }
 
-function limited(meter: Meter, limit: number): Meter {
-  let size = 0;
-  return (bytes) => {
-    size += bytes;
-    return size > limit ? tooLarge(limit) : meter(bytes);
-  };
-}
-
-function takeBytes(request: IncomingMessage, meter: Meter): Buffer {
-  const bytes: Buffer = request.read(request.readableLength) ?? Buffer.alloc(0);
-  const refusal = meter(bytes.length);
+/** Counts bytes against the request's own limit and the edge's budget. */
+function count(holding: Holding, bytes: number, before: number, limit: number): void {
+  const refusal = before + bytes > limit ? tooLarge(limit) : holding.take(bytes);
   if (refusal) throw refusal;
-  return bytes;
 }
 
-function awaitBytes(request: IncomingMessage, meter: Meter): Promise<Buffer | undefined> {
+/** Gathers the body in one buffer, since each chunk that was kept would take memory of its own, however short. */
+function awaitBytes(
+  request: IncomingMessage,
+  holding: Holding,
+  declared: number,
+  limit: number,
+): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    request.on("data", (chunk: Buffer) => {
-      const refusal = meter(chunk.length);
-      if (!refusal) return void chunks.push(chunk);
-      // The rest is read and dropped, so that the client gets to see the refusal.
-      request.removeAllListeners("data").resume();
-      chunks.length = 0;
-      reject(refusal);
-    });
-    request.on("end", () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+    let bytes = Buffer.allocUnsafeSlow(declared);
+    let size = 0;
+    function settle(): void {
+      // What still comes is read and dropped, so that the client gets to see a refusal.
+      request.off("data", append).off("end", end).resume();
+    }
+    function append(chunk: Buffer): void {
+      try {
+        if (declared === 0) count(holding, chunk.length, size, limit);
+      } catch (refusal) {
+        settle();
+        bytes = Buffer.alloc(0);
+        reject(refusal);
+        return;
+      }
+      if (size + chunk.length > bytes.length) bytes = Buffer.from(bytes.buffer.transfer(2 * (size + chunk.length)));
+      size += chunk.copy(bytes, size);
+    }
+    function end(): void {
+      settle();
+      resolve(bytes.subarray(0, size));
+    }
+    request.on("data", append).on("end", end);
     request.on("error", () => resolve(undefined));
     if (request.destroyed) resolve(undefined);
   });
 }
 
+async function parseLong(bytes: Buffer, holding: Holding, maxDepth: number): Promise<Json> {
+  await nextTurn();
+  const size = bytes.length;
+  const text = utf8.decode(bytes);
+  // Frees the bytes now, and not at some later collection.
+  (bytes.buffer as ArrayBuffer).transfer(0);
+  // One such character makes V8 keep two bytes for each.
+  const refusal = beyondLatin1.test(text) && holding.take(Math.max(0, 2 * text.length - size));
+  if (refusal) throw refusal;
+  return inTurns(Json.parseInSteps(text, maxDepth));
+}
+
 /** Reads and checks a request's JSON. Returns nothing if the client left before it had sent all of it. */
-export async function readBody(request: IncomingMessage, limits: EdgeLimits, meter: Meter): Promise<Json | undefined> {
+export async function readBody(
+  request: IncomingMessage,
+  limits: EdgeLimits,
+  holding: Holding,
+): Promise<Json | undefined> {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = request.headers;
   if (!/^application\/json\s*(;|$)/i.test(type) || encoding !== "identity") {
     throw new Refusal("unsupported_media_type", "Send the request uncompressed, with Content-Type: application/json.");
   }
-  const limit = limits.maxRequestBytes;
-  if (Number(request.headers["content-length"]) > limit) throw tooLarge(limit);
-  const count = limited(meter, limit);
-  const bytes = request.complete ? takeBytes(request, count) : await awaitBytes(request, count);
+  const { maxRequestBytes: limit, maxJsonDepth } = limits;
+  const isHere = request.complete && request.readableLength <= longTextLength;
+  // A declared length is counted at once, so that a body without room is refused before it is read.
+  const size = isHere ? request.readableLength : Number(request.headers["content-length"] ?? 0);
+  count(holding, size, 0, limit);
+  const bytes = isHere ? (request.read(size) ?? Buffer.alloc(0)) : await awaitBytes(request, holding, size, limit);
   try {
-    return bytes && Json.parse(utf8.decode(bytes), limits.maxJsonDepth);
+    if (bytes?.length > longTextLength) return await parseLong(bytes, holding, maxJsonDepth);
+    return bytes && Json.parse(utf8.decode(bytes), maxJsonDepth);
   } catch (error) {
+    if (error instanceof Refusal || error instanceof TooManyKeys) throw error;
     if (!(error instanceof JsonError)) throw new Refusal("invalid_json", "The request is not valid UTF-8.");
     if (!error.tooDeep) throw new Refusal("invalid_json", `The request is not valid JSON: ${error.message}.`);
-    throw new Refusal("json_too_deep", `The request is nested deeper than the limit of ${limits.maxJsonDepth} levels.`);
+    throw new Refusal("json_too_deep", `The request is nested deeper than the limit of ${maxJsonDepth} levels.`);
   }
 }

@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { batched, isRequestId, type RpcRequest } from "@teamgate/mcp";
 import { bearerToken } from "@teamgate/secret";
+import { prepareRecord } from "../audit/recorded-arguments.ts";
 import { InFlight } from "../core/in-flight.ts";
 import { Refusal } from "../core/refusal.ts";
+import type { Holding } from "../load/byte-budget.ts";
 import type { LoadLimiter } from "../load/limiter.ts";
 import { takeMessage } from "../methods/messages.ts";
 import { serveRequest } from "../methods/serve.ts";
@@ -17,7 +19,7 @@ import { readBody } from "./body.ts";
 import { isModern, legacyCaller, modernCaller } from "./dialect.ts";
 import { HttpReply } from "./http-reply.ts";
 import { metadataPath, type Site, serverMetadataPath } from "./site.ts";
-import { strictMessage } from "./strict-message.ts";
+import { checkSize, strictMessage } from "./strict-message.ts";
 
 interface HandlerServices extends BatchServices {
   readonly gate: Pick<Gate, "warm" | "admit" | "find">;
@@ -54,6 +56,7 @@ export class Handler {
     let access: Access | undefined;
     let id: string | undefined;
     let asked: RpcRequest | undefined;
+    let reading: Holding | undefined;
     try {
       this.#site.check(headers);
       if (headers.origin !== undefined && this.#allowOrigin(request, reply)) return;
@@ -63,18 +66,21 @@ export class Handler {
       reply.challenge = this.#site.challenge.bind(this.#site, headers, route);
       access = (token && gate.warm(route, token)) || (await gate.admit(route, token, this.#site.addressOf(request)));
       if (reply.closed) return;
-      const meter = limiter.countRequest(access.agent.id, response);
+      reply.holding = limiter.countRequest(access.agent);
       if (request.method !== "POST") return await this.#serveSession(request, access, reply);
 
-      const json = await readBody(request, limits, meter);
+      // A long body is still worked on if its client leaves.
+      reading = reply.holding.keep();
+      const json = await readBody(request, limits, reply.holding);
       if (!json) return;
       if (json.isArray)
-        return serveBatch(
+        return await serveBatch(
           this.#services,
           legacyCaller(access, headers, await this.#session(request, access)),
           json,
           reply,
         );
+      checkSize(json);
       // An error about a response must not look like the answer to a request with that id.
       const idJson = json.get("method") && json.get("id");
       id = isRequestId(idJson) ? idJson.text : undefined;
@@ -85,6 +91,8 @@ export class Handler {
         return reply.finish(undefined, 202);
       }
       asked = message;
+      const preparing = prepareRecord(access.view, message);
+      if (preparing) await preparing;
       const caller = isModern(headers, message)
         ? modernCaller(access, headers, message)
         : message.method === "initialize"
@@ -95,6 +103,8 @@ export class Handler {
       const requester = access ?? (error instanceof AgentForbidden ? error.principal : undefined);
       if (requester) refuser.refuseCaller(requester, reply, id, error, asked);
       else refuser.refuseUnrecorded(reply, id, error, { route: route?.path, address: this.#site.addressOf(request) });
+    } finally {
+      reading?.release();
     }
   }
 

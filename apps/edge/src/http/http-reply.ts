@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { Pipe, Reply } from "../clients/incoming.ts";
 import type { InFlight } from "../core/in-flight.ts";
+import type { Holding } from "../load/byte-budget.ts";
 
 const streamHeaders = {
   "content-type": "text/event-stream",
@@ -25,6 +26,8 @@ function onOneLine(json: Buffer): Buffer {
 export class HttpReply implements Reply {
   readonly streams: boolean;
   closed = false;
+  /** Released when the response closes, which for a slow reader is long after the answer. */
+  holding: Holding | undefined;
   onDrain?: () => void;
   onClose?: () => void;
   /** Gives the `WWW-Authenticate` header for a 401. */
@@ -44,6 +47,7 @@ export class HttpReply implements Reply {
     const leave = open.add(this);
     response.on("close", () => {
       leave();
+      this.holding?.release();
       if (this.#mode === "ended") return;
       this.#mode = "ended";
       this.closed = true;

@@ -7,6 +7,8 @@ import {
   type RpcResponse,
   readMessage,
   type Sink,
+  type Steps,
+  slicesOf,
   UpstreamError,
 } from "@teamgate/mcp";
 import type { Inspector, StreamInspection } from "./inspector.ts";
@@ -18,6 +20,7 @@ export class InspectingReceiver implements Receiver, Sink {
   readonly #requestId: string | undefined;
   readonly #receiver: Receiver;
   #long: { readonly inspection: StreamInspection; readonly sink: Sink } | undefined;
+  #prepared: { readonly message: RpcMessage; readonly inspected: RpcMessage | UpstreamError } | undefined;
 
   /** `sealsState` says that no client gets the server's `requestState`, so that it must stay as it is. */
   constructor(inspector: Inspector, sealsState: boolean, requestId: string | undefined, receiver: Receiver) {
@@ -49,6 +52,38 @@ export class InspectingReceiver implements Receiver, Sink {
     const sink = this.#receiver.onLongReply?.(start);
     this.#long = sink && { inspection: inspector.stream(), sink };
     return sink && this;
+  }
+
+  onBuffer(bytes: number): void {
+    this.#receiver.onBuffer?.(bytes);
+  }
+
+  /** Inspects a long message as a stream, which gives the same result in short steps. */
+  *prepare(message: RpcMessage): Steps {
+    const inspection = this.#inspector.stream();
+    const given = new Set<Buffer>();
+    let output: Buffer[] = [];
+    let changed = false;
+    const take = (chunks: Buffer[]): void => {
+      // A chunk that passes comes back as it went in.
+      for (const chunk of chunks) changed ||= !given.delete(chunk);
+      output.push(...chunks);
+    };
+    for (const slice of slicesOf(message.json.text)) {
+      const chunk = Buffer.from(slice);
+      given.add(chunk);
+      take(inspection.write(chunk));
+      yield;
+    }
+    take(inspection.end());
+    let inspected: RpcMessage | UpstreamError = message;
+    if (changed || given.size > 0) {
+      const text = Buffer.concat(output).toString();
+      output = [];
+      const redacted = withHandles(yield* Json.parseInSteps(text, Infinity), message, this.#sealsState);
+      inspected = sameKind(yield* Json.parseInSteps(redacted, Infinity), message);
+    }
+    this.#prepared = { message, inspected };
   }
 
   write(chunk: Buffer): boolean {
@@ -85,13 +120,20 @@ export class InspectingReceiver implements Receiver, Sink {
 
   /** Returns the message as it may go on, or the error with which it is rejected. */
   #inspect<Message extends RpcMessage>(message: Message): Message | UpstreamError {
+    const prepared = this.#prepared;
+    this.#prepared = undefined;
+    if (prepared?.message === message) return prepared.inspected as Message | UpstreamError;
     const finding = this.#inspector.inspect(message.json.text);
     if (finding.kind === "pass") return message;
     if (finding.kind === "reject") return finding.error;
-    const replaced = readMessage(Json.parse(withHandles(Json.parse(finding.text), message, this.#sealsState)));
-    if (replaced?.kind === message.kind) return replaced as Message;
-    return new UpstreamError("upstream_bad_reply", "sent a reply that cannot be redacted");
+    return sameKind(Json.parse(withHandles(Json.parse(finding.text), message, this.#sealsState)), message);
   }
+}
+
+function sameKind<Message extends RpcMessage>(redacted: Json, original: Message): Message | UpstreamError {
+  const replaced = readMessage(redacted);
+  if (replaced?.kind === original.kind) return replaced as Message;
+  return new UpstreamError("upstream_bad_reply", "sent a reply that cannot be redacted");
 }
 
 /** Puts back the values by which the edge and the server refer to things. No client is given the server's. */

@@ -1,57 +1,25 @@
-import type { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import type { EdgeLimits } from "../core/limits.ts";
-import { Refusal } from "../core/refusal.ts";
-import { Tally } from "../core/tally.ts";
 import type { Target } from "../core/target.ts";
+import type { Agent } from "../views/principal.ts";
 import { Breakers } from "./breakers.ts";
+import { ByteBudget, type Holding } from "./byte-budget.ts";
 import { type Capacity, Seat } from "./seat.ts";
 import { type SeatHolder, Seats } from "./seats.ts";
-
-/** Counts more bytes of a request's body, or says why they cannot be taken. */
-export type Meter = (bytes: number) => Refusal | undefined;
 
 /** Keeps one hung server or one noisy agent from using up this edge. What is past a limit is refused unsent. */
 export class LoadLimiter {
   readonly #capacity: Capacity;
-  readonly #requests = new Tally();
-  readonly #bytes = new Tally();
+  readonly #bytes: ByteBudget;
 
   constructor(limits: EdgeLimits, logger: Logger) {
+    this.#bytes = new ByteBudget(limits);
     this.#capacity = { limits, seats: new Seats(limits), breakers: new Breakers(limits, logger) };
   }
 
-  /** Counts an HTTP request, from before its body is read until its response closes. */
-  countRequest(agentId: string, response: EventEmitter): Meter {
-    const { maxRequestsPerAgent: limit, maxOpenBytesPerAgent: maxBytes } = this.#capacity.limits;
-    if (this.#requests.of(agentId) >= limit) {
-      throw new Refusal("too_many_requests", `This agent has the limit of ${limit} requests and streams open.`);
-    }
-    this.#requests.add(agentId, 1);
-    let own = 0;
-    let open = true;
-    response.on("close", () => {
-      open = false;
-      this.#requests.add(agentId, -1);
-      this.#bytes.add(agentId, -own);
-    });
-    return (bytes) => {
-      const held = this.#bytes.of(agentId);
-      // A request that is alone has only its own limit, since waiting would not help it.
-      if (held > own && held + bytes > maxBytes) {
-        return new Refusal("too_many_requests", `This agent's open requests are at the limit of ${maxBytes} bytes.`);
-      }
-      if (!open) return undefined;
-      own += bytes;
-      this.#bytes.add(agentId, bytes);
-      return undefined;
-    };
-  }
-
-  /** Goes on counting a call that outlives its connection, until the returned function is called. */
-  keepBytes(agentId: string, bytes: number): () => void {
-    this.#bytes.add(agentId, bytes);
-    return () => this.#bytes.add(agentId, -bytes);
+  /** Counts an HTTP request and its bytes, from before its body is read. */
+  countRequest({ id, basis }: Agent): Holding {
+    return this.#bytes.open(basis.orgId, id);
   }
 
   /** A seat for one call, which it has yet to take. */

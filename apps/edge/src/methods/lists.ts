@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Json, jsonArray, jsonObject } from "@teamgate/mcp";
+import { inTurns, type Json, jsonArray, jsonObject } from "@teamgate/mcp";
 import type { Calls } from "../call/calls.ts";
 import { answerPrivately, answerWithList } from "../clients/answer.ts";
 import type { Incoming } from "../clients/incoming.ts";
@@ -72,19 +72,23 @@ export async function listLive(
     ? sealer.open<Position[]>(sealed, context)
     : open.map((serverId) => ({ serverId, trail: [] }));
   if (!positions) throw invalidCursor();
+  // The pages stay counted even if the client leaves.
+  const holding = incoming.reply.holding?.keep();
   const pages = await Promise.all(
     positions
       .filter(({ serverId }) => open.includes(serverId))
       .map(async (position: Position) => {
-        const options = { serverId: position.serverId, timeoutMs: limits.listTimeoutMs };
+        const options = { serverId: position.serverId, timeoutMs: limits.listTimeoutMs, holding };
         const response = await calls.collect(caller, request.method, jsonObject({ cursor: position.cursor }), options);
-        const items = [...(response?.result?.get(key)?.items() ?? [])].filter((item) => isWellFormed(item, key));
+        const items: string[] = [];
+        const page = response?.result?.get(key);
+        if (page) await inTurns(page.eachItem((item) => void (isWellFormed(item, key) && items.push(item.text))));
         return { items, next: nextPosition(position, response?.result?.get("nextCursor")) };
       }),
-  );
+  ).finally(() => holding?.release());
   const next = pages.flatMap((page) => page.next);
   answerPrivately(incoming, {
-    [key]: jsonArray(pages.flatMap(({ items }) => items.map(({ text }) => text))),
+    [key]: jsonArray(pages.flatMap(({ items }) => items)),
     nextCursor: next.length > 0 ? `"${sealer.seal(next, context, cursorLifeMs)}"` : undefined,
   });
 }

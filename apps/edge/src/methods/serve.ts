@@ -1,4 +1,5 @@
 import type { RpcRequest } from "@teamgate/mcp";
+import { prepareRecord } from "../audit/recorded-arguments.ts";
 import { answer } from "../clients/answer.ts";
 import type { Incoming } from "../clients/incoming.ts";
 import type { Refuser } from "../clients/refuser.ts";
@@ -87,6 +88,8 @@ export async function serveRequest(services: MethodServices, received: Incoming)
       else if (isCallOf(callTool, received.request)) incoming = unwrap(received);
     }
     const { request } = incoming;
+    const preparing = prepareRecord(caller.access.view, request);
+    if (preparing) await preparing;
     if (!handler) throw unknownMethod(request.method, caller.era === "modern" ? 404 : undefined);
     if (caller.access.view.waitUntil > 0 || !gate.isCurrent(caller.access)) {
       caller.access = await gate.afterDiscovery(caller.access, (view) => dependsOnDiscovery(view, request));

@@ -1,4 +1,4 @@
-import { Json, type RpcRequest, readMessage } from "@teamgate/mcp";
+import { type RpcRequest, readMessage } from "@teamgate/mcp";
 import type { Incoming } from "../clients/incoming.ts";
 import { badArguments, readArguments } from "../compact/arguments.ts";
 import { callTool, searchTool } from "../compact/tools.ts";
@@ -18,6 +18,6 @@ export function unwrap(incoming: Incoming): Incoming {
   if (inner && !inner.isObject) {
     throw badArguments(callTool, 'needs "arguments" as a JSON object, and not as a string or a list.');
   }
-  const text = json.with({ params: params.with({ name: name.text, arguments: inner?.text }) });
-  return { ...incoming, request: readMessage(Json.parse(text)) as RpcRequest, unwrapped: true };
+  const direct = json.withValues({ params: params.withValues({ name, arguments: inner }) });
+  return { ...incoming, request: readMessage(direct) as RpcRequest, unwrapped: true };
 }

@@ -5,6 +5,7 @@ import {
   isClientsNumber,
   type Json,
   type JsonEdits,
+  longTextLength,
   type NextId,
   type Outgoing,
   type RpcRequest,
@@ -72,6 +73,16 @@ export function metaEdits(
   return { ...edits, traceparent: JSON.stringify(trace.traceparent), tracestate: JSON.stringify(trace.tracestate) };
 }
 
+/** Long arguments stay a part of their own, since joining the parts would copy them. */
+function bodyOf(id: string, { method, params }: RpcRequest, edits: JsonEdits): Sent["body"] {
+  const long = params.text.length > longTextLength && !("arguments" in edits) && params.get("arguments")?.text;
+  if (!long) return requestText(id, method, params.with(edits));
+  // No JSON text holds a NUL.
+  return requestText(id, method, params.with({ ...edits, arguments: "\0" }))
+    .split("\0")
+    .toSpliced(1, 0, long);
+}
+
 /** Puts a request together. `substitute` is what `substituteId` gave. */
 export function assembleRequest(
   request: RpcRequest,
@@ -86,7 +97,7 @@ export function assembleRequest(
     headers,
     body: followUp.taskId
       ? requestText(id, "tasks/result", `{"taskId":${followUp.taskId}}`)
-      : requestText(id, request.method, request.params.with(edits)),
+      : bodyOf(id, request, edits),
     id: substitute ?? idKey(request.id),
     resumable,
     cookies,

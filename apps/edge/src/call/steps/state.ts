@@ -4,6 +4,7 @@ import type { CallRecord } from "../../audit/call-record.ts";
 import type { Charge } from "../../budgets/charge.ts";
 import type { Incoming } from "../../clients/incoming.ts";
 import type { Decision, Subject } from "../../decisions/decide.ts";
+import type { Holding } from "../../load/byte-budget.ts";
 import type { Seat } from "../../load/seat.ts";
 import type { Approval } from "../../questions/request-state.ts";
 import type { Session, SessionCall } from "../../sessions/session.ts";
@@ -19,6 +20,8 @@ export interface CallOptions extends Subject {
   readonly followUp?: FollowUp;
   /** The approval that the earlier round ran under. */
   readonly approval?: Approval;
+  /** What the reply is counted in, for a call that the edge makes to answer another request. */
+  readonly holding?: Holding;
   /** In place of the edge's `callTimeoutMs`. */
   readonly timeoutMs?: number;
 }
