@@ -69,7 +69,9 @@ describe("a deny with a condition", () => {
       '{"amount":1,"to":[{"a":1,"A":2}]}': "denied_by_policy ambiguous",
       '{"amount":1,"Force":true}': "denied_by_policy ambiguous",
       '{"amount":-9007199254740993}': "denied_by_policy ambiguous",
-      [`{"amount":1,"many":[${"0,".repeat(100_000)}0]}`]: "denied_by_policy too_costly",
+      [`{"amount":1,"many":[${"0,".repeat(100_000)}0]}`]: "ran",
+      [`{"many":[${"0,".repeat(100_000)}0],"amount":501}`]: "denied_by_policy met",
+      [`{"amount":1,"${"k".repeat(4097)}":1}`]: "denied_by_policy too_costly",
     };
     for (const [args, due] of Object.entries(expected)) expect(await attempt(args), args.slice(0, 50)).toBe(due);
 

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readArguments } from "../src/conditions/arguments.ts";
 import { ConditionError, checkCondition, judgeOf } from "../src/conditions/index.ts";
 import { Meter } from "../src/conditions/meter.ts";
+import { withinSteps } from "../src/patience.ts";
 
 const judge = (args) => judgeOf(Json.parse(typeof args === "string" ? args : JSON.stringify(args)));
 function answer(condition, args) {
@@ -176,7 +177,7 @@ describe("cost", () => {
     ["a doubling tree", `${doubled("args.a", "[x, x]")}.all(x, x == x)`, { a: 1 }],
     ["a pattern with many states", "args.s.matches('(a?b?){100}a[ab]{16}[cd]')", { s: noise }],
     ["a long needle", "args.s.contains(args.t)", { s: "a".repeat(2e6), t: `${"a".repeat(5e5)}b${"a".repeat(5e5)}` }],
-    ["many values", "has(args.a)", { a: numbers(100_001) }],
+    ["a million objects", "has(args.a)", `{"a":[${"{},".repeat(1e6)}{}]}`],
     ["a long key", "has(args.a)", { ["k".repeat(4097)]: 1 }],
     ["depth", "has(args.a)", `{"a":${"[".repeat(20_000)}${"]".repeat(20_000)}}`],
   ])("is bounded for %s", (_what, condition, args) => expect(answer(condition, args)).toBe("too_costly"));
@@ -185,8 +186,17 @@ describe("cost", () => {
     ["a pattern that would backtrack", "args.s.matches('^(a+)+$')", { s: `${"a".repeat(10_000)}!` }],
     ["a pattern over a megabyte", "args.s.matches('(?i)password|secret')", { s: "lorem ipsum ".repeat(90_000) }],
     ["a long value that is not read", "args.n > 1", { n: 1, file: "x".repeat(4e6) }],
+    ["a megabyte of other values", "args.amount > 500", { amount: 1, a: Array(500_000).fill(0) }],
+    ["a megabyte of other keys", "args.amount > 500", { amount: 1, ...numbers(100_000) }],
+    ["a loop over a megabyte", "args.a.exists(it, it.n < 0)", { a: numbers(80_000).map((n) => ({ n })) }],
+    ["a search of ten megabytes", "args.s.lowerAscii().contains('secret')", { s: "lorem ipsum ".repeat(9e5) }],
     ["a long list", "size(args.a.filter(x, x >= 0).map(x, x)) == 0", { a: numbers(4000) }],
   ])("leaves room for %s", (_what, condition, args) => expect(answer(condition, args)).toBe(false));
+
+  test("past a caller's patience gives no verdict, also where CEL would pass over an error", () => {
+    const tryIt = () => judge({ a: numbers(100) })("args.a.all(x, args.a.all(y, x + y >= 0)) || true");
+    expect([withinSteps(5000, tryIt), withinSteps(1e7, tryIt), tryIt()]).toEqual([undefined, true, true]);
+  });
 
   test("is shared by the conditions of a call, and the same for every call", () => {
     const [condition, args] = ["args.s.matches('a[ab]{8}[cd]')", { s: noise.slice(0, 20_000) }];

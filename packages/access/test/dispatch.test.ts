@@ -116,7 +116,7 @@ describe("a call of a dispatcher", () => {
   });
 
   test("has one limit on work for all of its conditions", () => {
-    const call = { name: "pay", arguments: { many: Array(20_000).fill(0) } };
+    const call = { name: "pay", arguments: { many: Array(80_000).fill({}) } };
     expect(decide(terms, "batch", { calls: [call] }).verdict).toBe("allow");
     expect(decide(terms, "batch", { calls: Array(10).fill(call) }).fault?.kind).toBe("too_costly");
   });

@@ -9,6 +9,7 @@ import {
   type Judge,
   type Part,
   type Terms,
+  withinSteps,
 } from "@teamgate/access";
 import { judgeOf, judgesOf } from "@teamgate/access/conditions";
 import { type ExplanationStep, ExplanationStepSchema, refusal, StepOutcome } from "@teamgate/api";
@@ -22,6 +23,17 @@ export function parseExampleArguments(text: string): Json | undefined {
     if (!(error instanceof JsonError)) throw error;
     throw refusal("invalid_request", `The arguments are not valid JSON: ${error.message}.`);
   }
+}
+
+/** An edge has a thread for slow conditions. Here they would hold up every org. */
+const maxExampleSteps = 2_000_000;
+
+/** Runs what tries conditions on example arguments, unless that takes too long. */
+export function quickly<Value extends object>(decide: () => Value): Value {
+  const value = withinSteps(maxExampleSteps, decide);
+  if (value) return value;
+  const message = `Checking these arguments takes more than the limit of ${maxExampleSteps} steps for an example. Try smaller ones.`;
+  throw refusal("invalid_request", message);
 }
 
 /** The verdict for a call with these arguments, as at the edge. An unlisted tool is called through its dispatcher. */
@@ -86,11 +98,13 @@ export function conditionSteps(decision: Decision, args: Json | undefined): Expl
   }
   const answers: ReturnType<Judge>[] = [];
   const judge = judgeOf(args);
-  const { verdict, rule, fault } = decideCall(decision, (condition) => {
-    const answer = judge(condition);
-    answers.push(answer);
-    return answer;
-  });
+  const { verdict, rule, fault } = quickly(() =>
+    decideCall(decision, (condition) => {
+      const answer = judge(condition);
+      answers.push(answer);
+      return answer;
+    }),
+  );
   const notes = conditions.map((it, at) => {
     const answer = answers[at];
     const word = answer === undefined ? "Not tried" : answer === true ? "True" : answer ? "No answer" : "False";

@@ -2,6 +2,8 @@ import type { Json, RpcRequest } from "@teamgate/mcp";
 import { heldMidway } from "../approvals/not-approved.ts";
 import { Refusal } from "../core/refusal.ts";
 import { needsApproval } from "../core/target.ts";
+import type { Decision } from "../decisions/decide.ts";
+import { Undecided } from "../decisions/judging.ts";
 import { gatherInput } from "../questions/input.ts";
 import { OpenQuestions } from "../questions/open-questions.ts";
 import { ParkedCall, type Parker } from "../questions/parked-call.ts";
@@ -10,7 +12,7 @@ import { methodsWithInput, type RequestStates } from "../questions/request-state
 import type { UpstreamSession } from "../sessions/upstream-session.ts";
 import type { Access, Gate } from "../views/gate.ts";
 import type { Outcome } from "./outcome.ts";
-import { decideUnder, renewAccess } from "./steps/decide.ts";
+import { awaitVerdict, decideUnder, renewAccess } from "./steps/decide.ts";
 import type { CallState } from "./steps/state.ts";
 
 export interface QuestionServices {
@@ -101,7 +103,14 @@ export class CallQuestions {
   async #authorize(): Promise<Access> {
     const call = this.#call;
     const access = await renewAccess(this.#services.gate, call);
-    const decision = decideUnder(access.view, call);
+    let decision: Decision;
+    try {
+      decision = decideUnder(access.view, call);
+    } catch (error) {
+      if (!(error instanceof Undecided)) throw error;
+      await awaitVerdict(error, call.incoming, () => true);
+      return this.#authorize();
+    }
     // The server already has the call, so it is too late to ask for an approval.
     if (needsApproval(decision) && !call.hold?.binds) throw heldMidway(decision);
     return access;

@@ -11,6 +11,7 @@ import { appScheme } from "../views/tool-ui.ts";
 import { isUsable, type Server, type UsableServer, type View } from "../views/view.ts";
 import { closedToApps, homeOf, sharedApps } from "./app-boundary.ts";
 import { decideDispatcher } from "./inner-tools.ts";
+import { verdictOf } from "./judging.ts";
 import { suspended } from "./stops.ts";
 import { exposedNameOf, findOrigin } from "./task-origin.ts";
 
@@ -114,7 +115,7 @@ function deniedByCondition(name: string, server: Server, tool: CalledTool, fault
 }
 
 function applyConditions(server: Server, listed: ViewTool, params: Json): ViewTool {
-  const { tool, fault } = judgeCall(listed, params);
+  const { tool, fault } = verdictOf(listed, undefined, params, () => judgeCall(listed, params));
   if (tool.verdict === Verdict.DENY) throw deniedByCondition(tool.exposedName, server, tool, fault);
   return tool;
 }

@@ -13,6 +13,7 @@ import type { Json } from "@teamgate/mcp";
 import type { CalledTool } from "../core/target.ts";
 import { judges } from "../views/conditions.ts";
 import type { Server } from "../views/view.ts";
+import { verdictOf } from "./judging.ts";
 
 /** One call of a dispatcher, with the verdict that follows from the tools that it is asked to run. */
 export interface DispatcherCall {
@@ -31,17 +32,11 @@ function termsOf({ terms, name }: Server): Terms {
   return terms;
 }
 
-// A call is decided again after every wait, and the answer stays the same for as long as the terms do.
-const decided = new WeakMap<Json, { readonly under: Terms; readonly invocation: Invocation }>();
-
 export function decideDispatcher(server: Server, listed: ViewTool, params: Json): DispatcherCall {
   const terms = termsOf(server);
-  const known = decided.get(params);
-  const invocation =
-    known?.under === terms
-      ? known.invocation
-      : decideInvocation(terms, listed.upstreamName, params.get("arguments"), judges());
-  decided.set(params, { under: terms, invocation });
+  const invocation = verdictOf(listed, terms, params, () =>
+    decideInvocation(terms, listed.upstreamName, params.get("arguments"), judges()),
+  );
   const { verdict, reason = "", rule, inner } = invocation;
   // The list has a budget once for each inner call that it counts.
   const budgets = server.budgets.flatMap(({ pattern }, index) =>

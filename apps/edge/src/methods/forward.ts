@@ -1,8 +1,10 @@
 import type { Calls } from "../call/calls.ts";
+import { awaitVerdict } from "../call/steps/decide.ts";
 import { answer } from "../clients/answer.ts";
 import type { Incoming } from "../clients/incoming.ts";
 import { Refusal } from "../core/refusal.ts";
 import { decide } from "../decisions/decide.ts";
+import { Undecided } from "../decisions/judging.ts";
 import type { Parking } from "../questions/parking.ts";
 import type { RequestStates } from "../questions/request-state.ts";
 
@@ -13,12 +15,19 @@ export interface ForwardServices {
 }
 
 /** `tools/call`, `prompts/get` and `resources/read`, which a modern client may be retrying with input. */
-export function forward({ calls, states, parking }: ForwardServices, incoming: Incoming): void | Promise<void> {
+export function forward(services: ForwardServices, incoming: Incoming): void | Promise<void> {
+  const { calls, states, parking } = services;
   const { caller, request } = incoming;
   const sealed = caller.era === "modern" ? request.params.get("requestState") : undefined;
   if (!sealed || sealed.text === "null") return calls.start(incoming);
-  // A retry is authorized afresh, whatever its state says.
-  decide(caller.access.view, request, caller.capabilities);
+  try {
+    // A retry is authorized afresh, whatever its state says.
+    decide(caller.access.view, request, caller.capabilities);
+  } catch (error) {
+    if (!(error instanceof Undecided)) throw error;
+    const isWanted = (): boolean => !incoming.reply.closed;
+    return awaitVerdict(error, incoming, isWanted).then(() => (isWanted() ? forward(services, incoming) : undefined));
+  }
   const state = states.open(incoming, sealed.string);
   if (state.parkedAt) return parking.retry(state.parkedAt, incoming);
   const responses = request.params.get("inputResponses")?.members ?? [];

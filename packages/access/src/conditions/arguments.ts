@@ -9,6 +9,8 @@ export const unclear = Number.NaN;
 // V8 hashes very long strings by their length alone, which would make a map of them quadratic.
 const maxKeyLength = 4096;
 const maxDepth = 128;
+/** Roughly the bytes that each takes as a CEL value. */
+const sizes = { key: 100, object: 300, array: 100, string: 40, scalar: 16 };
 const literals = new Map<string, CelValue>([
   ["true", true],
   ["false", false],
@@ -25,7 +27,7 @@ function unambiguousString(text: string): string | undefined {
   return value.isWellFormed() && !value.includes("\0") ? value : undefined;
 }
 
-/** Turns valid JSON into CEL values in one pass, and charges the meter for the work. */
+/** Turns valid JSON into CEL values in one pass, and tells the meter how much there is. */
 class CelReader {
   readonly #scanner: JsonScanner;
   readonly #meter: Meter;
@@ -44,7 +46,8 @@ class CelReader {
       if (key.length > maxKeyLength) {
         this.#meter.stop("too_costly", `a key is longer than the limit of ${maxKeyLength} characters`);
       }
-      this.#meter.spend(5 + key.length / 8);
+      this.#meter.read(key.length);
+      this.#meter.hold(sizes.key);
       const folded = foldKey(key);
       if (seen.has(folded)) {
         this.#meter.stop("ambiguous", `the key ${quotedKey(key)} is repeated, or differs from another only in case`);
@@ -56,9 +59,11 @@ class CelReader {
   }
 
   #value(depth: number): CelValue {
-    this.#meter.spend(10);
+    const { kind } = this.#scanner;
+    this.#meter.hold(sizes[kind]);
+    if (kind !== "string") this.#meter.read(0);
     if (depth >= maxDepth) this.#meter.stop("too_costly", `the arguments nest deeper than the limit of ${maxDepth}`);
-    switch (this.#scanner.kind) {
+    switch (kind) {
       case "object":
         return this.object(depth + 1);
       case "array": {
@@ -68,8 +73,11 @@ class CelReader {
         }
         return celList(items);
       }
-      case "string":
-        return unambiguousString(this.#scanner.value()) ?? unclear;
+      case "string": {
+        const text = this.#scanner.value();
+        this.#meter.read(text.length);
+        return unambiguousString(text) ?? unclear;
+      }
       case "scalar": {
         const text = this.#scanner.value();
         return literals.has(text) ? (literals.get(text) as CelValue) : exactNumber(text);

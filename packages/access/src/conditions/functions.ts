@@ -106,9 +106,14 @@ export function callFunction(meter: Meter, name: string, isMethod: boolean, oper
       return !equal(meter, a, b, sameScalar);
     case "@in":
       return isCelList(b) ? contains(meter, b, a, sameScalar) : lookUp(meter, b, a) !== undefined;
+    case "split":
+      meter.hold(8 * lengthOf(a));
+      break;
     case "_+_":
+      meter.hold(2 * (lengthOf(a) + lengthOf(b)));
       if (!isCelList(a) || !isCelList(b)) break;
       meter.spend(a.size + b.size);
+      meter.hold(16 * (a.size + b.size));
       return celList([...a, ...b]);
   }
   meter.spend(10);

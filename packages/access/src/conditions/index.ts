@@ -3,6 +3,7 @@ import type { CelMap } from "@bufbuild/cel";
 import type { Json } from "@teamgate/mcp";
 import { LRUCache } from "lru-cache";
 import type { Judge } from "../call.ts";
+import { spendPatience } from "../patience.ts";
 import { readArguments } from "./arguments.ts";
 import { Meter } from "./meter.ts";
 import { Program } from "./program.ts";
@@ -49,6 +50,8 @@ function judgeWith(meter: Meter, json: Json | undefined): Judge {
       meter.spend(20 * condition.length);
       return programs.memo(condition).run(args, meter);
     } catch {
+      // Throws again if the patience has run out, which is no fault of the call.
+      spendPatience(0);
       return meter.fault ?? { kind: "error", message: "this version of the gateway cannot read the condition" };
     }
   };

@@ -1,4 +1,6 @@
+import type { Incoming } from "../../clients/incoming.ts";
 import { type Decision, decide as decideRequest } from "../../decisions/decide.ts";
+import { Undecided } from "../../decisions/judging.ts";
 import type { Access, Gate } from "../../views/gate.ts";
 import type { View } from "../../views/view.ts";
 import type { CallState } from "./state.ts";
@@ -12,8 +14,23 @@ export interface DecideServices {
 export function decide({ gate }: DecideServices, call: CallState): StepResult {
   const { access } = call.incoming.caller;
   if (!gate.isCurrent(access)) return waitFor(renewAccess(gate, call));
-  decideUnder(access.view, call);
-  return next;
+  try {
+    decideUnder(access.view, call);
+    return next;
+  } catch (error) {
+    if (!(error instanceof Undecided)) throw error;
+    return waitFor(awaitVerdict(error, call.incoming, () => !call.finished));
+  }
+}
+
+/** The arguments stay counted for as long as they wait for their verdict, even if their caller has left. */
+export function awaitVerdict(
+  undecided: Undecided,
+  { caller, reply }: Incoming,
+  isWanted: () => boolean,
+): Promise<void> {
+  const holding = reply.holding?.keep();
+  return undecided.settle(caller.access.agent.basis.orgId, isWanted).finally(() => holding?.release());
 }
 
 export async function renewAccess(gate: DecideServices["gate"], call: CallState): Promise<Access> {

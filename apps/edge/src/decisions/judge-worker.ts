@@ -1,0 +1,25 @@
+// The thread on which slow verdicts are worked out, with the same functions as the quick ones.
+import { parentPort } from "node:worker_threads";
+import { decideInvocation, type Invocation, type Terms } from "@teamgate/access";
+import type { ViewTool } from "@teamgate/api";
+import { emptyObject, Json } from "@teamgate/mcp";
+import { type Judged, judgeCall, judges, loadConditions } from "../views/conditions.ts";
+
+export interface Job {
+  readonly tool: ViewTool;
+  /** Present for a dispatcher. */
+  readonly terms: Terms | undefined;
+  readonly argumentsText: string | undefined;
+}
+
+async function judge({ tool, terms, argumentsText }: Job): Promise<Judged | Invocation> {
+  await loadConditions([tool], terms);
+  const args = argumentsText === undefined ? undefined : Json.parse(argumentsText);
+  if (!terms) return judgeCall(tool, emptyObject.withValues({ arguments: args }));
+  const invocation = decideInvocation(terms, tool.upstreamName, args, judges());
+  // The arguments would be copied back for nothing.
+  for (const part of [invocation, ...invocation.parts]) Reflect.deleteProperty(part, "args");
+  return invocation;
+}
+
+parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await judge(job)));

@@ -1,0 +1,47 @@
+// A verdict that depends on arguments is worked out on the spot if that is quick, and on another thread if not.
+import { type Terms, withinSteps } from "@teamgate/access";
+import type { ViewTool } from "@teamgate/api";
+import { type Json, longTextLength } from "@teamgate/mcp";
+import { judgeOnThread } from "./judge-thread.ts";
+
+/** About ten milliseconds of work. */
+const quickSteps = 100_000;
+
+// A call is decided again after every wait, and the answer stays the same for as long as its terms or tool do.
+const verdicts = new WeakMap<Json, { readonly under: Terms | ViewTool; readonly verdict: unknown }>();
+
+/** Thrown in place of a decision that would hold up other calls. After `settle`, the same decision can be made. */
+export class Undecided extends Error {
+  readonly #tool: ViewTool;
+  readonly #terms: Terms | undefined;
+  readonly #params: Json;
+
+  constructor(tool: ViewTool, terms: Terms | undefined, params: Json) {
+    super("The verdict has yet to be worked out.");
+    this.#tool = tool;
+    this.#terms = terms;
+    this.#params = params;
+  }
+
+  async settle(orgId: string, isWanted: () => boolean): Promise<void> {
+    const job = { tool: this.#tool, terms: this.#terms, argumentsText: this.#params.get("arguments")?.text };
+    const verdict = await judgeOnThread(orgId, job, isWanted);
+    if (verdict) verdicts.set(this.#params, { under: this.#terms ?? this.#tool, verdict });
+  }
+}
+
+/** What `judge` gives for a tool's conditions or, with terms, for a dispatcher. Throws `Undecided`. */
+export function verdictOf<Verdict>(
+  tool: ViewTool,
+  terms: Terms | undefined,
+  params: Json,
+  judge: () => Verdict,
+): Verdict {
+  const under = terms ?? tool;
+  const known = verdicts.get(params);
+  if (known?.under === under) return known.verdict as Verdict;
+  const verdict = params.text.length > longTextLength ? undefined : withinSteps(quickSteps, judge);
+  if (!verdict) throw new Undecided(tool, terms, params);
+  verdicts.set(params, { under, verdict });
+  return verdict;
+}
