@@ -4,7 +4,9 @@ import { type Additions, addedSecrets, withAdditions } from "./additions.ts";
 import { createDefinitionCheck, type DefinitionKind } from "./definitions.ts";
 import { type Greeting, greet } from "./greeting.ts";
 import { Json } from "./json.ts";
+import { TooManyKeys } from "./json-scanner.ts";
 import { eraOf, errorCodes } from "./revisions.ts";
+import { inTurns, type Steps } from "./turns.ts";
 import { UpstreamClient, type UpstreamOptions } from "./upstream.ts";
 import { explainFailure, quoteUpstream, UpstreamError } from "./upstream-error.ts";
 
@@ -32,7 +34,13 @@ export interface DiscoveredCatalog {
   warnings: string[];
 }
 
-const maxCatalogBytes = 32 * 1024 * 1024;
+const mebibyte = 1024 * 1024;
+/** The most for one tool, one prompt or a server's instructions. A larger one is left out, and the others are kept. */
+const maxDefinitionBytes = mebibyte;
+/** The most for all definitions that are kept. */
+const maxCatalogBytes = 32 * mebibyte;
+/** The most that is read from a server, with what is left out. */
+const maxReadBytes = 64 * mebibyte;
 const maxWarnings = 50;
 const maxNamesInWarning = 5;
 /**
@@ -45,12 +53,28 @@ function tooLarge(what: string): UpstreamError {
   return new UpstreamError("upstream_reply_too_large", `has more than the limit of ${what}`);
 }
 
+function sizeProblem({ text }: Json): string | undefined {
+  const bytes = Buffer.byteLength(text);
+  return bytes > maxDefinitionBytes ? `its ${bytes} bytes are past the limit of ${maxDefinitionBytes}` : undefined;
+}
+
+function* nameOfLong({ text }: Json): Steps<string> {
+  try {
+    const name = (yield* Json.parseInSteps(text, Number.POSITIVE_INFINITY)).get("name");
+    return (name && name.text.length < 256 && name.string) || "";
+  } catch (error) {
+    if (error instanceof TooManyKeys) return "";
+    throw error;
+  }
+}
+
 class Discovery {
   readonly #redactor: Redactor;
   readonly #greeting: Greeting;
   readonly #options: DiscoverOptions;
   readonly #warnings: string[] = [];
-  #bytes = 0;
+  #readBytes = 0;
+  #keptBytes = 0;
 
   constructor(redactor: Redactor, greeting: Greeting, options: DiscoverOptions) {
     this.#redactor = redactor;
@@ -61,8 +85,11 @@ class Discovery {
   async run(): Promise<DiscoveredCatalog> {
     const { version, result, serverInfo } = this.#greeting;
     const capabilities = result.get("capabilities");
+    if ([capabilities, serverInfo].some((json) => json && sizeProblem(json))) {
+      throw tooLarge(`${maxDefinitionBytes} bytes of capabilities or server info`);
+    }
     const objectText = (json: Json | undefined): string => (json?.isObject ? this.#redactor.json(json.text) : "{}");
-    const instructions = Json.parse(this.#redactor.json(result.get("instructions")?.text ?? '""')).string ?? "";
+    const instructions = this.#instructions(result.get("instructions"));
     this.#count(result);
     return {
       protocolVersion: version,
@@ -76,9 +103,15 @@ class Discovery {
     };
   }
 
+  #instructions(json: Json | undefined): string {
+    const problem = json && sizeProblem(json);
+    if (problem) this.#warn(`Left out of the greeting: the text of the instructions, because ${problem}.`);
+    return (json && !problem && Json.parse(this.#redactor.json(json.text)).string) || "";
+  }
+
   #count(result: Json): void {
-    this.#bytes += Buffer.byteLength(result.text);
-    if (this.#bytes > maxCatalogBytes) throw tooLarge(`${maxCatalogBytes} bytes of definitions`);
+    this.#readBytes += Buffer.byteLength(result.text);
+    if (this.#readBytes > maxReadBytes) throw tooLarge(`${maxReadBytes} bytes of lists`);
   }
 
   #warn(warning: string): void {
@@ -91,19 +124,40 @@ class Discovery {
     const found = new Map<string, string>();
     const repaired: { name: string; field: string }[] = [];
     let entries = 0;
+    const count = (): void => {
+      if (++entries > this.#options.maxTools) throw tooLarge(`${this.#options.maxTools} ${kind}`);
+    };
+    const leaveOut = (name: string, problem: string): void =>
+      this.#warn(`Left out of ${kind}/list: ${quoteUpstream(`"${name}", because ${problem}`, this.#redactor)}.`);
+    const take = (item: Json): void => {
+      const checked = check(item);
+      const json = this.#redactor.json(checked.definition.text);
+      const name = item.get("name")?.string ?? "";
+      if (found.get(name) === json) return;
+      count();
+      let problem = found.has(name) ? "an earlier one has the same name" : checked.problem;
+      if (!problem && Json.parse(json).get("name")?.string !== name) problem = "its name holds the credential";
+      if (problem) {
+        leaveOut(name, problem);
+        return;
+      }
+      this.#keptBytes += Buffer.byteLength(json);
+      if (this.#keptBytes > maxCatalogBytes) throw tooLarge(`${maxCatalogBytes} bytes of definitions`);
+      found.set(name, json);
+      repaired.push(...checked.mended.map((field) => ({ name, field })));
+    };
     for await (const page of this.#pages(kind)) {
-      for (const item of page.items()) {
-        const checked = check(item);
-        const json = this.#redactor.json(checked.definition.text);
-        const name = item.get("name")?.string ?? "";
-        if (found.get(name) === json) continue;
-        if (++entries > this.#options.maxTools) throw tooLarge(`${this.#options.maxTools} ${kind}`);
-        let problem = found.has(name) ? "an earlier one has the same name" : checked.problem;
-        if (!problem && Json.parse(json).get("name")?.string !== name) problem = "its name holds the credential";
-        if (problem)
-          this.#warn(`Left out of ${kind}/list: ${quoteUpstream(`"${name}", because ${problem}`, this.#redactor)}.`);
-        else found.set(name, json);
-        if (!problem) repaired.push(...checked.mended.map((field) => ({ name, field })));
+      const oversized: [item: Json, problem: string][] = [];
+      await inTurns(
+        page.eachItem((item) => {
+          const problem = sizeProblem(item);
+          if (problem) oversized.push([item, problem]);
+          else take(item);
+        }),
+      );
+      for (const [item, problem] of oversized) {
+        count();
+        leaveOut(await inTurns(nameOfLong(item)), problem);
       }
     }
     if (repaired.length > 0) this.#noteRepairs(kind, repaired);
@@ -170,7 +224,7 @@ export async function discoverCatalog(options: DiscoverOptions): Promise<Discove
   const upstream = new UpstreamClient({
     ...options,
     dispatcher,
-    limits: { maxJsonDepth: 128, maxBufferedReplyBytes: maxCatalogBytes },
+    limits: { maxJsonDepth: 128, maxBufferedReplyBytes: maxReadBytes },
   });
   const secrets = [options.credential?.value, ...addedSecrets(options.additions)].flatMap((it) =>
     secretsIn(it?.reveal() ?? ""),

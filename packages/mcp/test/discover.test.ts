@@ -115,9 +115,20 @@ test("an echoed secret is in neither the catalog nor the error", async () => {
 });
 
 test("bounds the bytes of a catalog", async () => {
-  const description = `,"description":"${"x".repeat(9e6)}"`;
+  const description = `,"description":"${"x".repeat(1e6)}"`;
   const server = await listing((cursor = "") => page([tool(`t${cursor}`, description)], `${cursor}x`));
   await expect(discover(server)).rejects.toThrow("bytes of definitions");
+});
+
+test("leaves out a definition that is too large, and keeps the others", async () => {
+  const sized = (name, bytes) => tool(name, `,"title":"${"x".repeat(bytes - tool(name, ',"title":""').length)}"`);
+  const listed = [sized("over", 2 ** 20 + 1), sized("at", 2 ** 20), sized("huge", 4e7), tool("small")];
+  const { tools, warnings } = await discover(await listing(() => page(listed)));
+  expect(tools.map(({ name }) => name)).toEqual(["at", "small"]);
+  expect(warnings).toEqual([
+    'Left out of tools/list: "over", because its 1048577 bytes are past the limit of 1048576.',
+    expect.stringContaining('"huge"'),
+  ]);
 });
 
 test("gives up on a hung server when told to", async () => {

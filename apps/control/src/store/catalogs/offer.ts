@@ -3,7 +3,7 @@
 import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { type Catalog, CatalogSchema } from "@teamgate/api";
-import { canonicalJson, type DiscoveredCatalog, emptyObject, Json, jsonObject } from "@teamgate/mcp";
+import { canonicalJson, type DiscoveredCatalog, emptyObject, Json, jsonObject, type Steps } from "@teamgate/mcp";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { Frame } from "../../platform/database/json-columns.ts";
 import { hintBits } from "./hints.ts";
@@ -39,7 +39,7 @@ function flagsOf(capabilities: Json): string {
   return JSON.stringify(Object.fromEntries(flags));
 }
 
-export function offerOf(found: DiscoveredCatalog): Offer {
+export function* offerOf(found: DiscoveredCatalog): Steps<Offer> {
   const capabilities = Json.parse(found.capabilitiesJson);
   const info = Json.parse(found.serverInfoJson);
   // A plain version number is left out of the definition. Otherwise every release of a server would wait for review.
@@ -52,9 +52,9 @@ export function offerOf(found: DiscoveredCatalog): Offer {
   const definitions = [
     define("server_info", "", about),
     ...(found.instructions ? [define("instructions", "", JSON.stringify(found.instructions))] : []),
-    ...found.tools.map(({ name, json }) => define("tool", name, json)),
-    ...found.prompts.map(({ name, json }) => define("prompt", name, json)),
   ];
+  for (const { name, json } of found.tools) yield void definitions.push(define("tool", name, json));
+  for (const { name, json } of found.prompts) yield void definitions.push(define("prompt", name, json));
   const frame = { protocolVersion: found.protocolVersion, capabilitiesJson: flagsOf(capabilities), version };
   const digest = hash("sha256", JSON.stringify([frame, definitions.map((it) => it.digest)]), "hex");
   return { digest, frame, definitions, warnings: found.warnings };

@@ -1,5 +1,5 @@
 import type { Egress } from "@teamgate/egress";
-import { type Additions, discoverCatalog } from "@teamgate/mcp";
+import { type Additions, discoverCatalog, inTurns } from "@teamgate/mcp";
 import { hashToken } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { TokenFailure } from "../../auth/upstream-tokens/failure.ts";
@@ -148,8 +148,11 @@ export class Discovery {
       signal: AbortSignal.any([timeout, stopping]),
       maxTools: settings.maxTools,
       maxPages: settings.maxPages,
-    }).then(offerOf, (error: unknown) => {
-      throw timeout.aborted ? new Error(`The server did not finish answering within ${timeoutMs / 1000} s.`) : error;
-    });
+    }).then(
+      (found) => inTurns(offerOf(found)),
+      (error: unknown) => {
+        throw timeout.aborted ? new Error(`The server did not finish answering within ${timeoutMs / 1000} s.`) : error;
+      },
+    );
   }
 }

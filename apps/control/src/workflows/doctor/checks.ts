@@ -106,6 +106,21 @@ const failingDiscovery: Check<CatalogRow> = {
     }),
 };
 
+const leftOut = "Left out of ";
+
+const leftOutDefinitions: Check<CatalogRow> = {
+  subjects: (sql) => sql`${selectCatalogs(sql)}
+    where k.due_at < 'infinity' and exists (select from unnest(k.warnings) warning where starts_with(warning, ${leftOut}))`,
+  examine: (_sql, catalogs) =>
+    catalogs.map((catalog) => ({
+      kind: "definition_left_out",
+      severity: Severity.WARNING,
+      subjectId: catalog.id,
+      message: `Agents do not get all that ${describeCatalog(catalog)} offers. ${catalog.warnings.find((it) => it.startsWith(leftOut))}`,
+      remedy: `Ask the server's maker to mend the definition, or to make it smaller. "teamgate server catalogs ${catalog.serverName}" lists all that is left out.`,
+    })),
+};
+
 const missingScopes: Check<CatalogRow> = {
   subjects: (sql) => sql`${selectCatalogs(sql)} where k.missing_scopes <> '{}' and k.due_at < 'infinity'`,
   examine: (_sql, catalogs) =>
@@ -167,6 +182,7 @@ export const checks: readonly Check[] = [
   budgetsNotShared,
   endedGrants,
   failingDiscovery,
+  leftOutDefinitions,
   missingScopes,
   waitingDefinitions,
   waitingServers,
