@@ -9,6 +9,7 @@ import { detection } from "./suites/detectors.ts";
 import { liveBackup } from "./suites/live-backup.ts";
 import { memory } from "./suites/memory.ts";
 import { orgFile } from "./suites/org-file.ts";
+import { overload } from "./suites/overload.ts";
 import { previews } from "./suites/previews.ts";
 import { results } from "./suites/results.ts";
 import { scale } from "./suites/scale.ts";
@@ -22,6 +23,7 @@ const suites: Readonly<Record<string, Suite>> = {
   audit,
   "org-file": orgFile,
   previews,
+  overload,
   starts,
   "busy-up": busyUp,
   "live-backup": liveBackup,

@@ -7,7 +7,7 @@ import { JsonError, TooManyKeys } from "./json-scanner.ts";
 import { type RpcMessage, type RpcNotification, type RpcRequest, type RpcResponse, readMessage } from "./message.ts";
 import { locationOf, type ReplyHeaders } from "./reply-headers.ts";
 import { echoes } from "./request-ids.ts";
-import { inTurns, isTurnOver, nextTurn, type Steps } from "./turns.ts";
+import { inTurns, isTurnOver, longChunkBytes, nextTurn, type Steps } from "./turns.ts";
 import {
   notTheAnswerError,
   type ReplyLimits,
@@ -68,8 +68,6 @@ const maxRedirects = 5;
 const lingerMs = 1000;
 const minRetryMs = 100;
 const maxRetryMs = 30_000;
-/** A shorter chunk takes no time worth measuring. */
-const longChunkBytes = 8 * 1024;
 /** The most messages that a server may send in one array. */
 const maxMessagesInArray = 1000;
 const abandoned = new Error("The exchange was abandoned.");

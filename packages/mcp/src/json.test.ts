@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Json } from "./json.ts";
-import { JsonError } from "./json-scanner.ts";
+import { JsonError, TooManyKeys } from "./json-scanner.ts";
 
 const settings = { seed: 20260728, numRuns: 4000 };
 
@@ -11,17 +11,26 @@ function rebuild(json: Json): unknown {
   return json.string ?? json.number ?? JSON.parse(json.text);
 }
 
+function parseInSteps(text: string, maxDepth = 128): Json {
+  for (const steps = Json.parseInSteps(text, maxDepth); ; ) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
 function expectAgreement(text: string) {
   let expected: unknown;
   try {
     expected = JSON.parse(text);
   } catch {
     expect(() => Json.parse(text), text).toThrow(JsonError);
+    expect(() => parseInSteps(text), text).toThrow(JsonError);
     return;
   }
-  const json = Json.parse(text);
-  expect(json.text).toBe(text.trim());
-  expect(JSON.stringify(rebuild(json))).toBe(JSON.stringify(expected));
+  for (const json of [Json.parse(text), parseInSteps(text)]) {
+    expect(json.text).toBe(text.trim());
+    expect(JSON.stringify(rebuild(json))).toBe(JSON.stringify(expected));
+  }
 }
 
 const pieces = fc.constantFrom(
@@ -63,6 +72,22 @@ test("agrees with JSON.parse on runs of tokens, at every level of nesting", asyn
   );
 });
 
+test.each(["x", "\\n", "\\u0041", "😀"])("a long text of %s is read in steps, in keys and values", (unit) => {
+  const long = `"${unit.repeat(100_000)}"`;
+  const text = `{${long}:[{${long}:${long}},${"1,".repeat(100_000)}1]}`;
+  expect(Array.from(Json.parseInSteps(text, 128)).length).toBeGreaterThan(text.length / 50_000);
+  expectAgreement(text);
+  expectAgreement(text.replace('"}', '\n"}'));
+});
+
+test("a long object with too many keys is passed on, but not looked into", () => {
+  const wide = JSON.stringify({ ...Array(20_000).fill("value") });
+  for (const text of [wide, `{"params":${wide}}`]) expect(() => parseInSteps(text)).toThrow(TooManyKeys);
+  const params = parseInSteps(`{"params":{"arguments":${wide},"name":"n"}}`).get("params");
+  expect([params.get("arguments").text, params.get("name").string]).toEqual([wide, "n"]);
+  expect(() => params.get("arguments").get("0")).toThrow(TooManyKeys);
+});
+
 test.each([
   ["[", "]"],
   ['{"a":', "}"],
@@ -71,6 +96,8 @@ test.each([
   for (const limit of [1, 2, 3, 128]) {
     expect(Json.parse(nested(limit), limit).text).toBe(nested(limit));
     expect(() => Json.parse(nested(limit + 1), limit)).toThrow(expect.objectContaining({ tooDeep: true }));
+    expect(parseInSteps(nested(limit), limit).text).toBe(nested(limit));
+    expect(() => parseInSteps(nested(limit + 1), limit)).toThrow(expect.objectContaining({ tooDeep: true }));
   }
   expect(Json.parse(nested(200_000)).text).toHaveLength(nested(200_000).length);
 });

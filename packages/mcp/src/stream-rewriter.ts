@@ -13,6 +13,8 @@ const afterScalar = /[\s,\]}]/g;
  * The rest is passed on, and checked no further than is needed to find its end. Throws `JsonError` or `UpstreamError`.
  */
 export class StreamRewriter {
+  /** The size of the longest value that it has had to hold. */
+  mostBytesHeld = 0;
   readonly #limits: ReplyLimits;
   readonly #reading: Reading<boolean>;
   #chunk: Buffer = Buffer.alloc(0);
@@ -108,6 +110,7 @@ export class StreamRewriter {
     yield* this.#copy((bytes) => {
       size += bytes.length;
       if (size > this.#limits.maxBufferedReplyBytes) throw tooLargeError(this.#limits);
+      this.mostBytesHeld = Math.max(this.mostBytesHeld, size);
       parts.push(bytes);
     });
     return Json.parse(Buffer.concat(parts).toString(), this.#limits.maxJsonDepth);

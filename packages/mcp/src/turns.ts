@@ -30,6 +30,9 @@ export async function inTurns<Value>(steps: Steps<Value>): Promise<Value> {
   }
 }
 
+/** A shorter chunk takes no time worth measuring. */
+export const longChunkBytes = 8 * 1024;
+
 let passEndsAt = 0;
 
 /** For work that events drive: whether a turn's time has gone by since this was first asked in this pass of the loop. */

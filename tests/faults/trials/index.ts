@@ -1,3 +1,4 @@
 import type { Trial } from "../trial.ts";
+import { tooLarge } from "./too-large.ts";
 
-export const trials: Trial[] = [];
+export const trials: Trial[] = [...tooLarge];

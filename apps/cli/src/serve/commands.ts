@@ -60,19 +60,23 @@ export const edge = hostCommand({
   flags: edgeFlags,
   run: (input, session) =>
     serve(session, input.logLevel, async (runtime) => {
+      const workers = input.workers || availableParallelism();
       if (input.workers !== 1 && cluster.isPrimary) {
         if (!input.redisUrl) throw new UsageError("--workers needs --redis-url, in which the workers share sessions.");
         const { Mark } = await import("@teamgate/egress");
         const mark = new Mark();
         const metrics = await openMetrics(runtime, input, { turnAway: mark.turnAway.bind(mark), ofWorkers: true });
-        const edgeUrl = await openWorkers(runtime, input.workers || availableParallelism());
+        const edgeUrl = await openWorkers(runtime, workers);
         return announce(session.out, { edgeUrl, metricsUrl: metrics?.url });
       }
       const { controlUrl, edgeTokenFile: tokenFile } = input;
       const { url, token } = await findControl(session.io, "edge", { controlUrl, tokenFile }, session.host);
       const site = await openSite(runtime, input, "teamgate-edge");
       const control = { controlUrl: url, controlCaFile: input.controlCaFile, edgeToken: token };
-      const edgeUrl = await openEdge(runtime, { ...input, dataDir: session.dataDir }, site, control);
+      const { defaultEdgeLimits } = await import("@teamgate/edge");
+      // The workers share one host's memory.
+      const maxOpenBytes = Math.ceil((input.maxOpenBytes ?? defaultEdgeLimits.maxOpenBytes) / workers);
+      const edgeUrl = await openEdge(runtime, { ...input, maxOpenBytes, dataDir: session.dataDir }, site, control);
       if (cluster.isWorker) tellReady(edgeUrl);
       else announce(session.out, { edgeUrl, metricsUrl: site.telemetry.metrics?.url });
     }),

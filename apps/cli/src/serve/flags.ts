@@ -99,7 +99,7 @@ export const edgeLimitFlags = {
   maxHeldRequestsPerAgent: limit("The most requests of one agent that an edge keeps open for an approval", 64),
   maxSubscriptions: limit("The most resource subscriptions of one session or stream", 1000),
   maxRequestsPerAgent: limit("The most requests and streams that one agent has open on an edge", 4096),
-  maxOpenBytes: limit("The most bytes of requests and replies that an edge holds, with all its workers", 402_653_184),
+  maxOpenBytes: limit("The most bytes of requests and replies that an edge holds, with all its workers", 268_435_456),
   maxOpenBytesPerAgent: limit("The most bytes in the requests that one agent has open on an edge", 134_217_728),
   maxCallsPerAgent: limit("The most calls that an edge runs at one server for one agent. As many may wait", 512),
   maxCallsPerServer: limit("The most calls that an edge runs at one server. As many may wait", 2048),

@@ -88,7 +88,7 @@ export class Call implements Receiver, SessionCall {
 
   onLongReply(start: Buffer): LongResult | undefined {
     const { incoming, answering } = this.#state;
-    answering.long = LongResult.open(incoming, answering.plan, answering.sent, start, this.#services.limits);
+    answering.long = LongResult.open(incoming, answering.plan, answering.sent, start, this.#services.limits, this);
     return answering.long;
   }
 

@@ -68,7 +68,7 @@ export const defaultEdgeLimits: EdgeLimits = {
   maxHeldRequestsPerAgent: 64,
   maxSubscriptions: 1000,
   maxRequestsPerAgent: 4096,
-  maxOpenBytes: 384 * mebibyte,
+  maxOpenBytes: 256 * mebibyte,
   maxOpenBytesPerAgent: 128 * mebibyte,
   maxCallsPerAgent: 512,
   maxCallsPerServer: 2048,

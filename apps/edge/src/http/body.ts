@@ -1,5 +1,14 @@
 import type { IncomingMessage } from "node:http";
-import { inTurns, Json, JsonError, longTextLength, nextTurn, TooManyKeys } from "@teamgate/mcp";
+import {
+  inTurns,
+  isTurnOver,
+  Json,
+  JsonError,
+  longChunkBytes,
+  longTextLength,
+  nextTurn,
+  TooManyKeys,
+} from "@teamgate/mcp";
 import type { EdgeLimits } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Holding } from "../load/byte-budget.ts";
@@ -17,6 +26,15 @@ function count(holding: Holding, bytes: number, before: number, limit: number): 
   if (refusal) throw refusal;
 }
 
+/** Each socket hands over megabytes in one pass of the event loop, also of a body that is refused. */
+function readInTurns(request: IncomingMessage): void {
+  request.on("data", (chunk: Buffer) => {
+    if (chunk.length < longChunkBytes || !isTurnOver()) return;
+    request.pause();
+    void nextTurn().then(() => request.resume());
+  });
+}
+
 /** Gathers the body in one buffer, since each chunk that was kept would take memory of its own, however short. */
 function awaitBytes(
   request: IncomingMessage,
@@ -29,7 +47,7 @@ function awaitBytes(
     let size = 0;
     function settle(): void {
       // What still comes is read and dropped, so that the client gets to see a refusal.
-      request.off("data", append).off("end", end).resume();
+      request.off("data", append).off("end", end);
     }
     function append(chunk: Buffer): void {
       try {
@@ -77,6 +95,7 @@ export async function readBody(
   }
   const { maxRequestBytes: limit, maxJsonDepth } = limits;
   const isHere = request.complete && request.readableLength <= longTextLength;
+  if (!isHere) readInTurns(request);
   // A declared length is counted at once, so that a body without room is refused before it is read.
   const size = isHere ? request.readableLength : Number(request.headers["content-length"] ?? 0);
   count(holding, size, 0, limit);

@@ -4,6 +4,7 @@ import {
   JsonError,
   type MemberRules,
   notTheAnswerError,
+  type Receiver,
   type Sink,
   StreamRewriter,
   UpstreamError,
@@ -76,25 +77,36 @@ export class LongResult implements Sink {
   readonly #marks = new ErrorMarks();
   readonly #rewriter: StreamRewriter | undefined;
   readonly #client: Pipe;
+  readonly #call: Pick<Receiver, "onBuffer">;
 
-  private constructor(rewriter: StreamRewriter | undefined, client: Pipe) {
+  private constructor(rewriter: StreamRewriter | undefined, client: Pipe, call: Pick<Receiver, "onBuffer">) {
+    this.#call = call;
     this.#rewriter = rewriter;
     this.#client = client;
   }
 
   /** Starts to stream a result. Returns nothing if a message that starts like this has to be read whole. */
-  static open(incoming: Incoming, plan: Plan, sent: Sent, start: Buffer, limits: EdgeLimits): LongResult | undefined {
+  static open(
+    incoming: Incoming,
+    plan: Plan,
+    sent: Sent,
+    start: Buffer,
+    limits: EdgeLimits,
+    call: Pick<Receiver, "onBuffer">,
+  ): LongResult | undefined {
     const id = answeredId(start, sent);
     if (id === undefined || needsReading(start)) return undefined;
     const client = incoming.reply.pipe?.();
-    return client && new LongResult(rewriterFor(incoming, plan, sent, id, limits), client);
+    return client && new LongResult(rewriterFor(incoming, plan, sent, id, limits), client, call);
   }
 
   write(chunk: Buffer): boolean {
     collectChunks(chunk.length);
     this.#marks.write(chunk);
     try {
-      return this.#client.write(this.#rewriter?.write(chunk) ?? chunk);
+      const output = this.#rewriter?.write(chunk) ?? chunk;
+      if (this.#rewriter) this.#call.onBuffer?.(this.#rewriter.mostBytesHeld);
+      return this.#client.write(output);
     } catch (error) {
       throw asUpstreamError(error);
     }
