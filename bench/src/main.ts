@@ -7,6 +7,7 @@ import { busyUp } from "./suites/busy-up.ts";
 import { calls } from "./suites/calls.ts";
 import { detection } from "./suites/detectors.ts";
 import { liveBackup } from "./suites/live-backup.ts";
+import { locks } from "./suites/locks.ts";
 import { memory } from "./suites/memory.ts";
 import { orgFile } from "./suites/org-file.ts";
 import { overload } from "./suites/overload.ts";
@@ -24,33 +25,44 @@ const suites: Readonly<Record<string, Suite>> = {
   "org-file": orgFile,
   previews,
   overload,
+  locks,
   starts,
   "busy-up": busyUp,
   "live-backup": liveBackup,
   detectors: detection,
 };
 
-const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N]
+const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N] [--apply N]
 
   SUITE        ${Object.keys(suites).join(", ")}. Default: all
   --rounds N   Turns for each contender, of which the median counts. Default: 5
   --seconds N  The length of a turn. Default: 1
-  --records N  The size of the log that the audit suite searches and adds to. Default: 300000`;
+  --records N  The size of the log that the audit suite searches and adds to. Default: 300000
+  --apply N    The new agents in the file that the locks suite applies. Default: 3000`;
 
 function readArguments(): { pace: Pace; names: string[] } {
   const options = {
     rounds: { type: "string", default: "5" },
     seconds: { type: "string", default: "1" },
     records: { type: "string", default: "300000" },
+    apply: { type: "string", default: "3000" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const pace = { rounds: Number(values.rounds), seconds: Number(values.seconds), records: Number(values.records) };
+  const pace = {
+    rounds: Number(values.rounds),
+    seconds: Number(values.seconds),
+    records: Number(values.records),
+    newAgents: Number(values.apply),
+  };
   if (!(Number.isInteger(pace.rounds) && pace.rounds >= 1 && pace.rounds <= 100)) {
     throw new Error("--rounds takes a whole number from 1 to 100.");
   }
   if (!(pace.seconds > 0 && pace.seconds <= 60)) throw new Error("--seconds takes a number above 0, and up to 60.");
   if (!(Number.isInteger(pace.records) && pace.records >= 100_000 && pace.records <= 100_000_000)) {
     throw new Error("--records takes a whole number from 100000 to 100000000.");
+  }
+  if (!(Number.isInteger(pace.newAgents) && pace.newAgents >= 1 && pace.newAgents <= 5000)) {
+    throw new Error("--apply takes a whole number from 1 to 5000.");
   }
   const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
   if (unknown) throw new Error(`There is no suite ${JSON.stringify(unknown)}.`);

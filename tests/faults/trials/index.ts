@@ -1,4 +1,5 @@
 import type { Trial } from "../trial.ts";
+import { lockTrials } from "./locks.ts";
 import { tooLarge } from "./too-large.ts";
 
-export const trials: Trial[] = [...tooLarge];
+export const trials: Trial[] = [...tooLarge, ...lockTrials];
