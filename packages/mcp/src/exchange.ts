@@ -144,9 +144,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
+    // A compressed reply brings a second controller for the same request.
+    const isNew = this.#controller === undefined;
     this.#controller = controller;
     if (this.#settled) controller.abort(abandoned);
-    else this.#receiver.onSend?.();
+    else if (isNew) this.#receiver.onSend?.();
   }
 
   onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ReplyHeaders): void {

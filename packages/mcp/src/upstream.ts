@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { Secret } from "@teamgate/secret";
-import { type Dispatcher, interceptors } from "undici";
+import type { Dispatcher } from "undici";
+import { Decompressor } from "./decompress.ts";
 import { Exchange, type Outgoing, type Receiver, type Send } from "./exchange.ts";
 import { slicesOf } from "./turns.ts";
 import type { ReplyLimits } from "./upstream-error.ts";
@@ -26,8 +27,6 @@ const headersByMethod = {
   GET: [...commonHeaders, "accept", "text/event-stream"],
   DELETE: commonHeaders,
 };
-// Some servers compress although they were asked not to.
-const decompress = interceptors.decompress({ skipErrorResponses: false });
 
 function byteLengthOf(parts: readonly string[]): number {
   return parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
@@ -54,7 +53,6 @@ export class UpstreamClient {
     // Streams get their own connection pool: undici has one for each spelling of an origin, and looks through all of a
     // pool's connections for each request.
     const streamOrigin = `${origin}/`;
-    const dispatch = decompress((options, handler) => dispatcher.dispatch(options, handler));
     this.#url = url;
     this.#limits = limits;
     this.#send = ({ method, headers, body, standing, cookies }, handler, target) => {
@@ -64,7 +62,7 @@ export class UpstreamClient {
       const all = headersByMethod[method].concat(headers, this.#header);
       cookies?.addTo(all);
       if (typeof body === "object") all.push("content-length", String(byteLengthOf(body)));
-      dispatch(
+      dispatcher.dispatch(
         {
           origin: standing ? streamOrigin : origin,
           path: target ? target.pathname + target.search : path,
@@ -76,7 +74,7 @@ export class UpstreamClient {
           headersTimeout: 0,
           bodyTimeout: 0,
         },
-        handler,
+        new Decompressor(handler),
       );
     };
   }
