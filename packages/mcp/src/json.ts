@@ -31,8 +31,29 @@ const commonKeys = [
   "resultType",
   ...Object.values(metaKeys),
 ];
-const keysByText = new Map(commonKeys.map((key) => [JSON.stringify(key), key]));
-const textsByKey = new Map(Array.from(keysByText, ([text, key]) => [key, text]));
+const textsByKey = new Map(commonKeys.map((key) => [key, JSON.stringify(key)]));
+/** Found by a key's length and two of its letters, since hashing each key that is read takes a call into the runtime. */
+const commonBySlot = new Map(Array.from(textsByKey, ([key, text]) => [slotOf(text), { key, text }]));
+
+function slotOf(keyText: string): number {
+  return keyText.length * 128 + keyText.charCodeAt(keyText.length >> 1) + keyText.charCodeAt(keyText.length - 2) * 8192;
+}
+
+function keyOf(keyText: string): string {
+  const common = commonBySlot.get(slotOf(keyText));
+  return common?.text === keyText ? common.key : decodeString(keyText);
+}
+
+/** A whole number of up to nine digits, as most ids are. `Number` takes a call into the runtime. */
+function smallInteger(text: string): number | undefined {
+  let value = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 0x30;
+    if (at === 9 || digit < 0 || digit > 9) return undefined;
+    value = value * 10 + digit;
+  }
+  return value;
+}
 
 /** Past this length, a text is too long to be read in one go while other requests wait. */
 export const longTextLength = 128 * 1024;
@@ -80,7 +101,7 @@ export class Json {
     for (let more = scanner.enter("object"); more; more = scanner.next("object")) {
       const keyText = scanner.key();
       const value = Json.#read(scanner, maxDepth - 1, levels - 1);
-      members.push({ key: keysByText.get(keyText) ?? decodeString(keyText), keyText, value });
+      members.push({ key: keyOf(keyText), keyText, value });
     }
     return new Json(scanner.textSince(start), members);
   }
@@ -112,7 +133,7 @@ export class Json {
       }
       const keyText = yield* scanner.keyInSteps();
       const value = yield* Json.#readInSteps(reading, level + 1);
-      members.push({ key: keysByText.get(keyText) ?? decodeString(keyText), keyText, value });
+      members.push({ key: keyOf(keyText), keyText, value });
     }
     const text = scanner.textSince(start);
     if (level < outerLevels || text.length > longTextLength) return new Json(text, members);
@@ -138,7 +159,7 @@ export class Json {
 
   /** The value as a double, which may round it. */
   get number(): number | undefined {
-    const value = Number(this.text);
+    const value = smallInteger(this.text) ?? Number(this.text);
     return Number.isNaN(value) ? undefined : value;
   }
 

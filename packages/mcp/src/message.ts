@@ -51,11 +51,13 @@ export function readMessage(json: Json): RpcMessage | undefined {
   return isRequestId(id) ? { kind: "request", json, method, params, id } : undefined;
 }
 
+const plainInteger = /^[1-9]\d*$/;
+
 /** One spelling for each id, however a peer escapes or formats it. */
 export function idKey(id: Json): string {
   const number = id.number;
   if (number === undefined) return JSON.stringify(id.string ?? null);
-  return Number.isSafeInteger(number) ? String(number) : id.text;
+  return Number.isSafeInteger(number) && !plainInteger.test(id.text) ? String(number) : id.text;
 }
 
 // Ids, params and results below are JSON text.
