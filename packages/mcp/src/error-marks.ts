@@ -1,3 +1,4 @@
+import { findBytes } from "@teamgate/secret";
 import { ChunkScanner } from "./json-scanner.ts";
 
 const errorMark = /^"isError"\s*:\s*true/;
@@ -7,8 +8,7 @@ const maxMarkLength = 64;
 /** Where each `"isError": true` ends. Inside a string its quotes would be escaped, so each is a member of some object. */
 function errorMarkEnds(bytes: Buffer): number[] {
   const ends: number[] = [];
-  // The search is quickest from a rare first byte.
-  for (let at = bytes.indexOf('Error"'); at >= 0; at = bytes.indexOf('Error"', at + 1)) {
+  for (let at = findBytes(bytes, 'Error"'); at >= 0; at = findBytes(bytes, 'Error"', at + 1)) {
     const start = Math.max(at - 3, 0);
     const mark = errorMark.exec(bytes.toString("latin1", start, start + maxMarkLength))?.[0];
     if (mark) ends.push(start + mark.length);
@@ -47,6 +47,6 @@ export class ErrorMarks {
   }
 
   #follow(chunk: Buffer, from: number, to: number): void {
-    if (this.#outermost !== undefined) this.#scanner.skip(chunk.toString("latin1", from, to));
+    if (this.#outermost !== undefined) this.#scanner.skip(chunk.subarray(from, to));
   }
 }

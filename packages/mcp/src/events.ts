@@ -88,8 +88,9 @@ export class EventReader {
     this.#sawEvent = true;
     if (this.#state === "ending") {
       this.#state = "ended";
-      this.#long.skip(data);
-      if (!this.#unfinished || this.#long.depth === 0) this.#listener.onPiece(Buffer.from(data), true);
+      const last = Buffer.from(data);
+      this.#long.skip(last);
+      if (!this.#unfinished || this.#long.depth === 0) this.#listener.onPiece(last, true);
     } else if (data.length > this.#maxBytes) {
       this.#listener.onTooLarge();
     } else if (data !== "" && event === "message" && this.#state === "reading") {
@@ -106,13 +107,13 @@ export class EventReader {
     const start = found && recent.subarray(found.index + found[0].length);
     if (!start || !this.#listener.onLongMessage(start)) return;
     this.#state = "passing";
-    this.#long.skip(start.toString("latin1"));
+    this.#long.skip(start);
   }
 
   #pass(chunk: Buffer): void {
     const end = lineEnd(chunk);
     const piece = end < 0 ? chunk : chunk.subarray(0, end);
-    this.#long.skip(piece.toString("latin1"));
+    this.#long.skip(piece);
     this.#listener.onPiece(piece, false);
     if (end < 0) return;
     // The event may have more lines of data. The parser gathers them, after an empty one in place of the long one.

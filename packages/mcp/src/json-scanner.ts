@@ -31,6 +31,7 @@ const closeBrace = 0x7d;
 const space = 0x20;
 const zero = 0x30;
 const nine = 0x39;
+const brackets = [openBrace, closeBrace, openBracket, closeBracket];
 
 const escapeSequence = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const numberOrLiteral = /-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null/y;
@@ -291,9 +292,29 @@ export class ChunkScanner {
   }
 
   /** Follows a whole chunk, past the ends of any values in it. */
-  skip(chunk: string): void {
+  skip(chunk: Buffer): void {
+    const rest = chunk.toString("latin1", this.leap(chunk));
     let at: number | undefined = 0;
-    while (at !== undefined) at = this.findEnd(chunk, at);
+    while (at !== undefined) at = this.findEnd(rest, at);
+  }
+
+  /**
+   * Passes the start of the next chunk unread, and returns the offset from which to scan. It may pass the ends of
+   * strings, but no bracket. A backslash is always inside a string, so the quotes before one need no counting.
+   */
+  leap(chunk: Buffer): number {
+    let flat = chunk;
+    for (const bracket of brackets) {
+      const found = flat.indexOf(bracket);
+      if (found >= 0) flat = flat.subarray(0, found);
+    }
+    let at = flat.lastIndexOf(backslash);
+    while (at > 0 && flat[at - 1] === backslash) at--;
+    if (at > 0) this.#inString = true;
+    if (at < 0) at = flat.indexOf(quote);
+    if (at < 0) at = flat.length;
+    if (at > 0) this.#escaping = false;
+    return at;
   }
 
   /** Returns the offset after the string's closing quote, or the chunk's length. */

@@ -20,7 +20,11 @@ export class StreamRewriter {
   #chunk: Buffer = Buffer.alloc(0);
   /** The chunk with one character for each byte, since strings are searched much faster than buffers. */
   #text = "";
+  /** How many bytes at the chunk's start are left out of the text, since a copy has leapt over them. */
+  #leapt = 0;
   #at = 0;
+  /** Follows the value that is being copied. */
+  #scanner: ChunkScanner | undefined;
   #output: Buffer[] = [];
   #done = false;
 
@@ -31,9 +35,10 @@ export class StreamRewriter {
 
   /** Takes the next chunk, and returns the output that is ready. */
   write(chunk: Buffer): Buffer {
-    [this.#chunk, this.#text, this.#at] = [chunk, chunk.toString("latin1"), 0];
+    this.#leapt = this.#scanner?.depth ? this.#scanner.leap(chunk) : 0;
+    [this.#chunk, this.#text, this.#at] = [chunk, chunk.toString("latin1", this.#leapt), 0];
     this.#done = this.#reading.next().done === true;
-    if (this.#done && skipSpace(this.#text, this.#at) < chunk.length) throw new JsonError("text after the end");
+    if (this.#done && skipSpace(this.#text, this.#at) < this.#text.length) throw new JsonError("text after the end");
     const output = this.#output;
     this.#output = [];
     return output.length === 1 ? (output[0] as Buffer) : Buffer.concat(output);
@@ -118,10 +123,11 @@ export class StreamRewriter {
 
   *#copy(take: (bytes: Buffer) => void): Reading {
     const scanner = '"{['.includes(yield* this.#peek()) ? new ChunkScanner() : undefined;
-    for (; ; yield) {
+    this.#scanner = scanner;
+    for (let start = this.#leapt + this.#at; ; start = 0, yield) {
       const end = scanner ? scanner.findEnd(this.#text, this.#at) : findScalarEnd(this.#text, this.#at);
-      take(this.#chunk.subarray(this.#at, end));
       this.#at = end ?? this.#text.length;
+      take(this.#chunk.subarray(start, this.#leapt + this.#at));
       if (end !== undefined) return;
     }
   }

@@ -28,7 +28,7 @@ function needsReading(start: Buffer): boolean {
   return announcingWords.some((word) => findBytes(start, word) >= 0) && announcement.test(start.toString("latin1"));
 }
 
-const collectEveryBytes = 4 * 1024 * 1024;
+const collectEveryBytes = 12 * 1024 * 1024;
 let uncollectedBytes = 0;
 
 /**
