@@ -39,8 +39,6 @@ export type Observe = (observed: ObservedRequest | undefined) => Observer;
 /** An authenticated caller, with a view if it was let in. */
 export type Requester = Principal & Partial<Access>;
 
-const notEnded = spoolEnd({ outcome: "unknown", reason: "", durationUs: null, count: 1 });
-
 /** The record of one request, from its decision to its end. */
 export class CallRecord {
   readonly observer: Observer | undefined;
@@ -49,8 +47,7 @@ export class CallRecord {
   #id = newRequestId();
   /** The view under which the request was allowed and recorded. Absent before that, and after its end. */
   #view: View | undefined;
-  #start = "";
-  readonly #running: Running = { line: "" };
+  readonly #running: Running = { start: "" };
   #target: Target | undefined;
   #sent = false;
   /** Why the latest attempt failed, if it did. */
@@ -76,10 +73,10 @@ export class CallRecord {
     }
     const decided = this.#decided(access, request, target, needsApproval(target) ? "require_approval" : "allow");
     this.observer?.decide(decided);
-    this.#start = spoolStart(decided);
+    const start = spoolStart(decided);
     this.#view = access.view;
     this.#target = target;
-    return this.#recorders.spool.begin(this.#running, this.#start + notEnded);
+    return this.#recorders.spool.begin(this.#running, start);
   }
 
   get id(): string {
@@ -100,7 +97,7 @@ export class CallRecord {
     this.#view = undefined;
     const durationUs = this.#elapsedUs;
     this.#recorders.spool.forget(this.#running);
-    this.#recorders.spool.end(this.#start + spoolEnd({ outcome, reason, durationUs, count: 1 }));
+    this.#recorders.spool.end(this.#running.start, spoolEnd({ outcome, reason, durationUs, count: 1 }));
     this.observer?.end(outcome, reason, durationUs / 1e6);
   }
 

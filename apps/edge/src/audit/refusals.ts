@@ -30,7 +30,7 @@ export class Refusals {
   add(decided: Decided, reason: string, durationUs: number): void {
     const { agentId, unitId } = decided;
     if (this.#hasRoom(agentId)) {
-      this.#spool.end(spoolStart(decided) + spoolEnd({ outcome: "refused", reason, durationUs, count: 1 }));
+      this.#spool.end(spoolStart(decided), spoolEnd({ outcome: "refused", reason, durationUs, count: 1 }));
       this.#spool.flush();
       return;
     }
@@ -45,7 +45,7 @@ export class Refusals {
     for (const [key, { first, reason, count }] of this.#folds) {
       if (!last && this.#spool.fullness >= closedFrom) return;
       const end = spoolEnd({ outcome: "refused", reason, durationUs: null, count });
-      this.#spool.end(spoolStart(first) + end);
+      this.#spool.end(spoolStart(first), end);
       this.#folds.delete(key);
     }
   }

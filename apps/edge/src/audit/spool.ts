@@ -1,3 +1,4 @@
+import { spoolEnd } from "@teamgate/audit";
 import { LogFile } from "@teamgate/files";
 import type { Logger } from "pino";
 import { InFlight } from "../core/in-flight.ts";
@@ -14,10 +15,11 @@ const maxUnwrittenBytes = 64 * 1024;
 
 /** A call's place in the journal. Only the spool reads and writes it. */
 export interface Running {
-  line: string;
+  start: string;
   leave?: () => void;
 }
 
+const notEnded = spoolEnd({ outcome: "unknown", reason: "", durationUs: null, count: 1 });
 const resolved = Promise.resolve();
 
 function unwritable(): Refusal {
@@ -68,16 +70,17 @@ export class Spool {
     return this.#broken || this.#closed ? 1 : this.bytes / this.#maxBytes;
   }
 
-  /** Resolves once the line is in the journal. Requests are handled in batches, and those of one share a write. */
-  begin(call: Running, line: string): Promise<void> {
+  /** Resolves once the line with this start is in the journal. Requests are handled in batches, and those of one share a write. */
+  begin(call: Running, start: string): Promise<void> {
     if (this.#broken || this.#closed) throw unwritable();
     if (this.bytes >= this.#maxBytes) {
       const message = `The gateway's audit spool is full, at its limit of ${this.#maxBytes} bytes, and it forwards no call without a record. Try again later.`;
       throw new Refusal("audit_spool_full", message);
     }
-    call.line = line;
+    call.start = start;
     call.leave ??= this.#running.add(call);
-    this.#unwrittenBegun.add(line);
+    this.#unwrittenBegun.add(start);
+    this.#unwrittenBegun.add(notEnded);
     this.#nextWrite ??= resolved.then(this.#writeBegun);
     return this.#nextWrite;
   }
@@ -90,10 +93,11 @@ export class Spool {
     this.#endedInJournal = true;
   }
 
-  /** Takes a whole record. It is written with the next `flush` or `tend` at the latest. */
-  end(line: string): void {
+  /** Takes a whole record, in two parts that need not be joined. It is written with the next `flush` or `tend` at the latest. */
+  end(start: string, end: string): void {
     if (this.#closed) return;
-    this.#unwrittenEnded.add(line);
+    this.#unwrittenEnded.add(start);
+    this.#unwrittenEnded.add(end);
     if (this.#unwrittenEnded.size > maxUnwrittenBytes) this.flush();
   }
 
@@ -175,7 +179,7 @@ export class Spool {
   #replaceJournal(): void {
     const journal = new LogFile(this.#folder.newFile("begun"));
     try {
-      journal.append(this.#running.items.map(({ line }) => line).join(""));
+      journal.append(this.#running.items.map(({ start }) => start + notEnded).join(""));
       // An empty file can be made on a full disk, so that alone would not show that it has room again.
       if (this.#broken) journal.append("\n".repeat(4096));
     } catch (error) {

@@ -83,30 +83,48 @@ async function parseLong(bytes: Buffer, holding: Holding, maxDepth: number): Pro
   return inTurns(Json.parseInSteps(text, maxDepth));
 }
 
-/** Reads and checks a request's JSON. Returns nothing if the client left before it had sent all of it. */
-export async function readBody(
+/** Rethrows a failure to decode or parse a body as a refusal. */
+function refuseUnreadable(error: unknown, maxDepth: number): never {
+  if (error instanceof Refusal || error instanceof TooManyKeys) throw error;
+  if (!(error instanceof JsonError)) throw new Refusal("invalid_json", "The request is not valid UTF-8.");
+  if (!error.tooDeep) throw new Refusal("invalid_json", `The request is not valid JSON: ${error.message}.`);
+  throw new Refusal("json_too_deep", `The request is nested deeper than the limit of ${maxDepth} levels.`);
+}
+
+function parseShort(bytes: Buffer, maxDepth: number): Json {
+  try {
+    return Json.parse(utf8.decode(bytes), maxDepth);
+  } catch (error) {
+    return refuseUnreadable(error, maxDepth);
+  }
+}
+
+async function awaitBody(request: IncomingMessage, limits: EdgeLimits, holding: Holding): Promise<Json | undefined> {
+  const { maxRequestBytes: limit, maxJsonDepth } = limits;
+  readInTurns(request);
+  // A declared length is counted at once, so that a body without room is refused before it is read.
+  const size = Number(request.headers["content-length"] ?? 0);
+  count(holding, size, 0, limit);
+  const bytes = await awaitBytes(request, holding, size, limit);
+  if (!bytes || bytes.length <= longTextLength) return bytes && parseShort(bytes, maxJsonDepth);
+  return parseLong(bytes, holding, maxJsonDepth).catch((error: unknown) => refuseUnreadable(error, maxJsonDepth));
+}
+
+/**
+ * Reads and checks a request's JSON, at once if it is short and has arrived. Gives nothing if the client left before it
+ * had sent all of it.
+ */
+export function readBody(
   request: IncomingMessage,
   limits: EdgeLimits,
   holding: Holding,
-): Promise<Json | undefined> {
+): Json | Promise<Json | undefined> {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = request.headers;
   if (!/^application\/json\s*(;|$)/i.test(type) || encoding !== "identity") {
     throw new Refusal("unsupported_media_type", "Send the request uncompressed, with Content-Type: application/json.");
   }
-  const { maxRequestBytes: limit, maxJsonDepth } = limits;
-  const isHere = request.complete && request.readableLength <= longTextLength;
-  if (!isHere) readInTurns(request);
-  // A declared length is counted at once, so that a body without room is refused before it is read.
-  const size = isHere ? request.readableLength : Number(request.headers["content-length"] ?? 0);
-  count(holding, size, 0, limit);
-  const bytes = isHere ? (request.read(size) ?? Buffer.alloc(0)) : await awaitBytes(request, holding, size, limit);
-  try {
-    if (bytes?.length > longTextLength) return await parseLong(bytes, holding, maxJsonDepth);
-    return bytes && Json.parse(utf8.decode(bytes), maxJsonDepth);
-  } catch (error) {
-    if (error instanceof Refusal || error instanceof TooManyKeys) throw error;
-    if (!(error instanceof JsonError)) throw new Refusal("invalid_json", "The request is not valid UTF-8.");
-    if (!error.tooDeep) throw new Refusal("invalid_json", `The request is not valid JSON: ${error.message}.`);
-    throw new Refusal("json_too_deep", `The request is nested deeper than the limit of ${maxJsonDepth} levels.`);
-  }
+  const size = request.readableLength;
+  if (!request.complete || size > longTextLength) return awaitBody(request, limits, holding);
+  count(holding, size, 0, limits.maxRequestBytes);
+  return parseShort(request.read(size) ?? Buffer.alloc(0), limits.maxJsonDepth);
 }

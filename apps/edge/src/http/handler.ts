@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { batched, isRequestId, type RpcRequest } from "@teamgate/mcp";
 import { bearerToken } from "@teamgate/secret";
 import { prepareRecord } from "../audit/recorded-arguments.ts";
+import type { Caller } from "../clients/incoming.ts";
 import { InFlight } from "../core/in-flight.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Holding } from "../load/byte-budget.ts";
@@ -71,7 +72,9 @@ export class Handler {
 
       // A long body is still worked on if its client leaves.
       reading = reply.holding.keep();
-      const json = await readBody(request, limits, reply.holding);
+      const body = readBody(request, limits, reply.holding);
+      // A warm call has nothing to wait for, and even an `await` of a plain value allocates promises.
+      const json = body instanceof Promise ? await body : body;
       if (!json) return;
       if (json.isArray)
         return await serveBatch(
@@ -93,12 +96,12 @@ export class Handler {
       asked = message;
       const preparing = prepareRecord(access.view, message);
       if (preparing) await preparing;
-      const caller = isModern(headers, message)
-        ? modernCaller(access, headers, message)
-        : message.method === "initialize"
-          ? legacyCaller(access, {}, undefined)
-          : legacyCaller(access, headers, await this.#session(request, access));
-      void serveRequest(methods, { caller, request: message, reply });
+      const caller = this.#caller(request, access, message);
+      void serveRequest(methods, {
+        caller: caller instanceof Promise ? await caller : caller,
+        request: message,
+        reply,
+      });
     } catch (error) {
       const requester = access ?? (error instanceof AgentForbidden ? error.principal : undefined);
       if (requester) refuser.refuseCaller(requester, reply, id, error, asked);
@@ -131,6 +134,15 @@ export class Handler {
     await this.#services.gate.find(route, this.#site.addressOf(request));
     if (method !== "GET" && method !== "HEAD") throw notAllowed(reply, "GET, HEAD", "The metadata can only be read.");
     reply.finish(this.#site.metadata(headers, route, this.#services.lease.settings.authorizationServer));
+  }
+
+  #caller(request: IncomingMessage, access: Access, message: RpcRequest): Caller | Promise<Caller> {
+    const { headers } = request;
+    if (isModern(headers, message)) return modernCaller(access, headers, message);
+    if (message.method === "initialize") return legacyCaller(access, {}, undefined);
+    const session = this.#session(request, access);
+    if (session instanceof Promise) return session.then((found) => legacyCaller(access, headers, found));
+    return legacyCaller(access, headers, session);
   }
 
   #session({ headers }: IncomingMessage, access: Access): Session | Promise<Session> | undefined {

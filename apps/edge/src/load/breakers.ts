@@ -46,11 +46,12 @@ export class Breakers {
   }
 
   /** Zero if the call may go, perhaps as the probe of an open breaker. Otherwise the time until the next probe. */
-  waitMs(serverId: string, traits: CallTraits, now: number = performance.now()): number {
+  waitMs(serverId: string, traits: CallTraits, at?: number): number {
     const streak = this.#streaks.get(serverId);
     const { breakerFailures, breakerPauseMs } = this.#limits;
     if (!streak || streak.count < breakerFailures) return 0;
     for (const [trait, value] of streak.common) if (traits[trait] !== value) return 0;
+    const now = at ?? performance.now();
     // An agent whose own calls always fail must not take every probe.
     const yields = streak.lastProber === traits.agentId && !streak.common.has("agentId");
     const waitMs = streak.probeAt + (yields ? breakerPauseMs : 0) - now;
