@@ -45,7 +45,7 @@ const copyPgliteFiles: Plugin = {
     }
     const maker = pathToFileURL(resolve(import.meta.dirname, "../control/src/platform/embedded/empty-cluster.ts"));
     const { readEmptyCluster } = await import(maker.href);
-    this.emitFile({ type: "asset", fileName: "empty-cluster.tar.gz", source: await readEmptyCluster() });
+    this.emitFile({ type: "asset", fileName: "empty-cluster.gz", source: await readEmptyCluster() });
   },
 };
 

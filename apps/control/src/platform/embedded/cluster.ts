@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
+import { PGlite } from "@electric-sql/pglite";
 import { syncPath } from "@teamgate/files";
 import { DurableFS } from "./durable-fs.ts";
-import { readEmptyCluster } from "./empty-cluster.ts";
+import { unpackEmptyCluster } from "./empty-cluster.ts";
 import { LeanPGlite } from "./lean-pglite.ts";
 
 /** The major version of PGlite's Postgres, which cannot open another version's files. */
@@ -37,14 +37,10 @@ export async function openCluster(dir: string): Promise<PGlite> {
     complaint ??= /(?:FATAL|PANIC): +(.*)/.exec(line)?.[1];
     return false;
   };
-  return start({ fs: new DurableFS(dir), startParams, onStderr }).catch((cause: Error) => {
+  const pglite = new LeanPGlite({ fs: new DurableFS(dir), startParams, onStderr });
+  await pglite.waitReady.catch((cause: Error) => {
     throw damaged(dir, complaint ?? cause.message, cause);
   });
-}
-
-async function start(options: PGliteOptions): Promise<PGlite> {
-  const pglite = new LeanPGlite(options);
-  await pglite.waitReady;
   return pglite;
 }
 
@@ -66,9 +62,7 @@ async function createCluster(dir: string): Promise<void> {
   const draft = `${dir}.new`;
   await rm(draft, { recursive: true, force: true });
   await mkdir(draft, { recursive: true, mode: 0o700 });
-  const loadDataDir = new Blob([await readEmptyCluster()], { type: "application/gzip" });
-  await (await start({ fs: new DurableFS(draft), loadDataDir })).close();
-  for (const entry of [...(await readdir(draft, { recursive: true })), "."]) await syncPath(join(draft, entry));
+  await unpackEmptyCluster(draft);
   await rename(draft, dir);
   await syncPath(dirname(dir));
 }

@@ -5,15 +5,44 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { gunzipSync } from "node:zlib";
+import { syncPath } from "@teamgate/files";
+import pLimit from "p-limit";
 import manifest from "../../../package.json" with { type: "json" };
 
 const app = join(import.meta.dirname, "../../..");
 const version = manifest.dependencies["@electric-sql/pglite"];
 
-/** A gzipped tar file of a new database. The package ships it, and a checkout makes it once. */
-export async function readEmptyCluster(): Promise<Buffer<ArrayBuffer>> {
-  const shipped = new URL(import.meta.resolve("./empty-cluster.tar.gz"));
-  const cached = join(app, `node_modules/.cache/empty-cluster-${version}.tar.gz`);
+/** A file, or without a size a folder. */
+export interface Entry {
+  readonly path: string;
+  readonly size?: number;
+}
+
+/** Fills an empty folder with a new database, and syncs it to disk. */
+export async function unpackEmptyCluster(dir: string): Promise<void> {
+  // One chunk holds it all, which saves a copy.
+  const bytes = gunzipSync(await readEmptyCluster(), { chunkSize: 48e6 });
+  let end = bytes.indexOf("\n") + 1;
+  const entries = JSON.parse(bytes.toString("utf8", 0, end)) as Entry[];
+  const folders = entries.filter(({ size }) => size === undefined).map(({ path }) => join(dir, path));
+  for (const folder of folders) await mkdir(folder, { mode: 0o700 });
+  const files = entries.flatMap(({ path, size }) => {
+    if (size === undefined) return [];
+    end += size;
+    return [{ file: join(dir, path), content: bytes.subarray(end - size, end) }];
+  });
+  await pLimit(8).map(files, ({ file, content }) => writeFile(file, content, { mode: 0o600, flush: true }));
+  for (const folder of [...folders, dir]) await syncPath(folder);
+}
+
+/**
+ * A new database, gzipped: a line of JSON with its entries, and then the files' bytes. The package ships it, and a
+ * checkout makes it once.
+ */
+export async function readEmptyCluster(): Promise<Buffer> {
+  const shipped = new URL(import.meta.resolve("./empty-cluster.gz"));
+  const cached = join(app, `node_modules/.cache/empty-cluster-${version}.gz`);
   for (const file of [shipped, cached]) if (existsSync(file)) return readFile(file);
 
   const script = join(app, "scripts/make-empty-cluster.ts");
