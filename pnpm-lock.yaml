@@ -302,6 +302,9 @@ importers:
       '@teamgate/listener':
         specifier: workspace:*
         version: link:../../packages/listener
+      '@teamgate/mcp':
+        specifier: workspace:*
+        version: link:../../packages/mcp
       '@teamgate/secret':
         specifier: workspace:*
         version: link:../../packages/secret

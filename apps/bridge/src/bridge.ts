@@ -1,132 +1,178 @@
+import type { RequestListener, Server } from "node:http";
 import { hostname } from "node:os";
-import { createEgress } from "@teamgate/egress";
-import { bind, createWebServer } from "@teamgate/listener";
+import { bind, type Certificate, createWebServer } from "@teamgate/listener";
+import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
-import type { Admission } from "./admit.ts";
-import { openCommand } from "./command-peer.ts";
-import { createHandler, endpointPath } from "./handler.ts";
+import { type Names, requireToken } from "./admit.ts";
+import type { Caller } from "./caller.ts";
+import { type Entry, secretNamesOf } from "./entry.ts";
+import { createHandler } from "./handler.ts";
 import { type BridgeLimits, defaultBridgeLimits } from "./limits.ts";
-import type { BridgeTarget, Peer } from "./peer.ts";
+import { trialHandshake } from "./message.ts";
+import { Pool } from "./pool.ts";
 import { Refusal } from "./refusal.ts";
-import { redacting, redactorFor } from "./secrets.ts";
-import { Session } from "./session.ts";
-import { openSse } from "./sse-peer.ts";
+import type { Machine } from "./sandbox/sandbox.ts";
+import { openSources, type Source } from "./source.ts";
+import { type ControlPlane, type EntryReport, Tickets } from "./tickets.ts";
 
-export interface BridgeOptions extends Admission {
-  target: BridgeTarget;
+interface CommonOptions extends Names {
   port: number;
+  certificate?: Certificate;
   logger: Logger;
   limits?: Partial<BridgeLimits>;
+}
+
+export interface BridgeOptions extends CommonOptions {
+  token: Secret;
+  target: { command: string; args: string[] } | { sseUrl: string };
   /** Whether a client's roots are passed on to the server. */
   relayRoots?: boolean;
   /** Aborts a start that is still waiting for the server. */
   signal?: AbortSignal;
 }
 
+export interface FileBridgeOptions extends CommonOptions {
+  entries: readonly Entry[];
+  machine: Machine;
+}
+
 export interface Bridge {
-  /** The URL of the bridge's MCP endpoint, ready to be registered as a server. */
+  /** With one command, the URL of its MCP endpoint. With a file, the URL below which each entry has one. */
   url: string;
   /** Resolves once every process that the bridge started has gone. */
   close(): Promise<void>;
 }
 
-interface Source {
-  /** The server's name for messages and logs. It leaves out arguments and queries, which may hold secrets. */
-  name: string;
-  hint: string;
-  open(): Peer;
-  close?(): Promise<void>;
+export interface FileBridge extends Bridge {
+  /** Registers the entries, and begins to serve. Edges will be sent to `url`. */
+  join(control: ControlPlane, url?: string): Promise<void>;
 }
 
-/** Resolves once the server has proved that it answers `initialize`. It rejects with an Error fit to print. */
+const endpointPath = "/mcp";
+const tokenHolder: Caller = { entry: "", agentId: "", identity: "", values: new Map() };
+
+/**
+ * Serves one server to whoever has the token. It resolves once the server has proved that it answers `initialize`, and
+ * rejects with an Error fit to print.
+ */
 export async function startBridge(options: BridgeOptions): Promise<Bridge> {
-  const { logger } = options;
-  if (!/^[!-~]+$/.test(options.token.reveal())) {
+  const { token, target, logger, relayRoots = false } = options;
+  if (!/^[!-~]+$/.test(token.reveal())) {
     throw new Error("The bridge's token must be printable ASCII without spaces, and not empty.");
   }
   const limits = { ...defaultBridgeLimits, ...options.limits };
-  const source = sourceOf(options.target, limits, logger);
-  const sessions = new Map<string, Session>();
-  const handler = createHandler({ admission: options, sessions, openSession, limits, logger });
-  const server = createWebServer(undefined, {}, handler);
-  let isClosing = false;
-
-  // A session counts against the limit until its process has exited, so the limit also caps processes.
-  async function openSession(): Promise<Session> {
-    while (sessions.size >= limits.maxSessions) {
-      // Few clients end their sessions, so abandoned ones must not keep new clients out.
-      const idlest = longestIdle(sessions.values());
-      if (!idlest) {
-        throw new Refusal(503, `The bridge is at its limit of ${limits.maxSessions} sessions. Try again later.`);
-      }
-      await idlest.end("The session made room for a new one.");
-    }
-    if (isClosing) throw new Refusal(503, "The bridge is shutting down.");
-    const session = new Session(source.open(), limits, logger, options.relayRoots ?? false);
-    sessions.set(session.id, session);
-    void session.closed.then(() => sessions.delete(session.id));
-    return session;
-  }
-
-  async function close(): Promise<void> {
-    isClosing = true;
-    server.close();
-    await Promise.all([...sessions.values()].map((session) => session.end("The bridge is shutting down.")));
-    server.closeAllConnections();
-    await source.close?.();
-  }
-
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TEAMGATE_"));
+  const env = new Map(inherited.map(([name, value = ""]) => [name, [value]]));
+  const entry: Entry = {
+    name: "",
+    target: "command" in target ? { ...target, env, sandbox: false } : target,
+    isolation: "session",
+    relayRoots,
+  };
+  const sources = await openSources([entry], limits);
+  const pool = new Pool({ sources, limits, logger, lastsWhileListening: true });
+  const handler = createHandler({
+    names: options,
+    pool,
+    limits,
+    logger,
+    admit({ headers }, path) {
+      requireToken(headers, token);
+      if (path !== endpointPath) throw new Refusal(404, `The MCP endpoint is ${endpointPath}.`);
+      return tokenHolder;
+    },
+  });
+  const server = createWebServer(options.certificate, {}, handler);
+  const close = (): Promise<void> => shutDown(server, pool, sources);
   try {
-    await tryHandshake(openSession, options.signal).catch((cause: Error) => {
-      throw new Error(`Cannot bridge ${source.name}. ${cause.message} ${source.hint}`, { cause });
+    await tryHandshake(pool, options.signal).catch((cause: Error) => {
+      throw new Error(`Cannot bridge ${explainFailure(target, cause)}`, { cause });
     });
-    const { port, local, onEveryInterface } = await bind(server, "the bridge", options);
-    return { url: `http://${onEveryInterface ? `${hostname()}:${port}` : local}${endpointPath}`, close };
+    return { url: (await listen(server, options)) + endpointPath, close };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-function longestIdle(sessions: Iterable<Session>): Session | undefined {
-  const idle = [...sessions].filter(({ idleSince }) => idleSince !== undefined);
-  return idle.sort((one, other) => (one.idleSince ?? 0) - (other.idleSince ?? 0))[0];
-}
-
-function sourceOf(target: BridgeTarget, { maxMessageBytes }: BridgeLimits, logger: Logger): Source {
-  if ("command" in target) {
-    return {
-      name: JSON.stringify(target.command),
-      hint: "Check that the command runs an MCP server on stdio; what it wrote is in the log.",
-      open: () => openCommand(target.command, target.args, maxMessageBytes, logger),
-    };
+/**
+ * Checks the entries and opens the port, but starts no server and changes nothing. It rejects with an `EntryProblem`,
+ * or another Error fit to print.
+ */
+export async function startFileBridge(options: FileBridgeOptions): Promise<FileBridge> {
+  const { entries, logger } = options;
+  const limits = { ...defaultBridgeLimits, ...options.limits };
+  const sources = await openSources(entries, limits, options.machine);
+  let tickets: Tickets | undefined;
+  const pool = new Pool({ sources, limits, logger, lastsWhileListening: false, onFailure: () => tickets?.reportNow() });
+  const handler = createHandler({
+    names: options,
+    pool,
+    limits,
+    logger,
+    admit(request, path) {
+      if (!tickets) throw new Refusal(503, "The bridge is starting.");
+      return tickets.admit(request, path);
+    },
+  });
+  const server = createWebServer(options.certificate, {}, withProbes(handler));
+  const report = (): EntryReport[] =>
+    entries.map(({ name, target }) => ({
+      name,
+      secretNames: secretNamesOf({ target }),
+      sandboxed: !("sandbox" in target) || target.sandbox !== false,
+      ...pool.stateOf(name),
+    }));
+  function close(): Promise<void> {
+    tickets?.stop();
+    return shutDown(server, pool, sources);
   }
-  const url = URL.parse(target.sseUrl);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw new Error("The server's URL must start with http:// or https:// and hold no user name or password.");
-  }
-  // The operator names this one server on their own host, so every network is open to it.
-  const egress = createEgress({ allowNetworks: ["0.0.0.0/0", "::/0"] });
+  const url = await listen(server, options).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+  for (const [name, { given }] of sources) logger.info({ server: name, ...given }, "serving an entry");
   return {
-    name: url.origin + url.pathname,
-    hint: "Check that this is the URL of its event stream. A Streamable HTTP server needs no bridge.",
-    open: () => redacting(openSse(url, egress.dispatcher, maxMessageBytes), redactorFor({ url: url.href })),
-    close: egress.close,
+    url,
+    close,
+    join(control, publicUrl = url) {
+      tickets = new Tickets(control, pool, logger);
+      return tickets.start(publicUrl, report);
+    },
   };
 }
 
-async function tryHandshake(openSession: () => Promise<Session>, signal?: AbortSignal): Promise<void> {
-  const clientInfo = { name: "teamgate-bridge", version: "1" };
-  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
-  const method = "initialize";
+function withProbes(handler: RequestListener): RequestListener {
+  return (request, response) =>
+    request.url === "/livez" || request.url === "/readyz" ? void response.end("ok\n") : handler(request, response);
+}
+
+async function listen(server: Server, options: CommonOptions): Promise<string> {
+  const { port, local, onEveryInterface } = await bind(server, "the bridge", options);
+  return `${options.certificate ? "https" : "http"}://${onEveryInterface ? `${hostname()}:${port}` : local}`;
+}
+
+async function shutDown(server: Server, pool: Pool, sources: ReadonlyMap<string, Source>): Promise<void> {
+  server.close();
+  await pool.close();
+  server.closeAllConnections();
+  await Promise.all(sources.values().map((source) => source.close?.()));
+}
+
+/** It leaves out arguments and queries, which may hold secrets. */
+function explainFailure(target: BridgeOptions["target"], { message }: Error): string {
+  if ("command" in target) {
+    return `${JSON.stringify(target.command)}. ${message} Check that the command runs an MCP server on stdio; what it wrote is in the log.`;
+  }
+  const { origin, pathname } = new URL(target.sseUrl);
+  return `${origin}${pathname}. ${message} Check that this is the URL of its event stream. A Streamable HTTP server needs no bridge.`;
+}
+
+async function tryHandshake(pool: Pool, signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
-  const session = await openSession();
+  const session = await pool.open(tokenHolder, trialHandshake);
   signal?.addEventListener("abort", () => void session.end("The start was given up."));
-  const reply = await session.initialize({
-    method,
-    id: "0",
-    text: JSON.stringify({ jsonrpc: "2.0", id: 0, method, params }),
-  });
+  const reply = await session.initialize(trialHandshake);
   if (reply.error !== undefined) throw new Error(`The server refused initialize: ${JSON.stringify(reply.error)}.`);
   await session.end("The trial is over.");
 }

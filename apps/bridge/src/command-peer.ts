@@ -1,19 +1,28 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { readLines } from "@teamgate/files";
-import type { Logger } from "pino";
 import type { Peer } from "./peer.ts";
-import { redacting, redactorFor } from "./secrets.ts";
 
 const graceMs = 2000;
+const maxLineLength = 32_768;
 
-/** Starts a stdio server. What it writes to stderr goes to the operator's log, never to a client. */
-export function openCommand(command: string, args: string[], maxMessageBytes: number, logger: Logger): Peer {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TEAMGATE_")));
-  const redactor = redactorFor(env);
+export interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly cwd?: string;
+  /** What the process can read from descriptor 3, where no other process sees it. */
+  readonly privateInput?: string;
+}
+
+/** Starts a stdio server. `print` gets each line that it writes besides its messages, and never a part of one. */
+export function openCommand(launch: Launch, maxMessageBytes: number, print: (line: string) => void): Peer {
+  const { command, args, env, cwd, privateInput } = launch;
+  const stdio = Array<"pipe">(privateInput === undefined ? 3 : 4).fill("pipe");
   // The child leads its own process group, so that what a launcher such as npx starts can be ended with it.
-  const child = spawn(command, args, { env, detached: true });
+  const child = spawn(command, args, { env, cwd, stdio, detached: true }) as ChildProcessWithoutNullStreams;
   const ended = once(child, "close").then(
     ([code, signal]) => (signal ? `was ended by ${signal}` : `exited with code ${code}`),
     (error: NodeJS.ErrnoException) =>
@@ -38,7 +47,7 @@ export function openCommand(command: string, args: string[], maxMessageBytes: nu
       await endsInTime();
     }
     signalGroup("SIGKILL");
-    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+    for (const pipe of child.stdio) pipe?.destroy();
     await ended;
   }
 
@@ -58,20 +67,31 @@ export function openCommand(command: string, args: string[], maxMessageBytes: nu
     throw new Error(await ended);
   }
 
+  const printWhole = (line: string): void => print(line.length > maxLineLength ? "[a line too long to show]" : line);
   // A process that the server left behind may hold the pipes open.
   child.once("exit", close);
   child.stdin.on("error", close);
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    logger.info({ stderr: redactor.text(text.trimEnd()) }, "the server wrote to stderr");
-  });
+  eachLine(child.stderr, printWhole);
+  (child.stdio[3] as Writable | undefined)?.on("error", close).end(privateInput);
 
-  const peer: Peer = {
+  return {
     messages: read(),
     async send(text) {
       const failure = await new Promise((resolve) => child.stdin.write(`${text}\n`, resolve));
       if (failure) throw new Error(await ended);
     },
+    skip: printWhole,
     close,
   };
-  return redacting(peer, redactor);
+}
+
+/** A secret may come in two chunks, so only whole lines can be redacted. */
+function eachLine(stream: Readable, take: (line: string) => void): void {
+  let rest = "";
+  stream.setEncoding("utf8").on("data", (text: string) => {
+    const lines = (rest + text).split("\n");
+    rest = (lines.pop() ?? "").slice(0, maxLineLength + 1);
+    for (const line of lines) take(line);
+  });
+  stream.once("end", () => rest && take(rest));
 }

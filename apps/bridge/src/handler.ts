@@ -1,38 +1,39 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import type { Logger } from "pino";
 import readBody from "raw-body";
-import { type Admission, admit } from "./admit.ts";
+import { type Names, refuseWebPages } from "./admit.ts";
+import { type Caller, ownerOf } from "./caller.ts";
 import type { BridgeLimits } from "./limits.ts";
 import { errorCodes, errorResponse, isRequest, type Message, parseMessages, type Request } from "./message.ts";
+import type { Pool } from "./pool.ts";
 import { Refusal } from "./refusal.ts";
 import type { Session } from "./session.ts";
-
-export const endpointPath = "/mcp";
 
 const revisions = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
 const json = { "content-type": "application/json" };
 const refusalHeaders: Record<number, Record<string, string>> = {
   401: { "www-authenticate": 'Bearer realm="teamgate-bridge"' },
   405: { allow: "GET, POST, DELETE" },
-  503: { "retry-after": "10" },
 };
 
 export interface HandlerOptions {
-  admission: Admission;
-  sessions: ReadonlyMap<string, Session>;
-  openSession(): Promise<Session>;
+  names: Names;
+  /** Says whom a request to this path is from, or throws a `Refusal`. */
+  admit(request: IncomingMessage, path: string): Caller | Promise<Caller>;
+  pool: Pool;
   limits: BridgeLimits;
   logger: Logger;
 }
 
 /** The Streamable HTTP transport of the 2025 revisions. */
-export function createHandler({ admission, sessions, openSession, limits, logger }: HandlerOptions): RequestListener {
+export function createHandler({ names, admit, pool, limits, logger }: HandlerOptions): RequestListener {
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    admit(request.headers, admission);
-    if (request.url?.split("?")[0] !== endpointPath) throw new Refusal(404, `The MCP endpoint is ${endpointPath}.`);
-    if (request.method === "GET") return sessionOf(request).listen(response);
+    refuseWebPages(request.headers, names);
+    const caller = await admit(request, request.url?.split("?")[0] ?? "");
+    if (response.destroyed) return;
+    if (request.method === "GET") return sessionOf(caller, request).listen(response);
     if (request.method === "DELETE") {
-      await sessionOf(request).end("The client ended the session.");
+      await sessionOf(caller, request).end("The client ended the session.");
       return void response.writeHead(200).end();
     }
     if (request.method !== "POST") throw new Refusal(405, "Use GET, POST or DELETE.");
@@ -41,25 +42,27 @@ export function createHandler({ admission, sessions, openSession, limits, logger
     // Nothing would ever close a stream or a session opened for a client that has already gone.
     if (response.destroyed) return;
     const handshake = messages.filter(isRequest).find(({ method }) => method === "initialize");
-    if (!handshake) return sessionOf(request).post(messages, response);
+    if (!handshake) return sessionOf(caller, request).post(messages, response);
     if (messages.length > 1) throw new Refusal(400, "Send initialize on its own.", errorCodes.invalidRequest);
-    return initialize(handshake, response);
+    return initialize(caller, handshake, response);
   }
 
-  function sessionOf({ headers }: IncomingMessage): Session {
+  function sessionOf(caller: Caller, { headers }: IncomingMessage): Session {
     const { "mcp-session-id": id, "mcp-protocol-version": version } = headers;
     // Neither refusal has a code of revision 2026-07-28, which is what makes its clients fall back to `initialize`.
     if (id === undefined) throw new Refusal(400, "Start with initialize, then send the Mcp-Session-Id it returns.");
     if (version !== undefined && !revisions.includes(String(version))) {
       throw new Refusal(400, `MCP-Protocol-Version must be one of ${revisions.join(", ")}.`);
     }
-    const session = sessions.get(String(id));
-    if (!session || session.isEnded) throw new Refusal(404, "The session has ended. Send initialize again.");
+    const session = pool.sessions.get(String(id));
+    if (session?.owner !== ownerOf(caller) || session.isEnded) {
+      throw new Refusal(404, "The session has ended. Send initialize again.");
+    }
     return session;
   }
 
-  async function initialize(request: Request, response: ServerResponse): Promise<void> {
-    const session = await openSession();
+  async function initialize(caller: Caller, request: Request, response: ServerResponse): Promise<void> {
+    const session = await pool.open(caller, request);
     const endIfUnknown = (): void => {
       if (!response.hasHeader("mcp-session-id")) void session.end("The handshake was not completed.");
     };
@@ -77,10 +80,16 @@ export function createHandler({ admission, sessions, openSession, limits, logger
   return (request, response) =>
     serve(request, response).catch((error: unknown) => {
       if (!(error instanceof Refusal)) logger.error({ err: error }, "a request failed");
-      const { status, code, message } = error instanceof Refusal ? error : new Refusal(500, "The bridge failed.");
+      const { status, code, message, retryAfterS } =
+        error instanceof Refusal ? error : new Refusal(500, "The bridge failed.");
+      const headers = {
+        ...json,
+        ...refusalHeaders[status],
+        ...(status === 503 && { "retry-after": String(retryAfterS) }),
+      };
       request.resume();
       if (response.headersSent) response.destroy();
-      else response.writeHead(status, { ...json, ...refusalHeaders[status] }).end(errorResponse("null", code, message));
+      else response.writeHead(status, headers).end(errorResponse("null", code, message));
     });
 }
 

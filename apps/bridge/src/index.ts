@@ -1,2 +1,4 @@
-export { startBridge } from "./bridge.ts";
+export { type FileBridge, startBridge, startFileBridge } from "./bridge.ts";
+export { type Entry, EntryProblem, type Isolation, type Template } from "./entry.ts";
 export { type BridgeLimits, defaultBridgeLimits } from "./limits.ts";
+export type { ControlPlane } from "./tickets.ts";

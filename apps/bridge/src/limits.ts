@@ -2,9 +2,9 @@ export interface BridgeLimits {
   maxRequestBytes: number;
   /** The size limit of one message from the server. A longer message ends its session. */
   maxMessageBytes: number;
-  /** How many sessions may be open. Each has a process or a connection of its own. */
+  /** How many processes, or connections to HTTP+SSE servers, there may be at once. */
   maxSessions: number;
-  /** How long a session may go with no request and no open stream. */
+  /** How long a session or a process may go unused. */
   sessionIdleMs: number;
   /** How long the server may take to start and answer `initialize`. `npx` may have to download it first. */
   startTimeoutMs: number;

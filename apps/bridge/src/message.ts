@@ -80,3 +80,15 @@ function keyOf(value: unknown): string | undefined {
   const isKey = typeof value === "string" || typeof value === "number" || JSON.isRawJSON(value);
   return isKey ? JSON.stringify(value) : undefined;
 }
+
+/** The bridge's own `initialize`, by which it learns that a server has started. */
+export const trialHandshake: Request = {
+  method: "initialize",
+  id: "0",
+  text: JSON.stringify({
+    jsonrpc: "2.0",
+    id: 0,
+    method: "initialize",
+    params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "teamgate-bridge", version: "1" } },
+  }),
+};

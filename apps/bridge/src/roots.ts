@@ -17,5 +17,5 @@ export function isAboutRoots({ method }: Message): boolean {
 
 /** The error for a server that asks for roots although the handshake offered none. */
 export function refuseRoots({ id }: Request): string {
-  return errorResponse(id, errorCodes.methodNotFound, "The bridge was started without --relay-roots.");
+  return errorResponse(id, errorCodes.methodNotFound, "The bridge does not relay roots to this server.");
 }

@@ -1,6 +1,6 @@
-// The gateway knows only the bridge's token, so the bridge itself keeps its server's secrets from callers and the log.
+// No edge knows a bridged server's secrets, so the bridge itself keeps them from callers and the log.
 import { unescape as percentDecode } from "node:querystring";
-import { Redactor, secretsIn } from "@teamgate/secret";
+import { Redactor, type Secret, secretsIn } from "@teamgate/secret";
 import type { Peer } from "./peer.ts";
 
 const secretName =
@@ -16,11 +16,28 @@ function secretsOf([name, value = ""]: readonly [string, string | undefined]): s
   return [...(isSecret ? secretsIn(value) : []), ...inUrl].filter((it) => secretValue.test(it));
 }
 
-/**
- * Makes a redactor for the values whose names mark them as secrets, and for passwords and secret parameters in URLs.
- */
-export function redactorFor(named: Record<string, string | undefined>): Redactor {
-  return new Redactor(Object.entries(named).flatMap(secretsOf));
+/** The values whose names mark them as secrets, and the passwords and secret parameters in URLs. */
+export function guessSecrets(variables: Record<string, string | undefined>, args: readonly string[] = []): string[] {
+  const flags = args.map((arg, index): [string, string] => {
+    const [, flag = args[index - 1] ?? "", value = arg] = /^(--[\w-]+)=(.*)$/s.exec(arg) ?? [];
+    return [flag.startsWith("-") ? flag : "", value];
+  });
+  return [...Object.entries(variables), ...flags].flatMap(secretsOf);
+}
+
+/** A redactor for a credential's values, the secrets within them, and those that were guessed. */
+export function redactorFor(guessed: readonly string[], values: Iterable<Secret> = []): Redactor {
+  const known = [...values].flatMap((value) => {
+    const text = value.reveal();
+    return [text, ...secretsIn(text), ...secretsOf(["", text]), ...secretsInJson(text)];
+  });
+  return new Redactor([...known, ...guessed]);
+}
+
+/** Some servers take all of their headers as one JSON object. */
+function secretsInJson(text: string): string[] {
+  const members = text.startsWith("{") ? text.matchAll(/"([^"]+)"\s*:\s*"([^"]+)"/g) : [];
+  return [...members].flatMap(([, name = "", value]) => secretsOf([name, value]));
 }
 
 export function redacting(peer: Peer, redactor: Redactor): Peer {

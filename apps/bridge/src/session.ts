@@ -3,13 +3,13 @@ import type { ServerResponse } from "node:http";
 import type { Logger } from "pino";
 import { EventStream } from "./event-stream.ts";
 import type { BridgeLimits } from "./limits.ts";
-import { errorCodes, errorResponse, isRequest, type Message, parseMessages, type Request } from "./message.ts";
-import type { Peer } from "./peer.ts";
+import { errorCodes, errorResponse, isRequest, type Message, type Request } from "./message.ts";
+import { messagesOf, type Peer } from "./peer.ts";
 import { Refusal } from "./refusal.ts";
 import { isAboutRoots, refuseRoots, withoutRoots } from "./roots.ts";
 
 const maxBacklog = 100;
-const methodsThatAskBack = new Set(["tools/call", "prompts/get", "resources/read"]);
+export const methodsThatAskBack = new Set(["tools/call", "prompts/get", "resources/read"]);
 const sessionWideNotification = /^notifications\/.+\/(list_changed|updated)$/;
 
 interface Call {
@@ -17,12 +17,20 @@ interface Call {
   stream: EventStream;
 }
 
-/**
- * One client and its own instance of the server. No other client shares their ids, so messages pass unchanged and only
- * need the right stream.
- */
+export interface SessionOptions {
+  /** Who may use the session. */
+  readonly owner: string;
+  readonly relaysRoots: boolean;
+  /** Whether an open GET stream keeps the session from expiring. An edge holds one for as long as it knows a session. */
+  readonly lastsWhileListening: boolean;
+  readonly limits: BridgeLimits;
+  readonly logger: Logger;
+}
+
+/** One client and its peer. No other client shares their ids, so messages pass unchanged and only need the right stream. */
 export class Session {
   readonly id = randomUUID();
+  readonly owner: string;
   /** Resolves once the session has ended and its server's process or connection has gone. */
   readonly closed: Promise<void>;
 
@@ -30,6 +38,7 @@ export class Session {
   readonly #limits: BridgeLimits;
   readonly #logger: Logger;
   readonly #relaysRoots: boolean;
+  readonly #lastsWhileListening: boolean;
   readonly #ending = Promise.withResolvers<void>();
   readonly #idleTimer: NodeJS.Timeout;
   /** Requests that wait for their response, oldest first. */
@@ -39,14 +48,17 @@ export class Session {
   #handshake: { id: string; reply: PromiseWithResolvers<Message> } | undefined;
   #listener: EventStream | undefined;
   #isEnded = false;
+  #failure: string | undefined;
   #usedAt: number | undefined;
 
-  constructor(peer: Peer, limits: BridgeLimits, logger: Logger, relaysRoots: boolean) {
+  constructor(peer: Peer, { owner, relaysRoots, lastsWhileListening, limits, logger }: SessionOptions) {
+    this.owner = owner;
+    this.#lastsWhileListening = lastsWhileListening;
     this.#relaysRoots = relaysRoots;
     this.#peer = peer;
     this.#limits = limits;
     this.#logger = logger;
-    this.closed = this.#ending.promise.then(() => peer.close());
+    this.closed = this.#ending.promise.then(() => peer.close(this.#failure));
     this.#idleTimer = setTimeout(() => this.#expire(), limits.sessionIdleMs);
     this.#pump().catch((error: Error) => this.#fail(error.message));
   }
@@ -55,12 +67,9 @@ export class Session {
     return this.#isEnded;
   }
 
-  /**
-   * When the session became idle, on the monotonic clock. Undefined during the handshake, or while a request or a
-   * stream is open.
-   */
+  /** When the session became idle, on the monotonic clock. Undefined during the handshake, or while a request is open. */
   get idleSince(): number | undefined {
-    return this.#listener || this.#calls.size > 0 ? undefined : this.#usedAt;
+    return this.#calls.size > 0 ? undefined : this.#usedAt;
   }
 
   /** The server's response to `initialize`. It rejects, and the session ends, when none comes. */
@@ -121,7 +130,7 @@ export class Session {
 
   #fail(what: string): void {
     if (this.#isEnded) return;
-    this.#logger.warn(`the server ${what}`);
+    this.#failure = what;
     void this.end(`The bridged server ${what}.`);
   }
 
@@ -131,7 +140,7 @@ export class Session {
   }
 
   #expire(): void {
-    if (this.idleSince === undefined) this.#idleTimer.refresh();
+    if (this.idleSince === undefined || (this.#listener && this.#lastsWhileListening)) this.#idleTimer.refresh();
     else void this.end("The session expired.");
   }
 
@@ -167,18 +176,7 @@ export class Session {
   }
 
   async #pump(): Promise<void> {
-    for await (const text of this.#peer.messages) {
-      for (const message of this.#read(text)) await this.#deliver(message);
-    }
-  }
-
-  #read(text: string): Message[] {
-    try {
-      return text.trim() ? parseMessages(text) : [];
-    } catch {
-      this.#logger.warn({ output: text.slice(0, 200) }, "skipped output of the server that is not JSON-RPC");
-      return [];
-    }
+    for await (const message of messagesOf(this.#peer)) await this.#deliver(message);
   }
 
   async #deliver(message: Message): Promise<void> {

@@ -127,9 +127,9 @@ test("sessions are capped, and DELETE or a refused handshake frees a place", asy
   const bridge = await start(raw, { limits: { maxSessions: 1 } });
   const { ask, verb, post } = await open(bridge);
   const { pid } = (await ask("about")).result;
-  await verb("GET");
+  await post(rpc("hold", 5));
   const full = await send(bridge, rpc("initialize", 1));
-  expect([full.statusCode, await full.body.text()]).toEqual([503, expect.stringContaining("limit of 1 sessions")]);
+  expect([full.statusCode, await full.body.text()]).toEqual([503, expect.stringContaining("limit of 1 processes")]);
   expect(isRunning(pid)).toBe(true);
   expect((await verb("DELETE")).statusCode).toBe(200);
   expect([isRunning(pid), (await post(rpc("echo", 3))).statusCode]).toEqual([false, 404]);
@@ -143,6 +143,8 @@ test("at the cap, the session that has been idle longest makes room", async () =
   const bridge = await start(raw, { limits: { maxSessions: 2 } });
   const [used, left] = [await open(bridge), await open(bridge)];
   const { pid } = (await left.ask("about")).result;
+  // An edge keeps a stream open on every session that it knows, also after its client has gone.
+  await left.verb("GET");
   await used.post(rpc("ignored"));
   expect(await (await open(bridge)).ask("echo")).toHaveProperty("result");
   expect([isRunning(pid), (await left.post(rpc("echo", 3))).statusCode]).toEqual([false, 404]);
