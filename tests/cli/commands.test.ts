@@ -448,9 +448,9 @@ test("suspend, suspensions and resume", async () => {
   expect(await shell.out("resume --server calc")).toContain("Lifted the suspension of the server calc");
 });
 
-test("every RPC but the resolver's and the console's has a command", () => {
+test("every RPC but those of edges, bridges and the console has a command", () => {
   // `teamViews` packs for a screen what `matrix`, `route`, `policy list` and `explain` print.
-  const { resolver: _, teamViews: __, ...admin } = services;
+  const { resolver: _, teamViews: __, bridges: ___, ...admin } = services;
   const paths = Object.values(admin).flatMap(({ typeName, methods }) =>
     methods.map(({ name }) => `/${typeName}/${name}`),
   );

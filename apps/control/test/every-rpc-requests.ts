@@ -1,9 +1,10 @@
 // Requests for every RPC, built from the descriptors, so that a new RPC is covered without being named.
 import { fromBinary, getOption, ScalarType } from "@bufbuild/protobuf";
 import { field as fieldRules } from "@bufbuild/protovalidate/gen/buf/validate/validate_pb.js";
-import { ErrorInfoSchema, ResolverService, services } from "@teamgate/api";
+import { BridgeService, ErrorInfoSchema, ResolverService, services } from "@teamgate/api";
 
-export const methods = Object.values(services).flatMap((service) => service.methods);
+// Only a bridge's token opens BridgeService, and tests/bridge tries it with the others.
+export const methods = Object.values(services).flatMap((service) => (service === BridgeService ? [] : service.methods));
 export const isForEdges = (method) => method.parent === ResolverService;
 export const isForOperators = (method) =>
   method.parent.name === "InstanceService" || ["CreateOrg", "ListOrgs", "DeleteOrg"].includes(method.name);

@@ -136,6 +136,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     SetToolPolicy: ({ unitId }) => ({ action: "POLICY_ACTION_DENY", ...(!unitId && { replacePolicyId: undefined }) }),
     Suspend: ({ serverId }) => !serverId && { tool: undefined },
     Sync: () => ({ features: enforcedFeatures, trouble: undefined }),
+    CreateEdgeToken: () => ({ bridge: false }),
     DeleteUnit: () => ({ unitId: emptyUnitId }),
     CreateMCPServerBinding: () => ({ unitId: emptyUnitId }),
     RejectMCPServer: () => ({ serverId: pending.server.id }),

@@ -2,6 +2,7 @@ import { type Client, createClient, type Interceptor, type Transport } from "@co
 import {
   AgentService,
   AuditService,
+  BridgeService,
   BudgetService,
   CompactModeService,
   EntitlementService,
@@ -42,6 +43,7 @@ export const services = {
   audit: AuditService,
   instance: InstanceService,
   resolver: ResolverService,
+  bridges: BridgeService,
 } as const;
 
 export type Clients = { readonly [Name in keyof typeof services]: Client<(typeof services)[Name]> };

@@ -1,3 +1,4 @@
+export * from "./bridge-url.ts";
 export * from "./clients.ts";
 export * from "./errors.ts";
 export * from "./etags.ts";

@@ -1,5 +1,6 @@
 export * from "./gen/teamgate/v1/agent_pb.ts";
 export * from "./gen/teamgate/v1/audit_pb.ts";
+export * from "./gen/teamgate/v1/bridge_pb.ts";
 export * from "./gen/teamgate/v1/budget_pb.ts";
 export * from "./gen/teamgate/v1/common_pb.ts";
 export * from "./gen/teamgate/v1/compact_mode_pb.ts";

@@ -79,8 +79,8 @@ const dispatcher = z.union(
 const headerName = text.regex(/^[\w-]{1,64}$/, "must be a header's name: letters, digits, - and _, 64 at most.");
 
 const secretPlace = z.union(
-  [z.literal("bearer"), z.strictObject({ header: text }), z.strictObject({ query: text })],
-  "must be bearer, { header: NAME } or { query: NAME }. Its value goes in a credential.",
+  [z.enum(["bearer", "variable"]), z.strictObject({ header: text }), z.strictObject({ query: text })],
+  "must be bearer, variable, { header: NAME } or { query: NAME }. Its value goes in a credential.",
 );
 
 const server = z.strictObject({

@@ -1,4 +1,5 @@
 export * from "./audit-change.ts";
+export * from "./bridge-state.ts";
 export * from "./client-setups.ts";
 export * from "./count.ts";
 export * from "./definition-diff.ts";

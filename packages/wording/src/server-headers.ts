@@ -5,7 +5,8 @@ export type PlainHeaderFields = Pick<PlainHeader, "name" | "value">;
 export type NamedSecretFields = Pick<NamedSecret, "name" | "place" | "key">;
 
 export const plainHeaderForm = "a name, a colon and a value, such as X-Tenant: acme";
-export const namedSecretForm = "NAME=bearer, NAME=header:HEADER or NAME=query:PARAMETER, without the secret's value";
+export const namedSecretForm =
+  "NAME=bearer, NAME=header:HEADER, NAME=query:PARAMETER or NAME=variable, without the secret's value";
 
 export function plainHeaderLine({ name, value }: PlainHeaderFields): string {
   return `${name}: ${value}`;
@@ -13,6 +14,7 @@ export function plainHeaderLine({ name, value }: PlainHeaderFields): string {
 
 export function namedSecretLine({ name, place, key }: NamedSecretFields): string {
   if (place === SecretPlace.BEARER) return `${name}=bearer`;
+  if (place === SecretPlace.VARIABLE) return `${name}=variable`;
   return `${name}=${place === SecretPlace.HEADER ? "header" : "query"}:${key}`;
 }
 
@@ -24,9 +26,10 @@ export function readPlainHeader(line: string): PlainHeaderFields | undefined {
 
 /** Undefined for a line that is not of `namedSecretForm`. */
 export function readNamedSecret(line: string): NamedSecretFields | undefined {
-  const [, name, place, key = ""] =
-    /^([a-z][\w-]*)\s*=\s*(?:bearer|(header|query)\s*:\s*([\w.-]+))$/i.exec(line.trim()) ?? [];
+  const [, name, keyless, place, key = ""] =
+    /^([a-z][\w-]*)\s*=\s*(?:(bearer|variable)|(header|query)\s*:\s*([\w.-]+))$/i.exec(line.trim()) ?? [];
   if (name === undefined) return undefined;
+  if (keyless?.toLowerCase() === "variable") return { name, place: SecretPlace.VARIABLE, key };
   if (place === undefined) return { name, place: SecretPlace.BEARER, key };
   return { name, place: place.toLowerCase() === "header" ? SecretPlace.HEADER : SecretPlace.QUERY, key };
 }

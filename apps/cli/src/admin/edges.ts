@@ -1,5 +1,5 @@
 import { type CommandGroup, command, listCommand } from "../command/definition.ts";
-import { required } from "../command/parameters.ts";
+import { required, toggle } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
 import { id, time } from "../parts/cells.ts";
 import { issue, revokeCommand, saveTo, tokenColumns } from "../parts/issued-tokens.ts";
@@ -20,22 +20,29 @@ export const edges = listCommand({
 });
 
 export const edgeToken: CommandGroup = {
-  summary: "Tokens with which edges reach the control plane (operator only)",
+  summary: "Tokens with which edges and bridges reach the control plane (operator only)",
   commands: {
     create: command({
       summary: "Create an edge token, and print it",
       args: { name: required(word("name")) },
-      flags: { saveTo },
-      async run({ name, saveTo }, session) {
-        const create = () => session.api.instance.createEdgeToken({ name });
+      flags: {
+        saveTo,
+        bridge: toggle("Make it the token of the bridge with this name, which opens nothing that an edge's does"),
+      },
+      async run({ name, saveTo, bridge }, session) {
+        const create = () => session.api.instance.createEdgeToken({ name, bridge });
         await issue(
           session,
           saveTo,
           "token",
           create,
-          (reply) => `Created edge token ${name} (${reply.edgeToken?.id}).`,
+          (reply) => `Created ${bridge ? "bridge" : "edge"} token ${name} (${reply.edgeToken?.id}).`,
         );
-        session.out.note("Start an edge with it: teamgate edge --control-url URL --edge-token-file FILE");
+        session.out.note(
+          bridge
+            ? "Start the bridge with it: teamgate bridge --config FILE --control-url URL --token-file FILE"
+            : "Start an edge with it: teamgate edge --control-url URL --edge-token-file FILE",
+        );
       },
     }),
     list: listCommand({

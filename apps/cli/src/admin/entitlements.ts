@@ -155,8 +155,9 @@ export const doctor = listCommand({
         subject: (finding) => finding.subjectId,
       });
     }
-    for (const { severity, kind, message, remedy } of findings) {
+    for (const { severity, kind, message, details, remedy } of findings) {
       out.line(`${label(Severity, severity).padEnd(8)} ${message} (${kind})`);
+      for (const line of details) out.line(`${" ".repeat(8)} | ${line}`);
       if (remedy !== "") out.line(`${" ".repeat(8)} ${remedy}`);
     }
     if (findings.length === 0) out.line("Nothing needs attention.");

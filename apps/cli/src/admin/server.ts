@@ -1,5 +1,5 @@
 import { AuthMode, ClientAuth, GrantType, type MCPServer, type OAuthSettings, Transport } from "@teamgate/api";
-import { count, namedSecretLine, plainHeaderLine } from "@teamgate/wording";
+import { bridgeSummary, count, namedSecretLine, plainHeaderLine } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
 import { anyText, enumChoice, word, yesOrNo } from "../command/values.ts";
@@ -129,9 +129,12 @@ export const server: CommandGroup = {
       args,
       async run({ server }, session) {
         const reply = await session.api.servers.getMCPServer({ serverId: server.id });
-        const { redirectUri, oauthClient } = reply;
+        const { redirectUri, oauthClient, bridge } = reply;
+        const failure = bridge?.entry?.failure;
         await session.out.item(reply, server, {
           ...fields(session),
+          ...(bridge && { bridge: () => bridgeSummary(bridge) }),
+          ...(failure && { "last failure": () => `It ${failure.what}. teamgate doctor shows its stderr` }),
           ...(redirectUri && { callback: () => redirectUri }),
           ...(oauthClient && { client: () => `${oauthClient.clientId} at ${oauthClient.issuer}` }),
         });

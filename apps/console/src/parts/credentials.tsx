@@ -95,6 +95,7 @@ export function CredentialActions(props: CredentialProps): ReactNode {
 
 function placeOf({ place, key }: NamedSecret): string {
   if (place === SecretPlace.BEARER) return "as the bearer token";
+  if (place === SecretPlace.VARIABLE) return "to the bridge, for a variable of the server's process";
   return `in the ${place === SecretPlace.HEADER ? "header" : "query parameter"} ${key}`;
 }
 

@@ -49,6 +49,11 @@ export function mono(text = ""): ReactNode {
   return text && <Untrusted mono>{text}</Untrusted>;
 }
 
+/** Untrusted lines, such as a program's output. */
+export function MonoLines({ lines }: { lines: readonly string[] }): ReactNode {
+  return lines.map((line, index) => <div key={index}>{mono(line)}</div>);
+}
+
 /** A list of labelled values. Empty values are left out. */
 export function Facts({ of }: { of: Readonly<Record<string, ReactNode>> }): ReactNode {
   return (

@@ -12,6 +12,7 @@ import { agentRpcs } from "../api/rpcs/agents.ts";
 import { auditRpcs } from "../api/rpcs/audit.ts";
 import { exportRpcs } from "../api/rpcs/audit-export.ts";
 import { bindingRpcs } from "../api/rpcs/bindings.ts";
+import { bridgeRpcs } from "../api/rpcs/bridges.ts";
 import { budgetRpcs } from "../api/rpcs/budgets.ts";
 import { callRpcs } from "../api/rpcs/call-records.ts";
 import { catalogRpcs } from "../api/rpcs/catalogs.ts";
@@ -176,6 +177,7 @@ export function wire(resources: Resources): Wiring {
     groups: { ...groupRpcs, ...groupWrites },
     entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs({ database, vault }) },
     previews: previewRpcs,
+    bridges: bridgeRpcs({ database, vault, auditSigner, signals, settings, discoveryQueue }),
     orgFile: orgFileRpcs({ database, settings, logger, stopping }),
     teamViews: { ...watchRpcs(signals), ...teamServerRpcs, ...guardrailRpcs, ...gridRpcs },
     heldCalls: { ...heldCallRpcs, ...heldCallWrites, ...webhookRpcs({ egress, vault, stopping }), ...webhookWrites },

@@ -56,4 +56,9 @@ export class AuditSigner {
   digestKey(orgId: string): Uint8Array {
     return createHmac("sha256", this.#digestRoot.reveal()).update(orgId).digest();
   }
+
+  /** The key of bridges' tickets. Unlike an org's digest key, it never goes to an edge. */
+  ticketKey(): Uint8Array {
+    return createHmac("sha256", this.#digestRoot.reveal()).update("bridge tickets").digest();
+  }
 }

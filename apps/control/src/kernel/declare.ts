@@ -12,9 +12,16 @@ export interface EdgeContext {
   readonly signal: AbortSignal;
 }
 
+/** A request from the bridge of this name, whose token has been checked. */
+export interface BridgeContext {
+  readonly bridge: string;
+  readonly signal: AbortSignal;
+}
+
 /** Who may call an RPC, and what it does. There is no other way to give an RPC a handler. */
 export type Rpc<In, Out> =
   | { readonly audience: "edge"; readonly lane: Lane; handle(edge: EdgeContext, request: In): Promise<Out> }
+  | { readonly audience: "bridge"; readonly lane: Lane; handle(bridge: BridgeContext, request: In): Promise<Out> }
   | {
       readonly audience: "member";
       readonly lane: Lane;
@@ -176,4 +183,11 @@ export function forEdges<In, Out>(
   lane: Lane = "other",
 ): Rpc<In, Out> {
   return { audience: "edge", lane, handle };
+}
+
+/** For bridge tokens only. */
+export function forBridges<In, Out>(
+  handle: (bridge: BridgeContext, request: In) => Promise<NoInfer<Out>>,
+): Rpc<In, Out> {
+  return { audience: "bridge", lane: "other", handle };
 }

@@ -61,7 +61,8 @@ export async function upstreamHeader(
 export async function upstreamAdditions(open: Opener, { server, credential }: UpstreamIdentity): Promise<Additions> {
   const secretHeaders: UpstreamHeader[] = [];
   const secretParameters: UpstreamHeader[] = [];
-  if (credential && server.namedSecrets.length > 0) {
+  // A bridged server's secrets go to its bridge alone.
+  if (credential && server.namedSecrets.some(({ place }) => place !== "variable")) {
     const sealed = await open(contextOfCredential(server, credential), credential.ciphertext);
     // It is sealed to these very names, so it has each.
     const values: Record<string, string> = JSON.parse(sealed.reveal());

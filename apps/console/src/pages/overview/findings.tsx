@@ -7,7 +7,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
-import { Untrusted } from "../../ui/text.tsx";
+import { MonoLines, Untrusted } from "../../ui/text.tsx";
 
 export function Findings(): ReactNode {
   const query = useList(EntitlementService.method.listFindings, {}, (page) => page.findings);
@@ -22,7 +22,12 @@ export function Findings(): ReactNode {
             textOf={({ message }) => message}
             columns={{
               severity: ({ severity }) => <Badge look={severities[severity]} />,
-              finding: ({ message }) => <Untrusted>{message}</Untrusted>,
+              finding: ({ message, details }) => (
+                <>
+                  <Untrusted>{message}</Untrusted>
+                  <MonoLines lines={details} />
+                </>
+              ),
               remedy: ({ remedy }) => (
                 <span className="soft">
                   <Untrusted>{remedy}</Untrusted>

@@ -19,6 +19,7 @@ import { Byline, Facts, Untrusted } from "../../ui/text.tsx";
 import { ReviewNotice } from "../pins/reviews.tsx";
 import { ServerChanges } from "../pins/server-changes.tsx";
 import { ServerBindings } from "./server-bindings.tsx";
+import { ServerBridge } from "./server-bridge.tsx";
 import { Catalogs } from "./server-catalogs.tsx";
 import { ServerCredentials } from "./server-credentials.tsx";
 import { editedServerSettings, ServerFields } from "./server-fields.tsx";
@@ -60,6 +61,7 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
           />
         </div>
       </Card>
+      {query.data?.bridge && <ServerBridge state={query.data.bridge} />}
       <Tabs
         label="About the server"
         selected={params.get("tab")}

@@ -4,20 +4,24 @@ import { statuses } from "../../kernel/convert.ts";
 import { read, type SomeRpcs } from "../../kernel/declare.ts";
 import { listPage } from "../../kernel/paging.ts";
 import { all } from "../../platform/database/database.ts";
-import { anyMember } from "../../store/roles/roles.ts";
+import { anyMember, readsEverything } from "../../store/roles/roles.ts";
+import { bridgeStateFields } from "../../store/servers/bridge-state.ts";
 import { getServer, type ServerRow, serverMessage } from "../../store/servers/servers.ts";
 import { findClient, upstreamClientMessage } from "../../store/upstream-clients/clients.ts";
 
 export const serverRpcs: SomeRpcs<typeof MCPServerService, "getMCPServer" | "listMCPServers"> = {
   getMCPServer: read({
     allow: anyMember,
-    async run({ sql, deps }, { serverId }) {
+    async run(tx, { serverId }) {
+      const { sql, deps } = tx;
       const server = await getServer(sql, serverId);
       const client = await findClient(sql, serverId);
       return {
         server: serverMessage(server),
         redirectUri: server.oauth?.grantType === "authorization_code" ? redirectUri(deps, serverId) : "",
         oauthClient: client && upstreamClientMessage(client),
+        // Its stderr may be of any team's process.
+        bridge: readsEverything(tx) ? bridgeStateFields(server) : undefined,
       };
     },
   }),

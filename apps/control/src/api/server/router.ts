@@ -28,7 +28,7 @@ export function addRpcs(
       const rpc = rpcs[method.localName];
       const requestGate = async ({ requestHeader, values }: HandlerContext): Promise<void> => {
         if (!rpc) throw undeclared(method);
-        if (rpc.audience === "edge" && !values.get(isPrivate)) throw inTheClear();
+        if (rpc.audience !== "member" && !values.get(isPrivate)) throw inTheClear();
         const address = values.get(callerAddress);
         const browser = rpc.audience === "member" && browserSession(deps, requestHeader);
         const authenticated = browser
@@ -58,7 +58,7 @@ export function addRpcs(
 function inTheClear(): Error {
   return refusal(
     "encryption_required",
-    "The control plane sends secrets to an edge on another host only over TLS. Start it with --tls-cert-file and --tls-key-file, or with --encrypted-network if a proxy or the network encrypts.",
+    "The control plane sends secrets to an edge or a bridge on another host only over TLS. Start it with --tls-cert-file and --tls-key-file, or with --encrypted-network if a proxy or the network encrypts.",
   );
 }
 
@@ -88,6 +88,9 @@ async function serve(
 
   if (rpc?.audience === "edge" && principal?.audience === "edge") {
     return run(() => rpc.handle({ edgeTokenId: principal.edgeTokenId, signal }, request));
+  }
+  if (rpc?.audience === "bridge" && principal?.audience === "bridge") {
+    return run(() => rpc.handle({ bridge: principal.bridge, signal }, request));
   }
   if (rpc?.audience !== "member" || principal?.audience !== "member") throw undeclared(method);
 

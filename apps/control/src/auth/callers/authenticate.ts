@@ -8,11 +8,12 @@ import type { Database } from "../../platform/database/database.ts";
 import type { Lane } from "../../platform/database/lanes.ts";
 import { Throttle } from "../../platform/http/throttle.ts";
 import { existingIds, liveTokens, orgOfToken } from "../../store/across-orgs/lookups.ts";
-import { findEdgeToken } from "../../store/edges/edge-tokens.ts";
+import { findBridgeName, findEdgeToken } from "../../store/edges/edge-tokens.ts";
 
 export type Principal =
   | { readonly audience: "member"; readonly orgId: string; readonly tokenHash: string }
-  | { readonly audience: "edge"; readonly edgeTokenId: string };
+  | { readonly audience: "edge"; readonly edgeTokenId: string }
+  | { readonly audience: "bridge"; readonly bridge: string };
 
 const failuresPerWindow = 200;
 const windowMs = 10_000;
@@ -28,6 +29,7 @@ interface Shown extends Columns<"edge_tokens" | "browser_sessions", "hash"> {
 const wanted = {
   member: "a member's token (tgm_…), such as the one in admin.token",
   edge: "an edge token (tge_…), such as the one in edge.token",
+  bridge: 'a bridge token (tgb_…), from "teamgate edge-token create NAME --bridge"',
 } as const;
 
 /** Checks tokens before a request's body is read, and keeps bad ones from loading the database. */
@@ -148,6 +150,10 @@ export class Authenticator {
 
   #lookUp(database: Database, audience: Principal["audience"], hash: string): Promise<Principal | undefined> {
     return database.readInstance(async (sql) => {
+      if (audience === "bridge") {
+        const bridge = await findBridgeName(sql, hash);
+        return bridge === undefined ? undefined : { audience, bridge };
+      }
       if (audience === "edge") {
         const edgeTokenId = await findEdgeToken(sql, hash);
         return edgeTokenId === undefined ? undefined : { audience, edgeTokenId };

@@ -3,6 +3,8 @@ import type { JWK } from "jose";
 
 /** What each JSON column holds, by the column's name. The catalog cannot say, so the generated types look it up here. */
 export interface JsonColumns {
+  bridgeLink: BridgeLink;
+  bridgeReport: BridgeReport;
   decidedBy: Actor;
   dispatcherSettings: readonly DispatcherSetting[];
   frame: Frame;
@@ -39,7 +41,7 @@ export type PlainHeader = { readonly name: string; readonly value: string };
 /** Where the value that a credential holds under `name` is sent. `key` names the header or the query parameter. */
 export type NamedSecret = {
   readonly name: string;
-  readonly place: "bearer" | "header" | "query";
+  readonly place: "bearer" | "header" | "query" | "variable";
   readonly key: string;
 };
 
@@ -54,4 +56,19 @@ export type Frame = {
   readonly protocolVersion: string;
   readonly capabilitiesJson: string;
   readonly version: string;
+};
+
+/** Where a bridge listens, and which of its runs said so. */
+export type BridgeLink = { readonly url: string; readonly runId: string };
+
+/** What a bridge last said of a server. `entry` is absent if its file has none for it. Times are in ISO 8601. */
+export type BridgeReport = {
+  readonly at: string;
+  readonly entry?: {
+    readonly name: string;
+    readonly secretNames: string[];
+    readonly sandboxed: boolean;
+    readonly processes: number;
+    readonly failure?: { readonly what: string; readonly stderr: string[]; readonly at: string };
+  };
 };

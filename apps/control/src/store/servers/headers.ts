@@ -26,7 +26,7 @@ function repeats(names: readonly string[]): boolean {
 }
 
 function headerOf({ place, key }: NamedSecret): string[] {
-  return place === "query" ? [] : [place === "bearer" ? "authorization" : key];
+  return place === "query" || place === "variable" ? [] : [place === "bearer" ? "authorization" : key];
 }
 
 /** Returns them as they are stored, sorted by name, or refuses them. */
@@ -34,9 +34,9 @@ export function checkHeaders(
   { plainHeaders, namedSecrets, bearerHeader }: HeaderSettings & { readonly bearerHeader: string },
   url: string,
 ): HeaderSettings {
-  if (namedSecrets.some(({ place, key }) => (place === "bearer") !== (key === ""))) {
+  if (namedSecrets.some(({ place, key }) => (place === "bearer" || place === "variable") !== (key === ""))) {
     throw invalid(
-      "A named secret for a header or the query needs that name as its key, and a bearer token takes none.",
+      "A named secret for a header or the query needs that name as its key, and the other places take none.",
     );
   }
   const secretHeaders = namedSecrets.flatMap(headerOf);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AuthMode, Transport } from "@teamgate/access";
-import { isReservedHeader, refusal } from "@teamgate/api";
+import { isReservedHeader, readBridgeUrl, refusal } from "@teamgate/api";
 import { checkAuthorizationParams } from "../../kernel/authorization-params.ts";
 import { checkIssuer, checkUrl } from "../../kernel/urls.ts";
 import type { OAuthSettings } from "../../platform/database/json-columns.ts";
@@ -45,13 +45,28 @@ export function checkServerSettings(settings: ServerSettings): ServerSettings {
   if (usesOAuth(authMode) && !oauth?.tokenUrl && oauth?.grantType !== "authorization_code") {
     throw refusal("invalid_auth_settings", `The auth mode ${authMode} needs oauth.token_url.`);
   }
+  const isBridged = readBridgeUrl(settings.url) !== undefined;
+  if (isBridged) checkBridged(settings);
+  else if (settings.namedSecrets.some(({ place }) => place === "variable")) {
+    throw refusal("invalid_auth_settings", "A secret is a variable only for a server at bridge://BRIDGE/ENTRY.");
+  }
   const unaddressed = transport === "stdio" && settings.url === "";
   return {
     ...settings,
     ...checkHeaders(settings, settings.url),
-    url: unaddressed ? "" : checkUrl("url", settings.url, { stdio: transport === "stdio" }),
+    url: unaddressed || isBridged ? settings.url : checkUrl("url", settings.url, { stdio: transport === "stdio" }),
     oauth: oauth && checkOAuth(authMode, oauth),
   };
+}
+
+/** A bridge takes nothing from a registration but the values of named secrets. */
+function checkBridged({ authMode, namedSecrets, plainHeaders }: ServerSettings): void {
+  const fits = authMode === (namedSecrets.length > 0 ? "bearer" : "none") && plainHeaders.length === 0;
+  if (fits && namedSecrets.every(({ place }) => place === "variable")) return;
+  throw refusal(
+    "invalid_auth_settings",
+    "A bridged server has the auth mode none, or bearer with named secrets that are variables. It takes no headers.",
+  );
 }
 
 function checkOAuth(authMode: AuthMode, oauth: OAuthSettings): OAuthSettings {

@@ -30,7 +30,7 @@ function byName<Item extends { name: string }, Spec>(
 }
 
 function placeSpec({ place, key }: NamedSecret): NonNullable<ServerSpec["named_secrets"]>[string] {
-  if (place === "bearer") return place;
+  if (place === "bearer" || place === "variable") return place;
   return place === "header" ? { header: key } : { query: key };
 }
 

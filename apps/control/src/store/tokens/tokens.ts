@@ -6,7 +6,7 @@ import type { Columns } from "../../platform/database/columns.ts";
 import { only, type Sql } from "../../platform/database/database.ts";
 import type { Actor } from "../../platform/database/json-columns.ts";
 
-const tables = { member: "member_tokens", agent: "agent_keys", edge: "edge_tokens" } as const;
+const tables = { member: "member_tokens", agent: "agent_keys", edge: "edge_tokens", bridge: "edge_tokens" } as const;
 
 export interface TokenRow extends Columns<"edge_tokens", "id" | "name" | "hint" | "createdAt" | "revokedAt"> {
   readonly expiresAt?: Columns<"agent_keys">["expiresAt"];

@@ -14,6 +14,7 @@ export interface Finding {
   readonly subjectId: string;
   readonly message: string;
   readonly remedy: string;
+  readonly details?: string[];
 }
 
 /** Looks at some of an org's things, a batch at a time, and finds at most one fault with each. */

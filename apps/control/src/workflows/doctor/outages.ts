@@ -2,6 +2,7 @@ import { Severity } from "@teamgate/api";
 import type { Columns } from "../../platform/database/columns.ts";
 import { fromNow, visit } from "../../platform/database/database.ts";
 import { outdatedSilenceMs } from "../../store/edges/outdated.ts";
+import { bridgedServers } from "./bridged.ts";
 import type { Check } from "./check.ts";
 
 const mostNamed = 5;
@@ -57,4 +58,5 @@ export const outageChecks: readonly Check[] = [
     "Upgrade it to the control plane's version.",
     outdatedSilenceMs,
   ),
+  bridgedServers,
 ];

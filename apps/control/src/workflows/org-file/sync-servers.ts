@@ -59,7 +59,7 @@ function settingsOf({
     bearerHeader: bearer_header,
     plainHeaders: Object.entries(plain_headers).map(([name, value]) => ({ name, value })),
     namedSecrets: Object.entries(named_secrets).map(([name, it]): NamedSecret => {
-      if (it === "bearer") return { name, place: it, key: "" };
+      if (typeof it === "string") return { name, place: it, key: "" };
       return "header" in it ? { name, place: "header", key: it.header } : { name, place: "query", key: it.query };
     }),
     oauth: oauth ? { tokenUrl: token_url, grantType: grant_type, scopes, issuer, audience, ...rest } : null,

@@ -1,4 +1,4 @@
-import type { InstanceService } from "@teamgate/api";
+import { bridgeUrl, type InstanceService, readBridgeUrl, refusal } from "@teamgate/api";
 import { type SomeRpcs, write } from "../../kernel/declare.ts";
 import { found } from "../../kernel/failures.ts";
 import { visit } from "../../platform/database/database.ts";
@@ -10,8 +10,11 @@ export const edgeTokenWrites: SomeRpcs<typeof InstanceService, "createEdgeToken"
   createEdgeToken: write({
     changesAccess: false,
     allow: operators,
-    async run({ sql, record }, { name }) {
-      const { row, token } = await visit(sql, null, () => issueToken(sql, "edge", { name }));
+    async run({ sql, record }, { name, bridge }) {
+      if (bridge && !readBridgeUrl(bridgeUrl(name, "entry"))) {
+        throw refusal("invalid_request", "A bridge's name has 1 to 24 of a-z, 0-9 and -, and starts with a letter.");
+      }
+      const { row, token } = await visit(sql, null, () => issueToken(sql, bridge ? "bridge" : "edge", { name }));
       const edgeToken = edgeTokenMessage(row);
       record(undefined, edgeToken);
       return { edgeToken, token: token.reveal() };

@@ -189,7 +189,8 @@ async function reset(tx: WriteTransaction, server: ServerRow, confirmed: boolean
   await sql`delete from catalogs where server_id = ${server.id}`;
   await sql`delete from catalog_contents where server_id = ${server.id}`;
   await sql`
-    update servers set status = 'pending', decided_by = null, decided_at = null, decision_note = ''
+    update servers set status = 'pending', decided_by = null, decided_at = null, decision_note = '',
+      bridge_link = null, bridge_report = null
     where id = ${server.id}`;
   return secrets;
 }

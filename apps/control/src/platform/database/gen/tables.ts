@@ -526,6 +526,8 @@ export interface Tables {
     dispatcherSettings: JsonColumns["dispatcherSettings"];
     plainHeaders: JsonColumns["plainHeaders"];
     namedSecrets: JsonColumns["namedSecrets"];
+    bridgeLink: JsonColumns["bridgeLink"] | null;
+    bridgeReport: JsonColumns["bridgeReport"] | null;
   };
   sign_in_links: {
     orgId: string;
