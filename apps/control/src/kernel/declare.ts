@@ -145,11 +145,15 @@ export interface Job<Subject> {
 
 /** A write that takes several transactions, or waits for something between them. */
 export function job<In, Out, Subject>(
-  rpc: Pick<Declaration<In, Subject>, "allow"> & { run(job: Job<Subject>, request: In): Promise<NoInfer<Out>> },
+  rpc: Pick<Declaration<In, Subject>, "allow"> & {
+    /** As for a `write`. */
+    readonly revokes?: true;
+    run(job: Job<Subject>, request: In): Promise<NoInfer<Out>>;
+  },
 ): Rpc<In, Out> {
   return {
     audience: "member",
-    lane: "other",
+    lane: rpc.revokes ? "revocation" : "other",
     writes: true,
     changesAccess: true,
     async handle(unitOfWork, request) {

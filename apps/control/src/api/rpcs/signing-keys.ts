@@ -34,6 +34,7 @@ export function signingKeyRpcs(
     }),
 
     rotateSigningKey: job({
+      revokes: true,
       allow: operators,
       async run({ write }, { immediately }) {
         const key = await keys.generateSigningKey();
