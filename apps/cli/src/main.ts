@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { tuneForEdge } from "./serve/tuning.ts";
 
-if (process.argv[2] === "edge") tuneForEdge();
+const command = process.argv[2];
+if (command === "edge" || command === "up") tuneForEdge(command);
 
 const [{ runProcess }, { teamgate }] = await Promise.all([import("./command/program.ts"), import("./commands.ts")]);
 await runProcess(teamgate);

@@ -11,11 +11,12 @@ const flags = [
   // Otherwise an object that V8 allocates as old keeps its whole call alive. With arrow functions assigned to a reply,
   // that measured 6 kB promoted for each call instead of 0.2 kB.
   "--no-allocation-site-pretenuring",
-  // Optimising undici's WebAssembly parser measured 0.5 s of CPU time and 23 MB of working memory, and no gain.
-  "--liftoff-only",
   // Lets the edge free the buffers of long results. A result of 100 MB measured 12 MB added instead of 31 MB.
   "--expose-gc",
 ];
+// Optimising undici's WebAssembly parser measured 0.5 s of CPU time and 23 MB of working memory, and no gain. The
+// embedded database is WebAssembly too, and does gain.
+const withoutDatabase = ["--liftoff-only"];
 const variables = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "262144", MALLOC_TRIM_THRESHOLD_: "8388608" };
 
 function nameOf(flag: string): string {
@@ -26,10 +27,11 @@ function nameOf(flag: string): string {
  * Replaces this process by one with an edge's memory settings, which cannot be changed after the start. What the
  * operator has set stays. The process keeps its id, and its workers inherit the settings.
  */
-export function tuneForEdge(): void {
+export function tuneForEdge(command: "edge" | "up"): void {
   const { execPath, execArgv, argv, env } = process;
   const given = `${execArgv.join(" ")} ${env.NODE_OPTIONS}`.replaceAll("_", "-");
-  const missing = flags.filter((flag) => !given.includes(nameOf(flag)));
+  const wanted = command === "edge" ? [...flags, ...withoutDatabase] : flags;
+  const missing = wanted.filter((flag) => !given.includes(nameOf(flag)));
   // An IPC channel to a supervisor would not survive replacing the process.
   if (missing.length === 0 || process.connected) return;
   // Any V8 version may drop a flag, and Node.js does not start with an unknown one.
