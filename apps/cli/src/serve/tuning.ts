@@ -4,20 +4,20 @@ import { execFileSync } from "node:child_process";
 const flags = [
   // Each doubling halves the collections of young garbage, and adds twice its size to the peak.
   "--max-semi-space-size=16",
+  // Otherwise V8 shrinks the young generation in each lull, and is slow to grow it again.
+  "--min-semi-space-size=16",
   // With 20, the old generation was collected twice in every 5,000 calls.
   "--heap-growing-percent=100",
-  // A collection has so little to copy that waking helper threads costs more than they save.
-  "--single-threaded-gc",
+  // A young collection has so little to copy that waking helper threads costs more than they save. Old ones keep
+  // theirs, or a large cache of views would make long pauses.
+  "--no-parallel-scavenge",
   // Otherwise an object that V8 allocates as old keeps its whole call alive. With arrow functions assigned to a reply,
   // that measured 6 kB promoted for each call instead of 0.2 kB.
   "--no-allocation-site-pretenuring",
   // Lets the edge free the buffers of long results. A result of 100 MB measured 12 MB added instead of 31 MB.
   "--expose-gc",
 ];
-// Optimising undici's WebAssembly parser measured 0.5 s of CPU time and 23 MB of working memory, and no gain. The
-// embedded database is WebAssembly too, and does gain.
-const withoutDatabase = ["--liftoff-only"];
-const variables = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "262144", MALLOC_TRIM_THRESHOLD_: "8388608" };
+const variables = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "262144", MALLOC_TRIM_THRESHOLD_: "16777216" };
 
 function nameOf(flag: string): string {
   return flag.replace(/^--(no-)?|=.*/g, "");
@@ -27,11 +27,10 @@ function nameOf(flag: string): string {
  * Replaces this process by one with an edge's memory settings, which cannot be changed after the start. What the
  * operator has set stays. The process keeps its id, and its workers inherit the settings.
  */
-export function tuneForEdge(command: "edge" | "up"): void {
+export function tuneForEdge(): void {
   const { execPath, execArgv, argv, env } = process;
   const given = `${execArgv.join(" ")} ${env.NODE_OPTIONS}`.replaceAll("_", "-");
-  const wanted = command === "edge" ? [...flags, ...withoutDatabase] : flags;
-  const missing = wanted.filter((flag) => !given.includes(nameOf(flag)));
+  const missing = flags.filter((flag) => !given.includes(nameOf(flag)));
   // An IPC channel to a supervisor would not survive replacing the process.
   if (missing.length === 0 || process.connected) return;
   // Any V8 version may drop a flag, and Node.js does not start with an unknown one.
