@@ -5,6 +5,8 @@ modules:
       use: [STANDARD]
     breaking:
       use: [FILE]
+      # Only edges call the resolver. packages/api/src/features.ts turns away a version that does not fit.
+      ignore: [proto/teamgate/v1/resolver.proto]
   - path: third_party/protovalidate
     lint:
       ignore: [third_party/protovalidate]

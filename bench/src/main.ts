@@ -15,12 +15,16 @@ import { previews } from "./suites/previews.ts";
 import { results } from "./suites/results.ts";
 import { scale } from "./suites/scale.ts";
 import { starts } from "./suites/starts.ts";
+import { crowds, firstCalls, manyAgents } from "./suites/views.ts";
 
 const suites: Readonly<Record<string, Suite>> = {
   calls,
   results,
   memory,
   scale,
+  "first-calls": firstCalls,
+  crowds,
+  "many-agents": manyAgents,
   audit,
   "org-file": orgFile,
   previews,
@@ -32,12 +36,13 @@ const suites: Readonly<Record<string, Suite>> = {
   detectors: detection,
 };
 
-const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N] [--apply N]
+const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N] [--agents N] [--apply N]
 
   SUITE        ${Object.keys(suites).join(", ")}. Default: all
   --rounds N   Turns for each contender, of which the median counts. Default: 5
   --seconds N  The length of a turn. Default: 1
   --records N  The size of the log that the audit suite searches and adds to. Default: 300000
+  --agents N   The number of agents in the many-agents suite. Default: 40000
   --apply N    The new agents in the file that the locks suite applies. Default: 3000`;
 
 function readArguments(): { pace: Pace; names: string[] } {
@@ -45,6 +50,7 @@ function readArguments(): { pace: Pace; names: string[] } {
     rounds: { type: "string", default: "5" },
     seconds: { type: "string", default: "1" },
     records: { type: "string", default: "300000" },
+    agents: { type: "string", default: "40000" },
     apply: { type: "string", default: "3000" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -52,6 +58,7 @@ function readArguments(): { pace: Pace; names: string[] } {
     rounds: Number(values.rounds),
     seconds: Number(values.seconds),
     records: Number(values.records),
+    agents: Number(values.agents),
     newAgents: Number(values.apply),
   };
   if (!(Number.isInteger(pace.rounds) && pace.rounds >= 1 && pace.rounds <= 100)) {
@@ -63,6 +70,9 @@ function readArguments(): { pace: Pace; names: string[] } {
   }
   if (!(Number.isInteger(pace.newAgents) && pace.newAgents >= 1 && pace.newAgents <= 5000)) {
     throw new Error("--apply takes a whole number from 1 to 5000.");
+  }
+  if (!(Number.isInteger(pace.agents) && pace.agents >= 1000 && pace.agents <= 100_000)) {
+    throw new Error("--agents takes a whole number from 1000 to 100000.");
   }
   const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
   if (unknown) throw new Error(`There is no suite ${JSON.stringify(unknown)}.`);

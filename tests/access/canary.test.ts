@@ -86,7 +86,7 @@ test("the search finds a secret in each spelling, and in the one reply that must
       expect(leaks(Buffer.from(`${before}${canary}!`).toString(encoding))).not.toEqual([]);
   }
   const world = await newWorld();
-  const method = ResolverService.method.resolveView;
+  const method = ResolverService.method.resolveViews;
   const request = requestFor({ method, arms: [] }, world);
   expect(leaks((await post(gateway.system.controlUrl, method, gateway.system.edgeToken, request)).text)).not.toEqual(
     [],
@@ -96,7 +96,7 @@ test("the search finds a secret in each spelling, and in the one reply that must
 test("no reply of any other RPC holds a secret", async () => {
   let world = await newWorld();
   const ordered = variants.toSorted((a, b) => isRead(b.method) - isRead(a.method));
-  for (const variant of ordered.filter(({ method }) => method !== ResolverService.method.resolveView)) {
+  for (const variant of ordered.filter(({ method }) => method !== ResolverService.method.resolveViews)) {
     const { method } = variant;
     const send = async () => {
       await prepare(method, world, gateway.system);

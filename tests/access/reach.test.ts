@@ -7,13 +7,15 @@ import {
   CredentialMode,
   PolicyAction,
   RouteKind,
+  RouteStatus,
   UnitRole,
   Visibility,
 } from "@teamgate/api";
-import { eventually, startUpstream } from "@teamgate/testkit";
+import { eventually, resolveWholeView, startUpstream } from "@teamgate/testkit";
 import * as fc from "fast-check";
 import { pino } from "pino";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { RouteCache } from "../../apps/control/src/workflows/resolver/route-cache.ts";
 import { bearer, fallback, ofAgent, outcome, startPlane, team } from "../../apps/control/test/harness.ts";
 import { apply } from "../../apps/control/test/org-files.ts";
 import { Lease } from "../../apps/edge/src/views/lease.ts";
@@ -240,32 +242,59 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
   };
 }
 
+/** Asks without the control plane's own cache, which goes by the same log of changes as an edge. */
+async function afresh(ask) {
+  const cached = RouteCache.prototype.with;
+  const spy = vi
+    .spyOn(RouteCache.prototype, "with")
+    .mockImplementation((...args) => cached.apply(new RouteCache(), args));
+  return ask().finally(() => spy.mockRestore());
+}
+
 /** An edge's caches: by name, how to ask, and the answer that was kept. */
 function cacheOf({ org, agents, person, routes }) {
   const { resolver } = plane;
   const kept = new Map();
   const tally = { spared: 0, changed: 0 };
+  // A key is answered for on any open route of its org.
+  async function bearerOf(agentToken) {
+    for (const route of routes) {
+      const { stamp, status, agent } = await resolveWholeView(resolver, { route, agentToken });
+      if (status === RouteStatus.OPEN) return { stamp, agent };
+    }
+    throw new Error("No route is open.");
+  }
   const questions = () => [
-    ...routes.map((route, n) => [`route ${n}`, () => resolver.resolveRoute({ route })]),
+    ...routes.map((route, n) => [`route ${n}`, () => resolveWholeView(resolver, { route })]),
     ...[...agents, person].flatMap(({ id, apiKey }) => [
-      [`token ${apiKey}`, () => resolver.resolveAgent({ agentToken: apiKey })],
+      [`token ${apiKey}`, () => bearerOf(apiKey)],
       // As at an edge, a view outlives the key that fetched it.
       ...routes.map((route, n) => {
         const agentToken = () => agents.find((agent) => agent.id === id)?.apiKey ?? apiKey;
-        return [`view ${n} of ${id}`, () => resolver.resolveView({ route, agentToken: agentToken() })];
+        return [`view ${n} of ${id}`, () => resolveWholeView(resolver, { route, agentToken: agentToken() })];
       }),
     ]),
   ];
   const isWaiting = ({ members = [] }) => members.some((member) => member.discoveryWaitMs > 0);
-  const contentOf = ({ stamp, members = [], ...rest }) => ({
+  const contentOf = ({ stamp, members, agent, ...rest }) => ({
     ...rest,
-    members: members.map(({ discoveryWaitMs, ...member }) => member),
+    agent: members ? agent?.agentId : agent,
+    members: members?.map(({ discoveryWaitMs, digest, ...member }) => member),
   });
 
+  let checks = 0;
   async function check(after, settled) {
     const asked = new Map(questions());
     const all = new Map([...[...kept].map(([name, { ask }]) => [name, ask]), ...asked]);
-    const answers = await Promise.all([...all].map(async ([name, ask]) => ({ name, ask, fresh: await ask() })));
+    const answers = await afresh(() =>
+      Promise.all([...all].map(async ([name, ask]) => ({ name, ask, fresh: await ask() }))),
+    );
+    // Every third, in turns, must also be the same from the control plane's cache.
+    const sample = answers.filter((_, n) => (n + checks) % 3 === 0);
+    checks++;
+    for (const [n, cached] of (await Promise.all(sample.map(({ ask }) => ask()))).entries()) {
+      expect(contentOf(cached), `the cached ${sample[n].name} after ${after}`).toEqual(contentOf(sample[n].fresh));
+    }
     for (const { name, ask, fresh } of answers) {
       const old = kept.get(name);
       // The token is checked first, so the views of an agent that has none left are never served.

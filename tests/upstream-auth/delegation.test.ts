@@ -52,6 +52,18 @@ test.each(["tokenExchange", "xaa"])("%s: each agent and acting unit has a token 
   expect((await it.mint({ agent: it.agent, upstreamIdentity })).case).toBeUndefined();
 });
 
+test("an agent's first view and token do not wait for the org's write lock", async () => {
+  const it = await scene();
+  const agent = await it.org.agent("new", [it.unitId]);
+  const [locked, done] = [Promise.withResolvers(), Promise.withResolvers()];
+  const writing = it.org.write(() => locked.resolve() ?? done.promise);
+  await locked.promise;
+  const outcome = await it.mint({ agent }).finally(done.resolve);
+  await writing;
+  expect(outcome.case).toBe("token");
+  expect(await (await it.ready(agent)).tools()).toEqual(["crm__read"]);
+});
+
 const reviews = {
   async matrix({ org, unitId }, agentId) {
     const { entries } = await org.entitlements.getTeamEntitlementMatrix({ unitId, agentId });

@@ -12,7 +12,7 @@ import {
   Verdict,
   Visibility,
 } from "@teamgate/api";
-import { freePort, startUpstream } from "@teamgate/testkit";
+import { freePort, resolveWholeView, startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bearer, fallback, ofAgent, outcome, startPlane, team } from "./harness.ts";
 
@@ -141,13 +141,13 @@ test("a group that the edge would refuse is saved, with its problems", async () 
   ]);
   const statusWith = async (serverIds) => {
     await org.groups.updateMCPProxyGroup({ groupId: group.id, servers: { serverIds } });
-    return (await plane.resolver.resolveRoute({ route: { kind: RouteKind.GROUP, id: group.id } })).status;
+    return (await resolveWholeView(plane.resolver, { route: { kind: RouteKind.GROUP, id: group.id } })).status;
   };
   expect(await statusWith([])).toBe(RouteStatus.FORBIDDEN);
   expect(await statusWith([ids.git])).toBe(RouteStatus.OPEN);
   expect(await statusWith([ids.git, ids.wiki])).toBe(RouteStatus.CONFLICT);
   await org.groups.deleteMCPProxyGroup({ groupId: group.id });
-  expect((await plane.resolver.resolveRoute({ route: { kind: RouteKind.GROUP, id: group.id } })).status).toBe(
+  expect((await resolveWholeView(plane.resolver, { route: { kind: RouteKind.GROUP, id: group.id } })).status).toBe(
     RouteStatus.NOT_FOUND,
   );
 });

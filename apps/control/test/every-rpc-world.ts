@@ -88,6 +88,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     key: "",
     clientSecret: secret,
     agentToken: agent.apiKey,
+    knownDigests: "unknown",
     confirmName: (await org.orgs.getOrg({})).org.name,
     fingerprint: "0".repeat(32),
     digest: "0".repeat(64),

@@ -13,7 +13,7 @@ import {
 } from "@teamgate/api";
 import { createEgress, loopbackNetworks } from "@teamgate/egress";
 import { Secret } from "@teamgate/secret";
-import { createDatabase, tempDir } from "@teamgate/testkit";
+import { createDatabase, resolveWholeView, tempDir } from "@teamgate/testkit";
 import { pino } from "pino";
 import postgres from "postgres";
 import { storeSession } from "../src/auth/sign-in/sessions.ts";
@@ -122,7 +122,7 @@ export function orgKit(plane, id, token) {
     setSecret: (serverId, scope, value, by = admin) =>
       by.servers.setMCPServerCredential({ serverId, scope, secret: { case: "bearerToken", value } }),
     view: (unitId, agent, resolver = plane.resolver) =>
-      resolver.resolveView({ route: { kind: RouteKind.TEAM, id: unitId }, agentToken: agent.apiKey }),
+      resolveWholeView(resolver, { route: { kind: RouteKind.TEAM, id: unitId }, agentToken: agent.apiKey }),
   };
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { RouteKind, UnitRole } from "@teamgate/api";
 import { createEgress, loopbackNetworks } from "@teamgate/egress";
 import { Secret } from "@teamgate/secret";
-import { Visitor } from "@teamgate/testkit";
+import { resolveWholeView, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { decodeJwt } from "jose";
 import { pino } from "pino";
@@ -118,14 +118,15 @@ test("every step of a flow can go to another replica, and all URLs are the publi
   );
 
   const request = { agentToken: access_token, route: { kind: RouteKind.TEAM, id: unitId } };
-  for (const { resolver } of planes) expect((await resolver.resolveAgent(request)).agent).toMatchObject({ agentId });
+  for (const { resolver } of planes)
+    expect((await resolveWholeView(resolver, request)).agent).toMatchObject({ agentId });
 
   // Its own claims, signed by the same key for another purpose; and the token itself, an hour later.
   const parts = await replica();
   const claims = decodeJwt(access_token);
   const other = await parts.signer.sign(claims, { audience: resource, subject: claims.sub, lifetimeS: 60 });
   const verifier = new Verifier(parts);
-  const isProven = async (token) => (await verifier.prove(token, request.route, 0n)).proof !== undefined;
+  const isProven = async (token) => (await verifier.prove(token, request.route, 0n)) !== undefined;
   expect([await isProven(access_token), await isProven(other.reveal())]).toEqual([true, false]);
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3_601_000 });
   onTestFinished(() => void vi.useRealTimers());
@@ -140,7 +141,7 @@ test("a flood of junk JWTs does not grow into a flood of queries", async () => {
   );
   const [reads, before] = [vi.spyOn(parts.database, "readInstance"), idp.requests.length];
   const answers = await Promise.all(junk.map((jwt) => verifier.prove(jwt, { kind: RouteKind.TEAM, id: unitId }, 0n)));
-  expect(answers.filter(({ proof }) => proof)).toEqual([]);
+  expect(answers.filter(Boolean)).toEqual([]);
   expect([reads.mock.calls.length, idp.requests.length - before]).toEqual([2, 0]);
 });
 

@@ -114,7 +114,7 @@ describe("agents", () => {
       Promise.all(
         [agent, expiring, lasting].map(async (it) => (await org.view(unitId, it)).admission === Admission.ADMITTED),
       );
-    expect((await plane.resolver.resolveAgent({ agentToken: expiring.apiKey })).agent).toMatchObject({ expiresAt });
+    expect((await org.view(unitId, expiring)).agent).toMatchObject({ expiresAt });
 
     await org.agents.revokeAgentKey({ keyId: agent.keyId });
     expect(await admitted()).toEqual([false, true, true]);
@@ -122,7 +122,7 @@ describe("agents", () => {
     expect(await admitted()).toEqual([false, false, true]);
     await org.agents.offboardAgent({ agentId: agent.id });
     expect(await admitted()).toEqual([false, false, false]);
-    expect((await plane.resolver.resolveAgent({ agentToken: lasting.apiKey })).agent).toBeUndefined();
+    expect((await org.view(unitId, lasting)).agent).toBeUndefined();
     expect(await outcome(org.agent("bot", [unitId]))).toBe("ok");
   });
 });

@@ -33,12 +33,12 @@ async function startFarAway(options) {
   return plane;
 }
 
-const resolve = (resolver) => outcome(resolver.resolveAgent({ agentToken: "tga_unknown" }));
+const resolve = (resolver) => outcome(resolver.resolveViews({}));
 
 test("an edge on another host gets nothing over plain HTTP, whatever its headers say", async () => {
   const plane = await startFarAway();
   expect(await resolve(plane.resolver)).toBe("encryption_required");
-  const claimed = plane.resolver.resolveAgent({ agentToken: "x" }, { headers: { "x-forwarded-proto": "https" } });
+  const claimed = plane.resolver.resolveViews({}, { headers: { "x-forwarded-proto": "https" } });
   expect(await outcome(claimed)).toBe("encryption_required");
   expect(await outcome(plane.operator.members.whoAmI({}))).toBe("ok");
 });

@@ -111,7 +111,7 @@ test("a member's token, an edge's and a browser's session get in for the first t
   const whoAmI = (token) => outcome(plane.as(token).members.whoAmI({}, { headers }));
   const guesses = await Promise.all(Array.from({ length: 250 }, () => whoAmI(mintToken("member").reveal())));
   expect(guesses).toContain("too_many_failures");
-  const asEdge = outcome(plane.as(edge.token).resolver.resolveAgent({}, { headers }));
+  const asEdge = outcome(plane.as(edge.token).resolver.resolveViews({}, { headers }));
   expect(await Promise.all([whoAmI(member.token), asEdge, browser(cookie)])).toEqual(["ok", "ok", 200]);
   expect([401, 429]).toContain(await browser(cookie.replace(/.{8}$/, "AAAAAAAA")));
 });

@@ -6,8 +6,14 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { scriptedControl } from "./scripted-control.ts";
 
 const fail = (code: Code) => () => Promise.reject(new ConnectError("No.", code));
-const lookUps = ({ calls }) =>
-  ["resolveRoute", "resolveAgent", "resolveView", "getCatalog"].map((name) => calls[name].length);
+const asked = ({ calls }) => calls.resolveViews.flatMap(({ lookups }) => lookups);
+const tokensAsked = (control) => asked(control).filter(({ agentToken }) => agentToken).length;
+/** Of routes alone, of tokens, and of catalogs. */
+const lookUps = (control) => [
+  asked(control).length - tokensAsked(control),
+  tokensAsked(control),
+  control.calls.getCatalog.length,
+];
 
 async function setUp(script?, options?) {
   const control = await scriptedControl(script);
@@ -16,20 +22,21 @@ async function setUp(script?, options?) {
 
 test("callers share one look-up, warm calls make none, and a catalog outlives a write", async () => {
   const { control, edge } = await setUp();
-  const view = control.holdBack("resolveView");
+  const view = control.holdBack("resolveTokens");
   const cold = Promise.all(Array.from({ length: 40 }, () => edge.call()));
   await view.reached;
   view.release();
   expect([...(await cold), await edge.call()]).toEqual(Array(41).fill("ok"));
-  expect(lookUps(control)).toEqual([1, 1, 1, 1]);
+  expect(lookUps(control)).toEqual([1, 1, 1]);
   expect(await edge.call({ token: control.addKey() })).toBe("ok");
-  expect(lookUps(control)).toEqual([1, 2, 2, 1]);
+  expect(lookUps(control)).toEqual([1, 2, 1]);
   await control.write({ allowed: false });
   expect(await edge.call()).toBe("denied_by_policy");
-  expect(lookUps(control)).toEqual([2, 3, 3, 1]);
+  // The other agent has just called, so its view came in the same request.
+  expect([lookUps(control), control.calls.resolveViews.length]).toEqual([[1, 4, 1], 4]);
 });
 
-test.each(["resolveView", "getCatalog"])("a view is thrown away when a write overtakes %s", async (rpc) => {
+test.each(["resolveTokens", "getCatalog"])("a view is thrown away when a write overtakes %s", async (rpc) => {
   const { control, edge } = await setUp();
   const slow = control.holdBack(rpc);
   const early = edge.call();
@@ -49,12 +56,12 @@ test("a change outdates only the answers that rest on all of its ids", async () 
   await control.write({}, [control.unitId, randomUUID()]);
   expect([await both(), lookUps(control)]).toEqual([
     ["ok", "ok"],
-    [1, 2, 2, 1],
+    [1, 2, 1],
   ]);
   await control.write({ allowed: false }, [control.agents.get(other.token), control.serverId]);
   expect([await both(), lookUps(control)]).toEqual([
     ["ok", "denied_by_policy"],
-    [1, 2, 3, 1],
+    [1, 3, 1],
   ]);
   control.agents.delete(control.token);
   await control.write({}, [control.token.slice(-8)]);
@@ -64,28 +71,29 @@ test("a change outdates only the answers that rest on all of its ids", async () 
 test("a late view is thrown away after a change that touches it, and kept after one that does not", async () => {
   const { control, edge } = await setUp();
   async function overtaken(change, ids) {
-    const slow = control.holdBack("resolveView");
+    const slow = control.holdBack("resolveTokens");
     const call = edge.call({ token: control.addKey() });
     await slow.reached;
     await control.write(change, ids);
     slow.release();
-    return [await call, control.calls.resolveView.splice(0).length];
+    const outcome = [await call, tokensAsked(control)];
+    control.calls.resolveViews.length = 0;
+    return outcome;
   }
   expect(await overtaken({}, [randomUUID()])).toEqual(["ok", 1]);
   expect(await overtaken({ allowed: false }, [control.serverId])).toEqual(["denied_by_policy", 2]);
 });
 
-test("a key's answer is thrown away when its revocation overtakes it, though the agent's view is current", async () => {
+test("a key's answer is thrown away when its revocation overtakes it", async () => {
   const { control, edge } = await setUp();
   const doomed = control.addKey(control.agents.get(control.token));
-  const slow = control.holdBack("resolveAgent");
+  const slow = control.holdBack("resolveTokens");
   const call = edge.call({ token: doomed });
   await slow.reached;
   control.agents.delete(doomed);
   await control.write();
-  expect(await edge.call()).toBe("ok");
   slow.release();
-  expect(await call).toBe("token_invalid");
+  expect([await call, await edge.call()]).toEqual(["token_invalid", "ok"]);
 });
 
 test("a call is decided again when access changes while its body arrives", async () => {
@@ -127,7 +135,7 @@ test("cached routes ride out an outage, but not past the lease, and recover by t
   const { control, edge } = await setUp({ leaseMs: 3000 });
   expect(await edge.call()).toBe("ok");
   const syncs = control.calls.sync.length;
-  control.hooks.sync = control.hooks.resolveAgent = fail(Code.Unavailable);
+  control.hooks.sync = control.hooks.resolveTokens = fail(Code.Unavailable);
   await eventually(() => expect(control.calls.sync.length).toBeGreaterThan(syncs));
   expect([await edge.call(), await edge.call({ token: control.addKey() })]).toEqual(["ok", "unavailable"]);
   await eventually(async () => expect(await edge.call()).toBe("unavailable"));
@@ -182,7 +190,7 @@ test("a catalog that has gone means an outdated view, which is asked for again",
   const { control, edge } = await setUp();
   control.hooks.getCatalog = () => (control.calls.getCatalog.length < 3 ? fail(Code.NotFound)() : undefined);
   expect(await edge.call()).toBe("ok");
-  expect(control.calls.resolveView).toHaveLength(3);
+  expect(tokensAsked(control)).toBe(3);
 });
 
 test("a request waits for a first discovery, but not for ever", async () => {
@@ -191,7 +199,7 @@ test("a request waits for a first discovery, but not for ever", async () => {
   expect(await edge.call()).toBe("unknown_tool");
   await control.write();
   const waiting = edge.call();
-  await eventually(() => expect(control.calls.resolveView).toHaveLength(2));
+  await eventually(() => expect(tokensAsked(control)).toBe(2));
   await control.write({ discovered: true });
   expect(await waiting).toBe("ok");
 });
@@ -216,7 +224,7 @@ test("unknown ids and bad tokens are cached and throttled, and known callers get
   );
   const throttled = guesses.filter((reason) => reason === "too_many_failures").length;
   expect(throttled).toBeGreaterThan(50);
-  expect(control.calls.resolveRoute.length + control.calls.resolveAgent.length).toBe(104 - throttled);
+  expect(asked(control).length).toBe(104 - throttled);
   await control.write();
   expect([await edge.call(), await edge.call({ id: randomUUID() })]).toEqual(["ok", "route_not_found"]);
 });
@@ -225,7 +233,7 @@ test("a flood costs the control plane one question at a time, and the good key i
   const { control, edge } = await setUp({}, { limits: { maxFailedLookupsPerSecond: 1 } });
   const guess = () => edge.call({ token: mintToken("agent").reveal() });
   await Promise.all(Array.from({ length: 40 }, guess));
-  const [resolved, screened] = [control.calls.resolveAgent.length, control.calls.screenLookups.length];
+  const [resolved, screened] = [asked(control).length, control.calls.screenLookups.length];
   const slow = control.holdBack("screenLookups");
   const calls = [...Array.from({ length: 200 }, guess), edge.call({ token: control.addKey() })];
   await slow.reached;
@@ -233,15 +241,15 @@ test("a flood costs the control plane one question at a time, and the good key i
   expect(control.calls.screenLookups).toHaveLength(screened + 1);
   slow.release();
   expect((await Promise.all(calls)).at(-1)).toBe("ok");
-  const { resolveAgent, screenLookups } = control.calls;
-  expect(resolveAgent.length - resolved + screenLookups.length - screened).toBeLessThan(50);
+  const { screenLookups } = control.calls;
+  expect(asked(control).length - resolved + screenLookups.length - screened).toBeLessThan(50);
 });
 
 test("the view cache is bounded", async () => {
   const { control, edge } = await setUp({}, { limits: { maxCachedViews: 2 } });
   for (const token of [control.token, control.addKey(), control.addKey(), control.token])
     expect(await edge.call({ token })).toBe("ok");
-  expect(control.calls.resolveView).toHaveLength(4);
+  expect(tokensAsked(control)).toBe(4);
 });
 
 test("a port in use and a bad limit are clear errors", async () => {
@@ -264,4 +272,22 @@ test("the poll after a failed one is not held, so what is left of the lease cann
   await eventually(() => expect(control.calls.sync.length).toBeGreaterThan(failedAt + 1));
   const polls = control.calls.sync.slice(failedAt - 1, failedAt + 2);
   expect(polls.map(({ mayHold }) => mayHold)).toEqual([true, false, true]);
+});
+
+test("a crowd of new callers is looked up in a few requests, one at a time", async () => {
+  const { control, edge } = await setUp();
+  const tokens = Array.from({ length: 100 }, () => control.addKey());
+  for (const token of tokens) await edge.call({ token });
+  await control.write();
+  const before = control.calls.resolveViews.length;
+  expect(await Promise.all(tokens.map((token) => edge.call({ token })))).toEqual(tokens.map(() => "ok"));
+  const sizes = control.calls.resolveViews.slice(before).map(({ lookups }) => lookups.length);
+  expect(Math.max(...sizes)).toBeGreaterThan(8);
+  expect(sizes.reduce((sum, size) => sum + size)).toBe(tokens.length);
+});
+
+test("an edge does not start with a control plane that is too old for it", async () => {
+  const control = await scriptedControl();
+  control.state.features = [];
+  await expect(control.startEdge()).rejects.toThrow("The control plane does not know");
 });

@@ -1,7 +1,7 @@
 import { hash, randomBytes, randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
-import { Admission, ResolverService, RouteStatus, Screening, Verdict } from "@teamgate/api";
+import { Admission, enforcedFeatures, ResolverService, RouteStatus, Screening, Verdict } from "@teamgate/api";
 import { createEgress, loopbackNetworks } from "@teamgate/egress";
 import { mintToken } from "@teamgate/secret";
 import { eventually, serveOnLoopback, startUpstream, tempDir } from "@teamgate/testkit";
@@ -15,11 +15,18 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
   const [orgId, unitId, serverId, catalogId] = Array.from({ length: 4 }, () => randomUUID());
   const changes = new EventEmitter();
   const settings = { authorizationServer: "http://127.0.0.1", stateKey: randomBytes(32) };
-  const state = { epoch: "first", revision: 1n, allowed: true, discovered: true, version: "2026-07-28" };
+  const state = {
+    epoch: "first",
+    revision: 1n,
+    allowed: true,
+    discovered: true,
+    version: "2026-07-28",
+    features: enforcedFeatures,
+  };
   const agents = new Map<string, string>();
   const narrow = [];
   const calls: Record<string, unknown[]> = {};
-  /** Each runs after its RPC has read the state, and before it answers. `upstream` runs before each request there. */
+  /** Each runs after its RPC has read the state, and before it answers. `upstream` runs before each request there, and `resolveTokens` for look-ups with a token. */
   const hooks: Record<string, () => unknown> = {};
   const stamp = () => ({ epoch: state.epoch, revision: state.revision });
 
@@ -33,26 +40,16 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
       const logged = narrow.filter(({ revision }) => revision > applied?.revision);
       const changedOrgIds = applied?.revision === state.revision - BigInt(logged.length) ? [] : [orgId];
       const reset = applied?.epoch !== state.epoch;
-      return { stamp: stamp(), changedOrgIds, changes: logged, reset, leaseMs, settings };
+      return { stamp: stamp(), changedOrgIds, changes: logged, reset, leaseMs, settings, features: state.features };
     },
     releaseLease: () => ({}),
     reportCatalogChange: () => ({}),
     recordCalls: () => ({}),
-    resolveRoute: ({ route }) => ({
-      stamp: stamp(),
-      ...(route.id === unitId ? { orgId, status: RouteStatus.OPEN } : { status: RouteStatus.NOT_FOUND }),
-    }),
-    resolveAgent: ({ agentToken }) => ({
-      stamp: stamp(),
-      agent: agents.has(agentToken)
-        ? { orgId, agentId: agents.get(agentToken), keyId: agentToken.slice(-8) }
-        : undefined,
-    }),
     screenLookups: ({ routes, tokens }) => ({
       routes: routes.map(({ id }) => (id === unitId ? Screening.GOOD : Screening.UNKNOWN)),
       tokens: tokens.map(({ agentToken }) => (agents.has(agentToken) ? Screening.GOOD : Screening.UNKNOWN)),
     }),
-    resolveView({ agentToken }) {
+    resolveViews({ lookups }) {
       const verdict = state.allowed
         ? { verdict: Verdict.ALLOW }
         : { verdict: Verdict.DENY, reason: "denied_by_policy" };
@@ -60,20 +57,31 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
         catalogDigest: hash("sha256", state.version),
         tools: [{ exposedName: "s__echo", upstreamName: "echo", ...verdict }],
       };
-      const member = {
-        serverId,
-        serverName: "s",
-        url: upstream.url,
-        catalogId,
-        surfaceDigest: `${state.allowed} ${state.discovered}`,
+      const member = { digest: `member ${state.discovered}`, serverId, serverName: "s", url: upstream.url, catalogId };
+      const surface = { digest: `surface ${state.allowed} ${state.discovered}`, ...(state.discovered && found) };
+      const shared = {
+        digest: `view ${surface.digest}`,
+        memberDigests: [member.digest],
+        surfaceDigests: [surface.digest],
       };
-      const admission = agents.has(agentToken) ? Admission.ADMITTED : Admission.UNAUTHENTICATED;
+      const open = { orgId, status: RouteStatus.OPEN, restsOn: [unitId, serverId], sharedViewDigest: shared.digest };
+      const answerTo = ({ route, agentToken }) => {
+        if (route.id !== unitId) return { route: 1 };
+        if (!agents.has(agentToken)) return { admission: agentToken ? Admission.UNAUTHENTICATED : undefined };
+        return {
+          admission: Admission.ADMITTED,
+          agent: { agentId: agents.get(agentToken), keyId: agentToken.slice(-8) },
+        };
+      };
+      const answers = lookups.map(answerTo);
       return {
-        stamp: stamp(),
-        status: RouteStatus.OPEN,
-        admission,
-        restsOn: [agents.get(agentToken) ?? "", unitId, serverId],
-        members: [{ ...member, ...(state.discovered ? found : { discoveryWaitMs: 2000 }) }],
+        answers,
+        routes: [open, { status: RouteStatus.NOT_FOUND }].map((route) => ({ ...route, stamp: stamp() })),
+        ...(answers.some(({ agent }) => agent) && {
+          sharedViews: [shared],
+          members: [{ ...member, discoveryWaitMs: state.discovered ? 0 : 2000 }],
+          surfaces: [surface],
+        }),
       };
     },
     getCatalog: () => ({
@@ -89,6 +97,7 @@ export async function scriptedControl({ leaseMs = 30_000 } = {}) {
       calls[name].push(request);
       const response = await rpc(request, context);
       await hooks[name]?.();
+      if (request.lookups?.some(({ agentToken }) => agentToken)) await hooks.resolveTokens?.();
       return response;
     };
     return [name, serve];

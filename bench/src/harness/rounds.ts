@@ -7,6 +7,8 @@ export interface Pace {
   readonly seconds: number;
   /** The size of the audit suite's log. */
   readonly records: number;
+  /** How many call in the many-agents suite. */
+  readonly agents: number;
   /** How many agents the locks suite applies at once. */
   readonly newAgents: number;
 }

@@ -1,5 +1,5 @@
 // An MCP server that does as little as it can, so that it leaves the CPU to whatever stands in front of it.
-// Its path starts with its era. With `/wide` it lists many tools, and with `/resources` it declares resources too.
+// Its path starts with its era. With `/wide` it lists many tools, with `/fifty` 50, and with `/resources` it declares resources too.
 import { randomUUID } from "node:crypto";
 import { createServer, type ServerResponse } from "node:http";
 import { fillerLengths, wideToolCount } from "../harness/work.ts";
@@ -20,6 +20,7 @@ function toolsJson(names: string[]): string {
 }
 
 const narrow = toolsJson([...Object.keys(fillerLengths), "drop-table", "purge"]);
+const fifty = toolsJson(["echo", ...Array.from({ length: 49 }, (_, index) => `tool-${index}`)]);
 const wide = Buffer.from(toolsJson(Array.from({ length: wideToolCount }, (_, index) => `tool-${index}`)));
 // Like a file's text: 50 characters, of which three need an escape.
 const line = '  const greeting = say("hello, world", language);\n';
@@ -62,7 +63,7 @@ function serve(path: string, { id, method, params }: Message, response: ServerRe
   } else if (method === "tools/call") {
     call(response, start, params);
   } else if (method === "tools/list") {
-    send(response, `${start}"tools":`, path.endsWith("/wide") ? wide : narrow, "}}");
+    send(response, `${start}"tools":`, path.endsWith("/wide") ? wide : path.endsWith("/fifty") ? fifty : narrow, "}}");
   } else if (method === "server/discover" && modern) {
     answer({ capabilities, supportedVersions: ["2026-07-28"] });
   } else if (method === "initialize" && !modern) {

@@ -1,4 +1,5 @@
 import { Admission, RouteKind } from "@teamgate/api";
+import { resolveWholeView } from "@teamgate/testkit";
 import { startPeer } from "../harness/peers.ts";
 import { type Goal, printFigures, printTable, type Suite } from "../harness/report.ts";
 import { type Contender, type Figures, interleave, measure, type Pace } from "../harness/rounds.ts";
@@ -11,7 +12,7 @@ const busyAgents = 200;
 const requestsPerTurn = 20;
 
 async function resolveView({ gateway }: LargeOrg, { apiKey }: Member, kind: RouteKind, id: string): Promise<void> {
-  const { admission, members } = await gateway.resolver.resolveView({ route: { kind, id }, agentToken: apiKey });
+  const { admission, members } = await resolveWholeView(gateway.resolver, { route: { kind, id }, agentToken: apiKey });
   const hub = members.find(({ serverName }) => serverName === "hub");
   if (admission !== Admission.ADMITTED || !hub?.credential || hub.tools.length === 0) {
     throw new Error("A view lacks its team's credential or tools.");
@@ -66,7 +67,7 @@ export const scale: Suite = async (pace) => {
   const value = inLarge.cpuUs / inSmall.cpuUs;
   goals.push({ measure: "A warm call: CPU in ten times the org", value, unit: "×", atMost: 1.1 });
 
-  goals.push(await writesUnderLoad(large, many.members, many.contender, pace), await revokingWrites(large, pace));
+  goals.push(...(await writesUnderLoad(large, many.members, many.contender, pace)), await revokingWrites(large, pace));
   for (const { gateway } of [small, large]) {
     await gateway.checkRecords();
     await gateway.stop();

@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PolicyAction } from "@teamgate/api";
+import { type Clients, PolicyAction } from "@teamgate/api";
 import { upstreamSecret } from "../harness/peers.ts";
 import { figure, type Goal, printTable } from "../harness/report.ts";
 import { type Contender, type Figures, measure, median, type Pace } from "../harness/rounds.ts";
@@ -35,8 +35,19 @@ function everydayWrites({ gateway, hubId: serverId, nextMember }: LargeOrg, call
   return async () => writes[made++ % writes.length]?.(callers[randomInt(callers.length)] as Member);
 }
 
+/** Sets one guardrail for all of the org's servers, each time with another action. That changes everyone's verdicts. */
+export function orgWideGuardrail({ policies }: Clients, tool: string): Write {
+  let made = 0;
+  return () =>
+    policies.setToolPolicy({
+      allServers: true,
+      tool,
+      action: made++ % 2 ? PolicyAction.REQUIRE_APPROVAL : PolicyAction.DENY,
+    });
+}
+
 /** The first write comes at once, so that the turn pays for all that its writes set off. */
-async function disturbed(contender: Contender, seconds: number, write: Write | undefined): Promise<Figures> {
+export async function disturbed(contender: Contender, seconds: number, write: Write | undefined): Promise<Figures> {
   const measuring = measure(contender, { seconds });
   const writes = Array.from({ length: seconds }, (_, second) => sleep(second * 1000).then(write));
   return (await Promise.all([measuring, ...writes]))[0];
@@ -47,8 +58,7 @@ export async function writesUnderLoad(
   callers: readonly Member[],
   contender: Contender,
   pace: Pace,
-): Promise<Goal> {
-  const { orgs } = org.gateway.admin;
+): Promise<Goal[]> {
   const everydayWrite = everydayWrites(org, callers);
   // No turn inherits outdated views from the one before.
   const refresh = (): Promise<unknown> => measure(contender, { calls: contender.callers.length });
@@ -58,7 +68,7 @@ export async function writesUnderLoad(
   const kinds: [name: string, write?: Write][] = [
     ["Undisturbed"],
     ["A rule, credential, allowlist or key each second", everydayWrite],
-    ["A write that reaches the whole org each second", () => orgs.updateOrg({ name: `org ${randomInt(1e9)}` })],
+    ["A guardrail for the whole org each second", orgWideGuardrail(org.gateway.admin, "progress")],
   ];
   const taken = kinds.map(([name, write]) => ({ name, write, turns: [] as Figures[] }));
   for (let round = 0; round < pace.rounds; round++) {
@@ -74,8 +84,16 @@ export async function writesUnderLoad(
     ["", "Calls/s", "p99 ms", "CPU µs", "Control µs", "Postgres µs"],
     ...taken.map(({ name }, index) => [name, ...(medians[index] ?? []).map(figure)]),
   ]);
-  const [calm = 0, everyday = 0] = medians.map(([perSecond]) => perSecond);
-  return { measure: "Throughput with one access write a second", value: everyday / calm, unit: "×", atLeast: 0.9 };
+  const [calm = 0, everyday = 0, whole = 0] = medians.map(([perSecond]) => perSecond);
+  return [
+    { measure: "Throughput with one access write a second", value: everyday / calm, unit: "×", atLeast: 0.9 },
+    {
+      measure: `The same with a guardrail for the whole org, and callers in ${callers.length} teams`,
+      value: whole / calm,
+      unit: "×",
+      atLeast: 0.8,
+    },
+  ];
 }
 
 /** Issuing a key waits for no edge. Revoking one returns once all have heard of it. */

@@ -36,6 +36,6 @@ export function budgetCounts(budget: Budget, tool: string): boolean {
 }
 
 /** Names the count that an agent's calls add to. Calls with the same name share the budget. */
-export function counterOf(budget: Budget, agentId: string): string {
+export function counterOf(budget: Pick<Budget, "id" | "perAgent">, agentId: string): string {
   return budget.perAgent ? `${budget.id}:${agentId}` : budget.id;
 }

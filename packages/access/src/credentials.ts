@@ -1,5 +1,5 @@
 import { acceptedRungs } from "./binding-settings.ts";
-import type { Binding, Credential, Server } from "./facts.ts";
+import type { Binding, Facts, Server } from "./facts.ts";
 import type { Model } from "./model.ts";
 
 export type Rung = "none" | "org" | "team" | "agent";
@@ -11,13 +11,13 @@ export interface Identity {
 }
 
 /** The credential in one scope, whether or not the binding accepts it. */
-export function credentialAt(
-  model: Model,
+export function credentialAt<F extends Facts>(
+  model: Model<F>,
   server: Server,
   binding: Binding,
   agentId: string | undefined,
   rung: Exclude<Rung, "none">,
-): Credential | undefined {
+): F["credentials"][number] | undefined {
   const ownerId = { agent: agentId, team: binding.id, org: null }[rung];
   return ownerId === undefined ? undefined : model.credential(server, ownerId);
 }

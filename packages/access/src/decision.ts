@@ -75,7 +75,7 @@ export function serverAccessOf<S extends Server>(
 }
 
 /** The access as it will be once every suspension is lifted. */
-export function resumed<S extends Server>(access: ServerAccess<S>): ServerAccess<S> {
+export function resumed<T extends Terms>(access: T): T {
   return { ...access, suspensions: [] };
 }
 
@@ -119,7 +119,7 @@ export function mayDiscover({ identity, allowlist, levels }: ServerAccess): bool
 }
 
 /** The verdict for a server's prompts and resources. */
-export function decideContent(access: ServerAccess): Decision {
+export function decideContent(access: Terms): Decision {
   if (!access.binding) return { verdict: "deny", reason: "not_bound" };
   if (access.allowlist !== "whole_server") return { verdict: "deny", reason: "not_in_allowlist" };
   const rule = closingRule(access.levels);
@@ -132,7 +132,7 @@ export function decideContent(access: ServerAccess): Decision {
  * The verdict for the MCP App that a tool's pinned definition names. The app is a resource, which an allowlist leaves
  * open along with the tool. Whatever else closes the server's resources closes it too.
  */
-export function decideApp(access: ServerAccess, tool: string): Decision {
+export function decideApp(access: Terms, tool: string): Decision {
   const decision = decideTool(access, tool);
   return decision.verdict === "deny" ? decision : decideContent({ ...access, allowlist: "whole_server" });
 }

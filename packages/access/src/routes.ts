@@ -27,7 +27,7 @@ export interface Gate<S extends Server = Server> {
 export function gateRoute<F extends Facts>(model: Model<F>, route: Route): Gate<F["servers"][number]> {
   const named =
     route.kind === "team"
-      ? model.facts.servers.filter((server) => winningBinding(model, server, route.unitId))
+      ? model.serversNear(route.unitId).filter((server) => winningBinding(model, server, route.unitId))
       : route.serverIds.map((id) => model.server(id));
   const eligible: F["servers"][number][] = [];
   const problems: Problem[] = [];
@@ -60,6 +60,11 @@ function collisionsAmong(servers: readonly Server[]): Problem[] {
   return [...problems.values()];
 }
 
+/** A team's route is for its own agents. The other routes let anyone in, and show what is bound for them. */
+export function mayEnter(route: Route, agent: Agent): boolean {
+  return route.kind !== "team" || agent.unitIds.includes(route.unitId);
+}
+
 /**
  * The agent's access to each of the route's servers that is bound for it. With none, the route is forbidden to the
  * agent.
@@ -70,7 +75,7 @@ export function admitAgent<S extends Server>(
   gate: Gate<S>,
   agent: Agent,
 ): ServerAccess<S>[] {
-  if (gate.status !== "open" || (route.kind === "team" && !agent.unitIds.includes(route.unitId))) return [];
+  if (gate.status !== "open" || !mayEnter(route, agent)) return [];
   return gate.servers.flatMap((server) => {
     const unitId = route.kind === "team" ? route.unitId : actingUnit(model, server, agent);
     return unitId === undefined ? [] : [serverAccessOf(model, server, unitId, agent)];

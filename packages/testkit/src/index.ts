@@ -17,3 +17,4 @@ export { type Service, startOnFreePort } from "./service.ts";
 export { startUpstream, type Upstream, type UpstreamCall, type UpstreamOptions } from "./upstream.ts";
 export { type Visit, Visitor } from "./visitor.ts";
 export { eventually, until } from "./waiting.ts";
+export { resolveWholeView } from "./whole-view.ts";

@@ -106,7 +106,10 @@ export const edgeLimitFlags = {
   queueTimeoutMs: limit("How long a call waits for its turn at a server", 10_000),
   breakerFailures: limit("How many calls in a row a server leaves unanswered before its breaker opens", 20),
   breakerPauseMs: limit("The time between the probes of an open breaker", 2000),
-  maxCachedViews: limit("The most views, one for each route and agent, in an edge's cache", 20_000),
+  maxCachedViews: limit(
+    "The most views, one for each route and agent, in an edge's cache. Each may take 5 kB on average",
+    100_000,
+  ),
   maxSearchIndexBytes: limit("Roughly the most memory that an edge keeps for compact mode's searches", 128 * 2 ** 20),
   maxFailedLookupsPerSecond: limit(
     "The rate of unknown ids and tokens from one address, past which they are screened in batches",

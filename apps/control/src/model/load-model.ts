@@ -6,19 +6,18 @@ import { type ContentRow, contentsOf, unionOfTools } from "../store/catalogs/cat
 import { dispatchersOf, recognizeIn } from "../store/catalogs/dispatchers.ts";
 import { pinnedHints } from "../store/catalogs/hints.ts";
 import type { SealedCredential } from "../store/credentials/secrets.ts";
-import { type RuleRow, selectRules } from "../store/rules/rules.ts";
-import { rowsOver } from "../store/scopes/scoped-rows.ts";
 import { isDelegated } from "../store/servers/server-settings.ts";
 import type { ServerRow } from "../store/servers/servers.ts";
 import { type SuspensionRow, suspensionsOver } from "../store/suspensions/suspensions.ts";
 import type { UnitRow } from "../store/units/units.ts";
+import { loadScopedInputs, type ScopedInputs } from "./scoped-inputs.ts";
 
 export interface ModelServer extends ServerRow {
   readonly tools: readonly string[];
   readonly delegated: boolean;
 }
 
-interface ModelCatalog extends Catalog {
+export interface ModelCatalog extends Catalog {
   readonly id: string;
   readonly digest: string | null;
   readonly prompts: readonly string[];
@@ -33,11 +32,11 @@ interface ModelCatalog extends Catalog {
   readonly resting: boolean;
 }
 
-interface StoredFacts extends Facts {
+export interface StoredFacts extends Facts, ScopedInputs {
   readonly units: readonly UnitRow[];
   readonly servers: readonly ModelServer[];
   readonly bindings: readonly BindingRow[];
-  readonly rules: readonly RuleRow[];
+  readonly rules: ScopedInputs["rules"];
   readonly credentials: readonly SealedCredential[];
   readonly catalogs: readonly ModelCatalog[];
   readonly suspensions: readonly SuspensionRow[];
@@ -57,6 +56,11 @@ export interface ModelQuery {
   readonly onlyRules?: Fragment;
   /** As if nothing were suspended, for questions about what the rules grant. */
   readonly resumed?: boolean;
+  /**
+   * For compiling views: it also has the inputs on which no verdict depends. It is kept in memory, so its credentials
+   * have no ciphertext.
+   */
+  readonly forViews?: boolean;
 }
 
 /** Loads the part of the org that bears on a question, so the work does not grow with the rest of the org. */
@@ -72,18 +76,19 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
   const serverIds = [...new Set(query.serverIds ?? bindings.map(({ serverId }) => serverId))];
   const scopes = { serverIds, unitIds: [...lineageIds, ...siblingIds], agentIds };
 
-  const [siblings, servers, contents, rules, credentials, suspensions] = await Promise.all([
+  const [siblings, servers, contents, inputs, credentials, suspensions] = await Promise.all([
     siblingIds.length > 0 ? sql<UnitRow[]>`select * from units where id = any(${siblingIds}::uuid[])` : [],
     sql<ServerRow[]>`select * from servers where id = any(${serverIds}::uuid[])`,
     contentsOf(sql, serverIds),
-    sql<RuleRow[]>`${selectRules(sql, rowsOver(sql, "rules", scopes))} where ${all(sql, query.onlyRules)}`,
-    credentialsOf(sql, serverIds, idsOf(bindings), agentIds),
+    loadScopedInputs(sql, scopes, query),
+    credentialsOf(sql, scopes, idsOf(bindings), query.forViews),
     query.resumed ? [] : suspensionsOver(sql, agentIds),
   ]);
   const catalogs = await catalogsOf(sql, serverIds, credentials, agentIds);
   const recognized = await recognizeIn(sql, contents);
   const delegatedIds = new Set(idsOf(servers.filter(isDelegated)));
-  const pooled = agentIds.length > 0 ? [] : credentials.filter(({ serverId }) => delegatedIds.has(serverId));
+  const pooled =
+    agentIds.length > 0 || query.forViews ? [] : credentials.filter(({ serverId }) => delegatedIds.has(serverId));
 
   const contentsByServer = Map.groupBy(contents, ({ serverId }) => serverId);
   const contentByDigest = new Map(contents.map((content) => [content.digest, content]));
@@ -97,7 +102,7 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
       dispatchers: dispatchersOf(server.dispatcherSettings, contentsByServer.get(server.id) ?? [], recognized),
     })),
     bindings,
-    rules,
+    ...inputs,
     credentials,
     suspensions,
     catalogs: catalogs
@@ -120,13 +125,18 @@ export function particularAgents(sql: Sql, serverIds: readonly string[]): Fragme
   return sql`${owners("rules")} union ${owners("credentials")} union ${owners("catalogs")} union ${owners("suspensions")}`;
 }
 
+export function selectCredentialFacts(sql: Sql, forViews = false): Fragment {
+  return sql`
+    select id, server_id, binding_id, agent_id, version, ${forViews ? sql`''::bytea as` : sql``} ciphertext from credentials`;
+}
+
 function credentialsOf(
   sql: Sql,
-  serverIds: string[],
+  { serverIds, agentIds }: { serverIds: string[]; agentIds: string[] },
   bindingIds: string[],
-  agentIds: string[],
+  forViews?: boolean,
 ): Promise<SealedCredential[]> {
-  const select = sql`select id, server_id, binding_id, agent_id, version, ciphertext from credentials`;
+  const select = selectCredentialFacts(sql, forViews);
   return sql<SealedCredential[]>`
     ${forEachId(sql, serverIds, sql`${select} where server_id = each.id and binding_id is null and agent_id is null`)}
     union all
@@ -139,6 +149,15 @@ function credentialsOf(
 type CatalogState = Columns<"catalogs", "id" | "serverId" | "credentialId" | "agentId" | "digest"> &
   Pick<ModelCatalog, "awaitedMs" | "untried" | "justFailed" | "unusedMs" | "resting">;
 
+/** What a model says of a row of `catalogs`, apart from its content. */
+export function catalogState(sql: Sql): Fragment {
+  return sql`
+    id, server_id, credential_id, agent_id, digest, ${msUntil(sql, sql`awaited_until`)} as awaited_ms,
+    attempted_at is null and digest is null as untried, -${msUntil(sql, sql`used_at`)} as unused_ms,
+    due_at is not distinct from 'infinity' as resting,
+    failures > 0 and attempted_at > now() - interval '1 minute' as just_failed`;
+}
+
 function catalogsOf(
   sql: Sql,
   serverIds: string[],
@@ -149,10 +168,7 @@ function catalogsOf(
     select id, server_id, credential_id, agent_id, digest, awaited_until, attempted_at, used_at, due_at, failures
     from catalogs`;
   return sql<CatalogState[]>`
-    select id, server_id, credential_id, agent_id, digest, ${msUntil(sql, sql`awaited_until`)} as awaited_ms,
-      attempted_at is null and digest is null as untried, -${msUntil(sql, sql`used_at`)} as unused_ms,
-      due_at is not distinct from 'infinity' as resting,
-      failures > 0 and attempted_at > now() - interval '1 minute' as just_failed
+    select ${catalogState(sql)}
     from (
       ${forEachId(sql, serverIds, sql`${select} where server_id = each.id and credential_id is null and agent_id is null`)}
       union all

@@ -11,18 +11,15 @@ export interface LoadedRoute {
   readonly gate: Gate<ModelServer>;
 }
 
+export async function findRoute(sql: Sql, { kind, id }: { kind: RouteKind; id: string }): Promise<Route> {
+  if (kind === RouteKind.TEAM) return { kind: "team", unitId: id };
+  if (kind === RouteKind.GROUP) return { kind: "group", serverIds: (await getGroup(sql, id)).serverIds };
+  return { kind: "server", serverIds: [id] };
+}
+
 /** Finds the servers of a team, group or server route, and loads all that deciding for the agent takes. */
-export async function loadRoute(
-  sql: Sql,
-  { kind, id }: { kind: RouteKind; id: string },
-  agent?: Agent,
-): Promise<LoadedRoute> {
-  const route: Route =
-    kind === RouteKind.TEAM
-      ? { kind: "team", unitId: id }
-      : kind === RouteKind.GROUP
-        ? { kind: "group", serverIds: (await getGroup(sql, id)).serverIds }
-        : { kind: "server", serverIds: [id] };
+export async function loadRoute(sql: Sql, named: { kind: RouteKind; id: string }, agent?: Agent): Promise<LoadedRoute> {
+  const route = await findRoute(sql, named);
   const query =
     route.kind === "team" ? { unitIds: [route.unitId] } : { unitIds: agent?.unitIds ?? [], serverIds: route.serverIds };
   const model = await loadModel(sql, { ...query, agentIds: agent && [agent.id] });

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { ServerAccess } from "@teamgate/access";
+import { credentialAt, type ServerAccess } from "@teamgate/access";
 import type { Additions } from "@teamgate/mcp";
 import { Secret } from "@teamgate/secret";
 import type { Opener } from "../platform/vault/vault.ts";
@@ -26,10 +26,13 @@ export interface UpstreamIdentity {
 
 export function upstreamIdentityOf(
   model: StoredModel,
-  { server, identity, unitId }: ServerAccess<ModelServer>,
-  agent: AgentRow,
+  { server, identity, unitId, binding }: ServerAccess<ModelServer>,
+  agent: Pick<AgentRow, "id" | "name">,
 ): UpstreamIdentity {
-  const credential = model.facts.credentials.find(({ id }) => id === identity?.credentialId);
+  const credential =
+    binding && identity && identity.rung !== "none"
+      ? credentialAt(model, server, binding, agent.id, identity.rung)
+      : undefined;
   const delegation = { agentId: agent.id, agentName: agent.name, unitId, unitPath: model.unit(unitId).path };
   return { server, credential, delegation: server.delegated ? delegation : undefined };
 }

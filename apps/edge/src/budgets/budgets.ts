@@ -1,9 +1,10 @@
-import { Verdict, type ViewBudget } from "@teamgate/api";
+import { Verdict } from "@teamgate/api";
 import type { Logger } from "pino";
 import type { EdgeReason } from "../core/reasons.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Decision } from "../decisions/decide.ts";
 import type { Lease } from "../views/lease.ts";
+import type { CountedBudget } from "../views/view.ts";
 import type { Counters } from "./counters.ts";
 
 /** Undoes a charge. It never fails: what cannot be given back leaves the count with its window. */
@@ -15,7 +16,11 @@ function describeWait(ms: number): string {
   return seconds < 7200 ? `${Math.ceil(seconds / 60)} minutes` : `${Math.ceil(seconds / 3600)} hours`;
 }
 
-function exhausted({ server, tool }: Decision, { id: budgetId, summary }: ViewBudget, retryAfterMs: number): Refusal {
+function exhausted(
+  { server, tool }: Decision,
+  { id: budgetId, summary }: CountedBudget,
+  retryAfterMs: number,
+): Refusal {
   const retryAt = new Date(Math.ceil((Date.now() + retryAfterMs) / 1000) * 1000).toISOString().replace(".000", "");
   const message = `This call has not run: it is over the limit of ${summary}. Try again in ${describeWait(retryAfterMs)}, at ${retryAt}. An earlier try is refused too.`;
   return new Refusal("budget_exhausted", message, {
@@ -46,7 +51,7 @@ export class Budgets {
   }
 
   /** Takes one call from all of the budgets, or rejects with a `Refusal` and takes from none. */
-  async charge(orgId: string, budgets: readonly ViewBudget[], decision: Decision): Promise<Refund> {
+  async charge(orgId: string, budgets: readonly CountedBudget[], decision: Decision): Promise<Refund> {
     const counters = this.#counters;
     const unreachable = (cause: string): Refusal =>
       uncounted("budget_unavailable", "the gateway cannot count it just now. Try again shortly.", decision, cause);
@@ -58,7 +63,7 @@ export class Budgets {
     const taken = await counters.take(orgId, budgets).catch(({ message }: Error) => {
       throw unreachable(message);
     });
-    if ("full" in taken) throw exhausted(decision, budgets[taken.full] as ViewBudget, taken.waitMs);
+    if ("full" in taken) throw exhausted(decision, budgets[taken.full] as CountedBudget, taken.waitMs);
     return () =>
       void counters.giveBack(orgId, budgets, taken.takenAt).catch(({ message: cause }: Error) => {
         this.#logger.warn({ cause }, "a budget counts a call that was not sent");

@@ -1,10 +1,17 @@
-import { Verdict, type ViewBudget } from "@teamgate/api";
+import { counterOf } from "@teamgate/access";
+import { Verdict } from "@teamgate/api";
 import { Refusal } from "../core/refusal.ts";
 import type { Decision } from "../decisions/decide.ts";
+import type { CountedBudget, View } from "../views/view.ts";
 import type { Budgets, Refund } from "./budgets.ts";
 
 /** A dispatcher's batch has a budget once for each call that it counts. It gets all of them, or none. */
-function chargeAll(store: Budgets, orgId: string, budgets: readonly ViewBudget[], decision: Decision): Promise<Refund> {
+function chargeAll(
+  store: Budgets,
+  orgId: string,
+  budgets: readonly CountedBudget[],
+  decision: Decision,
+): Promise<Refund> {
   if (!decision.tool?.innerTools) return store.charge(orgId, budgets, decision);
   return chargeInRounds(store, orgId, [...Map.groupBy(budgets, ({ counter }) => counter).values()], decision);
 }
@@ -12,7 +19,7 @@ function chargeAll(store: Budgets, orgId: string, budgets: readonly ViewBudget[]
 async function chargeInRounds(
   store: Budgets,
   orgId: string,
-  uses: ViewBudget[][],
+  uses: CountedBudget[][],
   decision: Decision,
 ): Promise<Refund> {
   const [tooSmall] = uses.find((alike) => alike.length > (alike[0]?.calls ?? 0)) ?? [];
@@ -34,7 +41,7 @@ async function chargeInRounds(
 }
 
 /** The refusal of a batch that is larger than a budget, which no wait would make room for. */
-function overBudget({ server, tool }: Decision, { id: budgetId, summary }: ViewBudget): Refusal {
+function overBudget({ server, tool }: Decision, { id: budgetId, summary }: CountedBudget): Refusal {
   const message = `This batch has not run: it has more calls than the limit of ${summary}. Send fewer at once.`;
   return new Refusal("budget_exhausted", message, {
     data: { budgetId },
@@ -42,6 +49,10 @@ function overBudget({ server, tool }: Decision, { id: budgetId, summary }: ViewB
     target: { server, tool: tool && { ...tool, verdict: Verdict.DENY, policyId: budgetId } },
     asResult: "teamgate/refusal",
   });
+}
+
+function ownCount(budget: CountedBudget, agentId: string): CountedBudget {
+  return budget.perAgent ? { ...budget, counter: counterOf(budget, agentId) } : budget;
 }
 
 /** What one call has taken from its budgets. It goes back unless the call is sent. */
@@ -52,13 +63,18 @@ export class Charge {
   #ended = false;
 
   /** Charges the decision's budgets in place of any others. Returns nothing if they are charged already. */
-  pay(store: Budgets, orgId: string, decision: Decision): Promise<void> | undefined {
-    const budgets = decision.tool?.budgets.map((index) => decision.server.budgets[index] as ViewBudget) ?? [];
+  pay(
+    store: Budgets,
+    { basis, countedAs }: Pick<View, "basis" | "countedAs">,
+    decision: Decision,
+  ): Promise<void> | undefined {
+    const budgets =
+      decision.tool?.budgets.map((index) => ownCount(decision.server.budgets[index] as CountedBudget, countedAs)) ?? [];
     const terms = budgets.map(({ counter }) => counter).join();
     if (terms === this.#terms) return undefined;
     this.giveBack();
     if (budgets.length === 0) return undefined;
-    return chargeAll(store, orgId, budgets, decision).then((refund) => {
+    return chargeAll(store, basis.orgId, budgets, decision).then((refund) => {
       this.#terms = terms;
       this.#refund = refund;
       if (this.#ended) this.giveBack();

@@ -75,7 +75,7 @@ export const defaultEdgeLimits: EdgeLimits = {
   queueTimeoutMs: 10_000,
   breakerFailures: 20,
   breakerPauseMs: 2000,
-  maxCachedViews: 20_000,
+  maxCachedViews: 100_000,
   maxSearchIndexBytes: 128 * mebibyte,
   maxFailedLookupsPerSecond: 20,
   maxSpoolBytes: 1024 * mebibyte,

@@ -26,10 +26,12 @@ export function isForModel(serverListing: ServerListing, tool: ViewTool): boolea
   return isListed(tool) && uiOf(serverListing, tool).forModel;
 }
 
-function openApps(serverListing: ServerListing): Map<string, ViewTool[]> {
+const noApps: ReadonlyMap<string, ViewTool[]> = new Map();
+
+function openApps(serverListing: ServerListing): ReadonlyMap<string, ViewTool[]> {
   const { catalog, tools, contentReason } = serverListing;
+  if (!catalog?.hasResources || catalog.ui.apps.size === 0) return noApps;
   const apps = new Map<string, ViewTool[]>();
-  if (!catalog?.hasResources) return apps;
   for (const tool of tools) {
     if (!isListed(tool) || (contentReason && !tool.opensApp)) continue;
     for (const uri of uiOf(serverListing, tool).apps) apps.set(uri, [...(apps.get(uri) ?? []), tool]);

@@ -7,6 +7,8 @@ export interface Basis {
   readonly changes: OrgChanges;
   /** The units, servers, agent and key that the answer rests on. */
   readonly ids: readonly string[];
+  /** One more, for a view. It is kept apart so that a team's views can share the list. */
+  readonly agentId: string | undefined;
   /** No change up to this revision has touched the answer. */
   checked: number;
 }
@@ -34,6 +36,10 @@ export class OrgChanges {
   constructor(floor: number) {
     this.#latest = floor;
     this.#floor = floor;
+  }
+
+  get latest(): number {
+    return this.#latest;
   }
 
   get size(): number {
@@ -64,11 +70,12 @@ export class OrgChanges {
   }
 
   #check(basis: Basis): boolean {
-    const { ids, checked } = basis;
+    const { ids, agentId, checked } = basis;
     if (checked < this.#floor) return false;
     const touches = (change: Change): boolean =>
-      change.revision > checked && change.ids.every((id) => ids.includes(id));
-    if (ids.some((id) => this.#byId.get(id)?.some(touches))) return false;
+      change.revision > checked && change.ids.every((id) => id === agentId || ids.includes(id));
+    const isTouched = (id: string): boolean | undefined => this.#byId.get(id)?.some(touches);
+    if (ids.some(isTouched) || (agentId && isTouched(agentId))) return false;
     basis.checked = this.#latest;
     return true;
   }
@@ -94,10 +101,15 @@ export class Changes {
   }
 
   /** The basis of an answer with this stamp, or nothing if the stamp is from another epoch. */
-  basisOf(stamp: Stamp | undefined, orgId: string, ids: readonly string[]): Basis | undefined {
+  basisOf(stamp: Stamp | undefined, orgId: string, ids: readonly string[], agentId?: string): Basis | undefined {
     if (!stamp || stamp.epoch !== this.#applied?.epoch) return undefined;
     const revision = Number(stamp.revision);
-    return { orgId, revision, changes: this.#of(orgId), ids, checked: revision };
+    return { orgId, revision, changes: this.#of(orgId), ids, agentId, checked: revision };
+  }
+
+  /** The revision of the latest change of an org that the edge knows of. */
+  latestOf(orgId: string): number {
+    return this.#of(orgId).latest;
   }
 
   /** Returns the orgs that may have outdated answers, or nothing for all of them. */

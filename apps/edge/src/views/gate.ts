@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { Admission, RouteStatus } from "@teamgate/api";
+import { RouteStatus } from "@teamgate/api";
 import pLimit from "p-limit";
 import { Refusal, unavailable } from "../core/refusal.ts";
 import { atMost } from "../core/waiting.ts";
@@ -73,26 +73,31 @@ export class Gate {
   /** The caller's access, if the caches have it. A current view implies an open route. */
   warm(route: Route, token: string): Access | undefined {
     const agent = this.#lookups.knownAgent(route, token);
-    const view = agent && this.#lookups.knownView(route, agent)?.view;
+    const view = agent && this.#lookups.knownView(route, agent);
     const access = agent && view && { route, agent, view };
     return access && this.isCurrent(access) ? access : undefined;
   }
 
   admit(route: Route, token: string | undefined, address: string): Promise<Access> {
     return this.#settle(async () => {
+      const known = token ? this.#lookups.knownAgent(route, token) : undefined;
       // A known agent's failed look-ups count against it, so strangers behind the same address cannot shut it out.
-      const source = (token && this.#lookups.knownAgent(route, token)?.id) || address;
-      const { basis, status } = await this.#lookups.route(route, source);
-      if (!this.#lease.isCurrent(basis)) return undefined;
-      checkStatus(status);
+      const source = known?.id ?? address;
+      let seen = this.#lookups.knownRoute(route);
+      // The answer about a known agent also brings the route's status up to date.
+      if (!seen || seen.basis.orgId !== known?.basis.orgId || this.#lease.isCurrent(seen.basis)) {
+        seen = await this.#lookups.route(route, source);
+        if (!this.#lease.isCurrent(seen.basis)) return undefined;
+        checkStatus(seen.status);
+      }
       if (!token)
         throw new Refusal("token_missing", "Send an agent key or an access token as `Authorization: Bearer TOKEN`.");
-      const agent = await this.#lookups.agent(route, basis, token, source);
-      if (!agent || agent.basis.orgId !== basis.orgId || Date.now() >= agent.expiresAt) throw badToken();
-      const answer = await this.#lookups.view(route, agent);
+      const answer = await this.#lookups.caller(route, seen.basis, token, source);
+      if (!answer) throw badToken();
       if (!this.#lease.isCurrent(answer.basis)) return undefined;
       checkStatus(answer.status);
-      if (answer.admission === Admission.UNAUTHENTICATED) throw badToken();
+      const { agent } = answer;
+      if (!agent || Date.now() >= agent.expiresAt) throw badToken();
       if (!answer.view) throw new AgentForbidden({ route, agent });
       const access = { route, agent, view: answer.view };
       return this.isCurrent(access) ? access : undefined;

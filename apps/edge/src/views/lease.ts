@@ -20,10 +20,21 @@ function isRefusal({ code }: ConnectError): boolean {
   return [Code.Unauthenticated, Code.PermissionDenied, Code.FailedPrecondition].includes(code);
 }
 
+const neededOfControlPlane: readonly string[] = ["suspensions"];
+const controlOutdated = Symbol("the control plane is older than this edge");
+
+function checkControlPlane(features: readonly string[]): void {
+  const lacks = neededOfControlPlane.filter((feature) => !features.includes(feature)).join(", ");
+  if (!lacks) return;
+  const message = `The control plane does not know ${lacks}. Upgrade it to this edge's version.`;
+  throw new ConnectError(message, Code.FailedPrecondition, undefined, undefined, controlOutdated);
+}
+
 /** Why an edge cannot start. Nothing while the control plane is worth waiting for. */
 function startProblem(error: ConnectError, outOfPatience: boolean): string | undefined {
   const { code, rawMessage } = error;
   if (reasonOf(error) === "encryption_required" || reasonOf(error) === "edge_outdated") return rawMessage;
+  if (error.cause === controlOutdated) return rawMessage;
   if (/certificate/i.test(rawMessage)) {
     return `The control plane's certificate was refused. Check --control-url and --control-ca-file. (${rawMessage})`;
   }
@@ -80,8 +91,12 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
   }
 
   /** The basis of an answer with this stamp, or nothing if the stamp is from another epoch. */
-  basisOf(stamp: Stamp | undefined, orgId: string, ids: readonly string[]): Basis | undefined {
-    return this.#changes.basisOf(stamp, orgId, ids);
+  basisOf(stamp: Stamp | undefined, orgId: string, ids: readonly string[], agentId?: string): Basis | undefined {
+    return this.#changes.basisOf(stamp, orgId, ids, agentId);
+  }
+
+  latestOf(orgId: string): number {
+    return this.#changes.latestOf(orgId);
   }
 
   isCurrent(basis: Basis): boolean {
@@ -179,6 +194,7 @@ export class Lease extends EventEmitter<{ change: [orgIds?: ReadonlySet<string>]
       { signal, timeoutMs: Math.ceil(Math.max(this.#leaseMs / 3, 2000)) },
     );
     if (this.#stop.signal.aborted) return;
+    if (response.settings) checkControlPlane(response.features);
     const changed = this.#changes.apply(response);
     const { settings } = response;
     if (settings) {

@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import type { ViewPrompt, ViewTool } from "@teamgate/api";
 import { type Era, type Json, jsonArray } from "@teamgate/mcp";
 import type { LRUCache } from "lru-cache";
 import { knowsApps, RouteApps } from "./apps.ts";
@@ -18,15 +17,55 @@ function variantOf(kind: ListKind, { era, capabilities }: Audience): string {
   return `${kind} ${era} ${kind === "tools" && knowsApps(capabilities)}`;
 }
 
+type Item<Kind extends ListKind> = ServerListing[Kind][number];
+
+/** Enough for the tools that callers use often. Any other costs one look-up for each server. */
+const maxRemembered = 32;
+
+/** Finds a route's tools or prompts by name. It has no table of its own, so an agent's own listing stays small. */
+class NameTable<Kind extends ListKind> {
+  readonly #kind: Kind;
+  readonly #serverListings: readonly ServerListing[];
+  #found: Map<string, ListingEntry<Item<Kind>>> | undefined;
+
+  constructor(kind: Kind, serverListings: readonly ServerListing[]) {
+    this.#kind = kind;
+    this.#serverListings = serverListings;
+  }
+
+  get(exposedName: string): ListingEntry<Item<Kind>> | undefined {
+    return this.#found?.get(exposedName) ?? this.#search(exposedName);
+  }
+
+  *values(): Generator<ListingEntry<Item<Kind>>> {
+    for (const [serverIndex, listing] of this.#serverListings.entries()) {
+      for (const item of listing[this.#kind]) yield { serverIndex, item };
+    }
+  }
+
+  #search(exposedName: string): ListingEntry<Item<Kind>> | undefined {
+    const kind = this.#kind;
+    const serverIndex = this.#serverListings.findLastIndex(({ positions }) => positions[kind].has(exposedName));
+    const listing = this.#serverListings[serverIndex];
+    const item = listing?.[kind][listing.positions[kind].get(exposedName) as number];
+    if (!item) return undefined;
+    if (!this.#found || this.#found.size >= maxRemembered) this.#found = new Map();
+    const entry = { serverIndex, item };
+    // Not under the caller's string, which may be a slice that keeps its whole request alive.
+    this.#found.set(item.exposedName, entry);
+    return entry;
+  }
+}
+
 /** The name table and the lists of a whole route. Agents whose server listings are all the same share it. */
 export class RouteListing {
-  readonly tools = new Map<string, ListingEntry<ViewTool>>();
-  readonly prompts = new Map<string, ListingEntry<ViewPrompt>>();
+  readonly tools: NameTable<"tools">;
+  readonly prompts: NameTable<"prompts">;
   readonly serverListings: readonly ServerListing[];
-  readonly #key: string;
+  readonly key: string;
   readonly #aggregated: boolean;
   readonly #lists: LRUCache<string, Buffer>;
-  readonly #digests = new Map<string, string>();
+  #digests: Map<string, string> | undefined;
   #apps: RouteApps | undefined;
 
   /** Lists are large, so they are kept in a cache that all listings share, under `key`. */
@@ -36,14 +75,12 @@ export class RouteListing {
     serverListings: readonly ServerListing[],
     lists: LRUCache<string, Buffer>,
   ) {
-    this.#key = key;
+    this.key = key;
     this.#aggregated = aggregated;
     this.serverListings = serverListings;
     this.#lists = lists;
-    for (const [serverIndex, serverListing] of serverListings.entries()) {
-      for (const item of serverListing.tools) this.tools.set(item.exposedName, { serverIndex, item });
-      for (const item of serverListing.prompts) this.prompts.set(item.exposedName, { serverIndex, item });
-    }
+    this.tools = new NameTable("tools", serverListings);
+    this.prompts = new NameTable("prompts", serverListings);
   }
 
   /** Worked out on first use, since it reads every definition and no call by a listed name needs it. */
@@ -54,7 +91,7 @@ export class RouteListing {
 
   /** The JSON array that such a client gets, on one line and ready for the wire. */
   list(kind: ListKind, audience: Audience): Buffer {
-    const key = `${this.#key} ${variantOf(kind, audience)}`;
+    const key = `${this.key} ${variantOf(kind, audience)}`;
     let bytes = this.#lists.get(key);
     if (bytes === undefined) {
       const text = jsonArray(kind === "tools" ? this.#presentTools(audience) : this.#presentPrompts());
@@ -67,6 +104,7 @@ export class RouteListing {
   /** A digest that changes exactly when the list does. */
   digest(kind: ListKind, audience: Audience): string {
     const variant = variantOf(kind, audience);
+    this.#digests ??= new Map();
     const digest = this.#digests.get(variant) ?? hash("sha256", this.list(kind, audience), "base64url");
     this.#digests.set(variant, digest);
     return digest;

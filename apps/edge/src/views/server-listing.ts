@@ -4,9 +4,12 @@ import type { Catalog } from "./catalog.ts";
 
 /** What an agent may see of one server. Agents with the same rights share it. */
 export interface ServerListing {
+  readonly digest: string;
   readonly catalog: Catalog | undefined;
   readonly tools: readonly ViewTool[];
   readonly prompts: readonly ViewPrompt[];
+  /** The position of each tool and prompt, by its exposed name. */
+  readonly positions: Readonly<Record<"tools" | "prompts", ReadonlyMap<string, number>>>;
   /** Why prompts and resources are closed, or empty. */
   readonly contentReason: string;
   readonly terms?: Terms;

@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type ResolveAgentRequestSchema, Screening } from "@teamgate/api";
+import { type LookupSchema, Screening } from "@teamgate/api";
 import { Sieve } from "@teamgate/listener";
 import { tokenKind } from "@teamgate/secret";
 import { LRUCache } from "lru-cache";
@@ -8,7 +8,7 @@ import { Refusal, unavailable } from "../core/refusal.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Route } from "./route.ts";
 
-type TokenQuestion = MessageInitShape<typeof ResolveAgentRequestSchema>;
+type TokenQuestion = MessageInitShape<typeof LookupSchema>;
 
 const burstSeconds = 10;
 const concurrentLookups = 8;

@@ -1,17 +1,25 @@
 import { hash } from "node:crypto";
 import { readTerms } from "@teamgate/access";
-import { type ResolveViewResponse, RouteKind, type ViewMember } from "@teamgate/api";
-import { argumentsDigester } from "@teamgate/audit";
-import { addedSecrets, type ReplyLimits } from "@teamgate/mcp";
-import { Secret } from "@teamgate/secret";
+import {
+  type LookupAnswer,
+  type ResolveViewsResponse,
+  RouteKind,
+  type SharedView as SharedViewMessage,
+  type ViewMember,
+  type ViewSurface,
+  type ViewTool,
+} from "@teamgate/api";
+import { argumentsDigester, type Digester } from "@teamgate/audit";
+import type { ReplyLimits } from "@teamgate/mcp";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import type { Dispatcher } from "undici";
 import { SingleFlight } from "../core/waiting.ts";
-import { Exit } from "../inspect/exit.ts";
 import { KnownSecrets } from "../inspect/known-secrets.ts";
 import { Catalog } from "./catalog.ts";
 import type { Basis } from "./changes.ts";
 import { loadConditions } from "./conditions.ts";
+import { Link, type LinkServices } from "./link.ts";
 import { RouteListing } from "./listing.ts";
 import { MintedToken } from "./minted-token.ts";
 import type { Resolver } from "./resolver.ts";
@@ -20,130 +28,256 @@ import type { ServerListing } from "./server-listing.ts";
 import type { Server, View } from "./view.ts";
 
 const maxCachedText = 64 * 1024 * 1024;
+const concurrentFetches = 4;
+/** Roughly what each of these takes in memory. */
+const bytesOf = { view: 1000, slot: 8, tool: 400, link: 3000 };
 
-function hidden({ name, value }: { name: string; value: string }): { name: string; value: Secret } {
-  return { name, value: new Secret(value) };
+/** The view of an agent that has nothing of its own. A link is missing until some agent here may use it. */
+export interface SharedView {
+  readonly digest: string;
+  readonly memberDigests: readonly string[];
+  readonly links: (Link | undefined)[];
+  readonly servers: (Server | undefined)[];
+  readonly listing: RouteListing;
+  readonly auditArguments: boolean;
+  readonly digestArguments: Digester;
+  /** What it rested on when it was last named. Its agents' views share the list. */
+  basis: Basis;
 }
 
-/** Builds views out of parts that are cached by content, so that they outlive a change that did not touch them. */
+/** What the control plane names by digest. It never changes, so it outlives a write that did not touch it. */
+export type Part = SharedView | Link | ServerListing;
+
+export interface BuiltView {
+  readonly view: View;
+  readonly shared: SharedView;
+  readonly own: readonly Part[];
+  /** Roughly how many bytes building it added to memory. */
+  readonly size: number;
+}
+
+/** Finds what some view still holds, and keeps nothing alive by itself. */
+class WeakCache<Value extends object> {
+  readonly #refs = new LRUCache<string, WeakRef<Value>>({ maxSize: 100_000, sizeCalculation: () => 1 });
+
+  of(key: string, make: () => Value): Value {
+    const known = this.#refs.get(key)?.deref();
+    const value = known ?? make();
+    if (!known) this.#refs.set(key, new WeakRef(value));
+    return value;
+  }
+}
+
+interface Stock extends LinkServices {
+  readonly parts: WeakCache<Part>;
+  readonly listings: WeakCache<RouteListing>;
+  readonly lists: LRUCache<string, Buffer>;
+}
+
+/** Builds views out of parts, which are shared by content. */
 export class ViewBuilder {
   readonly #resolver: Resolver;
-  readonly #dispatcher: Dispatcher;
-  readonly #limits: ReplyLimits;
+  readonly #stock: Stock;
   readonly #fetches = new SingleFlight<Catalog>();
+  readonly #inTurn = pLimit(concurrentFetches);
   readonly #catalogs = new LRUCache<string, Catalog>({ maxSize: maxCachedText, sizeCalculation: ({ size }) => size });
-  readonly #lists = new LRUCache<string, Buffer>({
-    maxSize: maxCachedText,
-    sizeCalculation: ({ length }) => length + 200,
-  });
-  // These caches are weak: they find what some view still holds, and keep no catalog alive by themselves.
-  readonly #serverListings = new LRUCache<string, WeakRef<ServerListing>>({ max: 20_000 });
-  readonly #listings = new LRUCache<string, WeakRef<RouteListing>>({ max: 20_000 });
-  readonly #tokens = new LRUCache<string, WeakRef<MintedToken>>({ max: 100_000 });
-  readonly #secrets = new KnownSecrets();
 
   constructor(resolver: Resolver, dispatcher: Dispatcher, limits: ReplyLimits) {
+    const tokens = new WeakCache<MintedToken>();
     this.#resolver = resolver;
-    this.#dispatcher = dispatcher;
-    this.#limits = limits;
+    this.#stock = {
+      dispatcher,
+      limits,
+      secrets: new KnownSecrets(),
+      tokenOf: ({ serverId, upstreamIdentity }) =>
+        tokens.of(upstreamIdentity, () => new MintedToken(resolver, { serverId, upstreamIdentity })),
+      parts: new WeakCache(),
+      listings: new WeakCache(),
+      lists: new LRUCache({ maxSize: maxCachedText, sizeCalculation: ({ length }) => length + 200 }),
+    };
   }
 
-  async build(
-    route: Route,
-    basis: Basis,
-    { members: compiled, compact, auditArguments, digestKey }: ResolveViewResponse,
-  ): Promise<View> {
-    const aggregated = route.kind !== RouteKind.SERVER;
-    const key = hash("sha256", `${basis.orgId} ${aggregated} ${compiled.map(({ surfaceDigest }) => surfaceDigest)}`);
-    let weight = 1 + compiled.length;
-    let listing = this.#listings.get(key)?.deref();
-    if (!listing) {
-      const serverListings = await Promise.all(compiled.map((server) => this.#serverListing(basis.orgId, server)));
-      listing = this.#listings.get(key)?.deref() ?? new RouteListing(key, aggregated, serverListings, this.#lists);
-      this.#listings.set(key, new WeakRef(listing));
-      weight += listing.tools.size + listing.prompts.size;
+  /** Fetches what a reply about one org refers to. `held` are the parts that the request said the edge has. */
+  async unpack(orgId: string, response: ResolveViewsResponse, held: ReadonlyMap<string, Part>): Promise<Delivery> {
+    const digests = new Set(response.surfaces.flatMap(({ catalogDigest }) => catalogDigest || []));
+    const fetching = Array.from(digests, async (digest) => {
+      // It fails only the views that need it.
+      const catalog = await this.#catalog(orgId, digest).catch((error: Error) => error);
+      return [digest, catalog] as const;
+    });
+    const catalogs = new Map(await Promise.all(fetching));
+    for (const { tools, termsJson } of response.surfaces) {
+      await loadConditions(tools, termsJson ? readTerms(termsJson) : undefined);
     }
-    const { serverListings } = listing;
-    const waitMs = compiled.reduce((longest, { discoveryWaitMs }) => Math.max(longest, discoveryWaitMs), 0);
-    return {
-      basis,
-      aggregated,
-      servers: compiled.map((server, index) => this.#server(server, serverListings[index])),
-      listing,
-      compact,
-      waitUntil: waitMs > 0 ? performance.now() + waitMs : 0,
-      weight,
-      auditArguments,
-      digestArguments: argumentsDigester(digestKey),
-    };
+    return new Delivery(this.#stock, orgId, response, new Map(held), catalogs);
   }
 
-  #server(server: ViewMember, serverListing: ServerListing | undefined): Server {
-    const { url, catalogId, contentReason, actingUnitId, bindingId, identityRung } = server;
-    const token = server.minted ? this.#token(server) : undefined;
-    const stored = server.credential && hidden(server.credential);
-    const credential = token ?? stored;
-    const additions = {
-      plainHeaders: server.plainHeaders,
-      secretHeaders: server.secretHeaders.map(hidden),
-      secretParameters: server.secretParameters.map(hidden),
-    };
-    const hasSecrets = credential !== undefined || addedSecrets(additions).length > 0;
-    // A catalog belongs to one credential, and keeps its id when that gets a new value.
-    const history = hasSecrets ? this.#secrets.of(catalogId || server.upstreamIdentity) : undefined;
-    const options = { dispatcher: this.#dispatcher, url, credential, additions, limits: this.#limits };
-    return {
-      id: server.serverId,
-      name: server.serverName,
-      exit: url ? new Exit({ ...options, history, sealsState: serverListing?.catalog?.era === "modern" }) : undefined,
-      identity: server.upstreamIdentity,
-      budgets: server.budgets,
-      suspended: server.suspended,
-      discovering: server.discoveryWaitMs > 0,
-      token,
-      catalog: serverListing?.catalog,
-      terms: serverListing?.terms,
-      catalogId,
-      contentReason,
-      actingUnitId,
-      bindingId,
-      identityRung,
-    };
-  }
-
-  #token({ serverId, upstreamIdentity }: ViewMember): MintedToken {
-    const known = this.#tokens.get(upstreamIdentity)?.deref();
-    const token = known ?? new MintedToken(this.#resolver, { serverId, upstreamIdentity });
-    if (!known) this.#tokens.set(upstreamIdentity, new WeakRef(token));
-    return token;
-  }
-
-  async #serverListing(
-    orgId: string,
-    { surfaceDigest, catalogDigest, tools, prompts, contentReason, termsJson }: ViewMember,
-  ): Promise<ServerListing> {
-    const key = `${orgId} ${surfaceDigest}`;
-    const known = this.#serverListings.get(key)?.deref();
-    if (known) return known;
-    const terms = termsJson ? readTerms(termsJson) : undefined;
-    await loadConditions(tools, terms);
-    const catalog = catalogDigest ? await this.#catalog(orgId, catalogDigest) : undefined;
-    const serverListing = this.#serverListings.get(key)?.deref() ?? { catalog, tools, prompts, contentReason, terms };
-    this.#serverListings.set(key, new WeakRef(serverListing));
-    return serverListing;
-  }
-
-  #catalog(orgId: string, digest: string): Catalog | Promise<Catalog> {
+  async #catalog(orgId: string, digest: string): Promise<Catalog> {
     const key = `${orgId} ${digest}`;
     return (
       this.#catalogs.get(key) ??
       this.#fetches.run(key, async () => {
-        const response = await this.#resolver.getCatalog({ orgId, digest });
+        const response = await this.#inTurn(() => this.#resolver.getCatalog({ orgId, digest }));
         if (!response.catalog) throw new Error("The control plane sent no catalog.");
         const catalog = new Catalog(response.catalog);
         this.#catalogs.set(key, catalog);
         return catalog;
       })
     );
+  }
+}
+
+function positionsOf(items: readonly { exposedName: string }[]): Map<string, number> {
+  return new Map(items.map(({ exposedName }, position) => [exposedName, position]));
+}
+
+const noParts: readonly Part[] = [];
+
+/** The parts of one reply, from which its views are built. */
+export class Delivery {
+  readonly #stock: Stock;
+  readonly #orgId: string;
+  readonly #messages: Map<string, SharedViewMessage | ViewMember | ViewSurface>;
+  readonly #parts: Map<string, Part>;
+  readonly #catalogs: ReadonlyMap<string, Catalog | Error>;
+  readonly #completed = new Set<SharedView>();
+  #size = 0;
+
+  constructor(
+    stock: Stock,
+    orgId: string,
+    { sharedViews, members, surfaces }: ResolveViewsResponse,
+    parts: Map<string, Part>,
+    catalogs: ReadonlyMap<string, Catalog | Error>,
+  ) {
+    this.#stock = stock;
+    this.#orgId = orgId;
+    this.#messages = new Map([...sharedViews, ...members, ...surfaces].map((message) => [message.digest, message]));
+    this.#parts = parts;
+    this.#catalogs = catalogs;
+  }
+
+  /** `basis` is that of the shared view. */
+  build(
+    route: Route,
+    basis: Basis,
+    sharedDigest: string,
+    { agent, ownServers, compact, countedAs }: LookupAnswer,
+  ): BuiltView {
+    const aggregated = route.kind !== RouteKind.SERVER;
+    this.#size = bytesOf.view;
+    const shared = this.#shared(sharedDigest, aggregated, basis);
+    let { links, servers, listing } = shared;
+    const own: Part[] = [];
+    if (ownServers.length > 0) {
+      const listings = [...listing.serverListings];
+      [links, servers] = [[...links], [...servers]];
+      for (const { position, memberDigest, surfaceDigest } of ownServers) {
+        const usual = { link: links[position], listing: listings[position] };
+        const link = usual.link?.digest === memberDigest ? usual.link : this.#link(memberDigest);
+        const serverListing = this.#serverListing(surfaceDigest, usual.listing);
+        if (link !== usual.link) own.push(link);
+        if (serverListing !== usual.listing) own.push(serverListing);
+        links[position] = link;
+        listings[position] = serverListing;
+        servers[position] = link.serverFor(serverListing);
+      }
+      const key = hash("sha256", `${listing.key} ${ownServers.map(({ surfaceDigest }) => surfaceDigest)}`, "base64url");
+      listing = new RouteListing(key, aggregated, listings, this.#stock.lists);
+      if (servers.every((server, position) => server === shared.servers[position])) servers = shared.servers;
+      this.#size += bytesOf.view + 2 * bytesOf.slot * servers.length;
+    }
+    if (!agent || servers.includes(undefined)) throw new Error("The control plane left out a part of a view.");
+    const waitMs = links.reduce((longest, link) => Math.max(longest, link?.discoveryWaitMs ?? 0), 0);
+    const view = {
+      basis: { ...shared.basis, agentId: agent.agentId },
+      aggregated,
+      servers: servers as Server[],
+      listing,
+      compact,
+      waitUntil: waitMs > 0 ? performance.now() + waitMs : 0,
+      countedAs: countedAs || agent.agentId,
+      auditArguments: shared.auditArguments,
+      digestArguments: shared.digestArguments,
+    };
+    return { view, shared, own: own.length > 0 ? own.slice() : noParts, size: this.#size };
+  }
+
+  #shared(digest: string, aggregated: boolean, basis: Basis): SharedView {
+    const shared = this.#part(digest, (message: SharedViewMessage): SharedView => {
+      const { memberDigests, surfaceDigests } = message;
+      const key = hash("sha256", `${this.#orgId} ${aggregated} ${surfaceDigests}`, "base64url");
+      const listings = surfaceDigests.map((surfaceDigest) => this.#serverListing(surfaceDigest));
+      this.#size += bytesOf.view + 25 * bytesOf.slot * listings.length;
+      return {
+        digest,
+        memberDigests,
+        links: memberDigests.map(() => undefined),
+        servers: memberDigests.map(() => undefined),
+        listing: this.#stock.listings.of(key, () => new RouteListing(key, aggregated, listings, this.#stock.lists)),
+        auditArguments: message.auditArguments,
+        digestArguments: argumentsDigester(message.digestKey),
+        basis,
+      };
+    });
+    // Routes with different bases may have the same content.
+    const { ids } = shared.basis;
+    const isSame =
+      ids === basis.ids || (ids.length === basis.ids.length && ids.every((id, at) => id === basis.ids[at]));
+    shared.basis = isSame ? { ...basis, ids } : basis;
+    if (this.#completed.has(shared)) return shared;
+    for (const [position, memberDigest] of shared.memberDigests.entries()) {
+      if (shared.links[position] || !(this.#parts.has(memberDigest) || this.#messages.has(memberDigest))) continue;
+      const link = this.#link(memberDigest);
+      shared.links[position] = link;
+      shared.servers[position] = link.serverFor(shared.listing.serverListings[position] as ServerListing);
+    }
+    this.#completed.add(shared);
+    return shared;
+  }
+
+  #link(digest: string): Link {
+    return this.#part(digest, (member: ViewMember) => {
+      this.#size += bytesOf.link;
+      return new Link(member, this.#stock);
+    });
+  }
+
+  /** `shared` is the same server's listing in the shared view, from which this one may be a difference. */
+  #serverListing(digest: string, shared?: ServerListing): ServerListing {
+    if (shared?.digest === digest) return shared;
+    return this.#part(digest, (surface: ViewSurface): ServerListing => {
+      const { catalogDigest, prompts, contentReason, termsJson } = surface;
+      const catalog = catalogDigest ? this.#catalogs.get(catalogDigest) : undefined;
+      if (catalog instanceof Error) throw catalog;
+      const terms = termsJson ? readTerms(termsJson) : undefined;
+      const fields = { digest, catalog, prompts, contentReason, terms };
+      this.#size += bytesOf.tool * (1 + surface.tools.length + prompts.length) + 2 * termsJson.length;
+      if (!surface.baseDigest) {
+        const { tools } = surface;
+        return { ...fields, tools, positions: { tools: positionsOf(tools), prompts: positionsOf(prompts) } };
+      }
+      if (shared?.digest !== surface.baseDigest) throw new Error("The control plane sent a surface without its base.");
+      const tools: ViewTool[] = [...shared.tools];
+      for (const tool of surface.tools) tools[shared.positions.tools.get(tool.exposedName) as number] = tool;
+      this.#size += bytesOf.slot * tools.length;
+      const samePrompts = `${prompts.map((it) => it.exposedName)}` === `${shared.prompts.map((it) => it.exposedName)}`;
+      return {
+        ...fields,
+        tools,
+        positions: samePrompts ? shared.positions : { ...shared.positions, prompts: positionsOf(prompts) },
+      };
+    });
+  }
+
+  #part<Message, Made extends Part>(digest: string, make: (message: Message) => Made): Made {
+    let part = this.#parts.get(digest);
+    if (!part) {
+      const message = this.#messages.get(digest);
+      if (!message) throw new Error("The control plane left out a part of a view.");
+      part = this.#stock.parts.of(`${this.#orgId} ${digest}`, () => make(message as Message));
+      this.#parts.set(digest, part);
+    }
+    return part as Made;
   }
 }

@@ -8,6 +8,9 @@ import type { Basis } from "./changes.ts";
 import type { RouteListing } from "./listing.ts";
 import type { MintedToken } from "./minted-token.ts";
 
+/** A budget with the name of its count. For one that counts each agent apart, a charge names the agent's. */
+export type CountedBudget = ViewBudget & { readonly counter: string };
+
 /** One server of a route, as bound for one agent. */
 export interface Server extends TargetServer {
   /** The way to the server. Absent when the agent may use nothing of it. */
@@ -25,7 +28,7 @@ export interface Server extends TargetServer {
    * Clients still see what a suspended server offers, but only cancellations go to it, and nothing is taken from it.
    */
   readonly suspended: boolean;
-  readonly budgets: readonly ViewBudget[];
+  readonly budgets: readonly CountedBudget[];
   /** The rules by which a dispatcher's inner tools are decided. Present only where the agent has a dispatcher. */
   readonly terms: Terms | undefined;
 }
@@ -47,8 +50,8 @@ export interface View {
   readonly compact: boolean;
   /** Until this time on the monotonic clock, a first discovery is worth waiting for. */
   readonly waitUntil: number;
-  /** How many entries building this view added to memory. It is the view's size in the cache. */
-  readonly weight: number;
+  /** The id under which budgets count the agent's calls. */
+  readonly countedAs: string;
   /** Whether the org wants the arguments of calls in their records. */
   readonly auditArguments: boolean;
   readonly digestArguments: Digester;

@@ -3,17 +3,20 @@ import { forEdges, type Rpcs } from "../../kernel/declare.ts";
 import { getDefinitions, noteMissingScopes } from "../../store/catalogs/catalogs.ts";
 import { markStale } from "../../store/servers/discovery-schedule.ts";
 import { type IngestDeps, ingest } from "../../workflows/audit/ingest.ts";
+import type { FirstUseDeps } from "../../workflows/discovery/first-use.ts";
+import { CatalogRequests } from "../../workflows/resolver/catalog-requests.ts";
 import { type LeaseDeps, releaseLease, sync } from "../../workflows/resolver/leases.ts";
 import { type MintDeps, mintUpstreamToken } from "../../workflows/resolver/mint.ts";
-import { type ResolveDeps, resolveAgent, resolveRoute, resolveView } from "../../workflows/resolver/resolve.ts";
+import { type ResolveDeps, ViewResolver } from "../../workflows/resolver/resolve.ts";
 import { screenLookups } from "../../workflows/resolver/screen.ts";
 import type { holdRpcs } from "./held-calls.ts";
 
 export function resolverRpcs(
-  deps: LeaseDeps & ResolveDeps & MintDeps & IngestDeps,
+  deps: LeaseDeps & Omit<ResolveDeps & MintDeps, "catalogRequests"> & FirstUseDeps & IngestDeps,
 ): Omit<Rpcs<typeof ResolverService>, keyof ReturnType<typeof holdRpcs>> {
   const leases = { ...deps, database: deps.database.inLane("lease") };
-  const views = { ...deps, database: deps.database.inLane("view") };
+  const views = { ...deps, database: deps.database.inLane("view"), catalogRequests: new CatalogRequests(deps) };
+  const resolver = new ViewResolver(views);
   return {
     sync: forEdges((edge, request) => sync(leases, edge, request), "lease"),
 
@@ -21,11 +24,8 @@ export function resolverRpcs(
       await releaseLease(leases, edge, edgeId);
       return {};
     }, "lease"),
-    resolveRoute: forEdges((_edge, request) => resolveRoute(views, request), "view"),
-    resolveAgent: forEdges((_edge, request) => resolveAgent(views, request), "view"),
-
+    resolveViews: forEdges(({ signal }, request) => resolver.resolve(request, signal), "view"),
     screenLookups: forEdges((_edge, request) => screenLookups(deps, request)),
-    resolveView: forEdges((_edge, request) => resolveView(views, request), "view"),
     mintUpstreamToken: forEdges((_edge, request) => mintUpstreamToken(views, request), "view"),
 
     getCatalog: forEdges(

@@ -13,7 +13,7 @@ import type { Database, Fragment, Sql } from "../../platform/database/database.t
 import { describeFailure } from "../../platform/http/describe-failure.ts";
 import type { Site } from "../../platform/http/site.ts";
 import { Throttle } from "../../platform/http/throttle.ts";
-import { orgOfRoute, orgOfToken, tokenIsLive } from "../../store/across-orgs/lookups.ts";
+import { orgOfRoute, tokenIsLive } from "../../store/across-orgs/lookups.ts";
 import { edgeUrls } from "../../store/edges/edge-urls.ts";
 import type { IssuerRow } from "../../store/issuers/issuers.ts";
 import { listSigningKeys, signingAlgorithm } from "../../store/signing-keys/signing-keys.ts";
@@ -40,7 +40,7 @@ type AccessClaims = { readonly route: string } & (
   | { readonly grant_id?: undefined; readonly client_id: string }
 );
 
-interface Bearer {
+export interface Bearer {
   readonly agentId: string;
   readonly keyId: string;
   readonly expiresAt: Date | null;
@@ -78,41 +78,29 @@ export class Verifier {
   }
 
   /**
-   * Checks that a token is genuine. Cached keys and issuers are used only if they are as new as `seenRevision`. Call it
+   * Checks that a JWT is genuine. Cached keys and issuers are used only if they are as new as `seenRevision`. Call it
    * outside any transaction.
    */
-  async prove(
-    token: string,
-    route: Route | undefined,
-    seenRevision?: bigint,
-  ): Promise<{ stamp: Stamp; proof?: Proof }> {
-    if (!route || !looksLikeJwt(token)) return this.#proveKey(hashToken(new Secret(token)));
+  async prove(token: string, route: Route, seenRevision?: bigint): Promise<Proof | undefined> {
     const path = routePath(route.kind, route.id);
     const cached = seenRevision === undefined ? undefined : await this.#trust.forceFetch(path, { context: route });
     const trust = cached && cached.stamp.revision >= (seenRevision ?? 0n) ? cached : await this.#loadTrust(route);
     if (trust !== cached) this.#trust.set(path, trust);
-    const { stamp, orgId } = trust;
-    if (!orgId) return { stamp };
+    const { orgId } = trust;
+    if (!orgId) return undefined;
     try {
-      return { stamp, proof: { orgId, find: await this.#verify(token, path, trust) } };
+      return { orgId, find: await this.#verify(token, path, trust) };
     } catch (error) {
       this.#explain(path, describeFailure(error));
       if (error instanceof KeysUnavailableError) throw refusal("unavailable", "The issuer's keys cannot be fetched.");
-      return { stamp };
+      return undefined;
     }
   }
 
   /** Returns a function that finds a token's agent inside a transaction on the route's org. */
   async finder(token: string, route: Route): Promise<Proof["find"]> {
     if (!looksLikeJwt(token)) return keyFinder(hashToken(new Secret(token)));
-    return (await this.prove(token, route)).proof?.find ?? (async () => undefined);
-  }
-
-  #proveKey(hash: string): Promise<{ stamp: Stamp; proof?: Proof }> {
-    return this.#deps.database.readInstance(async (sql) => {
-      const orgId = await orgOfToken(sql, "agent_keys", hash);
-      return { stamp: await readStamp(sql), proof: orgId ? { orgId, find: keyFinder(hash) } : undefined };
-    });
+    return (await this.prove(token, route))?.find ?? (async () => undefined);
   }
 
   async #verify(token: string, path: string, trust: Trust): Promise<Proof["find"]> {
@@ -170,12 +158,12 @@ export class Verifier {
   }
 }
 
+export function selectLiveKey(sql: Sql, hash: Fragment): Fragment {
+  return sql`select id, agent_id, expires_at from agent_keys where hash = ${hash} and ${tokenIsLive(sql)}`;
+}
+
 function keyFinder(hash: string): Proof["find"] {
-  return (sql) =>
-    ofActiveAgent(
-      sql,
-      sql`select id, agent_id, expires_at from agent_keys where hash = ${hash} and ${tokenIsLive(sql)}`,
-    );
+  return (sql) => ofActiveAgent(sql, selectLiveKey(sql, sql`${hash}`));
 }
 
 async function verifyOwn(token: string, path: string, keys: JWTVerifyGetKey): Promise<Proof["find"]> {

@@ -1,6 +1,6 @@
 // Every query that reads tenant tables across orgs. They run as `teamgate_instance`, which is granted the columns
 // used here and no others.
-import { type Route, RouteKind } from "@teamgate/api";
+import { type Route, RouteKind, routePath } from "@teamgate/api";
 import type { Columns } from "../../platform/database/columns.ts";
 import { type Fragment, fromNow, msUntil, type Sql } from "../../platform/database/database.ts";
 
@@ -57,18 +57,21 @@ export async function orgOfRoute(sql: Sql, kind: RouteKind, id: string): Promise
   return row?.orgId;
 }
 
+/** By path, the orgs of those routes that exist. */
+export async function orgsOfRoutes(sql: Sql, routes: readonly Route[]): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  for (const [kind, named] of Map.groupBy(routes, ({ kind }) => kind)) {
+    const rows = await sql<Columns<RouteTable, "id" | "orgId">[]>`
+      select id, org_id from ${sql(tableOf(kind))} where id = any(${named.map(({ id }) => id)}::uuid[])`;
+    for (const { id, orgId } of rows) found.set(routePath(kind, id), orgId);
+  }
+  return found;
+}
+
 /** For each route, whether it exists. */
 export async function existingRoutes(sql: Sql, routes: readonly Route[]): Promise<boolean[]> {
-  const found = new Set<string>();
-  for (const [table, named] of Map.groupBy(routes, ({ kind }) => tableOf(kind))) {
-    for (const id of await existingIds(
-      sql,
-      table,
-      named.map(({ id }) => id),
-    ))
-      found.add(table + id);
-  }
-  return routes.map(({ kind, id }) => found.has(tableOf(kind) + id.toLowerCase()));
+  const found = await orgsOfRoutes(sql, routes);
+  return routes.map(({ kind, id }) => found.has(routePath(kind, id.toLowerCase())));
 }
 
 export async function orgOfClient(sql: Sql, id: string): Promise<string | undefined> {

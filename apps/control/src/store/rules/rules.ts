@@ -54,6 +54,14 @@ export function selectRules(sql: Sql, rows: Fragment = sql`rules`): Fragment {
     from ${rows} r`;
 }
 
+/** Only what the access model knows of a rule. */
+export function selectRuleFacts(sql: Sql, rows: Fragment): Fragment {
+  return sql`
+    select r.id, r.server_id, r.unit_id, r.agent_id, r.pattern, r.exceptions as "except", r.action, r.annotations,
+      r.condition, r.enforced
+    from ${rows} r`;
+}
+
 export async function getRule(sql: Sql, id: string): Promise<RuleRow> {
   return found(await sql<RuleRow[]>`${selectRules(sql)} where r.id = ${id}`, "policy");
 }

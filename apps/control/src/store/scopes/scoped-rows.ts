@@ -15,7 +15,7 @@ export interface Scopes {
 }
 
 /** A subquery for the rows of the org and of some units and agents that bear on some servers. */
-export function rowsOver(sql: Sql, table: "rules" | "budgets", { serverIds, unitIds, agentIds }: Scopes): Fragment {
+export function rowsOver(sql: Sql, table: string, { serverIds, unitIds, agentIds }: Scopes): Fragment {
   const select = sql`select * from ${sql(table)}`;
   // As the index has it. Of two conditions, the planner would expect a large share of the rows.
   const ofOrg = sql`coalesce(unit_id, agent_id) is null`;

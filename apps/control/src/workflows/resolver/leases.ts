@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { refusal, type SyncRequest, type SyncResponseSchema } from "@teamgate/api";
+import { enforcedFeatures, refusal, type SyncRequest, type SyncResponseSchema } from "@teamgate/api";
 import type { Logger } from "pino";
 import type { EdgeContext } from "../../kernel/declare.ts";
 import { followDatabase, startEpoch } from "../../kernel/epoch.ts";
@@ -65,7 +65,11 @@ export async function sync(deps: LeaseDeps, edge: EdgeContext, request: SyncRequ
       const reply = { ...news, stops, stamp, counts, leaseMs: settings.leaseMs };
       if (request.mayHold && !news.reset) return reply;
       const stateKey = Buffer.from((await openInstanceSecret(sql, vault, edgeStateKey)).reveal(), "base64");
-      return { ...reply, settings: { authorizationServer: deps.publicUrl(), stateKey } };
+      return {
+        ...reply,
+        features: [...enforcedFeatures],
+        settings: { authorizationServer: deps.publicUrl(), stateKey },
+      };
     });
     if (reply) return reply;
     await signals.revision.wait(seen, Math.min(pollMs, holdUntil - performance.now()), edge.signal);

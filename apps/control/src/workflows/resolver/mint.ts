@@ -1,21 +1,25 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { admitAgent } from "@teamgate/access";
-import type { MintUpstreamTokenRequest, MintUpstreamTokenResponseSchema } from "@teamgate/api";
+import { type MintUpstreamTokenRequest, type MintUpstreamTokenResponseSchema, reasonOf } from "@teamgate/api";
 import type { Verifier } from "../../auth/agent-tokens/verifier.ts";
 import { TokenFailure } from "../../auth/upstream-tokens/failure.ts";
 import type { UpstreamTokens } from "../../auth/upstream-tokens/upstream-tokens.ts";
 import { required } from "../../kernel/request.ts";
+import { readStamp } from "../../kernel/revisions.ts";
 import { type AgentCatalog, wantedCatalogs } from "../../model/agent-catalogs.ts";
 import { type LoadedRoute, loadRoute } from "../../model/load-route.ts";
 import { identityKeyOf, type UpstreamIdentity, upstreamIdentityOf } from "../../model/upstream-identity.ts";
+import type { Database } from "../../platform/database/database.ts";
 import { type AgentRow, getAgent } from "../../store/agents/agents.ts";
 import { usesOAuth } from "../../store/servers/server-settings.ts";
-import { type FirstUseDeps, requestCatalogs } from "../discovery/first-use.ts";
-import { onRoute } from "./on-route.ts";
-import { usesAnything } from "./view.ts";
+import type { CatalogRequests } from "./catalog-requests.ts";
+import { findOrgs } from "./route-orgs.ts";
+import { usesAnything } from "./surface.ts";
 
 /** What minting for an edge needs. */
-export interface MintDeps extends FirstUseDeps {
+export interface MintDeps {
+  readonly database: Database;
+  readonly catalogRequests: CatalogRequests;
   readonly verifier: Verifier;
   readonly upstreamTokens: UpstreamTokens;
 }
@@ -52,7 +56,7 @@ async function mintForEdge(
   { identity, wanted }: Mint,
   refused: string,
 ): Promise<MessageInitShape<typeof MintUpstreamTokenResponseSchema>> {
-  await requestCatalogs(deps, wanted, true);
+  deps.catalogRequests.add(wanted);
   try {
     const token = await deps.upstreamTokens.obtain(identity, { refused });
     const until = (time: number, most: number): number =>
@@ -71,10 +75,15 @@ export async function mintUpstreamToken(
 ): Promise<MessageInitShape<typeof MintUpstreamTokenResponseSchema>> {
   const named = required(request.route);
   const findKey = await deps.verifier.finder(request.agentToken, named);
-  const decided = await onRoute(deps.database, named, async (sql) => {
-    const key = await findKey(sql);
-    const agent = key && (await getAgent(sql, key.agentId));
-    return { mint: agent && decideMint(await loadRoute(sql, named, agent), agent, request) };
-  });
-  return "mint" in decided && decided.mint ? mintForEdge(deps, decided.mint, request.refusedDigest) : {};
+  const [orgId] = (await findOrgs(deps.database, [named])).orgIds;
+  if (!orgId) return {};
+  const mint = await deps.database
+    .read(orgId, async (sql) => {
+      // Reading the stamp refuses if a newer control plane has started.
+      const [key] = await Promise.all([findKey(sql), readStamp(sql)]);
+      const agent = key && (await getAgent(sql, key.agentId));
+      return agent && decideMint(await loadRoute(sql, named, agent), agent, request);
+    })
+    .catch((error: unknown) => (reasonOf(error) === "not_found" ? undefined : Promise.reject(error)));
+  return mint ? mintForEdge(deps, mint, request.refusedDigest) : {};
 }

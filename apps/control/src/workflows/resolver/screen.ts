@@ -1,10 +1,11 @@
 // Says which of many ids and tokens are worth a look-up. It grants nothing: the edge then asks about each as usual.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ResolveAgentRequest, Screening, type ScreenLookupsRequest } from "@teamgate/api";
+import { type Lookup, Screening, type ScreenLookupsRequest } from "@teamgate/api";
 import { hashToken, looksLikeJwt, Secret } from "@teamgate/secret";
 import { decodeJwt } from "jose";
 import type { Proof, Verifier } from "../../auth/agent-tokens/verifier.ts";
+import { required } from "../../kernel/request.ts";
 import type { Database } from "../../platform/database/database.ts";
 import { existingRoutes, liveTokens } from "../../store/across-orgs/lookups.ts";
 
@@ -21,7 +22,7 @@ export async function screenLookups(
   deps: ScreenDeps,
   { routes, tokens }: ScreenLookupsRequest,
 ): Promise<{ routes: Screening[]; tokens: Screening[] }> {
-  const hashOf = ({ agentToken }: ResolveAgentRequest): string => hashToken(new Secret(agentToken));
+  const hashOf = ({ agentToken }: Lookup): string => hashToken(new Secret(agentToken));
   const { jwts = [], keys = [] } = Object.groupBy(tokens, (it) => (looksLikeJwt(it.agentToken) ? "jwts" : "keys"));
   const [exists, live] =
     routes.length + keys.length === 0
@@ -46,12 +47,12 @@ function hasExpired(jwt: string): boolean {
 }
 
 /** Only a token with a good signature costs a query. */
-async function screenJwts(deps: ScreenDeps, jwts: ResolveAgentRequest[]): Promise<Map<ResolveAgentRequest, Screening>> {
-  const screenings = new Map<ResolveAgentRequest, Screening>();
-  const proven: { jwt: ResolveAgentRequest; proof: Proof }[] = [];
+async function screenJwts(deps: ScreenDeps, jwts: Lookup[]): Promise<Map<Lookup, Screening>> {
+  const screenings = new Map<Lookup, Screening>();
+  const proven: { jwt: Lookup; proof: Proof }[] = [];
   const proving = jwts.map(async (jwt) => {
     if (hasExpired(jwt.agentToken)) return void screenings.set(jwt, Screening.LAPSED);
-    const { proof } = await deps.verifier.prove(jwt.agentToken, jwt.route, jwt.seenRevision);
+    const proof = await deps.verifier.prove(jwt.agentToken, required(jwt.route), jwt.seenRevision);
     if (proof) proven.push({ jwt, proof });
   });
   await Promise.race([Promise.allSettled(proving), sleep(patienceMs, undefined, { ref: false })]);

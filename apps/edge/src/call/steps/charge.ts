@@ -13,5 +13,5 @@ export function charge({ budgets }: ChargeServices, call: CallState): StepResult
   // An approved call has paid in its first round, and none of its later ones can be repeated.
   if (decision.tool?.budgets.length && !call.options.approval) call.charge ??= new Charge();
   if (call.attempt) return next;
-  return waitFor(call.charge?.pay(budgets, call.incoming.caller.access.view.basis.orgId, decision));
+  return waitFor(call.charge?.pay(budgets, call.incoming.caller.access.view, decision));
 }

@@ -18,7 +18,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/resolver.proto.
  */
 export const file_teamgate_v1_resolver: GenFile = /*@__PURE__*/
-  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMiNgoIQ291bnRpbmcSGQoEbmFtZRgBIAEoCUILukgIcgbYxicBGGQSDwoHZ3JhbnRlZBgCIAEoCCLsAQoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhAKCG1heV9ob2xkGAMgASgIEhYKA3VybBgEIAEoCUIJukgGcgTYxicBEicKCGNvdW50aW5nGAUgASgLMhUudGVhbWdhdGUudjEuQ291bnRpbmcSLgoIZmVhdHVyZXMYBiADKAlCHLpIGZIBFhBkIhJyEDIOXlthLXpfXXsxLDY0fSQSGgoHdHJvdWJsZRgHIAEoCUIJukgGcgTYxicBIkQKDEVkZ2VTZXR0aW5ncxIcChRhdXRob3JpemF0aW9uX3NlcnZlchgBIAEoCRIWCglzdGF0ZV9rZXkYAiABKAxCA4ABASI9CgxOYXJyb3dDaGFuZ2USDgoGb3JnX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgDEgsKA2lkcxgDIAMoCSJbCgRTdG9wEg4KBm9yZ19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIRCglzZXJ2ZXJfaWQYBCABKAkSDAoEdG9vbBgFIAEoCSL2AQoMU3luY1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASFwoPY2hhbmdlZF9vcmdfaWRzGAIgAygJEg0KBXJlc2V0GAMgASgIEhAKCGxlYXNlX21zGAQgASgFEisKCHNldHRpbmdzGAUgASgLMhkudGVhbWdhdGUudjEuRWRnZVNldHRpbmdzEioKB2NoYW5nZXMYBiADKAsyGS50ZWFtZ2F0ZS52MS5OYXJyb3dDaGFuZ2USDgoGY291bnRzGAcgASgIEiAKBXN0b3BzGAggAygLMhEudGVhbWdhdGUudjEuU3RvcCIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIkAKE1Jlc29sdmVSb3V0ZVJlcXVlc3QSKQoFcm91dGUYASABKAsyEi50ZWFtZ2F0ZS52MS5Sb3V0ZUIGukgDyAEBIoUBChRSZXNvbHZlUm91dGVSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEigKBnN0YXR1cxgCIAEoDjIYLnRlYW1nYXRlLnYxLlJvdXRlU3RhdHVzEg4KBm9yZ19pZBgDIAEoCRIQCghyZXN0c19vbhgEIAMoCSJyChNSZXNvbHZlQWdlbnRSZXF1ZXN0EiEKC2FnZW50X3Rva2VuGAEgASgJQgyAAQG6SAZyBBiAgAESIQoFcm91dGUYAiABKAsyEi50ZWFtZ2F0ZS52MS5Sb3V0ZRIVCg1zZWVuX3JldmlzaW9uGAMgASgDInEKDUFnZW50SWRlbnRpdHkSDgoGb3JnX2lkGAEgASgJEhAKCGFnZW50X2lkGAIgASgJEg4KBmtleV9pZBgDIAEoCRIuCgpleHBpcmVzX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJkChRSZXNvbHZlQWdlbnRSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEikKBWFnZW50GAIgASgLMhoudGVhbWdhdGUudjEuQWdlbnRJZGVudGl0eSKCAQoUU2NyZWVuTG9va3Vwc1JlcXVlc3QSLQoGcm91dGVzGAEgAygLMhIudGVhbWdhdGUudjEuUm91dGVCCbpIBpIBAxDoBxI7CgZ0b2tlbnMYAiADKAsyIC50ZWFtZ2F0ZS52MS5SZXNvbHZlQWdlbnRSZXF1ZXN0Qgm6SAaSAQMQ6AciZwoVU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEiYKBnJvdXRlcxgBIAMoDjIWLnRlYW1nYXRlLnYxLlNjcmVlbmluZxImCgZ0b2tlbnMYAiADKA4yFi50ZWFtZ2F0ZS52MS5TY3JlZW5pbmciYgoSUmVzb2x2ZVZpZXdSZXF1ZXN0EikKBXJvdXRlGAEgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIhCgthZ2VudF90b2tlbhgCIAEoCUIMgAEBukgGcgQYgIABIowCChNSZXNvbHZlVmlld1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASKAoGc3RhdHVzGAIgASgOMhgudGVhbWdhdGUudjEuUm91dGVTdGF0dXMSKQoJYWRtaXNzaW9uGAMgASgOMhYudGVhbWdhdGUudjEuQWRtaXNzaW9uEigKB21lbWJlcnMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3TWVtYmVyEhAKCHJlc3RzX29uGAUgAygJEg8KB2NvbXBhY3QYBiABKAgSFwoPYXVkaXRfYXJndW1lbnRzGAogASgIEhcKCmRpZ2VzdF9rZXkYCyABKAxCA4ABASIyCg5VcHN0cmVhbUhlYWRlchIMCgRuYW1lGAEgASgJEhIKBXZhbHVlGAIgASgJQgOAAQEiNQoRVXBzdHJlYW1QYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRISCgV2YWx1ZRgCIAEoCUIDgAEBIl0KDVZpZXdDb25kaXRpb24SEQoJcG9saWN5X2lkGAEgASgJEiUKB3ZlcmRpY3QYAiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0EhIKCmV4cHJlc3Npb24YAyABKAkibQoKVmlld0J1ZGdldBIKCgJpZBgBIAEoCRIPCgdjb3VudGVyGAIgASgJEg0KBWNhbGxzGAMgASgFEhEKCXdpbmRvd19tcxgEIAEoDRIPCgdzdW1tYXJ5GAUgASgJEg8KB3BhdHRlcm4YBiABKAki6QEKCFZpZXdUb29sEhQKDGV4cG9zZWRfbmFtZRgBIAEoCRIVCg11cHN0cmVhbV9uYW1lGAIgASgJEiUKB3ZlcmRpY3QYAyABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0Eg4KBnJlYXNvbhgEIAEoCRIRCglwb2xpY3lfaWQYBSABKAkSLgoKY29uZGl0aW9ucxgIIAMoCzIaLnRlYW1nYXRlLnYxLlZpZXdDb25kaXRpb24SDwoHYnVkZ2V0cxgJIAMoBRISCgpkaXNwYXRjaGVzGAogASgIEhEKCW9wZW5zX2FwcBgLIAEoCCI5CgpWaWV3UHJvbXB0EhQKDGV4cG9zZWRfbmFtZRgBIAEoCRIVCg11cHN0cmVhbV9uYW1lGAIgASgJIrcFCgpWaWV3TWVtYmVyEhEKCXNlcnZlcl9pZBgBIAEoCRITCgtzZXJ2ZXJfbmFtZRgCIAEoCRILCgN1cmwYAyABKAkSLwoKY3JlZGVudGlhbBgEIAEoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEhkKEXVwc3RyZWFtX2lkZW50aXR5GAUgASgJEhYKDmFjdGluZ191bml0X2lkGAYgASgJEhIKCmJpbmRpbmdfaWQYByABKAkSMAoNaWRlbnRpdHlfcnVuZxgIIAEoDjIZLnRlYW1nYXRlLnYxLklkZW50aXR5UnVuZxISCgpjYXRhbG9nX2lkGAkgASgJEhYKDmNhdGFsb2dfZGlnZXN0GAogASgJEhkKEWRpc2NvdmVyeV93YWl0X21zGAsgASgFEiQKBXRvb2xzGAwgAygLMhUudGVhbWdhdGUudjEuVmlld1Rvb2wSKAoHcHJvbXB0cxgNIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdQcm9tcHQSFgoOY29udGVudF9yZWFzb24YDiABKAkSFgoOc3VyZmFjZV9kaWdlc3QYDyABKAkSDgoGbWludGVkGBAgASgIEigKB2J1ZGdldHMYESADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3QnVkZ2V0EhEKCXN1c3BlbmRlZBgSIAEoCBISCgp0ZXJtc19qc29uGBMgASgJEjIKDXBsYWluX2hlYWRlcnMYHiADKAsyGy50ZWFtZ2F0ZS52MS5VcHN0cmVhbUhlYWRlchIzCg5zZWNyZXRfaGVhZGVycxgfIAMoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEjkKEXNlY3JldF9wYXJhbWV0ZXJzGCAgAygLMh4udGVhbWdhdGUudjEuVXBzdHJlYW1QYXJhbWV0ZXIi8AEKGE1pbnRVcHN0cmVhbVRva2VuUmVxdWVzdBIpCgVyb3V0ZRgBIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlQga6SAPIAQESIQoLYWdlbnRfdG9rZW4YAiABKAlCDIABAbpIBnIEGICAARIbCglzZXJ2ZXJfaWQYAyABKAlCCLpIBXIDsAEBEjcKEXVwc3RyZWFtX2lkZW50aXR5GAQgASgJQhy6SBlyFzIVXltBLVphLXowLTlfLV17MSw2NH0kEjAKDnJlZnVzZWRfZGlnZXN0GAUgASgJQhi6SBVyEzIRXihbMC05YS1mXXs2NH0pPyQiSQoNVXBzdHJlYW1Ub2tlbhISCgV2YWx1ZRgBIAEoCUIDgAEBEhAKCHJlbmV3X21zGAIgASgFEhIKCmV4cGlyZXNfbXMYAyABKAUiSQoUVXBzdHJlYW1Ub2tlbkZhaWx1cmUSDwoHbWVzc2FnZRgBIAEoCRIOCgZkZXRhaWwYAiABKAkSEAoIcmV0cnlfbXMYAyABKAUiiQEKGU1pbnRVcHN0cmVhbVRva2VuUmVzcG9uc2USKwoFdG9rZW4YASABKAsyGi50ZWFtZ2F0ZS52MS5VcHN0cmVhbVRva2VuSAASNAoHZmFpbHVyZRgCIAEoCzIhLnRlYW1nYXRlLnYxLlVwc3RyZWFtVG9rZW5GYWlsdXJlSABCCQoHb3V0Y29tZSJUChFHZXRDYXRhbG9nUmVxdWVzdBIYCgZvcmdfaWQYASABKAlCCLpIBXIDsAEBEiUKBmRpZ2VzdBgCIAEoCUIVukgSchAyDl5bMC05YS1mXXs2NH0kIigKCkRlZmluaXRpb24SDAoEbmFtZRgBIAEoCRIMCgRqc29uGAIgASgJIsABCgdDYXRhbG9nEhgKEHByb3RvY29sX3ZlcnNpb24YASABKAkSGQoRY2FwYWJpbGl0aWVzX2pzb24YAiABKAkSGAoQc2VydmVyX2luZm9fanNvbhgDIAEoCRIUCgxpbnN0cnVjdGlvbnMYBCABKAkSJgoFdG9vbHMYBSADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uEigKB3Byb21wdHMYBiADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uIjsKEkdldENhdGFsb2dSZXNwb25zZRIlCgdjYXRhbG9nGAEgASgLMhQudGVhbWdhdGUudjEuQ2F0YWxvZyKCAQoaUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIcCgpjYXRhbG9nX2lkGAIgASgJQgi6SAVyA7ABARIsCgZzY29wZXMYAyADKAlCHLpIGZIBFhAyIhJyEDIOXlshLX5dezEsMjAwfSQiHQobUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlIksKElJlY29yZENhbGxzUmVxdWVzdBIXCgZmb3JtYXQYASABKAVCB7pIBBoCCAESHAoHcmVjb3JkcxgCIAEoDEILgAEBukgFegMyAQoiSgoTUmVjb3JkQ2FsbHNSZXNwb25zZRIOCgZzdG9yZWQYASABKAUSEgoKZHVwbGljYXRlcxgCIAEoBRIPCgdkcm9wcGVkGAMgASgFKmcKCVNjcmVlbmluZxIZChVTQ1JFRU5JTkdfVU5TUEVDSUZJRUQQABISCg5TQ1JFRU5JTkdfR09PRBABEhUKEVNDUkVFTklOR19VTktOT1dOEAISFAoQU0NSRUVOSU5HX0xBUFNFRBADKnYKCUFkbWlzc2lvbhIZChVBRE1JU1NJT05fVU5TUEVDSUZJRUQQABIWChJBRE1JU1NJT05fQURNSVRURUQQARIdChlBRE1JU1NJT05fVU5BVVRIRU5USUNBVEVEEAISFwoTQURNSVNTSU9OX0ZPUkJJRERFThADMr0JCg9SZXNvbHZlclNlcnZpY2USOwoEU3luYxIYLnRlYW1nYXRlLnYxLlN5bmNSZXF1ZXN0GhkudGVhbWdhdGUudjEuU3luY1Jlc3BvbnNlElMKDFJlbGVhc2VMZWFzZRIgLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZWxlYXNlTGVhc2VSZXNwb25zZRJTCgxSZXNvbHZlUm91dGUSIC50ZWFtZ2F0ZS52MS5SZXNvbHZlUm91dGVSZXF1ZXN0GiEudGVhbWdhdGUudjEuUmVzb2x2ZVJvdXRlUmVzcG9uc2USUwoMUmVzb2x2ZUFnZW50EiAudGVhbWdhdGUudjEuUmVzb2x2ZUFnZW50UmVxdWVzdBohLnRlYW1nYXRlLnYxLlJlc29sdmVBZ2VudFJlc3BvbnNlElYKDVNjcmVlbkxvb2t1cHMSIS50ZWFtZ2F0ZS52MS5TY3JlZW5Mb29rdXBzUmVxdWVzdBoiLnRlYW1nYXRlLnYxLlNjcmVlbkxvb2t1cHNSZXNwb25zZRJQCgtSZXNvbHZlVmlldxIfLnRlYW1nYXRlLnYxLlJlc29sdmVWaWV3UmVxdWVzdBogLnRlYW1nYXRlLnYxLlJlc29sdmVWaWV3UmVzcG9uc2USYgoRTWludFVwc3RyZWFtVG9rZW4SJS50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlcXVlc3QaJi50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlc3BvbnNlEk0KCkdldENhdGFsb2cSHi50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVxdWVzdBofLnRlYW1nYXRlLnYxLkdldENhdGFsb2dSZXNwb25zZRJoChNSZXBvcnRDYXRhbG9nQ2hhbmdlEicudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QaKC50ZWFtZ2F0ZS52MS5SZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2USUAoLUmVjb3JkQ2FsbHMSHy50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1Jlc3BvbnNlEkcKCEhvbGRDYWxsEhwudGVhbWdhdGUudjEuSG9sZENhbGxSZXF1ZXN0Gh0udGVhbWdhdGUudjEuSG9sZENhbGxSZXNwb25zZRJWCg1Bd2FpdEhlbGRDYWxsEiEudGVhbWdhdGUudjEuQXdhaXRIZWxkQ2FsbFJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5Bd2FpdEhlbGRDYWxsUmVzcG9uc2USVgoNQ2xhaW1IZWxkQ2FsbBIhLnRlYW1nYXRlLnYxLkNsYWltSGVsZENhbGxSZXF1ZXN0GiIudGVhbWdhdGUudjEuQ2xhaW1IZWxkQ2FsbFJlc3BvbnNlElwKD1JlbGVhc2VIZWxkQ2FsbBIjLnRlYW1nYXRlLnYxLlJlbGVhc2VIZWxkQ2FsbFJlcXVlc3QaJC50ZWFtZ2F0ZS52MS5SZWxlYXNlSGVsZENhbGxSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_held_call, file_teamgate_v1_rules]);
+  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMiNgoIQ291bnRpbmcSGQoEbmFtZRgBIAEoCUILukgIcgbYxicBGGQSDwoHZ3JhbnRlZBgCIAEoCCLsAQoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhAKCG1heV9ob2xkGAMgASgIEhYKA3VybBgEIAEoCUIJukgGcgTYxicBEicKCGNvdW50aW5nGAUgASgLMhUudGVhbWdhdGUudjEuQ291bnRpbmcSLgoIZmVhdHVyZXMYBiADKAlCHLpIGZIBFhBkIhJyEDIOXlthLXpfXXsxLDY0fSQSGgoHdHJvdWJsZRgHIAEoCUIJukgGcgTYxicBIkQKDEVkZ2VTZXR0aW5ncxIcChRhdXRob3JpemF0aW9uX3NlcnZlchgBIAEoCRIWCglzdGF0ZV9rZXkYAiABKAxCA4ABASI9CgxOYXJyb3dDaGFuZ2USDgoGb3JnX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgDEgsKA2lkcxgDIAMoCSJbCgRTdG9wEg4KBm9yZ19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIRCglzZXJ2ZXJfaWQYBCABKAkSDAoEdG9vbBgFIAEoCSKIAgoMU3luY1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASFwoPY2hhbmdlZF9vcmdfaWRzGAIgAygJEg0KBXJlc2V0GAMgASgIEhAKCGxlYXNlX21zGAQgASgFEisKCHNldHRpbmdzGAUgASgLMhkudGVhbWdhdGUudjEuRWRnZVNldHRpbmdzEioKB2NoYW5nZXMYBiADKAsyGS50ZWFtZ2F0ZS52MS5OYXJyb3dDaGFuZ2USDgoGY291bnRzGAcgASgIEiAKBXN0b3BzGAggAygLMhEudGVhbWdhdGUudjEuU3RvcBIQCghmZWF0dXJlcxgJIAMoCSIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIm0KBkxvb2t1cBIhCgthZ2VudF90b2tlbhgBIAEoCUIMgAEBukgGcgQYgIABEikKBXJvdXRlGAIgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIVCg1zZWVuX3JldmlzaW9uGAMgASgDImEKDUFnZW50SWRlbnRpdHkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInUKFFNjcmVlbkxvb2t1cHNSZXF1ZXN0Ei0KBnJvdXRlcxgBIAMoCzISLnRlYW1nYXRlLnYxLlJvdXRlQgm6SAaSAQMQ6AcSLgoGdG9rZW5zGAIgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AciZwoVU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEiYKBnJvdXRlcxgBIAMoDjIWLnRlYW1nYXRlLnYxLlNjcmVlbmluZxImCgZ0b2tlbnMYAiADKA4yFi50ZWFtZ2F0ZS52MS5TY3JlZW5pbmcihAEKE1Jlc29sdmVWaWV3c1JlcXVlc3QSLwoHbG9va3VwcxgBIAMoCzITLnRlYW1nYXRlLnYxLkxvb2t1cEIJukgGkgEDEOgHEjwKDWtub3duX2RpZ2VzdHMYAiADKAlCJbpIIpIBHxCgnAEiGXIXMhVeW0EtWmEtejAtOV8tXXsxLDY0fSQi8wEKFFJlc29sdmVWaWV3c1Jlc3BvbnNlEioKB2Fuc3dlcnMYASADKAsyGS50ZWFtZ2F0ZS52MS5Mb29rdXBBbnN3ZXISKgoGcm91dGVzGAIgAygLMhoudGVhbWdhdGUudjEuUmVzb2x2ZWRSb3V0ZRItCgxzaGFyZWRfdmlld3MYAyADKAsyFy50ZWFtZ2F0ZS52MS5TaGFyZWRWaWV3EigKB21lbWJlcnMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3TWVtYmVyEioKCHN1cmZhY2VzGAUgAygLMhgudGVhbWdhdGUudjEuVmlld1N1cmZhY2UiswEKDVJlc29sdmVkUm91dGUSIQoFc3RhbXAYASABKAsyEi50ZWFtZ2F0ZS52MS5TdGFtcBIOCgZvcmdfaWQYAiABKAkSKAoGc3RhdHVzGAMgASgOMhgudGVhbWdhdGUudjEuUm91dGVTdGF0dXMSFwoPc3RhdHVzX3Jlc3RzX29uGAQgAygJEhAKCHJlc3RzX29uGAUgAygJEhoKEnNoYXJlZF92aWV3X2RpZ2VzdBgGIAEoCSLFAQoMTG9va3VwQW5zd2VyEg0KBXJvdXRlGAEgASgFEikKCWFkbWlzc2lvbhgCIAEoDjIWLnRlYW1nYXRlLnYxLkFkbWlzc2lvbhIpCgVhZ2VudBgDIAEoCzIaLnRlYW1nYXRlLnYxLkFnZW50SWRlbnRpdHkSKwoLb3duX3NlcnZlcnMYBCADKAsyFi50ZWFtZ2F0ZS52MS5Pd25TZXJ2ZXISDwoHY29tcGFjdBgFIAEoCBISCgpjb3VudGVkX2FzGAYgASgJIn8KClNoYXJlZFZpZXcSDgoGZGlnZXN0GAEgASgJEhYKDm1lbWJlcl9kaWdlc3RzGAIgAygJEhcKD3N1cmZhY2VfZGlnZXN0cxgDIAMoCRIXCg9hdWRpdF9hcmd1bWVudHMYBCABKAgSFwoKZGlnZXN0X2tleRgFIAEoDEIDgAEBIkwKCU93blNlcnZlchIQCghwb3NpdGlvbhgBIAEoBRIVCg1tZW1iZXJfZGlnZXN0GAIgASgJEhYKDnN1cmZhY2VfZGlnZXN0GAMgASgJIjIKDlVwc3RyZWFtSGVhZGVyEgwKBG5hbWUYASABKAkSEgoFdmFsdWUYAiABKAlCA4ABASI1ChFVcHN0cmVhbVBhcmFtZXRlchIMCgRuYW1lGAEgASgJEhIKBXZhbHVlGAIgASgJQgOAAQEiXQoNVmlld0NvbmRpdGlvbhIRCglwb2xpY3lfaWQYASABKAkSJQoHdmVyZGljdBgCIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3QSEgoKZXhwcmVzc2lvbhgDIAEoCSJvCgpWaWV3QnVkZ2V0EgoKAmlkGAEgASgJEhEKCXBlcl9hZ2VudBgHIAEoCBINCgVjYWxscxgDIAEoBRIRCgl3aW5kb3dfbXMYBCABKA0SDwoHc3VtbWFyeRgFIAEoCRIPCgdwYXR0ZXJuGAYgASgJIukBCghWaWV3VG9vbBIUCgxleHBvc2VkX25hbWUYASABKAkSFQoNdXBzdHJlYW1fbmFtZRgCIAEoCRIlCgd2ZXJkaWN0GAMgASgOMhQudGVhbWdhdGUudjEuVmVyZGljdBIOCgZyZWFzb24YBCABKAkSEQoJcG9saWN5X2lkGAUgASgJEi4KCmNvbmRpdGlvbnMYCCADKAsyGi50ZWFtZ2F0ZS52MS5WaWV3Q29uZGl0aW9uEg8KB2J1ZGdldHMYCSADKAUSEgoKZGlzcGF0Y2hlcxgKIAEoCBIRCglvcGVuc19hcHAYCyABKAgiOQoKVmlld1Byb21wdBIUCgxleHBvc2VkX25hbWUYASABKAkSFQoNdXBzdHJlYW1fbmFtZRgCIAEoCSLGAQoLVmlld1N1cmZhY2USDgoGZGlnZXN0GAEgASgJEhYKDmNhdGFsb2dfZGlnZXN0GAIgASgJEiQKBXRvb2xzGAMgAygLMhUudGVhbWdhdGUudjEuVmlld1Rvb2wSKAoHcHJvbXB0cxgEIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdQcm9tcHQSFgoOY29udGVudF9yZWFzb24YBSABKAkSEgoKdGVybXNfanNvbhgGIAEoCRITCgtiYXNlX2RpZ2VzdBgHIAEoCSKbBAoKVmlld01lbWJlchIOCgZkaWdlc3QYDyABKAkSEQoJc2VydmVyX2lkGAEgASgJEhMKC3NlcnZlcl9uYW1lGAIgASgJEgsKA3VybBgDIAEoCRIvCgpjcmVkZW50aWFsGAQgASgLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISGQoRdXBzdHJlYW1faWRlbnRpdHkYBSABKAkSFgoOYWN0aW5nX3VuaXRfaWQYBiABKAkSEgoKYmluZGluZ19pZBgHIAEoCRIwCg1pZGVudGl0eV9ydW5nGAggASgOMhkudGVhbWdhdGUudjEuSWRlbnRpdHlSdW5nEhIKCmNhdGFsb2dfaWQYCSABKAkSGQoRZGlzY292ZXJ5X3dhaXRfbXMYCyABKAUSDgoGbWludGVkGBAgASgIEigKB2J1ZGdldHMYESADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3QnVkZ2V0EhEKCXN1c3BlbmRlZBgSIAEoCBIyCg1wbGFpbl9oZWFkZXJzGB4gAygLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISMwoOc2VjcmV0X2hlYWRlcnMYHyADKAsyGy50ZWFtZ2F0ZS52MS5VcHN0cmVhbUhlYWRlchI5ChFzZWNyZXRfcGFyYW1ldGVycxggIAMoCzIeLnRlYW1nYXRlLnYxLlVwc3RyZWFtUGFyYW1ldGVyIvABChhNaW50VXBzdHJlYW1Ub2tlblJlcXVlc3QSKQoFcm91dGUYASABKAsyEi50ZWFtZ2F0ZS52MS5Sb3V0ZUIGukgDyAEBEiEKC2FnZW50X3Rva2VuGAIgASgJQgyAAQG6SAZyBBiAgAESGwoJc2VydmVyX2lkGAMgASgJQgi6SAVyA7ABARI3ChF1cHN0cmVhbV9pZGVudGl0eRgEIAEoCUIcukgZchcyFV5bQS1aYS16MC05Xy1dezEsNjR9JBIwCg5yZWZ1c2VkX2RpZ2VzdBgFIAEoCUIYukgVchMyEV4oWzAtOWEtZl17NjR9KT8kIkkKDVVwc3RyZWFtVG9rZW4SEgoFdmFsdWUYASABKAlCA4ABARIQCghyZW5ld19tcxgCIAEoBRISCgpleHBpcmVzX21zGAMgASgFIkkKFFVwc3RyZWFtVG9rZW5GYWlsdXJlEg8KB21lc3NhZ2UYASABKAkSDgoGZGV0YWlsGAIgASgJEhAKCHJldHJ5X21zGAMgASgFIokBChlNaW50VXBzdHJlYW1Ub2tlblJlc3BvbnNlEisKBXRva2VuGAEgASgLMhoudGVhbWdhdGUudjEuVXBzdHJlYW1Ub2tlbkgAEjQKB2ZhaWx1cmUYAiABKAsyIS50ZWFtZ2F0ZS52MS5VcHN0cmVhbVRva2VuRmFpbHVyZUgAQgkKB291dGNvbWUiVAoRR2V0Q2F0YWxvZ1JlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIlCgZkaWdlc3QYAiABKAlCFbpIEnIQMg5eWzAtOWEtZl17NjR9JCIoCgpEZWZpbml0aW9uEgwKBG5hbWUYASABKAkSDAoEanNvbhgCIAEoCSLAAQoHQ2F0YWxvZxIYChBwcm90b2NvbF92ZXJzaW9uGAEgASgJEhkKEWNhcGFiaWxpdGllc19qc29uGAIgASgJEhgKEHNlcnZlcl9pbmZvX2pzb24YAyABKAkSFAoMaW5zdHJ1Y3Rpb25zGAQgASgJEiYKBXRvb2xzGAUgAygLMhcudGVhbWdhdGUudjEuRGVmaW5pdGlvbhIoCgdwcm9tcHRzGAYgAygLMhcudGVhbWdhdGUudjEuRGVmaW5pdGlvbiI7ChJHZXRDYXRhbG9nUmVzcG9uc2USJQoHY2F0YWxvZxgBIAEoCzIULnRlYW1nYXRlLnYxLkNhdGFsb2ciggEKGlJlcG9ydENhdGFsb2dDaGFuZ2VSZXF1ZXN0EhgKBm9yZ19pZBgBIAEoCUIIukgFcgOwAQESHAoKY2F0YWxvZ19pZBgCIAEoCUIIukgFcgOwAQESLAoGc2NvcGVzGAMgAygJQhy6SBmSARYQMiISchAyDl5bIS1+XXsxLDIwMH0kIh0KG1JlcG9ydENhdGFsb2dDaGFuZ2VSZXNwb25zZSJLChJSZWNvcmRDYWxsc1JlcXVlc3QSFwoGZm9ybWF0GAEgASgFQge6SAQaAggBEhwKB3JlY29yZHMYAiABKAxCC4ABAbpIBXoDMgEKIkoKE1JlY29yZENhbGxzUmVzcG9uc2USDgoGc3RvcmVkGAEgASgFEhIKCmR1cGxpY2F0ZXMYAiABKAUSDwoHZHJvcHBlZBgDIAEoBSpnCglTY3JlZW5pbmcSGQoVU0NSRUVOSU5HX1VOU1BFQ0lGSUVEEAASEgoOU0NSRUVOSU5HX0dPT0QQARIVChFTQ1JFRU5JTkdfVU5LTk9XThACEhQKEFNDUkVFTklOR19MQVBTRUQQAyqSAQoJQWRtaXNzaW9uEhkKFUFETUlTU0lPTl9VTlNQRUNJRklFRBAAEhYKEkFETUlTU0lPTl9BRE1JVFRFRBABEh0KGUFETUlTU0lPTl9VTkFVVEhFTlRJQ0FURUQQAhIXChNBRE1JU1NJT05fRk9SQklEREVOEAMSGgoWQURNSVNTSU9OX1VOVkVSSUZJQUJMRRAEMpYICg9SZXNvbHZlclNlcnZpY2USOwoEU3luYxIYLnRlYW1nYXRlLnYxLlN5bmNSZXF1ZXN0GhkudGVhbWdhdGUudjEuU3luY1Jlc3BvbnNlElMKDFJlbGVhc2VMZWFzZRIgLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZWxlYXNlTGVhc2VSZXNwb25zZRJTCgxSZXNvbHZlVmlld3MSIC50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld3NSZXF1ZXN0GiEudGVhbWdhdGUudjEuUmVzb2x2ZVZpZXdzUmVzcG9uc2USVgoNU2NyZWVuTG9va3VwcxIhLnRlYW1nYXRlLnYxLlNjcmVlbkxvb2t1cHNSZXF1ZXN0GiIudGVhbWdhdGUudjEuU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEmIKEU1pbnRVcHN0cmVhbVRva2VuEiUudGVhbWdhdGUudjEuTWludFVwc3RyZWFtVG9rZW5SZXF1ZXN0GiYudGVhbWdhdGUudjEuTWludFVwc3RyZWFtVG9rZW5SZXNwb25zZRJNCgpHZXRDYXRhbG9nEh4udGVhbWdhdGUudjEuR2V0Q2F0YWxvZ1JlcXVlc3QaHy50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVzcG9uc2USaAoTUmVwb3J0Q2F0YWxvZ0NoYW5nZRInLnRlYW1nYXRlLnYxLlJlcG9ydENhdGFsb2dDaGFuZ2VSZXF1ZXN0GigudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlElAKC1JlY29yZENhbGxzEh8udGVhbWdhdGUudjEuUmVjb3JkQ2FsbHNSZXF1ZXN0GiAudGVhbWdhdGUudjEuUmVjb3JkQ2FsbHNSZXNwb25zZRJHCghIb2xkQ2FsbBIcLnRlYW1nYXRlLnYxLkhvbGRDYWxsUmVxdWVzdBodLnRlYW1nYXRlLnYxLkhvbGRDYWxsUmVzcG9uc2USVgoNQXdhaXRIZWxkQ2FsbBIhLnRlYW1nYXRlLnYxLkF3YWl0SGVsZENhbGxSZXF1ZXN0GiIudGVhbWdhdGUudjEuQXdhaXRIZWxkQ2FsbFJlc3BvbnNlElYKDUNsYWltSGVsZENhbGwSIS50ZWFtZ2F0ZS52MS5DbGFpbUhlbGRDYWxsUmVxdWVzdBoiLnRlYW1nYXRlLnYxLkNsYWltSGVsZENhbGxSZXNwb25zZRJcCg9SZWxlYXNlSGVsZENhbGwSIy50ZWFtZ2F0ZS52MS5SZWxlYXNlSGVsZENhbGxSZXF1ZXN0GiQudGVhbWdhdGUudjEuUmVsZWFzZUhlbGRDYWxsUmVzcG9uc2ViBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_held_call, file_teamgate_v1_rules]);
 
 /**
  * The state of the database that an answer was read from.
@@ -292,6 +292,13 @@ export type SyncResponse = Message<"teamgate.v1.SyncResponse"> & {
    * @generated from field: repeated teamgate.v1.Stop stops = 8;
    */
   stops: Stop[];
+
+  /**
+   * The control plane's own list, as in the request. Present with `settings`.
+   *
+   * @generated from field: repeated string features = 9;
+   */
+  features: string[];
 };
 
 /**
@@ -332,78 +339,25 @@ export const ReleaseLeaseResponseSchema: GenMessage<ReleaseLeaseResponse> = /*@_
   messageDesc(file_teamgate_v1_resolver, 8);
 
 /**
- * @generated from message teamgate.v1.ResolveRouteRequest
+ * A route, and the token that was shown there.
+ *
+ * @generated from message teamgate.v1.Lookup
  */
-export type ResolveRouteRequest = Message<"teamgate.v1.ResolveRouteRequest"> & {
+export type Lookup = Message<"teamgate.v1.Lookup"> & {
   /**
-   * @generated from field: teamgate.v1.Route route = 1;
-   */
-  route?: Route | undefined;
-};
-
-/**
- * Describes the message teamgate.v1.ResolveRouteRequest.
- * Use `create(ResolveRouteRequestSchema)` to create a new message.
- */
-export const ResolveRouteRequestSchema: GenMessage<ResolveRouteRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 9);
-
-/**
- * @generated from message teamgate.v1.ResolveRouteResponse
- */
-export type ResolveRouteResponse = Message<"teamgate.v1.ResolveRouteResponse"> & {
-  /**
-   * @generated from field: teamgate.v1.Stamp stamp = 1;
-   */
-  stamp?: Stamp | undefined;
-
-  /**
-   * @generated from field: teamgate.v1.RouteStatus status = 2;
-   */
-  status: RouteStatus;
-
-  /**
-   * Empty for an id that no org has.
-   *
-   * @generated from field: string org_id = 3;
-   */
-  orgId: string;
-
-  /**
-   * The ids by which a `NarrowChange` outdates this answer.
-   *
-   * @generated from field: repeated string rests_on = 4;
-   */
-  restsOn: string[];
-};
-
-/**
- * Describes the message teamgate.v1.ResolveRouteResponse.
- * Use `create(ResolveRouteResponseSchema)` to create a new message.
- */
-export const ResolveRouteResponseSchema: GenMessage<ResolveRouteResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 10);
-
-/**
- * @generated from message teamgate.v1.ResolveAgentRequest
- */
-export type ResolveAgentRequest = Message<"teamgate.v1.ResolveAgentRequest"> & {
-  /**
-   * An API key, or a JWT.
+   * An API key, or a JWT. Empty to ask about the route alone. The answer about a JWT holds for this route alone.
    *
    * @generated from field: string agent_token = 1;
    */
   agentToken: string;
 
   /**
-   * Where the token was shown. A JWT is refused without it, and the answer about one holds for this route alone.
-   *
    * @generated from field: teamgate.v1.Route route = 2;
    */
   route?: Route | undefined;
 
   /**
-   * The revision of the edge's answer about that route. A JWT is checked against keys that are no older.
+   * The latest revision that the edge has seen of the route's org. A JWT is checked against keys that are no older.
    *
    * @generated from field: int64 seen_revision = 3;
    */
@@ -411,21 +365,16 @@ export type ResolveAgentRequest = Message<"teamgate.v1.ResolveAgentRequest"> & {
 };
 
 /**
- * Describes the message teamgate.v1.ResolveAgentRequest.
- * Use `create(ResolveAgentRequestSchema)` to create a new message.
+ * Describes the message teamgate.v1.Lookup.
+ * Use `create(LookupSchema)` to create a new message.
  */
-export const ResolveAgentRequestSchema: GenMessage<ResolveAgentRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 11);
+export const LookupSchema: GenMessage<Lookup> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 9);
 
 /**
  * @generated from message teamgate.v1.AgentIdentity
  */
 export type AgentIdentity = Message<"teamgate.v1.AgentIdentity"> & {
-  /**
-   * @generated from field: string org_id = 1;
-   */
-  orgId: string;
-
   /**
    * @generated from field: string agent_id = 2;
    */
@@ -451,31 +400,7 @@ export type AgentIdentity = Message<"teamgate.v1.AgentIdentity"> & {
  * Use `create(AgentIdentitySchema)` to create a new message.
  */
 export const AgentIdentitySchema: GenMessage<AgentIdentity> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 12);
-
-/**
- * @generated from message teamgate.v1.ResolveAgentResponse
- */
-export type ResolveAgentResponse = Message<"teamgate.v1.ResolveAgentResponse"> & {
-  /**
-   * @generated from field: teamgate.v1.Stamp stamp = 1;
-   */
-  stamp?: Stamp | undefined;
-
-  /**
-   * Absent for a token that is unknown, revoked or expired. Such a key never becomes good, but a JWT may.
-   *
-   * @generated from field: teamgate.v1.AgentIdentity agent = 2;
-   */
-  agent?: AgentIdentity | undefined;
-};
-
-/**
- * Describes the message teamgate.v1.ResolveAgentResponse.
- * Use `create(ResolveAgentResponseSchema)` to create a new message.
- */
-export const ResolveAgentResponseSchema: GenMessage<ResolveAgentResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 13);
+  messageDesc(file_teamgate_v1_resolver, 10);
 
 /**
  * @generated from message teamgate.v1.ScreenLookupsRequest
@@ -487,9 +412,9 @@ export type ScreenLookupsRequest = Message<"teamgate.v1.ScreenLookupsRequest"> &
   routes: Route[];
 
   /**
-   * @generated from field: repeated teamgate.v1.ResolveAgentRequest tokens = 2;
+   * @generated from field: repeated teamgate.v1.Lookup tokens = 2;
    */
-  tokens: ResolveAgentRequest[];
+  tokens: Lookup[];
 };
 
 /**
@@ -497,7 +422,7 @@ export type ScreenLookupsRequest = Message<"teamgate.v1.ScreenLookupsRequest"> &
  * Use `create(ScreenLookupsRequestSchema)` to create a new message.
  */
 export const ScreenLookupsRequestSchema: GenMessage<ScreenLookupsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 14);
+  messageDesc(file_teamgate_v1_resolver, 11);
 
 /**
  * Both lists are in the order of the request's.
@@ -521,93 +446,255 @@ export type ScreenLookupsResponse = Message<"teamgate.v1.ScreenLookupsResponse">
  * Use `create(ScreenLookupsResponseSchema)` to create a new message.
  */
 export const ScreenLookupsResponseSchema: GenMessage<ScreenLookupsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 15);
+  messageDesc(file_teamgate_v1_resolver, 12);
 
 /**
- * @generated from message teamgate.v1.ResolveViewRequest
+ * @generated from message teamgate.v1.ResolveViewsRequest
  */
-export type ResolveViewRequest = Message<"teamgate.v1.ResolveViewRequest"> & {
+export type ResolveViewsRequest = Message<"teamgate.v1.ResolveViewsRequest"> & {
   /**
-   * @generated from field: teamgate.v1.Route route = 1;
+   * @generated from field: repeated teamgate.v1.Lookup lookups = 1;
    */
-  route?: Route | undefined;
+  lookups: Lookup[];
 
   /**
-   * @generated from field: string agent_token = 2;
+   * The digests of shared views, members and surfaces that the edge has. A shared view stands for all its parts.
+   *
+   * @generated from field: repeated string known_digests = 2;
    */
-  agentToken: string;
+  knownDigests: string[];
 };
 
 /**
- * Describes the message teamgate.v1.ResolveViewRequest.
- * Use `create(ResolveViewRequestSchema)` to create a new message.
+ * Describes the message teamgate.v1.ResolveViewsRequest.
+ * Use `create(ResolveViewsRequestSchema)` to create a new message.
  */
-export const ResolveViewRequestSchema: GenMessage<ResolveViewRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 16);
+export const ResolveViewsRequestSchema: GenMessage<ResolveViewsRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 13);
 
 /**
- * @generated from message teamgate.v1.ResolveViewResponse
+ * An agent's view is a shared view, in which some servers are replaced by its own. The last three lists hold the parts
+ * that the answers name by digest, each once, and without those that the edge has or that no caller uses.
+ *
+ * @generated from message teamgate.v1.ResolveViewsResponse
  */
-export type ResolveViewResponse = Message<"teamgate.v1.ResolveViewResponse"> & {
+export type ResolveViewsResponse = Message<"teamgate.v1.ResolveViewsResponse"> & {
+  /**
+   * In the order of the request's look-ups.
+   *
+   * @generated from field: repeated teamgate.v1.LookupAnswer answers = 1;
+   */
+  answers: LookupAnswer[];
+
+  /**
+   * @generated from field: repeated teamgate.v1.ResolvedRoute routes = 2;
+   */
+  routes: ResolvedRoute[];
+
+  /**
+   * @generated from field: repeated teamgate.v1.SharedView shared_views = 3;
+   */
+  sharedViews: SharedView[];
+
+  /**
+   * @generated from field: repeated teamgate.v1.ViewMember members = 4;
+   */
+  members: ViewMember[];
+
+  /**
+   * A surface comes after its base.
+   *
+   * @generated from field: repeated teamgate.v1.ViewSurface surfaces = 5;
+   */
+  surfaces: ViewSurface[];
+};
+
+/**
+ * Describes the message teamgate.v1.ResolveViewsResponse.
+ * Use `create(ResolveViewsResponseSchema)` to create a new message.
+ */
+export const ResolveViewsResponseSchema: GenMessage<ResolveViewsResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 14);
+
+/**
+ * What is the same for all of a route's callers who act in the same units.
+ *
+ * @generated from message teamgate.v1.ResolvedRoute
+ */
+export type ResolvedRoute = Message<"teamgate.v1.ResolvedRoute"> & {
   /**
    * @generated from field: teamgate.v1.Stamp stamp = 1;
    */
   stamp?: Stamp | undefined;
 
   /**
-   * Checked first. Admission is given only for an open route.
+   * Empty for an id that no org has.
    *
-   * @generated from field: teamgate.v1.RouteStatus status = 2;
+   * @generated from field: string org_id = 2;
+   */
+  orgId: string;
+
+  /**
+   * @generated from field: teamgate.v1.RouteStatus status = 3;
    */
   status: RouteStatus;
 
   /**
-   * @generated from field: teamgate.v1.Admission admission = 3;
-   */
-  admission: Admission;
-
-  /**
-   * The servers bound for this agent, by name.
+   * The ids by which a `NarrowChange` outdates the status.
    *
-   * @generated from field: repeated teamgate.v1.ViewMember members = 4;
+   * @generated from field: repeated string status_rests_on = 4;
    */
-  members: ViewMember[];
+  statusRestsOn: string[];
 
   /**
-   * The ids by which a `NarrowChange` outdates this answer.
+   * The same for a view, which also rests on its agent.
    *
    * @generated from field: repeated string rests_on = 5;
    */
   restsOn: string[];
 
   /**
+   * Empty if no caller was admitted.
+   *
+   * @generated from field: string shared_view_digest = 6;
+   */
+  sharedViewDigest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ResolvedRoute.
+ * Use `create(ResolvedRouteSchema)` to create a new message.
+ */
+export const ResolvedRouteSchema: GenMessage<ResolvedRoute> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 15);
+
+/**
+ * @generated from message teamgate.v1.LookupAnswer
+ */
+export type LookupAnswer = Message<"teamgate.v1.LookupAnswer"> & {
+  /**
+   * A position in `routes`. Its status is checked first.
+   *
+   * @generated from field: int32 route = 1;
+   */
+  route: number;
+
+  /**
+   * Given only for a token on an open route.
+   *
+   * @generated from field: teamgate.v1.Admission admission = 2;
+   */
+  admission: Admission;
+
+  /**
+   * Present if admitted or forbidden. A key that is unknown, revoked or expired never becomes good, but a JWT may.
+   *
+   * @generated from field: teamgate.v1.AgentIdentity agent = 3;
+   */
+  agent?: AgentIdentity | undefined;
+
+  /**
+   * The servers at which the agent's view differs from the shared one.
+   *
+   * @generated from field: repeated teamgate.v1.OwnServer own_servers = 4;
+   */
+  ownServers: OwnServer[];
+
+  /**
    * The agent is shown two tools, to search the others and to call them.
    *
-   * @generated from field: bool compact = 6;
+   * @generated from field: bool compact = 5;
    */
   compact: boolean;
 
   /**
+   * The id under which budgets count the agent's calls, if not its own.
+   *
+   * @generated from field: string counted_as = 6;
+   */
+  countedAs: string;
+};
+
+/**
+ * Describes the message teamgate.v1.LookupAnswer.
+ * Use `create(LookupAnswerSchema)` to create a new message.
+ */
+export const LookupAnswerSchema: GenMessage<LookupAnswer> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 16);
+
+/**
+ * The view of an agent that has no allowlist, guardrail, credential or other setting of its own.
+ *
+ * @generated from message teamgate.v1.SharedView
+ */
+export type SharedView = Message<"teamgate.v1.SharedView"> & {
+  /**
+   * @generated from field: string digest = 1;
+   */
+  digest: string;
+
+  /**
+   * These two have an entry for each server that is bound, in the order of their names.
+   *
+   * @generated from field: repeated string member_digests = 2;
+   */
+  memberDigests: string[];
+
+  /**
+   * @generated from field: repeated string surface_digests = 3;
+   */
+  surfaceDigests: string[];
+
+  /**
    * The org wants the arguments of calls in their records.
    *
-   * @generated from field: bool audit_arguments = 10;
+   * @generated from field: bool audit_arguments = 4;
    */
   auditArguments: boolean;
 
   /**
    * The org's key for digests of arguments.
    *
-   * @generated from field: bytes digest_key = 11;
+   * @generated from field: bytes digest_key = 5;
    */
   digestKey: Uint8Array;
 };
 
 /**
- * Describes the message teamgate.v1.ResolveViewResponse.
- * Use `create(ResolveViewResponseSchema)` to create a new message.
+ * Describes the message teamgate.v1.SharedView.
+ * Use `create(SharedViewSchema)` to create a new message.
  */
-export const ResolveViewResponseSchema: GenMessage<ResolveViewResponse> = /*@__PURE__*/
+export const SharedViewSchema: GenMessage<SharedView> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_resolver, 17);
+
+/**
+ * @generated from message teamgate.v1.OwnServer
+ */
+export type OwnServer = Message<"teamgate.v1.OwnServer"> & {
+  /**
+   * Among the shared view's servers.
+   *
+   * @generated from field: int32 position = 1;
+   */
+  position: number;
+
+  /**
+   * @generated from field: string member_digest = 2;
+   */
+  memberDigest: string;
+
+  /**
+   * @generated from field: string surface_digest = 3;
+   */
+  surfaceDigest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.OwnServer.
+ * Use `create(OwnServerSchema)` to create a new message.
+ */
+export const OwnServerSchema: GenMessage<OwnServer> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 18);
 
 /**
  * A header that is sent upstream.
@@ -633,7 +720,7 @@ export type UpstreamHeader = Message<"teamgate.v1.UpstreamHeader"> & {
  * Use `create(UpstreamHeaderSchema)` to create a new message.
  */
 export const UpstreamHeaderSchema: GenMessage<UpstreamHeader> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 18);
+  messageDesc(file_teamgate_v1_resolver, 19);
 
 /**
  * A query parameter that carries a secret upstream. Neither part is percent-encoded.
@@ -657,7 +744,7 @@ export type UpstreamParameter = Message<"teamgate.v1.UpstreamParameter"> & {
  * Use `create(UpstreamParameterSchema)` to create a new message.
  */
 export const UpstreamParameterSchema: GenMessage<UpstreamParameter> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 19);
+  messageDesc(file_teamgate_v1_resolver, 20);
 
 /**
  * @generated from message teamgate.v1.ViewCondition
@@ -686,7 +773,7 @@ export type ViewCondition = Message<"teamgate.v1.ViewCondition"> & {
  * Use `create(ViewConditionSchema)` to create a new message.
  */
 export const ViewConditionSchema: GenMessage<ViewCondition> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 20);
+  messageDesc(file_teamgate_v1_resolver, 21);
 
 /**
  * @generated from message teamgate.v1.ViewBudget
@@ -698,11 +785,11 @@ export type ViewBudget = Message<"teamgate.v1.ViewBudget"> & {
   id: string;
 
   /**
-   * Names the count. Calls that share the budget have the same.
+   * Each agent has a count of its own.
    *
-   * @generated from field: string counter = 2;
+   * @generated from field: bool per_agent = 7;
    */
-  counter: string;
+  perAgent: boolean;
 
   /**
    * @generated from field: int32 calls = 3;
@@ -734,7 +821,7 @@ export type ViewBudget = Message<"teamgate.v1.ViewBudget"> & {
  * Use `create(ViewBudgetSchema)` to create a new message.
  */
 export const ViewBudgetSchema: GenMessage<ViewBudget> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 21);
+  messageDesc(file_teamgate_v1_resolver, 22);
 
 /**
  * @generated from message teamgate.v1.ViewTool
@@ -751,7 +838,7 @@ export type ViewTool = Message<"teamgate.v1.ViewTool"> & {
   upstreamName: string;
 
   /**
-   * Listed unless denied, and also while the reason is `suspended`. A listed tool is always in the member's catalog.
+   * Listed unless denied, and also while the reason is `suspended`. A listed tool is always in the surface's catalog.
    *
    * @generated from field: teamgate.v1.Verdict verdict = 3;
    */
@@ -784,7 +871,7 @@ export type ViewTool = Message<"teamgate.v1.ViewTool"> & {
   budgets: number[];
 
   /**
-   * It may run other tools. Each call is decided from the member's `terms_json`.
+   * It may run other tools. Each call is decided from the surface's `terms_json`.
    *
    * @generated from field: bool dispatches = 10;
    */
@@ -803,7 +890,7 @@ export type ViewTool = Message<"teamgate.v1.ViewTool"> & {
  * Use `create(ViewToolSchema)` to create a new message.
  */
 export const ViewToolSchema: GenMessage<ViewTool> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 22);
+  messageDesc(file_teamgate_v1_resolver, 23);
 
 /**
  * @generated from message teamgate.v1.ViewPrompt
@@ -825,12 +912,82 @@ export type ViewPrompt = Message<"teamgate.v1.ViewPrompt"> & {
  * Use `create(ViewPromptSchema)` to create a new message.
  */
 export const ViewPromptSchema: GenMessage<ViewPrompt> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 23);
+  messageDesc(file_teamgate_v1_resolver, 24);
 
 /**
+ * What an agent sees of one server, and each tool's verdict. It holds no secret.
+ *
+ * @generated from message teamgate.v1.ViewSurface
+ */
+export type ViewSurface = Message<"teamgate.v1.ViewSurface"> & {
+  /**
+   * @generated from field: string digest = 1;
+   */
+  digest: string;
+
+  /**
+   * For `GetCatalog`. Empty until a discovery has succeeded.
+   *
+   * @generated from field: string catalog_digest = 2;
+   */
+  catalogDigest: string;
+
+  /**
+   * Denied tools too, with their reasons. Any other name is `unknown_tool`.
+   *
+   * @generated from field: repeated teamgate.v1.ViewTool tools = 3;
+   */
+  tools: ViewTool[];
+
+  /**
+   * Empty when prompts are closed.
+   *
+   * @generated from field: repeated teamgate.v1.ViewPrompt prompts = 4;
+   */
+  prompts: ViewPrompt[];
+
+  /**
+   * Why prompts and resources are closed, or empty when they are open.
+   *
+   * @generated from field: string content_reason = 5;
+   */
+  contentReason: string;
+
+  /**
+   * Only where a tool dispatches: what deciding a tool of any name takes, as `writeTerms` of the access model gives it.
+   *
+   * @generated from field: string terms_json = 6;
+   */
+  termsJson: string;
+
+  /**
+   * If set, the tools are those of that surface, and each of `tools` replaces the one with its exposed name.
+   *
+   * @generated from field: string base_digest = 7;
+   */
+  baseDigest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ViewSurface.
+ * Use `create(ViewSurfaceSchema)` to create a new message.
+ */
+export const ViewSurfaceSchema: GenMessage<ViewSurface> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 25);
+
+/**
+ * How one server is reached, and in whose name.
+ *
  * @generated from message teamgate.v1.ViewMember
  */
 export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
+  /**
+   * It changes with any other field. It covers a secret by the version of its credential.
+   *
+   * @generated from field: string digest = 15;
+   */
+  digest: string;
+
   /**
    * @generated from field: string server_id = 1;
    */
@@ -886,47 +1043,12 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
   catalogId: string;
 
   /**
-   * For `GetCatalog`. Empty until a discovery has succeeded.
-   *
-   * @generated from field: string catalog_digest = 10;
-   */
-  catalogDigest: string;
-
-  /**
    * Above zero while a first discovery runs. A list, or a call of an unknown name, may wait this long for the
    * view to be outdated, as it is by the end of that discovery.
    *
    * @generated from field: int32 discovery_wait_ms = 11;
    */
   discoveryWaitMs: number;
-
-  /**
-   * Denied tools too, with their reasons. Any other name is `unknown_tool`.
-   *
-   * @generated from field: repeated teamgate.v1.ViewTool tools = 12;
-   */
-  tools: ViewTool[];
-
-  /**
-   * Empty when prompts are closed.
-   *
-   * @generated from field: repeated teamgate.v1.ViewPrompt prompts = 13;
-   */
-  prompts: ViewPrompt[];
-
-  /**
-   * Why prompts and resources are closed, or empty when they are open.
-   *
-   * @generated from field: string content_reason = 14;
-   */
-  contentReason: string;
-
-  /**
-   * Members with the same digest have the same catalog, tools, prompts and content reason, and can share them.
-   *
-   * @generated from field: string surface_digest = 15;
-   */
-  surfaceDigest: string;
 
   /**
    * Each request needs a bearer token from `MintUpstreamToken`.
@@ -948,14 +1070,6 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
    * @generated from field: bool suspended = 18;
    */
   suspended: boolean;
-
-  /**
-   * Only where a tool dispatches: what deciding a tool of any name takes, as `writeTerms` of the access model gives it.
-   * The surface digest covers it.
-   *
-   * @generated from field: string terms_json = 19;
-   */
-  termsJson: string;
 
   /**
    * These three go with each request, and are empty when `url` is. The last two hold the server's named secrets.
@@ -980,7 +1094,7 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
  * Use `create(ViewMemberSchema)` to create a new message.
  */
 export const ViewMemberSchema: GenMessage<ViewMember> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 24);
+  messageDesc(file_teamgate_v1_resolver, 26);
 
 /**
  * @generated from message teamgate.v1.MintUpstreamTokenRequest
@@ -1021,7 +1135,7 @@ export type MintUpstreamTokenRequest = Message<"teamgate.v1.MintUpstreamTokenReq
  * Use `create(MintUpstreamTokenRequestSchema)` to create a new message.
  */
 export const MintUpstreamTokenRequestSchema: GenMessage<MintUpstreamTokenRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 25);
+  messageDesc(file_teamgate_v1_resolver, 27);
 
 /**
  * @generated from message teamgate.v1.UpstreamToken
@@ -1052,7 +1166,7 @@ export type UpstreamToken = Message<"teamgate.v1.UpstreamToken"> & {
  * Use `create(UpstreamTokenSchema)` to create a new message.
  */
 export const UpstreamTokenSchema: GenMessage<UpstreamToken> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 26);
+  messageDesc(file_teamgate_v1_resolver, 28);
 
 /**
  * @generated from message teamgate.v1.UpstreamTokenFailure
@@ -1085,7 +1199,7 @@ export type UpstreamTokenFailure = Message<"teamgate.v1.UpstreamTokenFailure"> &
  * Use `create(UpstreamTokenFailureSchema)` to create a new message.
  */
 export const UpstreamTokenFailureSchema: GenMessage<UpstreamTokenFailure> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 27);
+  messageDesc(file_teamgate_v1_resolver, 29);
 
 /**
  * @generated from message teamgate.v1.MintUpstreamTokenResponse
@@ -1116,7 +1230,7 @@ export type MintUpstreamTokenResponse = Message<"teamgate.v1.MintUpstreamTokenRe
  * Use `create(MintUpstreamTokenResponseSchema)` to create a new message.
  */
 export const MintUpstreamTokenResponseSchema: GenMessage<MintUpstreamTokenResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 28);
+  messageDesc(file_teamgate_v1_resolver, 30);
 
 /**
  * @generated from message teamgate.v1.GetCatalogRequest
@@ -1138,7 +1252,7 @@ export type GetCatalogRequest = Message<"teamgate.v1.GetCatalogRequest"> & {
  * Use `create(GetCatalogRequestSchema)` to create a new message.
  */
 export const GetCatalogRequestSchema: GenMessage<GetCatalogRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 29);
+  messageDesc(file_teamgate_v1_resolver, 31);
 
 /**
  * @generated from message teamgate.v1.Definition
@@ -1162,7 +1276,7 @@ export type Definition = Message<"teamgate.v1.Definition"> & {
  * Use `create(DefinitionSchema)` to create a new message.
  */
 export const DefinitionSchema: GenMessage<Definition> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 30);
+  messageDesc(file_teamgate_v1_resolver, 32);
 
 /**
  * What one discovery found. Resources are not here: they are listed live.
@@ -1208,7 +1322,7 @@ export type Catalog = Message<"teamgate.v1.Catalog"> & {
  * Use `create(CatalogSchema)` to create a new message.
  */
 export const CatalogSchema: GenMessage<Catalog> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 31);
+  messageDesc(file_teamgate_v1_resolver, 33);
 
 /**
  * @generated from message teamgate.v1.GetCatalogResponse
@@ -1225,7 +1339,7 @@ export type GetCatalogResponse = Message<"teamgate.v1.GetCatalogResponse"> & {
  * Use `create(GetCatalogResponseSchema)` to create a new message.
  */
 export const GetCatalogResponseSchema: GenMessage<GetCatalogResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 32);
+  messageDesc(file_teamgate_v1_resolver, 34);
 
 /**
  * @generated from message teamgate.v1.ReportCatalogChangeRequest
@@ -1254,7 +1368,7 @@ export type ReportCatalogChangeRequest = Message<"teamgate.v1.ReportCatalogChang
  * Use `create(ReportCatalogChangeRequestSchema)` to create a new message.
  */
 export const ReportCatalogChangeRequestSchema: GenMessage<ReportCatalogChangeRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 33);
+  messageDesc(file_teamgate_v1_resolver, 35);
 
 /**
  * @generated from message teamgate.v1.ReportCatalogChangeResponse
@@ -1267,7 +1381,7 @@ export type ReportCatalogChangeResponse = Message<"teamgate.v1.ReportCatalogChan
  * Use `create(ReportCatalogChangeResponseSchema)` to create a new message.
  */
 export const ReportCatalogChangeResponseSchema: GenMessage<ReportCatalogChangeResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 34);
+  messageDesc(file_teamgate_v1_resolver, 36);
 
 /**
  * @generated from message teamgate.v1.RecordCallsRequest
@@ -1293,7 +1407,7 @@ export type RecordCallsRequest = Message<"teamgate.v1.RecordCallsRequest"> & {
  * Use `create(RecordCallsRequestSchema)` to create a new message.
  */
 export const RecordCallsRequestSchema: GenMessage<RecordCallsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 35);
+  messageDesc(file_teamgate_v1_resolver, 37);
 
 /**
  * @generated from message teamgate.v1.RecordCallsResponse
@@ -1322,7 +1436,7 @@ export type RecordCallsResponse = Message<"teamgate.v1.RecordCallsResponse"> & {
  * Use `create(RecordCallsResponseSchema)` to create a new message.
  */
 export const RecordCallsResponseSchema: GenMessage<RecordCallsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 36);
+  messageDesc(file_teamgate_v1_resolver, 38);
 
 /**
  * @generated from enum teamgate.v1.Screening
@@ -1391,6 +1505,13 @@ export const Admission = {
    * @generated from enum value: ADMISSION_FORBIDDEN = 3;
    */
   FORBIDDEN: 3,
+
+  /**
+   * HTTP 503: the keys of the JWT's issuer cannot be fetched.
+   *
+   * @generated from enum value: ADMISSION_UNVERIFIABLE = 4;
+   */
+  UNVERIFIABLE: 4,
 } as const;
 
 /**
@@ -1431,24 +1552,15 @@ export const ResolverService: GenService<{
     output: typeof ReleaseLeaseResponseSchema;
   },
   /**
-   * Gates a route, before anything is known of the caller.
+   * For each of many callers: gates the route, says whose token it is, and compiles what that agent may do there. It
+   * takes the agents' tokens, so an edge token alone yields no secret.
    *
-   * @generated from rpc teamgate.v1.ResolverService.ResolveRoute
+   * @generated from rpc teamgate.v1.ResolverService.ResolveViews
    */
-  resolveRoute: {
+  resolveViews: {
     methodKind: "unary";
-    input: typeof ResolveRouteRequestSchema;
-    output: typeof ResolveRouteResponseSchema;
-  },
-  /**
-   * Says whose token this is.
-   *
-   * @generated from rpc teamgate.v1.ResolverService.ResolveAgent
-   */
-  resolveAgent: {
-    methodKind: "unary";
-    input: typeof ResolveAgentRequestSchema;
-    output: typeof ResolveAgentResponseSchema;
+    input: typeof ResolveViewsRequestSchema;
+    output: typeof ResolveViewsResponseSchema;
   },
   /**
    * Says which of many routes and tokens are worth resolving. An edge asks this during a flood of bad ones.
@@ -1459,16 +1571,6 @@ export const ResolverService: GenService<{
     methodKind: "unary";
     input: typeof ScreenLookupsRequestSchema;
     output: typeof ScreenLookupsResponseSchema;
-  },
-  /**
-   * Compiles what one agent may do on one route. It takes the agent's token, so an edge token alone yields no secret.
-   *
-   * @generated from rpc teamgate.v1.ResolverService.ResolveView
-   */
-  resolveView: {
-    methodKind: "unary";
-    input: typeof ResolveViewRequestSchema;
-    output: typeof ResolveViewResponseSchema;
   },
   /**
    * Gives the access token for one member of a view. It takes the agent's token too, and decides afresh.

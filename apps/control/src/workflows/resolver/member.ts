@@ -1,0 +1,92 @@
+// Compiles how an edge reaches one server for a caller. Secrets are added only when a member is sent.
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type ServerAccess, stoppedBy } from "@teamgate/access";
+import type { ViewMemberSchema } from "@teamgate/api";
+import { rungs } from "../../kernel/convert.ts";
+import { type AgentCatalog, wantedCatalogs } from "../../model/agent-catalogs.ts";
+import type { ModelServer, StoredModel } from "../../model/load-model.ts";
+import {
+  identityKeyOf,
+  type UpstreamHeader,
+  type UpstreamIdentity,
+  upstreamAdditions,
+  upstreamHeader,
+  upstreamIdentityOf,
+} from "../../model/upstream-identity.ts";
+import type { Opener } from "../../platform/vault/vault.ts";
+import type { AgentRow } from "../../store/agents/agents.ts";
+import type { BudgetRow } from "../../store/budgets/budgets.ts";
+import { describeBudget } from "../../store/budgets/wording.ts";
+import { firstDiscoveryWaitMs } from "../../store/servers/discovery-schedule.ts";
+import { usesOAuth } from "../../store/servers/server-settings.ts";
+import { digestOf } from "./surface.ts";
+
+type Message = MessageInitShape<typeof ViewMemberSchema>;
+
+export interface Member {
+  readonly message: Message & { digest: string; discoveryWaitMs: number };
+  /** Whose secrets go with it. Absent if the caller may use nothing of the server. */
+  readonly presented: UpstreamIdentity | undefined;
+  /** The catalogs that must be asked for. */
+  readonly wanted: readonly AgentCatalog[];
+}
+
+export function compileMember(
+  model: StoredModel,
+  access: ServerAccess<ModelServer>,
+  agent: Pick<AgentRow, "id" | "name">,
+  { budgets, usable }: { budgets: readonly BudgetRow[]; usable: boolean },
+): Member {
+  const { server, identity } = access;
+  const catalog = identity && model.catalog(server, identity.credentialId, agent.id);
+  const presented = upstreamIdentityOf(model, access, agent);
+  const wanted = wantedCatalogs(model, access, true);
+  const aboutToStart = wanted.length > 0 && (!catalog || (catalog.resting && !catalog.digest));
+  const fields = {
+    serverId: server.id,
+    serverName: server.name,
+    url: usable ? server.url : "",
+    budgets: budgets.map((budget) => ({
+      id: budget.id,
+      perAgent: budget.perAgent,
+      calls: budget.calls,
+      windowMs: budget.windowSeconds * 1000,
+      summary: describeBudget(budget),
+      pattern: budget.pattern,
+    })),
+    upstreamIdentity: identityKeyOf(presented),
+    suspended: stoppedBy(access.suspensions) !== undefined,
+    minted: usable && usesOAuth(server.authMode),
+    actingUnitId: access.unitId,
+    bindingId: access.binding?.id,
+    identityRung: identity && rungs.value(identity.rung),
+    catalogId: catalog?.id,
+    discoveryWaitMs: aboutToStart ? firstDiscoveryWaitMs : Math.max(0, Math.ceil(catalog?.awaitedMs ?? 0)),
+  } satisfies Message;
+  // `upstreamIdentity` changes with all that `withSecrets` adds.
+  return { message: { ...fields, digest: digestOf(fields) }, presented: usable ? presented : undefined, wanted };
+}
+
+function revealed({ name, value }: UpstreamHeader): { name: string; value: string } {
+  return { name, value: value.reveal() };
+}
+
+/** The member as an edge gets it. `ciphertext` is that of its credential. */
+export async function withSecrets({ message, presented }: Member, open: Opener, ciphertext?: Buffer): Promise<Message> {
+  if (!presented) return message;
+  const { credential } = presented;
+  const sealed = {
+    ...presented,
+    credential: credential && { ...credential, ciphertext: ciphertext ?? Buffer.alloc(0) },
+  };
+  const header = await upstreamHeader(open, sealed);
+  const additions = await upstreamAdditions(open, sealed);
+  return {
+    ...message,
+    credential: header && revealed(header),
+    plainHeaders: [...additions.plainHeaders],
+    secretHeaders: additions.secretHeaders.map(revealed),
+    secretParameters: additions.secretParameters.map(revealed),
+  } as Message;
+}
