@@ -61,6 +61,31 @@ test("each call is on disk when it leaves", async () => {
   for (const [sentBefore, onDisk] of counts.entries()) expect(onDisk).toBeGreaterThan(sentBefore);
 });
 
+test("the files of a backlog are shipped side by side", async () => {
+  const { control, edge, root, folder, shipped, refuseRecords } = await start();
+  refuseRecords();
+  let calls = 0;
+  for (; readdirSync(folder).filter((name) => name.endsWith(".ended")).length < 4; calls += 50) {
+    await Promise.all(Array.from({ length: 50 }, () => edge.call()));
+  }
+  // The oldest file is taken, and the next ones get no answer until two are waiting.
+  const oldest = () =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith(".ended"))
+      .sort()[0];
+  const [first, both] = [oldest(), Promise.withResolvers<void>()];
+  const waiting = new Set();
+  control.hooks.recordCalls = () => {
+    if (oldest() === first) return;
+    if (waiting.add(recordsIn(control.calls.recordCalls.at(-1).records)[0].requestId).size > 1) both.resolve();
+    return both.promise;
+  };
+  await both.promise;
+  await edge.close();
+  expect(shipped()).toHaveLength(calls);
+  expect(await readdir(root)).toEqual([]);
+});
+
 test("a clean stop ships the rest, and leaves nothing", async () => {
   const { edge, root, shipped } = await start();
   await edge.call();

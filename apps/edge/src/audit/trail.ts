@@ -10,6 +10,8 @@ import { Refusals } from "./refusals.ts";
 import { Shipper } from "./shipper.ts";
 import { Spool } from "./spool.ts";
 
+/** On a busy edge each step of shipping takes a long turn of the event loop, which would leave the database idle. */
+const filesAtOnce = 3;
 /** How long a record may wait to be synced, and an outcome to be written. */
 const tendMs = 100;
 const foldMs = 5000;
@@ -43,6 +45,8 @@ export class AuditTrail {
   readonly #stop = new AbortController();
   /** Folders that were reported as left alone, so that each is reported once. */
   readonly #reported = new Set<string>();
+  /** By path, the sealed files that are on their way or have arrived out of turn. */
+  readonly #shipments = new Map<string, Promise<void>>();
   #loops: Promise<void>[] = [];
   #hasRoom = true;
 
@@ -122,15 +126,30 @@ export class AuditTrail {
 
   async #shipOwn(): Promise<void> {
     const { spool } = this.#recorders;
-    for (let file = spool.sealed[0]; file; file = spool.sealed[0]) {
-      try {
-        await this.#shipper.shipFile(file.path, this.#stop.signal, true);
-      } catch (error) {
-        // A file that someone deleted must not hold up those after it. If its folder is gone, that may come back.
-        if ((await this.#options.folder.files()).includes(file.path)) throw error;
-        this.#options.logger.error({ file: file.path }, "a file of audit records was deleted before it was shipped");
+    const shipments = this.#shipments;
+    try {
+      for (let file = spool.sealed[0]; file; file = spool.sealed[0]) {
+        for (const { path } of spool.sealed.slice(0, filesAtOnce)) {
+          if (!shipments.has(path)) shipments.set(path, this.#shipSealed(path));
+          // A failure is thrown when its file comes first.
+          shipments.get(path)?.catch(() => {});
+        }
+        const { path } = file;
+        await shipments.get(path)?.finally(() => shipments.delete(path));
+        spool.shipped();
       }
-      spool.shipped();
+    } finally {
+      await Promise.allSettled(shipments.values());
+    }
+  }
+
+  async #shipSealed(path: string): Promise<void> {
+    try {
+      await this.#shipper.shipFile(path, this.#stop.signal, true);
+    } catch (error) {
+      // A file that someone deleted must not hold up those after it. If its folder is gone, that may come back.
+      if ((await this.#options.folder.files()).includes(path)) throw error;
+      this.#options.logger.error({ file: path }, "a file of audit records was deleted before it was shipped");
     }
   }
 
