@@ -102,3 +102,12 @@ test("a reply that has to be read whole counts against the budget", async () => 
   await waiting;
   await eventually(async () => expect((await call("fail")).length).toBeGreaterThan(3e6));
 });
+
+test("a legacy client gets a long structured result as an object, whatever the server sent", async () => {
+  const { call } = await stage({
+    echo: ({ answer, params }) => answer({ content: [], structuredContent: params.arguments.output }),
+  });
+  const structured = async (output) => JSON.parse(await call("echo", { output })).result.structuredContent;
+  expect(await structured({ long })).toEqual({ long });
+  expect(await structured([long])).toEqual({ result: [long] });
+});

@@ -221,12 +221,6 @@ export class JsonScanner {
     return this.#text.slice(start, end);
   }
 
-  /** Moves back to an earlier `offset`. */
-  rewind(offset: number): void {
-    this.#at = offset;
-    this.#stepEnd = offset;
-  }
-
   #endsStep(): boolean {
     if (this.#at < this.#stepEnd) return false;
     this.#stepEnd = this.#at + stepLength;

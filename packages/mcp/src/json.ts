@@ -127,8 +127,11 @@ export class Json {
       if (members.length === TooManyKeys.limit || (level > outerLevels && ++reading.listed > maxListedMembers)) {
         if (level < outerLevels) throw new TooManyKeys();
         reading.listed = listedBefore;
-        scanner.rewind(start);
-        const text = yield* scanner.valueInSteps(maxDepth - level);
+        do {
+          yield* scanner.keyInSteps();
+          yield* scanner.valueInSteps(maxDepth - level - 1);
+        } while (scanner.next("object"));
+        const text = scanner.textSince(start);
         return new Json(text, text.length > longTextLength ? unlisted : undefined);
       }
       const keyText = yield* scanner.keyInSteps();

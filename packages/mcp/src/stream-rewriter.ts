@@ -55,7 +55,10 @@ export class StreamRewriter {
     this.#emit(lead);
     if (rule && "members" in rule && first === "{") yield* this.#object(rule.members);
     else if (rule && "items" in rule && first === "[") yield* this.#array(rule.items);
-    else yield* this.#copy((bytes) => this.#output.push(bytes));
+    else if (rule && "wrapIn" in rule && !(rule.exceptObjects && first === "{")) {
+      yield* this.#value(undefined, `{${JSON.stringify(rule.wrapIn)}:`);
+      this.#emit("}");
+    } else yield* this.#copy((bytes) => this.#output.push(bytes));
     return true;
   }
 

@@ -32,6 +32,7 @@ export interface Arena {
 }
 
 const secret = "the-arena's-secret-for-its-server";
+const resource = '{"uri":"file:///a/path/to/a/file.txt","name":"file.txt"},';
 const call = (tool: string, args = "{}", more = ""): string =>
   `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"s__${tool}",${more}"arguments":${args}}}`;
 const repeated = (unit: string, bytes: number): string => unit.repeat(bytes / Buffer.byteLength(unit));
@@ -59,6 +60,8 @@ function shapes(bytes: number): [name: string, body: () => string, due: string][
     ["a quadratic condition", () => call("quadratic", `{"a":[${repeated("0,", 1e4)}0]}`), "denied_by_policy"],
     ["a held call", () => call("held", escapes), "unreviewable_arguments"],
     ["a result of nested escapes", () => reply("escapes"), "ok"],
+    ["a structured result of tiny items", () => reply("structured"), "ok"],
+    ["a live list of resources", () => '{"jsonrpc":"2.0","id":1,"method":"resources/list"}', "ok"],
     ["an error of nested escapes", () => reply("fails"), "the server's error"],
   ];
 }
@@ -72,7 +75,7 @@ function outcomeOf(reply: string): string {
 async function startServer(): Promise<{ url: string; waiting: (() => void)[]; extra: string[]; close(): unknown }> {
   const waiting: (() => void)[] = [];
   const extra: string[] = [];
-  const names = ["echo", "guarded", "quadratic", "held", "slow", "escapes", "fails"];
+  const names = ["echo", "guarded", "quadratic", "held", "slow", "escapes", "fails", "structured"];
   const tools = names.map((name) => `{"name":"${name}","inputSchema":{"type":"object"}}`);
   function serve(start: string, response: ServerResponse): void {
     const [id, method, tool, bytes] = [/"id":([^,]+)/, /"method":"(.+?)"/, /"name":"(\w+)"/, /"bytes":(\d+)/].map(
@@ -83,8 +86,10 @@ async function startServer(): Promise<{ url: string; waiting: (() => void)[]; ex
     const say = (words: string): void => answer(`"result":{"content":[{"type":"text","text":"${words}"}]}`);
     const escapes = repeated("\\\\u005c%255C", Number(bytes ?? 0));
     if (method === "server/discover")
-      answer('"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}');
+      answer('"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{},"resources":{}}}');
     else if (method === "tools/list") answer(`"result":{"tools":[${[...extra, ...tools]}]}`);
+    else if (method === "resources/list") answer(`"result":{"resources":[${repeated(resource, 6e6)}{}]}`);
+    else if (tool === "structured") answer(`"result":{"structuredContent":[${repeated("0,", Number(bytes))}0]}`);
     else if (tool === "slow") waiting.push(() => say("ok"));
     else if (tool === "fails") answer(`"error":{"code":-1,"message":"no","data":"${escapes}"}`);
     else say(escapes);

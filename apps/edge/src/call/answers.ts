@@ -1,10 +1,20 @@
 // Turns what a server answered, or how it failed, into the call's next move. Each function may throw to fail the call.
 
-import { echoes, emptyObject, Json, type RpcResponse, relaysTasks, resultText, UpstreamError } from "@teamgate/mcp";
+import {
+  echoes,
+  emptyObject,
+  inTurns,
+  Json,
+  longTextLength,
+  type RpcResponse,
+  relaysTasks,
+  resultText,
+  UpstreamError,
+} from "@teamgate/mcp";
 import { Refusal } from "../core/refusal.ts";
 import { visitRequired } from "../questions/input.ts";
 import type { RequestStates } from "../questions/request-state.ts";
-import { translateError, translateResult } from "../translation/results.ts";
+import { translateError, translateLongResult, translateResult } from "../translation/results.ts";
 import type { ChangeReporter } from "../views/change-reporter.ts";
 import type { UsableServer } from "../views/view.ts";
 import type { Outcome } from "./outcome.ts";
@@ -58,9 +68,16 @@ async function takeTask(services: TaskServices, call: CallState, taskId: Json, r
   return completeResult(call, result);
 }
 
-function completeResult({ incoming, answering }: CallState, result: Json): Outcome {
-  const text = translateResult(incoming, answering.plan, result);
-  return { kind: "answer", text, error: result.get("isError")?.isTrue ? "tool_error" : undefined };
+function completeResult({ incoming, answering }: CallState, result: Json): Outcome | Promise<Outcome> {
+  const error = result.get("isError")?.isTrue ? "tool_error" : undefined;
+  if (result.text.length <= longTextLength) {
+    return { kind: "answer", text: translateResult(incoming, answering.plan, result), error };
+  }
+  return inTurns(translateLongResult(incoming, answering.plan, result)).then((text) => ({
+    kind: "answer",
+    text,
+    error,
+  }));
 }
 
 export function endLongResult({ answering }: CallState): Outcome {

@@ -1,7 +1,7 @@
 import type { EdgeLimits } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
 
-export type ByteLimits = Pick<EdgeLimits, "maxOpenBytes" | "maxOpenBytesPerAgent" | "maxRequestsPerAgent">;
+type ByteLimits = Pick<EdgeLimits, "maxOpenBytes" | "maxOpenBytesPerAgent" | "maxRequestsPerAgent">;
 
 /** A request up to this size is counted in a pool that larger ones cannot use. */
 const smallBytes = 64 * 1024;

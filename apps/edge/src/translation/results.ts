@@ -11,6 +11,9 @@ import {
   type Rule,
   resultText,
   rewrite,
+  type Steps,
+  StreamRewriter,
+  slicesOf,
 } from "@teamgate/mcp";
 import { serverInfoOf } from "../clients/describe.ts";
 import type { Caller, Incoming } from "../clients/incoming.ts";
@@ -98,8 +101,7 @@ export function resultRules(
   }
   if (mode.client === "legacy" && traits && (fromModern || traits.wrapsOutput)) {
     rules ??= {};
-    rules.structuredContent = (output) =>
-      output && (traits.wrapsOutput || !output.isObject) ? jsonObject({ result: output.text }) : output?.text;
+    rules.structuredContent = { wrapIn: "result", exceptObjects: !traits.wrapsOutput };
   }
   return rules;
 }
@@ -108,6 +110,20 @@ export function resultRules(
 export function translateResult(incoming: Incoming, plan: Plan, result: Json): string {
   const members = resultRules(incoming, plan, result.text.includes('"uri'));
   const text = (members && rewrite(result, { members })) ?? result.text;
+  return resultText(incoming.request.id.text, text);
+}
+
+/** Like `translateResult`, for a long result that had to be read whole. */
+export function* translateLongResult(incoming: Incoming, plan: Plan, result: Json): Steps<string> {
+  const members = resultRules(incoming, plan, true);
+  if (!members) return resultText(incoming.request.id.text, result.text);
+  // The result has passed the limits already.
+  const rewriter = new StreamRewriter({ members }, { maxJsonDepth: Infinity, maxBufferedReplyBytes: Infinity });
+  let text = "";
+  for (const slice of slicesOf(result.text)) {
+    text += rewriter.write(Buffer.from(slice)).toString();
+    yield;
+  }
   return resultText(incoming.request.id.text, text);
 }
 

@@ -10,7 +10,7 @@ export const unclear = Number.NaN;
 const maxKeyLength = 4096;
 const maxDepth = 128;
 /** Roughly the bytes that each takes as a CEL value. */
-const sizes = { key: 100, object: 300, array: 100, string: 40, scalar: 16 };
+const sizes = { key: 130, object: 300, array: 100, string: 40, scalar: 16 };
 const literals = new Map<string, CelValue>([
   ["true", true],
   ["false", false],

@@ -48,6 +48,7 @@ const spellings = new WeakMap<CelMap, Map<string, string[]>>();
 function spellingsIn(meter: Meter, map: CelMap): Map<string, string[]> {
   let known = spellings.get(map);
   if (!known) {
+    meter.hold(150 * map.size);
     known = Map.groupBy(map.keys() as Iterable<string>, (key) => {
       meter.spend(5 + key.length / 4);
       return looseKey(key);
