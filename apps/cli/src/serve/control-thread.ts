@@ -21,6 +21,9 @@ export class ControlThread {
     const resourceLimits = { stackSizeMb: 1.15 };
     // Nothing listens for `error`, so what the thread does not catch ends the process like any uncaught error.
     const worker = new Worker(new URL(import.meta.resolve("./control-worker.ts")), { resourceLimits });
+    worker.on("exit", () => {
+      throw new Error("The control plane's thread ended.");
+    });
     this.#calls = createBirpc<ControlCalls, EdgeCalls>(
       { forbidListener: (host, port) => this.#edgeEgress?.forbidListener(host, port) },
       { post: (data) => worker.postMessage(data), on: (take) => void worker.on("message", take), timeout: -1 },

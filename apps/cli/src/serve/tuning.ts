@@ -31,8 +31,9 @@ export function tuneForEdge(): void {
   const { execPath, execArgv, argv, env } = process;
   const given = `${execArgv.join(" ")} ${env.NODE_OPTIONS}`.replaceAll("_", "-");
   const missing = flags.filter((flag) => !given.includes(nameOf(flag)));
-  // An IPC channel to a supervisor would not survive replacing the process.
-  if (missing.length === 0 || process.connected) return;
+  // Neither an IPC channel to a supervisor nor a file that was passed open would survive replacing the process.
+  const usesDescriptor = [...argv, ...Object.values(env)].some((it) => /\/(dev|proc\/self)\/fd\/\d/.test(it ?? ""));
+  if (missing.length === 0 || process.connected || usesDescriptor) return;
   // Any V8 version may drop a flag, and Node.js does not start with an unknown one.
   const offered = execFileSync(execPath, ["--v8-options"], { encoding: "utf8" });
   const added = missing.filter((flag) => offered.includes(` --${nameOf(flag)} (`));
