@@ -5,16 +5,18 @@ import { CallOutcome, OverviewWindow, pages, Verdict } from "@teamgate/api";
 import { verifyExport } from "@teamgate/audit";
 import { dumpDatabase } from "@teamgate/testkit";
 import { pino } from "pino";
+import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { addRootKey } from "../src/index.ts";
-import { getHead } from "../src/kernel/audit-chain.ts";
+import { withChain } from "../src/kernel/audit-chain.ts";
 import { AuditSigner } from "../src/kernel/audit-signer.ts";
 import { Database } from "../src/platform/database/database.ts";
 import { Keyring } from "../src/platform/vault/keyring.ts";
 import { Vault } from "../src/platform/vault/vault.ts";
 import { ageRollups } from "../src/store/call-records/rollups.ts";
 import { searchWindow } from "../src/store/call-records/search.ts";
-import { applyRetention, checkpoint } from "../src/workflows/audit/checkpoints.ts";
+import { checkpoint } from "../src/workflows/audit/checkpoints.ts";
+import { applyRetention } from "../src/workflows/audit/retention.ts";
 import { orgKit, outcome, startPlane } from "./harness.ts";
 import { ship, spooled } from "./spooled.ts";
 
@@ -22,20 +24,22 @@ const [hour, day] = [3_600_000, 86_400_000];
 const denied = { verdict: "deny", outcome: "refused", reason: "denied_by_policy" };
 
 let plane;
+let pool;
 /** What upkeep works with, so that a test need not wait for its timer. */
 let parts;
 let publicKey;
 
 beforeAll(async () => {
   plane = await startPlane();
-  const database = new Database(plane.sql);
+  pool = postgres(plane.databaseUrl, { transform: { column: postgres.camel.column } });
+  const database = new Database(pool);
   const keyring = new Keyring(join(plane.dataDir, "root.key"));
   await keyring.load();
   const auditSigner = await AuditSigner.open(database, new Vault(keyring));
   parts = { database, auditSigner, logger: pino({ level: "silent" }), stopping: new AbortController().signal };
   publicKey = createPublicKey((await plane.operator.audit.getAuditKey({})).publicKey);
 });
-afterAll(() => plane.close());
+afterAll(() => Promise.all([plane.close(), pool.end()]));
 
 const startReplica = () => startPlane({ dataDir: plane.dataDir, databaseUrl: plane.databaseUrl });
 const calls = (org, count, fields?) => Array.from({ length: count }, () => spooled(org.id, fields));
@@ -233,6 +237,7 @@ describe("queries", () => {
 
   test("the tail waits for a match, even one that was made long ago", async () => {
     const other = await plane.newOrg();
+    await ship(plane, calls(other, 1));
     const { cursor } = await other.audit.listCallRecords({});
     const waiting = other.audit.listNewCallRecords({ cursor, filter: { tool: "late" }, waitMs: 30_000 });
     await ship(plane, calls(other, 1));
@@ -248,7 +253,7 @@ describe("the chain", () => {
     ["delete from audit_events where sequence = 1", "Line 2: record 1 should be here"],
     ["delete from audit_calls where sequence = 3", "Line 4: record 3 should be here"],
     [
-      "update orgs set audit_sequence = 3 where id = $1; delete from audit_calls where sequence = 4",
+      "update audit_chains set sequence = 3 where org_id = $1; delete from audit_calls where sequence = 4",
       /Line 5: .*should follow record 4|cut off/,
     ],
   ])("gives away: %s", async (tampering, problem) => {
@@ -269,7 +274,7 @@ describe("the chain", () => {
   });
 
   async function signLongAgo(org, signedAgoMs) {
-    const { sequence, hash } = await parts.database.read(org.id, getHead);
+    const { sequence, hash } = await withChain(parts.database, org.id, async (_sql, head) => head);
     const at = new Date(Date.now() - signedAgoMs).toISOString();
     const line = parts.auditSigner.sign({ kind: "checkpoint", orgId: org.id, at, sequence, hash });
     await plane.sql`
@@ -285,7 +290,10 @@ describe("the chain", () => {
     const remaining = async (auditRetentionDays) => {
       await org.orgs.updateOrg({ auditRetentionDays });
       await applyRetention(parts, org.id);
-      await parts.database.write(org.id, (sql) => sql`select delete_expired_audit(1000000, 1000000)`);
+      await parts.database.write(
+        org.id,
+        (sql) => sql`select delete_expired_audit(0, 1000000), delete_expired_audit_parts(1000000, 1000000)`,
+      );
       return (await plane.sql`select from audit_calls where org_id = ${org.id}`).length;
     };
     expect([await remaining(0), await remaining(11)]).toEqual([2102, 2102]);

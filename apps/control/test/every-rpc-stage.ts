@@ -10,6 +10,7 @@ import { startPlane } from "./harness.ts";
 // These change with a refusal, or in the background.
 const volatile = [
   "access_changes",
+  "audit_chains",
   "audit_events",
   "audit_checkpoints",
   "catalogs",
@@ -34,7 +35,7 @@ async function saveRows(sql, orgId) {
       )
       .join(";");
   // Each script is one transaction, which takes its turn with the control plane's work in the background.
-  const lock = `select from orgs where id = '${orgId}' for update`;
+  const lock = `select from orgs, audit_chains where id = '${orgId}' and org_id = id for update`;
   const save = each(
     (table, own, columns) => `create table saved.${table} as select ${columns} from ${table} where ${own}`,
   );
@@ -54,7 +55,7 @@ export async function startStage() {
     where table_schema not in ('pg_catalog', 'information_schema') and table_name <> all(${volatile})`;
   const sums = tables.map(
     ({ table_schema, table_name }) => `
-      select '${table_name}' as name, sum(hashtextextended((to_jsonb(t) - 'audit_sequence' - 'audit_hash')::text, 0))
+      select '${table_name}' as name, sum(hashtextextended(to_jsonb(t)::text, 0))
       from ${table_schema}.${table_name} t`,
   );
   const digest = async () => [

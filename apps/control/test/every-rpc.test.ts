@@ -108,11 +108,11 @@ afterAll(() => stage.close());
 async function audited(method, token, request, { org }) {
   const { sql, adminToken } = stage.plane;
   const orgId = token === adminToken ? sql`(select home from instance)` : org.id;
-  const [head] = await sql`select audit_sequence from orgs where id = ${orgId}`;
+  const [head] = await sql`select max(arrival) as arrival from audit_events where org_id = ${orgId}`;
   const reply = await stage.call(method, token, request);
   const events = await sql`
     select action, outcome, reason, member_name as actor from audit_events
-    where org_id = ${orgId} and sequence > ${head.audit_sequence} and action <> 'PinFirstDiscovery'`;
+    where org_id = ${orgId} and arrival > ${head.arrival} and action <> 'PinFirstDiscovery'`;
   return { ...reply, events: [...events] };
 }
 

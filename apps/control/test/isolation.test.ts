@@ -121,6 +121,7 @@ describe("the catalog", () => {
       "access_changes SELECT ids,org_id,revision",
       "agent_clients SELECT id,org_id",
       "agent_keys SELECT expires_at,hash,org_id,revoked_at",
+      "audit_chains SELECT org_id",
       "catalogs SELECT awaited_until,due_at,id,org_id,server_id",
       "groups SELECT id,org_id",
       "held_calls SELECT expires_at,org_id",
@@ -161,6 +162,9 @@ describe("on a superuser's connection", () => {
       `update ${table} set sequence = 0`,
       `truncate ${table}`,
     ]);
+    for (const table of ["audit_callers", "audit_targets"])
+      rewrites.push(`delete from ${table}`, `update ${table} set id = 0`);
+    rewrites.push("delete from audit_chains");
     const backdating =
       "insert into audit_checkpoints (kind, sequence, line, stored_at) values ('checkpoint', 9, '', 'epoch')";
     for (const query of [...rewrites, backdating, "table edge_tokens"]) {

@@ -92,7 +92,9 @@ export async function startGateway(): Promise<Gateway> {
     resolver: clientsFor(controlUrl, await tokenIn(edgeTokenFile)).resolver,
     admin: clientsFor(controlUrl, await tokenIn(adminTokenFile)),
     async checkRecords() {
-      const [row] = await sql`select count(*)::int from audit_calls where method = 'tools/call' and outcome = 'ok'`;
+      const [row] = await sql`
+        select count(*)::int from audit_calls c join audit_targets t on (t.org_id, t.id) = (c.org_id, c.target)
+        where method = 'tools/call' and outcome = 'ok'`;
       if (row?.count !== toolCalls) throw new Error(`${toolCalls} calls were made, but ${row?.count} have a record.`);
     },
     async stop() {

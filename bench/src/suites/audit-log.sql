@@ -19,38 +19,49 @@ create temp table remake on commit drop as
   select format('drop index %I', indexname), indexdef from pg_indexes where indexname like 'audit\_calls\_by%';
 do $$ declare it text; begin for it in select undo from remake loop execute it; end loop; end $$;
 
+insert into audit_callers (id, period, agent_id, unit_id, agent_name, key_id, unit_path, route, caller_details)
+select 1 + agent, 0, pg_temp.id(3, agent), pg_temp.id(2, agent % 100), 'agent' || agent, pg_temp.id(5, agent), 'dept/team',
+  '/mcp/team/' || pg_temp.id(2, agent % 100), ''
+from generate_series(0, 999) agent;
+insert into audit_targets (id, edge_id, server_id, binding_id, server_name, method, verdict, identity_rung)
+select 1 + server * 2 + denied, current_org(), pg_temp.id(4, server), current_org(), 'server' || server, 'tools/call',
+  case denied when 1 then 'deny' else 'allow' end, 'team'
+from generate_series(0, 49) server, generate_series(0, 1) denied;
+
 insert into audit_calls (
-  org_id, sequence, revision, duration_us, request_id, edge_id, agent_id, unit_id, server_id, binding_id, count,
-  arguments_cut, hash, agent_name, key_id, unit_path, route, method, server_name, tool, verdict, reason, identity_rung,
-  outcome, arguments_digest, arguments
+  org_id, sequence, revision, caller, target, duration_us, count, second, agent_key, unit_key, server_key, tool_key,
+  request_id, arguments_cut, hash, arguments_digest, tool, outcome, reason, arguments, inner_tools, details
 )
-select org, n + 1000, 1, 1000 + n % 997 * (n % 89),
-  (lpad(to_hex(last_ms - (total - n) * 2592000000 / total), 12, '0') || '7' || lpad(to_hex(n), 19, '0'))::uuid,
-  org, pg_temp.id(3, agent), pg_temp.id(2, agent % 100), pg_temp.id(4, server), org, 1, false, hash,
-  'agent' || agent, org::text, 'dept/team', '/mcp/team/' || org, 'tools/call', 'server' || server,
-  'tool' || server * 20 + n % 1009 % 20, case when n % 20 = 0 then 'deny' else 'allow' end,
-  case when n % 20 = 0 then 'denied_by_policy' when n % 101 = 0 then 'upstream_timeout' else '' end, 'team',
-  case when n % 20 = 0 then 'refused' when n % 101 = 0 then 'failed' else 'ok' end, repeat('0', 32), ''
+select org, n + 1000, 1, 1 + agent, 1 + server * 2 + (n % 20 = 0)::int, 1000 + n % 997 * (n % 89), 1,
+  ms / 1000 - 2147483648, agents[agent + 1], units[agent % 100 + 1], servers[server + 1], tools[tool + 1],
+  (lpad(to_hex(ms), 12, '0') || '7' || lpad(to_hex(n), 19, '0'))::uuid, false, hash, substring(hash for 16), 'tool' || tool,
+  case when n % 20 = 0 then 'refused' when n % 101 = 0 then 'failed' else 'ok' end,
+  case when n % 20 = 0 then 'denied_by_policy' when n % 101 = 0 then 'upstream_timeout' else '' end, '', '', ''
 from (
   select current_org() as org, current_setting('bench.records')::bigint as total, sha256('') as hash,
-    (extract(epoch from now()) * 1000)::bigint as last_ms
-  offset 0
+    (extract(epoch from now()) * 1000)::bigint as last_ms,
+    array_agg(pg_temp.search_key(pg_temp.id(3, n)::text) order by n) as agents,
+    array_agg(pg_temp.search_key(pg_temp.id(2, n)::text) order by n) as units,
+    array_agg(pg_temp.search_key(pg_temp.id(4, n)::text) order by n) as servers,
+    array_agg(pg_temp.search_key('tool' || n) order by n) as tools
+  from generate_series(0, 999) n
 ) given,
   lateral (select generate_series(1, total) as n) numbers,
-  lateral (select n * 7919 % 1000003 % 1000 as agent, (n * 7919 % 1000003 % 100 + n % 7 % 5) % 50 as server) picked;
+  lateral (select n * 7919 % 1000003 % 1000 as agent, (n * 7919 % 1000003 % 100 + n % 7 % 5) % 50 as server) picked,
+  lateral (select server * 20 + n % 1009 % 20 as tool, last_ms - (total - n) * 2592000000 / total as ms) made;
 
 do $$ declare it text; begin for it in select redo from remake loop execute it; end loop; end $$;
-update orgs set audit_sequence = 1000 + current_setting('bench.records')::bigint where id = current_org();
-update orgs set audit_counted = audit_sequence where id = current_org();
+update audit_chains set sequence = 1000 + current_setting('bench.records')::bigint;
+update audit_chains set counted = sequence;
 
 -- The roll-ups, in the spans to which age merges them.
 create temp table spans on commit drop as
   select unit_id, to_timestamp(at / seconds * seconds) as start, seconds, server_id, tool, reason, server_name,
     count(*) as calls, count(*) filter (where outcome = 'refused') as refused,
     count(*) filter (where outcome = 'failed') as failed
-  from audit_calls,
+  from audit_calls join audit_callers c on c.id = caller join audit_targets t on t.id = target,
     lateral (select extract(epoch from now())::bigint as now) clock,
-    lateral (select ('x' || encode(substring(uuid_send(request_id) for 6), 'hex'))::bit(48)::bigint / 1000 as at) made,
+    lateral (select second + 2147483648 as at) made,
     lateral (
       select case when now - at < 7200 then 60 when now - at < 86400 then 3600 when now - at < 604800 then 21600
         else 86400 end as seconds

@@ -13,7 +13,7 @@ import { seededId } from "./seed.ts";
 type Filter = MessageInitShape<typeof CallFilterSchema>;
 
 /** As in audit-log.sql. */
-export const kinds = { department: 1, team: 2, agent: 3, server: 4 } as const;
+export const kinds = { department: 1, team: 2, agent: 3, server: 4, key: 5, binding: 6 } as const;
 /** Enough for Postgres to try a generic plan too. */
 const runs = 8;
 
@@ -40,9 +40,13 @@ function filters(requestId: string): Record<string, Filter> {
 }
 
 /** The most index entries that a search reads. Throws if it scans the table, or reads more than one search may. */
-async function checkPlan(sql: Sql, name: string, filter: Filter): Promise<number> {
+async function checkPlan(sql: Sql, orgId: string, name: string, filter: Filter): Promise<number> {
   const units = filter.unitId && (await sql`select id from units where ${filter.unitId}::uuid = any(lineage)`);
-  const search = { filter: create(CallFilterSchema, filter), unitIds: units ? units.map((it) => it.id) : undefined };
+  const search = {
+    orgId,
+    filter: create(CallFilterSchema, filter),
+    unitIds: units ? units.map((it) => it.id) : undefined,
+  };
   const counters = async (): Promise<{ entries: number; scans: number }> =>
     only(
       await sql<{ entries: number; scans: number }[]>`
@@ -76,7 +80,7 @@ export async function measureSearches(gateway: Gateway, orgId: string): Promise<
 
   const { id } = only(await gateway.sql`select request_id as id from audit_calls where sequence = 5000`);
   for (const [name, filter] of Object.entries(filters(id))) {
-    const entries = await database.read(orgId, (sql) => checkPlan(sql, name, filter));
+    const entries = await database.read(orgId, (sql) => checkPlan(sql, orgId, name, filter));
     await measure(`List: ${name}`, () => audit.listCallRecords({ filter }), entries);
   }
   const { cursor } = await audit.listCallRecords({ pageSize: 1 });

@@ -1,70 +1,25 @@
-import { randomBytes, randomInt } from "node:crypto";
-import { newRequestId, spoolEnd, spoolFormat, spoolStart } from "@teamgate/audit";
 import { type Gateway, startGateway } from "../harness/gateway.ts";
 import { figure, type Goal, printTable } from "../harness/report.ts";
 import type { Pace } from "../harness/rounds.ts";
-import { kinds, measureSearches } from "./audit-searches.ts";
+import { logTables, measureLife } from "./audit-life.ts";
+import { measureSearches } from "./audit-searches.ts";
+import { batchSize, mixed, narrow, ship, traffic } from "./audit-traffic.ts";
 import { type Cost, costOf, medianCosts } from "./control-cost.ts";
-import { seed, seededId } from "./seed.ts";
+import { seed } from "./seed.ts";
 
-/** About as many records as fit a busy edge's batch. */
-const batchSize = 1000;
-const batchesPerTurn = 10;
-const mixes = [
-  { name: "8 agents, one tool", agents: 8, tools: 1 },
-  { name: "1,000 agents and tools, at random", agents: 1000, tools: 1000 },
-];
-
-/** Agents keep to the teams, servers and tools that they have in the loaded log. */
-function spooledCall(orgId: string, { agents, tools }: (typeof mixes)[number]): string {
-  const agent = randomInt(agents);
-  const server = tools === 1 ? 0 : ((agent % 100) + randomInt(5)) % 50;
-  const unitId = seededId(kinds.team, agent % 100);
-  const start = spoolStart({
-    requestId: newRequestId(),
-    orgId,
-    edgeId: orgId,
-    agentId: seededId(kinds.agent, agent),
-    keyId: orgId,
-    route: `/mcp/team/${unitId}`,
-    revision: 1,
-    unitId,
-    bindingId: orgId,
-    identityRung: "team",
-    serverId: seededId(kinds.server, server),
-    serverName: `server${server}`,
-    method: "tools/call",
-    tool: `tool${server * 20 + (randomInt(tools) % 20)}`,
-    verdict: "allow",
-    policyId: orgId,
-    argumentsDigest: randomBytes(16).toString("hex"),
-    arguments: "",
-    argumentsCut: false,
-  });
-  return start + spoolEnd({ outcome: "ok", reason: "", durationUs: randomInt(1000, 90_000), count: 1 });
-}
-
-function ingestion(gateway: Gateway, orgId: string, mix: (typeof mixes)[number]): Promise<Cost> {
-  const batches = Array.from({ length: batchesPerTurn }, () =>
-    Buffer.from(Array.from({ length: batchSize }, () => spooledCall(orgId, mix)).join("")),
-  );
-  return costOf(gateway, batchSize * batchesPerTurn, async () => {
-    for (const records of batches) {
-      const { stored } = await gateway.resolver.recordCalls({ format: spoolFormat, records });
-      if (stored !== batchSize) throw new Error(`Of ${batchSize} records, ${stored} were stored.`);
-    }
-  });
-}
+/** The roll-ups are brought up to date once in so many, so a turn has its share of that. */
+const batchesPerTurn = 20;
 
 async function footprint({ sql }: Gateway): Promise<number[]> {
   const [row = []] = await sql`
-    select pg_table_size('audit_calls')::float8, pg_indexes_size('audit_calls')::float8,
-      (pg_current_wal_insert_lsn() - '0/0')::float8`.values();
+    select sum(pg_table_size(name::regclass))::float8, sum(pg_indexes_size(name::regclass))::float8,
+      (pg_current_wal_insert_lsn() - '0/0')::float8
+    from unnest(${logTables}::text[]) name`.values();
   return row;
 }
 
 /** Searches a large audit log, and adds to it as edges do. */
-export async function audit({ rounds, records }: Pace): Promise<Goal[]> {
+async function largeLog({ rounds, records }: Pace): Promise<Goal[]> {
   const gateway = await startGateway();
   const orgId = (await gateway.admin.orgs.getOrg({})).org?.id ?? "";
   const size = `${figure(records)} records`;
@@ -74,15 +29,76 @@ export async function audit({ rounds, records }: Pace): Promise<Goal[]> {
 
   const rows = [["", "Control µs", "Postgres µs", "Records/s", "Table bytes", "Index bytes", "WAL bytes"]];
   const goals: Goal[] = [];
-  for (const mix of mixes) {
+  const turnRecords = batchesPerTurn * batchSize;
+  const added = (rounds + 1) * turnRecords;
+  const [busy, quiet] = [10_000, 1];
+  let fromMs = Date.now();
+  for (const [mix, perSecond] of [
+    [narrow, busy],
+    [mixed, busy],
+    [mixed, quiet],
+  ] as const) {
+    const name = `${mix.name}, ${figure(perSecond)} a second`;
+    const batches = traffic(orgId, mix, perSecond, fromMs);
+    fromMs += (added * 1000) / perSecond;
+    const turn = (): Promise<Cost> => {
+      const made = batches(batchesPerTurn);
+      return costOf(gateway, turnRecords, () => ship(gateway.resolver, made));
+    };
     const before = await footprint(gateway);
-    const [cost] = (await medianCosts(rounds, [() => ingestion(gateway, orgId, mix)])) as [Cost];
-    const added = (rounds + 1) * batchesPerTurn * batchSize;
+    const [cost] = (await medianCosts(rounds, [turn])) as [Cost];
     const bytes = (await footprint(gateway)).map((now, index) => (now - (before[index] ?? 0)) / added);
-    rows.push([mix.name, ...[cost.control, cost.database, 1e6 / cost.elapsed, ...bytes].map(figure)]);
-    goals.push({ measure: `Audit ingestion's CPU for a record: ${mix.name}`, value: cost.cpu, unit: "µs", atMost: 50 });
+    const [table = 0, indexes = 0] = bytes;
+    rows.push([name, ...[cost.control, cost.database, 1e6 / cost.elapsed, ...bytes].map(figure)]);
+    goals.push({
+      measure: `A stored record with its indexes: ${name}`,
+      value: table + indexes,
+      unit: "bytes",
+      atMost: 400,
+    });
+    // A quiet org's records do not come in such batches.
+    if (perSecond === busy)
+      goals.push({ measure: `CPU to store a record: ${name}`, value: cost.cpu, unit: "µs", atMost: 45 });
   }
   printTable("Adding a record to that log, from one edge", rows);
   await gateway.stop();
   return goals;
+}
+
+async function newLogs({ records }: Pace): Promise<Goal[]> {
+  const rows = [["", "CPU µs", "Bytes", "Stored/s", "Deleted/s", "Longest step ms", "Write alone ms", "Beside ms"]];
+  const goals: Goal[] = [];
+  for (const embedded of [false, true]) {
+    const on = embedded ? "the embedded database" : "Postgres";
+    console.error(`  storing and deleting on ${on}`);
+    const { cpuUs, bytes, storedPerSecond, deletedPerSecond, longestStepMs, writeMs } = await measureLife(
+      embedded,
+      records / 5,
+    );
+    const figures = [cpuUs, bytes, storedPerSecond, deletedPerSecond, longestStepMs, writeMs.alone, writeMs.busy];
+    rows.push([`On ${on}`, ...figures.map(figure)]);
+    goals.push(
+      { measure: `Records stored on ${on}`, value: storedPerSecond, unit: "a second", atLeast: 10_000 },
+      {
+        measure: `Retention's rate against ingestion's, on ${on}`,
+        value: deletedPerSecond / storedPerSecond,
+        unit: "×",
+        atLeast: 2,
+      },
+      { measure: `Retention's longest step on ${on}`, value: longestStepMs, unit: "ms", atMost: 100 },
+      // The embedded database has one connection, so a write waits for the transaction that is running.
+      {
+        measure: `An access write's wait during ingestion, on ${on}`,
+        value: Math.max(0, writeMs.busy - writeMs.alone),
+        unit: "ms",
+        atMost: embedded ? 100 : 20,
+      },
+    );
+  }
+  printTable("A new log of mixed traffic: storing, retention, and an access write alone and beside four edges", rows);
+  return goals;
+}
+
+export async function audit(pace: Pace): Promise<Goal[]> {
+  return [...(await largeLog(pace)), ...(await newLogs(pace))];
 }

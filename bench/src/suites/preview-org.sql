@@ -24,16 +24,23 @@ insert into rules (server_id, agent_id, pattern, exceptions, action, set_by)
 select common.id, pg_temp.id(3, agent), 'tool' || agent % 97, '{}', 'deny', '{}'
 from generate_series(0, 99999, 100) agent join common on common.n = agent / 100 % 10;
 
+insert into audit_callers (id, period, agent_id, unit_id, agent_name, key_id, unit_path, route, caller_details)
+select 1 + agent, 0, pg_temp.id(3, agent), pg_temp.id(2, agent % 2000), 'agent' || agent, '', '',
+  '/mcp/team/' || pg_temp.id(2, agent % 2000), ''
+from generate_series(0, 99999) agent;
+insert into audit_targets (id, edge_id, server_id, server_name, method, verdict, identity_rung)
+select 1 + n, current_org(), id, name, 'tools/call', 'allow', 'none' from common;
 insert into audit_calls (
-  org_id, sequence, revision, duration_us, request_id, edge_id, agent_id, unit_id, server_id, count, arguments_cut, hash,
-  agent_name, key_id, unit_path, route, method, server_name, tool, verdict, reason, identity_rung, outcome,
-  arguments_digest, arguments
+  sequence, revision, caller, target, duration_us, count, second, agent_key, unit_key, server_key, tool_key, request_id,
+  arguments_cut, hash, arguments_digest, tool, outcome, reason, arguments, inner_tools, details
 )
-select current_org(), call + 1000, 1, 1000,
-  (lpad(to_hex((extract(epoch from now()) * 1000)::bigint - call * 2000), 12, '0') || '7' || lpad(to_hex(call), 19, '0'))::uuid,
-  current_org(), pg_temp.id(3, agent), pg_temp.id(2, agent % 2000), common.id, 1, false, sha256(''),
-  'agent' || agent, '', '', '/mcp/team/' || pg_temp.id(2, agent % 2000), 'tools/call', common.name, 'tool' || call % 101 % 100,
-  'allow', '', 'none', 'ok', '', ''
-from generate_series(1::bigint, 300000) call, lateral (select call * 7919 % 100000 as agent) picked, common
+select call + 1000, 1, 1 + agent, 1 + common.n, 1000, 1, ms / 1000 - 2147483648,
+  pg_temp.search_key(pg_temp.id(3, agent)::text), pg_temp.search_key(pg_temp.id(2, agent % 2000)::text),
+  pg_temp.search_key(common.id::text), pg_temp.search_key(tool),
+  (lpad(to_hex(ms), 12, '0') || '7' || lpad(to_hex(call), 19, '0'))::uuid, false, sha256(''), '', tool, 'ok', '', '', '', ''
+from generate_series(1::bigint, 300000) call, common, lateral (
+  select call * 7919 % 100000 as agent, 'tool' || call % 101 % 100 as tool,
+    (extract(epoch from now()) * 1000)::bigint - call * 2000 as ms
+) picked
 where common.n = call % 23 % 10;
-update orgs set audit_sequence = 301000, audit_counted = 301000;
+update audit_chains set sequence = 301000, counted = 301000;

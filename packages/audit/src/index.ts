@@ -1,4 +1,5 @@
 export * from "./chain.ts";
+export type * from "./details.ts";
 export * from "./digest.ts";
 export * from "./request-id.ts";
 export * from "./spooled.ts";

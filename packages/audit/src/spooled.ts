@@ -1,6 +1,8 @@
 // A call record as an edge writes it to its spool and ships it. It is one line with three parts between tabs: the
 // request id, a JSON array of what many calls have in common, and one of the rest. A reader checks the common part once.
 
+import type { CallDetails, CallerDetails } from "./details.ts";
+
 /**
  * The spool's format version. Raise it when the order or meaning of the fields, or the layout of the files, changes.
  */
@@ -34,6 +36,7 @@ export interface Shared {
   readonly policyId: string | null;
   /** The tools that a dispatcher was asked to run. Never an empty list. */
   readonly innerTools?: readonly string[] | null;
+  readonly callerDetails?: CallerDetails;
 }
 
 export interface Asked {
@@ -52,6 +55,7 @@ export interface Ending {
   readonly durationUs: number | null;
   /** How many refusals the record stands for. */
   readonly count: number;
+  readonly details?: CallDetails;
 }
 
 export interface SpooledCall extends Asked, Ending {
@@ -77,6 +81,7 @@ function spoolShared(it: Shared): string {
     it.policyId,
   ];
   if (it.innerTools) fields.push(it.innerTools.map((name) => cut(name, maxNameLength)));
+  if (it.callerDetails) fields[16] = it.callerDetails;
   return JSON.stringify(fields);
 }
 
@@ -85,8 +90,8 @@ export function spoolStart(it: Decided): string {
   return `${it.requestId}\t${spoolShared(it)}\t["${it.argumentsDigest}",${JSON.stringify(it.arguments)},${it.argumentsCut}`;
 }
 
-export function spoolEnd({ outcome, reason, durationUs, count }: Ending): string {
-  return `,"${outcome}",${JSON.stringify(reason)},${durationUs},${count}]\n`;
+export function spoolEnd({ outcome, reason, durationUs, count, details }: Ending): string {
+  return `,"${outcome}",${JSON.stringify(reason)},${durationUs},${count}${details ? `,${JSON.stringify(details)}` : ""}]\n`;
 }
 
 function cut(text: string, length: number): string {
@@ -119,6 +124,19 @@ const names = (value: unknown): string[] =>
     (name) => text(name).replaceAll("\n", "\ufffd") || "\ufffd",
   );
 
+const maxDetailsDepth = 32;
+const fitsDepth = (value: unknown, left: number): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (left > 0 && Object.values(value).every((it) => fitsDepth(it, left - 1)));
+
+/** The depth is bounded, so that writing the object out again cannot fail. */
+const details = (value: unknown): CallDetails | undefined =>
+  check(
+    value === undefined || (value instanceof Object && !Array.isArray(value) && fitsDepth(value, maxDetailsDepth)),
+    value,
+  );
+
 function readShared(json: string): Shared {
   const it: unknown[] = JSON.parse(json);
   return {
@@ -137,7 +155,8 @@ function readShared(json: string): Shared {
     tool: text(it[12]),
     verdict: oneOf(verdicts, it[13]),
     policyId: idOrNull(it[14]),
-    innerTools: it[15] === undefined ? undefined : names(it[15]),
+    innerTools: it[15] === undefined || it[15] === null ? undefined : names(it[15]),
+    callerDetails: details(it[16]),
   };
 }
 
@@ -165,6 +184,7 @@ export function readSpooled(line: string, seen: Map<string, Shared> = new Map())
       reason: text(it[4], 100),
       durationUs: it[5] === null ? null : whole(it[5]),
       count: whole(it[6], 1, 2 ** 31 - 1),
+      details: details(it[7]),
     };
   } catch {
     return undefined;

@@ -1,44 +1,90 @@
-// The head of an org's chain, and the form in which each kind of record is hashed. A record is built from the same
-// columns that queries read, so none of them can be changed unnoticed. The order of the keys is part of the format.
+// The head of an org's chain, and how admin events join it. A record is built from the same columns that queries read,
+// so none of them can be changed unnoticed. The order of the keys is part of the format.
 
-import { type Asked, chainStart, type Ending, type Link, type Shared, timeOfRequest } from "@teamgate/audit";
+import { chainRecord, chainStart, type Link } from "@teamgate/audit";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Columns } from "../platform/database/columns.ts";
-import type { Sql } from "../platform/database/database.ts";
+import type { Database, Sql } from "../platform/database/database.ts";
 import { notFound } from "./failures.ts";
 
 export interface Head extends Link {
   readonly orgId: string;
+  /** The last call record that the roll-ups include. */
+  readonly counted: number;
+  /** The record after which the current period began. */
+  readonly period: number;
   /** By the database's clock, which all replicas share. */
   readonly now: Date;
 }
 
-/** Reads the head of the org's chain, or nothing if the org is gone. Hold the org's lock to append after it. */
-export async function readHead(sql: Sql): Promise<Head | undefined> {
-  const [row] = await sql<
-    (Columns<"orgs", "id"> & { sequence: Columns<"orgs">["auditSequence"]; hash: string | null; now: Date })[]
-  >`
-    select id, audit_sequence as sequence, encode(audit_hash, 'hex') as hash, clock_timestamp()::timestamptz(3) as now
-    from orgs`;
-  return (
-    row && { orgId: row.id, now: row.now, sequence: Number(row.sequence), hash: row.hash ?? chainStart(row.id).hash }
-  );
+async function readHead(sql: Sql, lock: boolean): Promise<Head | undefined> {
+  const [row] = await sql<(Columns<"audit_chains"> & { now: Date })[]>`
+    select *, clock_timestamp()::timestamptz(3) as now from audit_chains ${lock ? sql`for no key update` : sql``}`;
+  if (!row) return undefined;
+  const { orgId, now } = row;
+  const hash = row.hash?.toString("hex") ?? chainStart(orgId).hash;
+  return { orgId, now, hash, sequence: Number(row.sequence), counted: Number(row.counted), period: Number(row.period) };
 }
 
 export async function getHead(sql: Sql): Promise<Head> {
-  const head = await readHead(sql);
+  const head = await readHead(sql, false);
   if (!head) throw notFound("org");
   return head;
 }
 
 export async function moveHead(sql: Sql, { sequence, hash }: Link): Promise<void> {
-  await sql`update orgs set audit_sequence = ${sequence}, audit_hash = decode(${hash}, 'hex')`;
+  await sql`update audit_chains set sequence = ${sequence}, hash = decode(${hash}, 'hex')`;
 }
 
-/** The driver gives a bigint as a string. */
-type Bigint = string | number;
+/** By org. Work waits for its turn here, so that a busy chain takes one of this replica's connections and no more. */
+const turns = new Map<string, { readonly inTurn: LimitFunction; users: number }>();
+
+/**
+ * Runs a transaction that holds the lock of the org's chain, and not the org's own. The admin events that were waiting
+ * have joined the chain when `work` begins. Returns nothing if the org is gone.
+ */
+export async function withChain<T>(
+  database: Database,
+  orgId: string,
+  work: (sql: Sql, head: Head) => Promise<T>,
+): Promise<T | undefined> {
+  const turn = turns.get(orgId) ?? { inTurn: pLimit(1), users: 0 };
+  turns.set(orgId, turn);
+  turn.users++;
+  try {
+    return await turn.inTurn(() =>
+      database.writeAside(orgId, async (sql) => {
+        const [head, events] = await Promise.all([readHead(sql, true), waitingEvents(sql)]);
+        return head && work(sql, await placeEvents(sql, head, events));
+      }),
+    );
+  } finally {
+    if (--turn.users === 0) turns.delete(orgId);
+  }
+}
 
 /** An admin event. Its `changes` are JSON text. */
-export type EventRow = Omit<Columns<"audit_events">, "orgId" | "hash">;
+export type EventRow = Omit<Columns<"audit_events">, "orgId" | "hash" | "sequence"> & { readonly sequence: string };
+
+const eventsPerQuery = 200;
+
+function waitingEvents(sql: Sql): Promise<Omit<EventRow, "sequence">[]> {
+  // The fence keeps the planner from walking all events in the order of their arrival.
+  return sql<EventRow[]>`
+    select * from (select * from audit_events where sequence is null offset 0) waiting
+    order by arrival limit ${eventsPerQuery}`.execute();
+}
+
+async function placeEvents(sql: Sql, head: Head, events: readonly Omit<EventRow, "sequence">[]): Promise<Head> {
+  if (events.length === 0) return head;
+  let { sequence, hash } = head;
+  const placed = events.map((event) => {
+    hash = chainRecord(hash, eventRecord({ ...event, sequence: String(++sequence) })).hash;
+    return sql`select place_audit_event(${event.arrival}, ${sequence}, decode(${hash}, 'hex'))`;
+  });
+  await Promise.all([...placed, moveHead(sql, { sequence, hash })]);
+  return placeEvents(sql, { ...head, sequence, hash }, events.length < eventsPerQuery ? [] : await waitingEvents(sql));
+}
 
 export function eventRecord(row: EventRow): object {
   const { at, memberId, memberName, tokenId, action, outcome, reason, message, subjectIds } = row;
@@ -56,67 +102,4 @@ export function eventRecord(row: EventRow): object {
     subjectIds,
     changes: JSON.parse(row.changes),
   };
-}
-
-/** What the control plane adds to the part that an edge's records share. */
-export type CallerNames = Columns<"audit_calls", "agentName" | "unitPath">;
-
-type SharedRow = Omit<Shared, "revision"> & { readonly revision: Bigint };
-type OwnRow = Asked & Omit<Ending, "durationUs"> & { readonly durationUs: Bigint | null };
-
-/** The table has no checks on the columns that hold fixed words, so those take their types from the record. */
-export type CallRow = Omit<Columns<"audit_calls">, "hash"> &
-  Pick<SharedRow & OwnRow, "verdict" | "identityRung" | "outcome">;
-
-export function callRecord(row: CallRow): object {
-  return Object.assign(callPlace(row.sequence, row.requestId), callShared(row, row), callOwn(row));
-}
-
-// A call's record in its three parts, so that ingestion can write out the middle one once for many calls.
-
-export function callPlace(sequence: Bigint, requestId: string): object {
-  return { sequence: Number(sequence), kind: "call", at: isoTime(timeOfRequest(requestId)), requestId };
-}
-
-export function callShared(call: SharedRow, { agentName, unitPath }: CallerNames): object {
-  return {
-    agentId: call.agentId,
-    agentName,
-    keyId: call.keyId,
-    unitId: call.unitId,
-    unitPath,
-    route: call.route,
-    method: call.method,
-    serverId: call.serverId,
-    serverName: call.serverName,
-    tool: call.tool,
-    verdict: call.verdict,
-    policyId: call.policyId,
-    bindingId: call.bindingId,
-    identityRung: call.identityRung,
-    revision: Number(call.revision),
-    edgeId: call.edgeId,
-    // Left out of the records that have none, whose hashes may be older than this key.
-    innerTools: call.innerTools ?? undefined,
-  };
-}
-
-export function callOwn(call: OwnRow): object {
-  return {
-    outcome: call.outcome,
-    reason: call.reason,
-    durationUs: call.durationUs === null ? null : Number(call.durationUs),
-    count: call.count,
-    argumentsDigest: call.argumentsDigest,
-    arguments: call.arguments,
-    argumentsCut: call.argumentsCut,
-  };
-}
-
-let last = { ms: 0, iso: new Date(0).toISOString() };
-
-/** A busy edge decides many calls in one millisecond. */
-function isoTime(ms: number): string {
-  if (ms !== last.ms) last = { ms, iso: new Date(ms).toISOString() };
-  return last.iso;
 }

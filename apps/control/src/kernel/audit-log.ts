@@ -1,7 +1,6 @@
 import type { JsonValue } from "@bufbuild/protobuf";
-import { chainRecord, storable } from "@teamgate/audit";
+import { storable } from "@teamgate/audit";
 import { lockOrg, type Sql } from "../platform/database/database.ts";
-import { type EventRow, eventRecord, getHead, moveHead } from "./audit-chain.ts";
 
 export type Change = {
   readonly kind: string;
@@ -19,14 +18,15 @@ export interface AuditEntry {
   readonly refusal?: { readonly reason: string; readonly message: string };
 }
 
-/** Appends to the org's log, in the transaction of the write that it describes. */
+/**
+ * Stores an event in the transaction of the write that it describes. It joins the chain afterwards, in `withChain`, so
+ * that the write never waits for call records.
+ */
 export async function appendAudit(sql: Sql, entry: AuditEntry): Promise<void> {
   const { actor, changes = [], refusal } = entry;
   const subjectIds = new Set([...(entry.subjectIds ?? []), ...changes.map(({ id }) => id).filter(Boolean)]);
-  const [, head] = await Promise.all([lockOrg(sql), getHead(sql)]);
-  const row: EventRow = {
-    sequence: String(head.sequence + 1),
-    at: head.now,
+  const row = {
+    at: sql`clock_timestamp()`,
     action: entry.action,
     memberId: actor.id ?? null,
     memberName: storable(actor.name),
@@ -34,13 +34,8 @@ export async function appendAudit(sql: Sql, entry: AuditEntry): Promise<void> {
     outcome: refusal ? "refused" : "done",
     reason: refusal?.reason ?? "",
     message: storable(refusal?.message ?? ""),
-    // As the database spells them, since an export is made from what it returns.
-    subjectIds: [...subjectIds].map((id) => id.toLowerCase()),
+    subjectIds: [...subjectIds],
     changes: JSON.stringify(changes),
   };
-  const { hash } = chainRecord(head.hash, eventRecord(row));
-  await Promise.all([
-    sql`insert into audit_events ${sql({ ...row, hash: Buffer.from(hash, "hex") })}`,
-    moveHead(sql, { sequence: head.sequence + 1, hash }),
-  ]);
+  await Promise.all([lockOrg(sql), sql`insert into audit_events ${sql(row)}`]);
 }

@@ -9,12 +9,13 @@ import {
   type ListNewCallRecordsRequest,
 } from "@teamgate/api";
 import { timeOfRequest } from "@teamgate/audit";
-import { type CallRow, getHead } from "../../kernel/audit-chain.ts";
+import { getHead } from "../../kernel/audit-chain.ts";
 import { rungs, verdicts } from "../../kernel/convert.ts";
 import { poll, read, type SomeRpcs } from "../../kernel/declare.ts";
 import { pagePosition, pageSize, pageToken, uuidShape } from "../../kernel/paging.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
 import type { Columns } from "../../platform/database/columns.ts";
+import type { CallRow } from "../../store/call-records/call-row.ts";
 import { readOverview } from "../../store/call-records/overview.ts";
 import { callOutcomes, findCalls, findNewCalls, type Search } from "../../store/call-records/search.ts";
 import { anyManagerOrAuditor, managedIds, managersOf, readsEverything } from "../../store/roles/roles.ts";
@@ -37,7 +38,7 @@ async function allowSearch(
   tx: Transaction,
   { filter = create(CallFilterSchema) }: { filter?: CallFilter },
 ): Promise<Search> {
-  return { filter, unitIds: await readableCalls(tx, filter.unitId) };
+  return { orgId: tx.orgId, filter, unitIds: await readableCalls(tx, filter.unitId) };
 }
 
 function callMessage(row: CallRow): CallRecord {

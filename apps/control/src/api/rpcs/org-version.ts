@@ -36,7 +36,7 @@ export function watchRpcs(signals: Signals): SomeRpcs<typeof TeamViewService, "g
 async function versionOf(sql: Sql): Promise<string> {
   const state = await sql`
     select
-      (select max(sequence) from audit_events where outcome = 'done') as written,
+      (select max(arrival) from audit_events where outcome = 'done') as written,
       (select revision from org_revisions) as revision,
       (select concat_ws(' ', count(*), count(used_at), max(created_at)) from held_calls where expires_at > now()) as held,
       (select string_agg(id::text, '' order by id) from catalogs where error <> '') as failing,

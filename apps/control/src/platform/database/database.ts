@@ -70,6 +70,11 @@ export class Database {
     return this.#run(latest, { orgId, locks: true, work, repeatable });
   }
 
+  /** A write without the org's lock, for work that has a lock of its own and changes nothing that writes check. */
+  writeAside<T>(orgId: string, work: Work<T>): Promise<T> {
+    return this.#run(latest, { orgId, locks: false, work });
+  }
+
   /** One snapshot of the instance's own tables, and of the look-ups across orgs. */
   readInstance<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.#run(snapshot, { orgId: null, locks: false, work });

@@ -1,22 +1,28 @@
 import { hashAfter, membersOf, type Shared, type SpooledCall } from "@teamgate/audit";
-import { type CallerNames, callOwn, callPlace, callShared, moveHead, readHead } from "../../kernel/audit-chain.ts";
+import { type Head, moveHead } from "../../kernel/audit-chain.ts";
 import type { Columns } from "../../platform/database/columns.ts";
-import { insertMany, type Sql } from "../../platform/database/database.ts";
+import { type Fragment, insertMany, type Sql } from "../../platform/database/database.ts";
+import { type CallerNames, callOwn, callPlace, callShared, searchKeys, secondOf, storedDigest } from "./call-row.ts";
+import { type KnownParts, keepParts, takeParts } from "./known-parts.ts";
 import { countWhenDue } from "./rollups.ts";
 
-/** The part that some of a batch's calls share. */
-interface Part {
-  /** Its position among the batch's parts, starting at 1. */
-  readonly number: number;
+/** What some of a batch's calls share. */
+interface Common {
   readonly shared: Shared;
   readonly names: CallerNames;
   readonly members: string;
+  /** The sequence of the first of those calls. */
+  readonly first: number;
+  readonly caller: number;
+  readonly target: number;
 }
 
 /** A Postgres array literal of values that need no quotes. The driver's own encoding takes several times as long. */
 function literal(values: readonly (string | number | boolean | null)[]): string {
   return `{${(values.includes(null) ? values.map((value) => value ?? "null") : values).join()}}`;
 }
+
+const json = (details: object | undefined): string => (details ? JSON.stringify(details) : "");
 
 export async function unknownCalls(sql: Sql, calls: readonly SpooledCall[]): Promise<SpooledCall[]> {
   // One probe for each id, whatever the planner believes of a table that is growing fast.
@@ -27,94 +33,176 @@ export async function unknownCalls(sql: Sql, calls: readonly SpooledCall[]): Pro
   return calls.filter((call) => !knownIds.has(call.requestId));
 }
 
-/** Adds calls to the chain, and fails if it has one already. Hold the org's lock. Returns nothing if the org is gone. */
-export async function appendCalls(sql: Sql, calls: readonly SpooledCall[]): Promise<number | undefined> {
-  const [head, parts] = await Promise.all([readHead(sql), partsOf(sql, calls)]);
-  if (!head) return undefined;
+/** Adds calls to the chain, and fails if it has one already. Run it in `withChain`. */
+export async function appendCalls(sql: Sql, head: Head, calls: readonly SpooledCall[]): Promise<number> {
   if (calls.length === 0) return 0;
+  const [parts, nameOf] = await Promise.all([takeParts(sql, head), namesOf(sql, calls)]);
+  const commons = new Map<Shared, Common>();
   let { sequence, hash } = head;
-  const hashes = calls.map((call) => {
+  const hashes: string[] = [];
+  const commonOfEach = calls.map((call) => {
     const place = membersOf(callPlace(++sequence, call.requestId));
-    hash = hashAfter(hash, `{${place},${parts.get(call.shared)?.members},${membersOf(callOwn(call))}}`);
-    return hash;
+    let common = commons.get(call.shared);
+    if (!common) {
+      common = commonOf(call.shared, nameOf, parts, sequence);
+      commons.set(call.shared, common);
+    }
+    hash = hashAfter(hash, `{${place},${common.members},${membersOf(callOwn(call))}}`);
+    hashes.push(hash);
+    return common;
   });
-  await insert(sql, head.sequence, calls, hashes, parts);
+  const newCallers = [...commons.values()].filter(({ caller, first }) => caller === first);
+  const newTargets = [...commons.values()].filter(({ target, first }) => target === first);
+  await insertMany(sql, insertCalls(sql, head, calls, commonOfEach, hashes));
+  if (newCallers.length > 0) await insertMany(sql, insertCallers(sql, head, newCallers));
+  if (newTargets.length > 0) await insertMany(sql, insertTargets(sql, newTargets));
   await moveHead(sql, { sequence, hash });
-  await countWhenDue(sql, calls.length);
+  await countWhenDue(sql, { ...head, sequence }, calls.length);
+  keepParts(head.orgId, parts, { sequence, hash });
   return calls.length;
 }
 
-async function partsOf(sql: Sql, calls: readonly SpooledCall[]): Promise<Map<Shared, Part>> {
-  const distinct = [...new Set(calls.map((call) => call.shared))];
-  const ids = (key: "agentId" | "unitId"): string => literal([...new Set(distinct.map((shared) => shared[key]))]);
+/** The names of the calls' agents and the paths of their units, by id. */
+async function namesOf(sql: Sql, calls: readonly SpooledCall[]): Promise<Map<string | null, string>> {
+  const ids = (key: "agentId" | "unitId"): string => literal([...new Set(calls.map(({ shared }) => shared[key]))]);
   // Not `::text::uuid[]`, which a scan would parse again for each row.
   const rows = await sql<Columns<"agents", "id" | "name">[]>`
     select id, name from agents where id = any(${ids("agentId")}::uuid[])
     union all
     select id, path from units where id = any(${ids("unitId")}::uuid[])`;
-  const nameOf = new Map<string | null, string>(rows.map(({ id, name }) => [id, name]));
-  return new Map(
-    distinct.map((shared, index) => {
-      const names = { agentName: nameOf.get(shared.agentId) ?? "", unitPath: nameOf.get(shared.unitId) ?? "" };
-      return [shared, { number: index + 1, shared, names, members: membersOf(callShared(shared, names)) }];
-    }),
-  );
+  return new Map(rows.map(({ id, name }) => [id, name]));
 }
 
-// COPY is not allowed under row-level security. Arrays are the next cheapest to parse, and each shared part is sent
-// once. Every part has calls, so the full join adds no row: it only rules out a nested loop.
-async function insert(
+function commonOf(it: Shared, nameOf: Map<string | null, string>, parts: KnownParts, first: number): Common {
+  const names = { agentName: nameOf.get(it.agentId) ?? "", unitPath: nameOf.get(it.unitId) ?? "" };
+  const idOf = (ids: Map<string, number>, fields: (string | null)[]): number => {
+    // No stored text has a NUL.
+    const key = fields.join("\0");
+    const id = ids.get(key);
+    if (id !== undefined) return id;
+    ids.set(key, first);
+    parts.bytes += key.length + 100;
+    return first;
+  };
+  const { agentId, unitId, keyId, route, edgeId, serverId, bindingId, policyId, serverName, method, verdict } = it;
+  const { agentName, unitPath } = names;
+  return {
+    shared: it,
+    names,
+    members: membersOf(callShared(it, names)),
+    first,
+    caller: idOf(parts.callers, [agentId, unitId, agentName, keyId, unitPath, route, json(it.callerDetails)]),
+    target: idOf(parts.targets, [edgeId, serverId, bindingId, policyId, serverName, method, verdict, it.identityRung]),
+  };
+}
+
+// COPY is not allowed under row-level security. Arrays are the next cheapest to parse.
+
+/** A column of values that need no quotes. */
+function plain(sql: Sql, type: string, values: readonly (string | number | boolean | null)[]): Fragment {
+  return sql`unnest(${literal(values)}::text::${sql.unsafe(type)}[])`;
+}
+
+/** A column of any text. One that is empty throughout, as most are, is not sent. */
+function texts(sql: Sql, values: readonly string[]): Fragment {
+  return sql`unnest(${values.some(Boolean) ? [...values] : []}::text[])`;
+}
+
+function insertCalls(
   sql: Sql,
-  after: number,
+  { orgId, sequence: after }: Head,
   calls: readonly SpooledCall[],
+  commons: readonly Common[],
   hashes: readonly string[],
-  partOf: ReadonlyMap<Shared, Part>,
-): Promise<void> {
-  const parts = [...partOf.values()];
-  const shared = <Key extends keyof Shared>(key: Key): Shared[Key][] => parts.map((part) => part.shared[key]);
+): Fragment {
+  const keyOf = searchKeys(orgId);
   const own = <Key extends keyof SpooledCall>(key: Key): SpooledCall[Key][] => calls.map((call) => call[key]);
-  const statement = sql`
+  const each = <Value>(of: (shared: Shared) => Value): Value[] => calls.map(({ shared }) => of(shared));
+  const keys = (key: "agentId" | "unitId" | "serverId" | "tool"): Fragment =>
+    plain(
+      sql,
+      "int",
+      each((shared) => keyOf(shared[key])),
+    );
+  return sql`
     insert into audit_calls (
-      org_id, sequence, hash, request_id, outcome, reason, duration_us, count, arguments_digest, arguments,
-      arguments_cut, edge_id, agent_id, unit_id, server_id, binding_id, policy_id, revision, identity_rung, verdict,
-      agent_name, unit_path, key_id, route, method, server_name, tool, inner_tools
+      org_id, sequence, revision, caller, target, duration_us, count, second, agent_key, unit_key, server_key, tool_key,
+      request_id, arguments_cut, hash, arguments_digest, tool, outcome, reason, arguments, inner_tools, details
     )
-    select
-      (select current_org()), ${after}::bigint + n, decode(hash, 'hex'), request_id, outcome, reason, duration_us, count,
-      arguments_digest, arguments, arguments_cut, edge_id, agent_id, unit_id, server_id, binding_id, policy_id, revision,
-      identity_rung, verdict, agent_name, unit_path, key_id, route, method, server_name, tool,
-      string_to_array(nullif(inner_tools, ''), chr(10))
+    select (select current_org()), ${after}::bigint + n, revision, caller, target, duration_us, count, second, agent_key,
+      unit_key, server_key, tool_key, request_id, arguments_cut, decode(hash, 'hex'), decode(coalesce(digest, ''), 'hex'),
+      coalesce(tool, ''), outcome, coalesce(reason, ''), coalesce(arguments, ''), coalesce(inner_tools, ''),
+      coalesce(details, '')
     from (
       select generate_series(1, ${calls.length}::int) as n,
-        unnest(${literal(calls.map((call) => partOf.get(call.shared)?.number ?? null))}::text::int[]) as part,
-        unnest(string_to_array(${hashes.join()}::text, ',')) as hash,
+        ${plain(
+          sql,
+          "bigint",
+          each(({ revision }) => revision),
+        )} as revision,
+        ${plain(
+          sql,
+          "bigint",
+          commons.map(({ caller }) => caller),
+        )} as caller,
+        ${plain(
+          sql,
+          "bigint",
+          commons.map(({ target }) => target),
+        )} as target,
+        ${plain(sql, "bigint", own("durationUs"))} as duration_us,
+        ${plain(sql, "int", own("count"))} as count,
+        ${plain(sql, "int", own("requestId").map(secondOf))} as second,
+        ${keys("agentId")} as agent_key,
+        ${keys("unitId")} as unit_key,
+        ${keys("serverId")} as server_key,
+        ${keys("tool")} as tool_key,
+        ${plain(sql, "boolean", own("argumentsCut"))} as arguments_cut,
         unnest(string_to_array(${own("requestId").join()}::text, ','))::uuid as request_id,
+        unnest(string_to_array(${hashes.join()}::text, ',')) as hash,
+        unnest(string_to_array(${own("argumentsDigest").map(storedDigest).join()}::text, ',')) as digest,
         unnest(string_to_array(${own("outcome").join()}::text, ',')) as outcome,
-        unnest(${literal(own("durationUs"))}::text::bigint[]) as duration_us,
-        unnest(${literal(own("count"))}::text::int[]) as count,
-        unnest(${literal(own("argumentsCut"))}::text::boolean[]) as arguments_cut,
-        unnest(${own("reason")}::text[]) as reason,
-        unnest(${own("argumentsDigest")}::text[]) as arguments_digest,
-        unnest(${own("arguments")}::text[]) as arguments
-    ) calls full join (
-      select generate_series(1, ${parts.length}::int) as part,
-        unnest(${literal(shared("edgeId"))}::text::uuid[]) as edge_id,
-        unnest(${literal(shared("agentId"))}::text::uuid[]) as agent_id,
-        unnest(${literal(shared("unitId"))}::text::uuid[]) as unit_id,
-        unnest(${literal(shared("serverId"))}::text::uuid[]) as server_id,
-        unnest(${literal(shared("bindingId"))}::text::uuid[]) as binding_id,
-        unnest(${literal(shared("policyId"))}::text::uuid[]) as policy_id,
-        unnest(${literal(shared("revision"))}::text::bigint[]) as revision,
-        unnest(${shared("identityRung")}::text[]) as identity_rung,
-        unnest(${shared("verdict")}::text[]) as verdict,
-        unnest(${parts.map(({ names }) => names.agentName)}::text[]) as agent_name,
-        unnest(${parts.map(({ names }) => names.unitPath)}::text[]) as unit_path,
-        unnest(${shared("keyId")}::text[]) as key_id,
-        unnest(${shared("route")}::text[]) as route,
-        unnest(${shared("method")}::text[]) as method,
-        unnest(${shared("serverName")}::text[]) as server_name,
-        unnest(${shared("tool")}::text[]) as tool,
-        unnest(${shared("innerTools").map((names) => names?.join("\n") ?? "")}::text[]) as inner_tools
-    ) parts using (part)`;
-  await insertMany(sql, statement);
+        ${texts(
+          sql,
+          each(({ tool }) => tool),
+        )} as tool,
+        ${texts(sql, own("reason"))} as reason,
+        ${texts(sql, own("arguments"))} as arguments,
+        ${texts(
+          sql,
+          each(({ innerTools }) => innerTools?.join("\n") ?? ""),
+        )} as inner_tools,
+        ${texts(sql, own("details").map(json))} as details
+    ) calls`;
+}
+
+function insertCallers(sql: Sql, { period }: Head, added: readonly Common[]): Fragment {
+  const shared = <Key extends keyof Shared>(key: Key): Shared[Key][] => added.map((it) => it.shared[key]);
+  return sql`
+    insert into audit_callers (period, id, agent_id, unit_id, agent_name, unit_path, key_id, route, caller_details)
+    select ${period}::bigint, ${plain(
+      sql,
+      "bigint",
+      added.map(({ caller }) => caller),
+    )},
+      ${plain(sql, "uuid", shared("agentId"))}, ${plain(sql, "uuid", shared("unitId"))},
+      unnest(${added.map(({ names }) => names.agentName)}::text[]),
+      unnest(${added.map(({ names }) => names.unitPath)}::text[]),
+      unnest(${shared("keyId")}::text[]), unnest(${shared("route")}::text[]),
+      unnest(${shared("callerDetails").map(json)}::text[])`;
+}
+
+function insertTargets(sql: Sql, added: readonly Common[]): Fragment {
+  const shared = <Key extends keyof Shared>(key: Key): Shared[Key][] => added.map((it) => it.shared[key]);
+  return sql`
+    insert into audit_targets (id, edge_id, server_id, binding_id, policy_id, server_name, method, verdict, identity_rung)
+    select ${plain(
+      sql,
+      "bigint",
+      added.map(({ target }) => target),
+    )},
+      ${plain(sql, "uuid", shared("edgeId"))}, ${plain(sql, "uuid", shared("serverId"))},
+      ${plain(sql, "uuid", shared("bindingId"))}, ${plain(sql, "uuid", shared("policyId"))},
+      unnest(${shared("serverName")}::text[]), unnest(${shared("method")}::text[]),
+      unnest(${shared("verdict")}::text[]), unnest(${shared("identityRung")}::text[])`;
 }

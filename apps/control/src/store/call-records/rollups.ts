@@ -1,5 +1,6 @@
-import type { Columns } from "../../platform/database/columns.ts";
-import { type Fragment, insertMany, only, type Sql } from "../../platform/database/database.ts";
+import type { Head } from "../../kernel/audit-chain.ts";
+import { type Fragment, insertMany, type Sql } from "../../platform/database/database.ts";
+import { withParts } from "./call-row.ts";
 import { binOf } from "./histogram.ts";
 
 /** In the roll-ups, this unit id means the whole org, and this server id means no server. */
@@ -21,25 +22,16 @@ const recordsPerCount = 5000;
 const busyBatch = 200;
 
 /** Counts the records that were just stored, or leaves them to be counted together with the next ones. */
-export async function countWhenDue(sql: Sql, stored: number): Promise<void> {
-  const due =
-    stored < busyBatch ||
-    (await sql`select from orgs where audit_sequence - audit_counted >= ${recordsPerCount}`).length > 0;
-  if (due) await countCalls(sql);
+export async function countWhenDue(sql: Sql, head: Head, stored: number): Promise<void> {
+  if (stored < busyBatch || head.sequence - head.counted >= recordsPerCount) await countCalls(sql, head);
 }
 
-/** Adds the oldest uncounted records to their minutes' rows. Hold the org's lock. Returns whether more may wait. */
-export async function countCalls(sql: Sql): Promise<boolean> {
-  const rows = await sql<{ counted: Columns<"orgs">["auditCounted"]; through: string | null; taken: number }[]>`
-    select (select audit_counted from orgs) as counted, max(sequence) as through, count(*)::int as taken
-    from (
-      select sequence from audit_calls where sequence > (select audit_counted from orgs)
-      order by sequence limit ${2 * recordsPerCount}
-    ) uncounted`;
-  const { counted, through, taken } = only(rows);
-  if (through === null) return false;
-  const startOf = sql`
-    to_timestamp(('x' || encode(substring(uuid_send(request_id) for 6), 'hex'))::bit(48)::bigint / 60000 * 60)`;
+/** Adds the oldest uncounted records to their minutes' rows. Run it in `withChain`. Returns whether more wait. */
+export async function countCalls(sql: Sql, { counted, sequence }: Head): Promise<boolean> {
+  if (counted >= sequence) return false;
+  const through = Math.min(sequence, counted + 2 * recordsPerCount);
+  const uncounted = sql`select * from audit_calls where sequence > ${counted} and sequence <= ${through}`;
+  const startOf = sql`to_timestamp((second + ${2 ** 31}::bigint) / 60 * 60)`;
   const refused = sql`coalesce(sum(count) filter (where outcome = 'refused'), 0)`;
   const failed = sql`coalesce(sum(count) filter (where outcome in ('error', 'failed')), 0)`;
   const grouped = (columns: Fragment, keys: Fragment): Fragment => sql`
@@ -47,7 +39,7 @@ export async function countCalls(sql: Sql): Promise<boolean> {
       sum(count) as calls, ${refused} as refused, ${failed} as failed
     from (
       select unit_id, ${startOf} as start, server_name, outcome, count, ${columns}
-      from audit_calls where sequence > ${counted} and sequence <= ${through} offset 0
+      from ${withParts(sql, uncounted)} offset 0
     ) calls
     group by start, ${keys}, rollup (calls.unit_id) having calls.unit_id is not null or grouping(calls.unit_id) = 1`;
   const byBin = grouped(sql`case when outcome <> 'refused' then ${binOf(sql, sql`duration_us`)} end as bin`, sql`bin`);
@@ -69,9 +61,9 @@ export async function countCalls(sql: Sql): Promise<boolean> {
   await Promise.all([
     insertMany(sql, addFigures(sql, figures)),
     insertMany(sql, addCounts(sql, counts)),
-    sql`update orgs set audit_counted = ${through}`,
+    sql`update audit_chains set counted = ${through}`,
   ]);
-  return taken === 2 * recordsPerCount;
+  return through < sequence;
 }
 
 function sums(sql: Sql): Fragment {

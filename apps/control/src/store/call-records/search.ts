@@ -1,10 +1,10 @@
 // Finding call records. Each query walks one index, and for a bounded stretch, so its cost does not grow with the log.
 import { type CallFilter, type CallOutcome, CallOutcomeSchema } from "@teamgate/api";
 import { type Ending, firstRequestIdAt } from "@teamgate/audit";
-import type { CallRow } from "../../kernel/audit-chain.ts";
 import { dateOf, enumCodec, verdicts } from "../../kernel/convert.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import { all, type Fragment, type Sql } from "../../platform/database/database.ts";
+import { type CallRow, callRow, type StoredCall, searchKeys, secondOf, withParts } from "./call-row.ts";
 
 export const callOutcomes = enumCodec<Ending["outcome"], CallOutcome>(CallOutcomeSchema);
 
@@ -12,101 +12,142 @@ export const callOutcomes = enumCodec<Ending["outcome"], CallOutcome>(CallOutcom
 export const searchWindow = 10_000;
 
 export interface Search {
+  readonly orgId: string;
   readonly filter: CallFilter;
   /** Absent for the whole org. */
   readonly unitIds: string[] | undefined;
 }
 
+type Found = { rows: CallRow[]; next?: string };
+
 function present(...conditions: (Fragment | false | "" | undefined)[]): Fragment[] {
   return conditions.filter((condition): condition is Fragment => Boolean(condition));
 }
 
-function conditionsOf(sql: Sql, { filter, unitIds }: Search): Record<"period" | "indexed" | "others", Fragment[]> {
+/** The records from a request id on. The index of request ids needs the first condition, and all others the second. */
+export function fromRequest(sql: Sql, id: string): Fragment {
+  return sql`request_id >= ${id} and second >= ${secondOf(id)}`;
+}
+
+function beforeRequest(sql: Sql, id: string): Fragment {
+  return sql`request_id < ${id} and second <= ${secondOf(id)}`;
+}
+
+/** The order of request ids, in a form that an index by `second` can give. Each second's records are then sorted. */
+export function newestFirst(sql: Sql): Fragment {
+  return sql`order by second desc, request_id desc`;
+}
+
+interface Conditions {
+  readonly period: Fragment[];
+  /** Each can be walked in an index. */
+  readonly indexed: Fragment[];
+  readonly others: Fragment[];
+  /** The values behind the keys that the lists above compare. They hold for nearly every record that has the keys. */
+  readonly values: Fragment[];
+}
+
+function conditionsOf(sql: Sql, { orgId, filter, unitIds }: Search): Conditions {
   const { requestId, agentId, serverId, tool, method, reason, since, until } = filter;
   const verdict = verdicts.name(filter.verdict);
   const outcome = callOutcomes.name(filter.outcome);
+  const keyOf = searchKeys(orgId);
+  const unitKeys = unitIds?.map(keyOf);
   return {
     period: present(
-      since && sql`request_id >= ${firstRequestIdAt(dateOf("since", since).getTime())}`,
-      until && sql`request_id < ${firstRequestIdAt(dateOf("until", until).getTime())}`,
+      since && fromRequest(sql, firstRequestIdAt(dateOf("since", since).getTime())),
+      until && beforeRequest(sql, firstRequestIdAt(dateOf("until", until).getTime())),
     ),
     // The likeliest to be rare come first. A partial index is used only where the query repeats its condition.
     indexed: present(
       requestId && sql`request_id = ${requestId}`,
-      agentId && sql`agent_id = ${agentId}`,
+      agentId && sql`agent_key = ${keyOf(agentId.toLowerCase())}`,
       reason && sql`reason = ${reason} and reason <> ''`,
       outcome && outcome !== "ok" && sql`outcome = ${outcome} and outcome <> 'ok'`,
       verdict === "deny" && sql`outcome = 'refused'`,
-      unitIds?.length === 1 && sql`unit_id = ${unitIds[0] ?? null}`,
-      serverId && sql`server_id = ${serverId}`,
+      unitKeys?.length === 1 && sql`unit_key = ${unitKeys[0] ?? null}`,
+      serverId && sql`server_key = ${keyOf(serverId.toLowerCase())}`,
     ),
     others: present(
-      unitIds && unitIds.length !== 1 && sql`unit_id = any(${unitIds}::uuid[])`,
-      tool && sql`tool = ${tool} or ${tool} = any(inner_tools)`,
+      unitKeys && unitKeys.length !== 1 && sql`unit_key = any(${unitKeys}::int[])`,
+      tool && sql`tool = ${tool} or ${tool} = any(string_to_array(inner_tools, chr(10)))`,
       method && sql`method = ${method}`,
       verdict && sql`verdict = ${verdict}`,
       outcome === "ok" && sql`outcome = 'ok'`,
+    ),
+    values: present(
+      agentId && sql`agent_id = ${agentId}`,
+      serverId && sql`server_id = ${serverId}`,
+      unitIds && sql`unit_id = any(${unitIds}::uuid[])`,
     ),
   };
 }
 
 /** A tool's own calls and those of dispatchers, each from an index of its own. */
-function callsNear(sql: Sql, tool: string, range: Fragment): Fragment {
+function callsNear(sql: Sql, toolKey: number, range: Fragment): Fragment {
   const newest = (condition: Fragment): Fragment => sql`
-    select * from audit_calls where ${all(sql, range, condition)} order by request_id desc limit ${searchWindow}`;
-  return sql`((${newest(sql`tool = ${tool}`)}) union all (${newest(sql`inner_tools is not null and tool <> ${tool}`)})) near`;
+    select * from audit_calls where ${all(sql, range, condition)} ${newestFirst(sql)} limit ${searchWindow}`;
+  const dispatched = sql`inner_tools <> '' and tool_key <> ${toolKey}`;
+  return sql`((${newest(sql`tool_key = ${toolKey}`)}) union all (${newest(dispatched)})) near`;
 }
 
 /** The newest matches before a request id. `next` is where to go on, unless there are certainly no more. */
-export async function findCalls(
-  sql: Sql,
-  search: Search,
-  before: string | undefined,
-  size: number,
-): Promise<{ rows: CallRow[]; next?: string }> {
-  const { period, indexed, others } = conditionsOf(sql, search);
-  const range = all(sql, ...period, before && sql`request_id < ${before}`);
+export async function findCalls(sql: Sql, search: Search, before: string | undefined, size: number): Promise<Found> {
+  const { period, indexed, others, values } = conditionsOf(sql, search);
+  const range = all(sql, ...period, before && beforeRequest(sql, before));
   const { requestId, agentId, reason, tool } = search.filter;
   const byTool = tool !== "" && !(requestId || agentId || reason);
   const [walked, ...rest] = byTool ? [undefined, ...indexed] : indexed;
-  const unitsAlone = search.unitIds !== undefined && !tool && !walked && others.length === 1;
-  const source = byTool ? callsNear(sql, tool, range) : sql`audit_calls where ${all(sql, range, walked)}`;
-  const stretch = sql`from ${source} order by request_id desc`;
-  const rows = unitsAlone
-    ? await newestOfUnits(sql, search.unitIds, range, size + 1)
-    : await sql<CallRow[]>`
-        select * from (select * ${stretch} limit ${searchWindow}) walked
-        where ${all(sql, ...rest, ...others)} order by request_id desc limit ${size + 1}`;
-  if (rows.length > size) return { rows: rows.slice(0, size), next: rows[size - 1]?.requestId };
-  if (unitsAlone || rest.length + others.length === 0) return { rows };
-  const [last] = await sql<
-    Columns<"audit_calls", "requestId">[]
-  >`select request_id ${stretch} offset ${searchWindow - 1} limit 1`;
+  if (search.unitIds && !tool && !walked && others.length === 1) {
+    return newestOfUnits(sql, search.orgId, search.unitIds, range, size);
+  }
+  const source = byTool
+    ? callsNear(sql, searchKeys(search.orgId)(tool), range)
+    : sql`audit_calls where ${all(sql, range, walked)}`;
+  const order = byTool || walked ? newestFirst(sql) : sql`order by request_id desc`;
+  const stored = await sql<StoredCall[]>`
+    select * from ${withParts(sql, sql`select * from ${source} ${order} limit ${searchWindow}`)}
+    where ${all(sql, ...rest, ...others, ...values)} ${order} limit ${size + 1}`;
+  const rows = stored.slice(0, size).map(callRow);
+  if (stored.length > size) return { rows, next: rows.at(-1)?.requestId };
+  const [last] = await sql<Columns<"audit_calls", "requestId">[]>`
+    select request_id from ${source} ${order} offset ${searchWindow - 1} limit 1`;
   return { rows, next: last?.requestId };
 }
 
 /**
- * The newest records of several units. Only the `limit` units with the most recent records can contribute, so no others
- * are read.
+ * The newest records of several units. Only as many units as a page has records can contribute, those with the most
+ * recent ones, so no others are read.
  */
-function newestOfUnits(sql: Sql, unitIds: string[], range: Fragment, limit: number): Promise<CallRow[]> {
-  const newest = sql`select request_id from audit_calls where unit_id = unit and ${range}`;
-  return sql<CallRow[]>`
-    with leaders as (
-      select unit, request_id as newest
-      from unnest(${unitIds}::uuid[]) unit, lateral (${newest} order by request_id desc limit 1) own
-      order by newest desc limit ${limit}
-    )
+async function newestOfUnits(
+  sql: Sql,
+  orgId: string,
+  unitIds: string[],
+  range: Fragment,
+  size: number,
+): Promise<Found> {
+  const limit = size + 1;
+  const keys = [...new Set(unitIds.map(searchKeys(orgId)))];
+  const ofUnit = sql`select second, request_id from audit_calls where unit_key = unit and ${range}`;
+  const last = sql`select second from leaders ${newestFirst(sql)} offset ${limit - 1}`;
+  const page = sql`
     select * from audit_calls where request_id = any(array(
-      select request_id from leaders, lateral (
-        ${newest} and request_id >= coalesce(
-          (select newest from leaders order by newest desc offset ${limit - 1}), ${firstRequestIdAt(0)}
-        )
-        order by request_id desc limit ${limit}
+      select own.request_id from (select unit from leaders) units, lateral (
+        ${ofUnit} and second >= coalesce((${last}), ${-(2 ** 31)}::int) ${newestFirst(sql)} limit ${limit}
       ) own
       order by request_id desc limit ${limit}
-    ))
-    order by request_id desc`;
+    ))`;
+  const stored = await sql<StoredCall[]>`
+    with leaders as (
+      select * from unnest(${keys}::int[]) unit, lateral (${ofUnit} ${newestFirst(sql)} limit 1) own
+      order by request_id desc limit ${limit}
+    )
+    select * from ${withParts(sql, page)} order by request_id desc`;
+  const asked = new Set<string | null>(unitIds);
+  return {
+    rows: stored.slice(0, size).flatMap((row) => (asked.has(row.unitId) ? [callRow(row)] : [])),
+    next: stored.length > size ? stored[size - 1]?.requestId : undefined,
+  };
 }
 
 /** The matches that arrived after a cursor, up to the chain's head, and the cursor to go on from. */
@@ -118,14 +159,14 @@ export async function findNewCalls(
   size: number,
 ): Promise<{ rows: CallRow[]; cursor: number }> {
   if (cursor >= head) return { rows: [], cursor: head };
-  const { period, indexed, others } = conditionsOf(sql, search);
+  const { period, indexed, others, values } = conditionsOf(sql, search);
   const stretch = sql`from audit_calls where sequence > ${cursor} order by sequence`;
-  const rows = await sql<CallRow[]>`
-    select * from (select * ${stretch} limit ${searchWindow}) walked
-    where ${all(sql, ...period, ...indexed, ...others)} order by sequence limit ${size}`;
+  const stored = await sql<StoredCall[]>`
+    select * from ${withParts(sql, sql`select * ${stretch} limit ${searchWindow}`)}
+    where ${all(sql, ...period, ...indexed, ...others, ...values)} order by sequence limit ${size}`;
   const [last] =
-    rows.length === size
-      ? rows.slice(-1)
+    stored.length === size
+      ? stored.slice(-1)
       : await sql<Columns<"audit_calls", "sequence">[]>`select sequence ${stretch} offset ${searchWindow - 1} limit 1`;
-  return { rows, cursor: Number(last?.sequence ?? head) };
+  return { rows: stored.map(callRow), cursor: Number(last?.sequence ?? head) };
 }

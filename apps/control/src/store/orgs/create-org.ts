@@ -17,6 +17,7 @@ export function createOrgWithAdmin(
 ): Promise<{ org: Org; adminToken: Secret }> {
   return visit(sql, id, async () => {
     const org = orgMessage(only(await sql<OrgRow[]>`insert into orgs (name) values (${name}) returning *`));
+    await sql`insert into audit_chains default values`;
     const admin = await insertMember(sql, { name: "admin", kind: "person", orgRole: "admin", operator });
     // The first operator's token goes to a file on the host. Any other org's passes through an operator's hands.
     const { memberToken, token } = await issueMemberToken(sql, admin.id, "first token", null, { personal: operator });

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { readSpooled, type Shared, type SpooledCall } from "@teamgate/audit";
 import type { Logger } from "pino";
 import postgres from "postgres";
+import { withChain } from "../../kernel/audit-chain.ts";
 import type { AuditSigner } from "../../kernel/audit-signer.ts";
 import type { Database } from "../../platform/database/database.ts";
 import { appendCalls, unknownCalls } from "../../store/call-records/append-calls.ts";
@@ -13,8 +14,8 @@ export interface IngestDeps {
   readonly logger: Logger;
 }
 
-/** Bounds how long ingestion holds up an org's admin writes, or on the embedded database all other work. */
-const recordsPerTransaction = { postgres: 1500, embedded: 500 };
+/** Bounds how long a batch holds the chain, and on the embedded database the one connection. */
+const recordsPerTransaction = { postgres: 2000, embedded: 500 };
 
 export interface Tally {
   stored: number;
@@ -47,12 +48,10 @@ export async function ingest(deps: IngestDeps, spooled: Uint8Array): Promise<Tal
  * has refused one.
  */
 function appendNew({ database }: IngestDeps, orgId: string, calls: SpooledCall[]): Promise<number | undefined> {
-  return database
-    .write(orgId, (sql) => appendCalls(sql, calls))
-    .catch((error: unknown) => {
-      if (!(error instanceof postgres.PostgresError && error.constraint_name === "audit_calls_by_time")) throw error;
-      return database.write(orgId, async (sql) => appendCalls(sql, await unknownCalls(sql, calls)));
-    });
+  return withChain(database, orgId, (sql, head) => appendCalls(sql, head, calls)).catch((error: unknown) => {
+    if (!(error instanceof postgres.PostgresError && error.constraint_name === "audit_calls_by_time")) throw error;
+    return withChain(database, orgId, async (sql, head) => appendCalls(sql, head, await unknownCalls(sql, calls)));
+  });
 }
 
 async function store(deps: IngestDeps, orgId: string, calls: SpooledCall[], tally: Tally): Promise<void> {

@@ -1,12 +1,24 @@
 import { LRUCache } from "lru-cache";
-import { pause, writeInBatches } from "../../platform/background.ts";
+import { type Head, withChain } from "../../kernel/audit-chain.ts";
+import { pause } from "../../platform/background.ts";
+import type { Sql } from "../../platform/database/database.ts";
 import { listOrgIds } from "../../store/across-orgs/lookups.ts";
 import { ageRollups, countCalls } from "../../store/call-records/rollups.ts";
-import { type AuditUpkeepDeps, applyRetention, checkpoint } from "./checkpoints.ts";
+import { type AuditUpkeepDeps, checkpoint } from "./checkpoints.ts";
+import { applyRetention } from "./retention.ts";
 
 const tickMs = 1000;
 const checkpointIntervalMs = 10_000;
 const sweepIntervalMs = 3_600_000;
+
+/** Repeats a short step for as long as it says that there is more, so that ingestion gets its turns. */
+async function inSteps(
+  { database, stopping }: AuditUpkeepDeps,
+  orgId: string,
+  step: (sql: Sql, head: Head) => Promise<boolean>,
+): Promise<void> {
+  while (!stopping.aborted && (await withChain(database, orgId, step)));
+}
 
 async function signChains(deps: AuditUpkeepDeps): Promise<void> {
   const { unsigned } = deps.auditSigner;
@@ -18,7 +30,7 @@ async function signChains(deps: AuditUpkeepDeps): Promise<void> {
       justSigned.set(orgId, true);
       try {
         await checkpoint(deps, orgId);
-        await writeInBatches(deps, orgId, countCalls);
+        await inSteps(deps, orgId, countCalls);
       } catch (err) {
         unsigned.add(orgId);
         deps.logger.warn({ err, orgId }, "cannot sign or count the newest audit records");
@@ -31,8 +43,8 @@ async function signChains(deps: AuditUpkeepDeps): Promise<void> {
 async function tidy(deps: AuditUpkeepDeps, orgId: string): Promise<void> {
   // This signs what a crashed replica, or a command on the host, left unsigned.
   await checkpoint(deps, orgId);
-  await writeInBatches(deps, orgId, countCalls);
-  await writeInBatches(deps, orgId, ageRollups);
+  await inSteps(deps, orgId, countCalls);
+  await inSteps(deps, orgId, ageRollups);
   await applyRetention(deps, orgId);
 }
 

@@ -1,18 +1,22 @@
 import { firstRequestIdAt } from "@teamgate/audit";
 import type { Columns } from "../../platform/database/columns.ts";
-import type { Fragment, Sql } from "../../platform/database/database.ts";
+import { type Fragment, only, type Sql } from "../../platform/database/database.ts";
 import { type AgentRow, selectAgents } from "../../store/agents/agents.ts";
+import { searchKeys, withParts } from "../../store/call-records/call-row.ts";
+import { fromRequest, newestFirst } from "../../store/call-records/search.ts";
 import type { AccessChange, Comparison } from "./compare.ts";
 import { uuids } from "./scope.ts";
 
 /** Calls that are alike but for their time. */
-export interface RecordedCalls extends Columns<"audit_calls", "route" | "method" | "tool"> {
+export interface RecordedCalls extends Columns<"audit_calls", "tool"> {
+  readonly route: string;
+  readonly method: string;
   readonly agent: AgentRow;
-  readonly unitId: NonNullable<Columns<"audit_calls">["unitId"]>;
-  readonly serverId: NonNullable<Columns<"audit_calls">["serverId"]>;
+  readonly unitId: string;
+  readonly serverId: string;
   readonly serverName: string;
   /** Those that the tool, as a dispatcher, was asked to run. */
-  readonly innerTools: Columns<"audit_calls">["innerTools"];
+  readonly innerTools: string[] | null;
   readonly count: number;
   readonly lastRequestId: string;
 }
@@ -38,36 +42,42 @@ export async function loadRecordedCalls(
     return open ? serverIds.filter((serverId) => !group?.open || !group.serverIds.includes(serverId)) : [];
   });
   const serverIds = new Set([...losses.map(({ server }) => server.id), ...ungrouped]);
-  const [column, owners] = (ungrouped.length === 0 && narrowestIndex(losses)) || ["server_id", serverIds];
+  const [column, owners] = (ungrouped.length === 0 && narrowestIndex(losses)) || ["server_key", serverIds];
   // A change can stop a tool that no catalog lists, and so no comparison shows.
   const dispatching = after.model.facts.servers.filter(({ dispatchers }) => dispatchers?.size).map(({ id }) => id);
   if (days === 0 || owners.size + dispatching.length === 0) return { calls: [], sampled: false };
   const differences = [...new Set(losses.map(({ difference }) => difference))];
   const lostTools = new Set(differences.flatMap((it) => it.transitions.flatMap(({ tools }) => tools)));
   const share = Math.ceil(window / (owners.size || 1));
-  const since = firstRequestIdAt(Date.now() - days * 86_400_000);
+  const since = fromRequest(sql, firstRequestIdAt(Date.now() - days * 86_400_000));
+  const { orgId } = only(await sql<{ orgId: string }[]>`select current_org() as org_id`);
+  const keys = [...new Set([...owners].map(searchKeys(orgId)))];
   const newest = (columns: Fragment, offset: number, limit: number): Fragment => sql`
-    from unnest(${uuids(sql, owners)}) owner, lateral (
-      select ${columns} from audit_calls where ${sql(column)} = owner and request_id >= ${since}
-      order by request_id desc offset ${offset} limit ${limit}
+    from unnest(${keys}::int[]) owner, lateral (
+      select ${columns} from audit_calls where ${sql(column)} = owner and ${since}
+      ${newestFirst(sql)} offset ${offset} limit ${limit}
     ) newest`;
-  const alike = sql`agent_id, unit_id, server_id, route, method, tool, inner_tools`;
-  const columns = sql`${alike}, server_name, request_id, verdict`;
+  const alike = sql`agent_id, unit_id, server_id, route, method, tool`;
+  const columns = sql`caller, target, tool, inner_tools, request_id`;
   const dispatched = sql`
-    select ${columns} from audit_calls where inner_tools is not null and request_id >= ${since} order by request_id desc`;
+    select ${columns} from audit_calls where inner_tools <> '' and ${since} ${newestFirst(sql)}`;
+  const recent = sql`
+    select caller, target, tool, inner_tools, count(*) as count, max(request_id::text collate "C") as request_id
+    from (
+      select newest.* ${newest(columns, 0, share)} where inner_tools = ''
+      union all (${dispatched} limit ${dispatchedWindow})
+    ) recent
+    group by 1, 2, 3, 4`;
   const [rows, older] = await Promise.all([
-    sql<(Omit<RecordedCalls, "agent"> & Columns<"audit_calls", "agentId">)[]>`
-      select ${alike}, max(server_name) as server_name, count(*)::int as count,
-        max(request_id::text collate "C") as last_request_id
-      from (
-        select newest.* ${newest(columns, 0, share)} where inner_tools is null
-        union all (${dispatched} limit ${dispatchedWindow})
-      ) recent
+    sql<(Omit<RecordedCalls, "agent"> & Columns<"audit_callers", "agentId">)[]>`
+      select ${alike}, string_to_array(nullif(inner_tools, ''), chr(10)) as inner_tools,
+        max(server_name) as server_name, sum(count)::int as count, max(request_id) as last_request_id
+      from ${withParts(sql, recent)}
       where verdict <> 'deny' and unit_id is not null and server_id = any(${uuids(sql, [...serverIds, ...dispatching])}) and (
-        method <> 'tools/call' or inner_tools is not null or tool in (select unnest(${[...lostTools]}::text[]))
+        method <> 'tools/call' or inner_tools <> '' or tool in (select unnest(${[...lostTools]}::text[]))
         or server_id = any(${uuids(sql, ungrouped)})
       )
-      group by ${alike} order by last_request_id desc limit ${maxKinds + 1}`,
+      group by ${alike}, calls.inner_tools order by last_request_id desc limit ${maxKinds + 1}`,
     sql`select ${newest(sql`request_id`, share, 1)} union all select from (${dispatched} offset ${dispatchedWindow} limit 1) beyond limit 1`,
   ]);
   const bearing = rows.slice(0, maxKinds);
@@ -90,7 +100,7 @@ function narrowestIndex(losses: readonly AccessChange[]): [string, Set<string>] 
   const cohorts = [...new Set(losses.flatMap(({ cohorts }) => cohorts))];
   const agentIds = new Set(cohorts.flatMap(({ ids }) => ids));
   const allKnown = cohorts.every(({ ids, size }) => ids.length === size);
-  if (allKnown && agentIds.size <= fewOwners) return ["agent_id", agentIds];
+  if (allKnown && agentIds.size <= fewOwners) return ["agent_key", agentIds];
   const unitIds = new Set(losses.map(({ unit, formerUnit }) => (formerUnit ?? unit).id));
-  return unitIds.size <= fewOwners ? ["unit_id", unitIds] : undefined;
+  return unitIds.size <= fewOwners ? ["unit_key", unitIds] : undefined;
 }

@@ -58,35 +58,49 @@ export interface Tables {
     serverId: string;
     tool: string | null;
   };
-  audit_calls: {
+  audit_callers: {
     orgId: string;
-    sequence: string;
-    revision: string;
-    durationUs: string | null;
-    requestId: string;
-    edgeId: string;
+    id: string;
+    period: string;
     agentId: string;
     unitId: string | null;
-    serverId: string | null;
-    bindingId: string | null;
-    policyId: string | null;
-    count: number;
-    argumentsCut: boolean;
-    hash: Buffer;
     agentName: string;
     keyId: string;
     unitPath: string;
     route: string;
-    method: string;
-    serverName: string;
+    callerDetails: string;
+  };
+  audit_calls: {
+    sequence: string;
+    revision: string;
+    caller: string;
+    target: string;
+    durationUs: string | null;
+    count: number;
+    second: number;
+    agentKey: number;
+    unitKey: number;
+    serverKey: number;
+    toolKey: number;
+    orgId: string;
+    requestId: string;
+    argumentsCut: boolean;
+    hash: Buffer;
+    argumentsDigest: Buffer;
     tool: string;
-    verdict: string;
-    reason: string;
-    identityRung: string;
     outcome: string;
-    argumentsDigest: string;
+    reason: string;
     arguments: string;
-    innerTools: string[] | null;
+    innerTools: string;
+    details: string;
+  };
+  audit_chains: {
+    orgId: string;
+    sequence: string;
+    hash: Buffer | null;
+    counted: string;
+    period: string;
+    periodBegan: Date;
   };
   audit_checkpoints: {
     orgId: string;
@@ -110,7 +124,7 @@ export interface Tables {
   };
   audit_events: {
     orgId: string;
-    sequence: string;
+    sequence: string | null;
     at: Date;
     memberId: string | null;
     memberName: string;
@@ -121,7 +135,8 @@ export interface Tables {
     message: string;
     subjectIds: string[];
     changes: string;
-    hash: Buffer;
+    hash: Buffer | null;
+    arrival: string;
   };
   audit_figures: {
     orgId: string;
@@ -132,6 +147,18 @@ export interface Tables {
     refused: string;
     failed: string;
     durations: string[];
+  };
+  audit_targets: {
+    orgId: string;
+    id: string;
+    edgeId: string;
+    serverId: string | null;
+    bindingId: string | null;
+    policyId: string | null;
+    serverName: string;
+    method: string;
+    verdict: string;
+    identityRung: string;
   };
   bindings: {
     orgId: string;
@@ -451,11 +478,8 @@ export interface Tables {
     forbidSelfApproval: boolean;
     maxToolNameLength: number;
     createdAt: Date;
-    auditSequence: string;
-    auditHash: Buffer | null;
     auditArguments: boolean;
     auditRetentionDays: number;
-    auditCounted: string;
   };
   replicas: {
     id: string;
