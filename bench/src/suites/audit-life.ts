@@ -59,7 +59,7 @@ async function expire(
 ): Promise<Pick<Life, "bytes" | "deletedPerSecond" | "longestStepMs">> {
   const { pool, close } = await connectDatabase(dataDir, url ? new Secret(url) : undefined);
   const database = new TimedDatabase(pool);
-  const keyring = new Keyring(join(dataDir, "root.key"));
+  const keyring = new Keyring(join(dataDir, "root.key"), undefined);
   await keyring.load();
   const auditSigner = await AuditSigner.open(database, new Vault(keyring));
   const { sequence = 0, hash = "" } = (await withChain(database, orgId, async (_sql, head) => head)) ?? {};
