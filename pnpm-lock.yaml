@@ -533,6 +533,9 @@ importers:
       '@teamgate/mcp':
         specifier: workspace:*
         version: link:../../packages/mcp
+      '@teamgate/openapi':
+        specifier: workspace:*
+        version: link:../../packages/openapi
       '@teamgate/org-file':
         specifier: workspace:*
         version: link:../../packages/org-file
@@ -615,6 +618,9 @@ importers:
       '@teamgate/mcp':
         specifier: workspace:*
         version: link:../../packages/mcp
+      '@teamgate/openapi':
+        specifier: workspace:*
+        version: link:../../packages/openapi
       '@teamgate/secret':
         specifier: workspace:*
         version: link:../../packages/secret
@@ -784,6 +790,34 @@ importers:
       '@teamgate/testkit':
         specifier: workspace:*
         version: link:../testkit
+
+  packages/openapi:
+    dependencies:
+      '@teamgate/access':
+        specifier: workspace:*
+        version: link:../access
+      '@teamgate/api':
+        specifier: workspace:*
+        version: link:../api
+      '@teamgate/mcp':
+        specifier: workspace:*
+        version: link:../mcp
+      '@teamgate/secret':
+        specifier: workspace:*
+        version: link:../secret
+      js-yaml:
+        specifier: ^5.6.2
+        version: 5.6.2
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      undici:
+        specifier: 'catalog:'
+        version: 8.14.1
+    devDependencies:
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
 
   packages/org-file:
     dependencies:
@@ -2044,6 +2078,9 @@ packages:
     resolution: {integrity: sha512-zbB9rCJAT1rbjiVDb2hqKFHNYLxgtk8NURxZ3IZwD3F6NtxbXZQCnnSi1Lkx+IDohdPlFp222wVALIheZJQSEg==}
     engines: {node: '>=8'}
 
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
+
   aria-hidden@1.2.6:
     resolution: {integrity: sha512-ik3ZgC9dY/lYVVM++OISsaYDeg1tb0VtP5uL3ouh1koGOaUMDPpbFIei4JkFimWUFPn90sbMNMXQAIVOlnYKJA==}
     engines: {node: '>=10'}
@@ -2522,6 +2559,10 @@ packages:
 
   jose@6.3.1:
     resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
+
+  js-yaml@5.6.2:
+    resolution: {integrity: sha512-sdRI1lX9CcF2TGbGBgpzy7A4+IBwOKVtasPmXuU/L/vrW2IJABgSUpsZu0+N1OoSSsIgarWLaFCR7VvqQv2/5w==}
+    hasBin: true
 
   json-schema-traverse@1.1.0:
     resolution: {integrity: sha512-//F+WGC8uFp9ueYWUKQhHohF6O7Gud7No1BI/o8OsZ/i/m3AshiQbfgyz3tsTrdpATdM9o8/ngzoK2OmGRGeWw==}
@@ -4208,6 +4249,8 @@ snapshots:
     dependencies:
       color-convert: 2.0.1
 
+  argparse@3.0.5: {}
+
   aria-hidden@1.2.6:
     dependencies:
       tslib: 2.9.1
@@ -4659,6 +4702,10 @@ snapshots:
   jiti@2.7.0: {}
 
   jose@6.3.1: {}
+
+  js-yaml@5.6.2:
+    dependencies:
+      argparse: 3.0.5
 
   json-schema-traverse@1.1.0: {}
 

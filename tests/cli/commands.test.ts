@@ -7,6 +7,7 @@ import { type System, startSystem } from "@teamgate/testkit/system";
 import postgres from "postgres";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { storeConsent } from "../../apps/control/test/identity-world.ts";
+import { petsDocument } from "../rest/pets.ts";
 import { createShell, type Shell } from "./shell.ts";
 
 // The tests build one org in order, and the last checks that together they reached every RPC.
@@ -440,6 +441,21 @@ test("server reviews, diff, accept and pins", async () => {
   expect(await shell.out("server accept calc", { typed: "y\n" })).toMatch(/^New tool su.*Accepted 1 definition/s);
   expect(await shell.out("server pins calc")).toMatch(new RegExp(`tool +add +review +admin .* ${digest}`));
   expect(await shell.out("server update calc --auto-accept yes")).toMatch(/auto accept +yes/);
+});
+
+test("a REST API's document, operations and pick", async () => {
+  const stdin = JSON.stringify(petsDocument());
+  const register = `server register pets ${upstream.url} --auth none --openapi - --tag pets`;
+  expect(await shell.fails(register, 1, { stdin: stdin.slice(0, -1) })).toMatch(/line 1, column \d+: A } is missing/);
+  expect((await shell.ok(register, { stdin })).stderr).toMatch(/Picked 3 of 5 operations\. (?!.*bridge)/s);
+  expect(await shell.out("server document pets")).toBe(stdin);
+  expect(await shell.out("server pick pets --method GET --except /pets/*")).toContain("methods GET; except /pets/*");
+  expect(await shell.out("server operations pets")).toMatch(/getPet +GET +\/pets\/\{id\} +pets +left out/);
+  expect(await shell.json("server operations pets --problems")).toMatchObject([{ name: "broken" }]);
+  await shell.ok("server pick pets --all --dry-run");
+  expect(await shell.out(`server update pets --openapi ${upstream.url}`)).toMatch(
+    /document +http.*operations +methods GET/s,
+  );
 });
 
 test("suspend, suspensions and resume", async () => {

@@ -1,6 +1,7 @@
 import { Visitor } from "@teamgate/testkit";
 import type { Shell } from "../cli/shell.ts";
 import { toolCall } from "../operations/gateway.ts";
+import { petsDocument } from "../rest/pets.ts";
 import { askForToken, authorizationUrl, editor, issuer, secretOf, webhookSecret } from "./world.ts";
 
 /** Puts one of each kind of thing in a new gateway. Returns what its users would have kept. */
@@ -37,6 +38,9 @@ export async function fill(system, shell: Shell, world) {
   }
   await serve("drive", `--auth oauth2 --grant-type authorization_code --issuer ${issuer}`);
   await withSecret("credential set-client drive --client-id drive", "drive");
+  await shell.ok(`server register pets ${world.upstream.url} --auth none --openapi - --tag pets`, {
+    stdin: JSON.stringify(petsDocument()),
+  });
 
   await run(
     "agent set-allowlist own --allow mail",

@@ -48,7 +48,7 @@ export const teamgate: CommandGroup = {
     member: withDryRun(member, "set-role", "remove-role", "delete"),
     token,
     agent: withDryRun(agent, "register", "set-units", "remove-unit", "set-allowlist", "offboard"),
-    server: withDryRun(server, "update", "approve", "revoke", "delete", "accept"),
+    server: withDryRun(server, "update", "pick", "approve", "revoke", "delete", "accept"),
     import: importCommand,
     binding: withDryRun(binding, "update", "approve", "revoke", "delete"),
     credential: withDryRun(credential, "set", "delete"),

@@ -12,6 +12,7 @@ const asOAuth = ({ oauth }) => ({
   authMode: "AUTH_MODE_OAUTH2",
   bearerHeader: "",
   namedSecrets: undefined,
+  openapi: undefined,
   oauth: { ...oauth, issuer: "", authorizationParams: undefined },
 });
 const plainHeaders = [{ name: "X-Tenant", value: "acme" }];
@@ -78,6 +79,10 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     tokenUrl: url,
     scopes: "read",
     bearerHeader: "X-API-Key",
+    document: "",
+    tags: "pets",
+    methods: "GET",
+    patterns: "list*",
     clientId: "client",
     issuer: url,
     audience: "api",

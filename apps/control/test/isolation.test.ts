@@ -1,4 +1,4 @@
-import { AuthMode, GrantType, PolicyAction, UnitRole } from "@teamgate/api";
+import { AuthMode, GrantType, PolicyAction, Transport, UnitRole } from "@teamgate/api";
 import { eventually, startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Database } from "../src/platform/database/database.ts";
@@ -60,6 +60,8 @@ async function populate(org, on = plane) {
       insert into revocations (server_id, server_name, url, oauth, set_by, requested_by, key_version, ciphertext, due_at)
       select server_id, '', '', '{}', set_by, set_by, key_version, ciphertext, 'infinity' from credentials`,
   );
+  const rest = { transport: Transport.OPENAPI, authMode: AuthMode.NONE, openapi: { url: upstream.url } };
+  await org.servers.registerMCPServer({ name: "rest", url: upstream.url, ...rest });
   return { ...org, unitId, serverId, bot: agent };
 }
 

@@ -16,7 +16,7 @@ export interface Candidate {
 
 /** Why no route serves this server, if none does. */
 export function serverObstacle(server: Pick<Server, "status" | "transport">): ServerObstacle | undefined {
-  if (server.transport !== "streamable_http") return "transport_unsupported";
+  if (server.transport !== "streamable_http" && server.transport !== "openapi") return "transport_unsupported";
   return server.status === "approved" ? undefined : "server_not_approved";
 }
 

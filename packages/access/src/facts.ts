@@ -1,7 +1,7 @@
 import type { BindingSettings } from "./binding-settings.ts";
 
 export type Status = "pending" | "approved" | "rejected" | "revoked";
-export type Transport = "streamable_http" | "sse" | "stdio";
+export type Transport = "streamable_http" | "sse" | "stdio" | "openapi";
 export type AuthMode = "none" | "bearer" | "oauth2" | "xaa";
 export type Action = "allow" | "require_approval" | "deny";
 type Hint = "read_only" | "destructive" | "idempotent" | "open_world";

@@ -2,4 +2,4 @@
  * What a view can ask of an edge, beyond what every version enforces. An edge ignores fields that it does not know, so
  * one that lacks any of these gets no lease. Add a name with each new restriction that the edge must carry out.
  */
-export const enforcedFeatures: readonly string[] = ["suspensions", "dispatchers", "upstream_headers"];
+export const enforcedFeatures: readonly string[] = ["suspensions", "dispatchers", "upstream_headers", "openapi"];

@@ -12,6 +12,7 @@ export * from "./gen/teamgate/v1/impact_pb.ts";
 export * from "./gen/teamgate/v1/instance_pb.ts";
 export * from "./gen/teamgate/v1/mcp_server_pb.ts";
 export * from "./gen/teamgate/v1/member_pb.ts";
+export * from "./gen/teamgate/v1/openapi_pb.ts";
 export * from "./gen/teamgate/v1/org_file_pb.ts";
 export * from "./gen/teamgate/v1/org_pb.ts";
 export * from "./gen/teamgate/v1/pin_pb.ts";

@@ -36,6 +36,17 @@ export interface Outgoing {
   readonly standing?: boolean;
   /** The cookies of the request's session, which the reply may change. */
   readonly cookies?: CookieJar;
+  /** For a server that does not speak MCP: the request that goes out in this one's place, with its `headers`. */
+  readonly standIn?: StandIn;
+}
+
+interface StandIn {
+  readonly method: string;
+  /** At the server's origin, with the query. */
+  readonly path: string;
+  readonly body: string | Buffer | undefined;
+  /** Returns a handler that gives the exchange the response as an MCP server would have. */
+  translate(exchange: Exchange, redirected: boolean): Dispatcher.DispatchHandler;
 }
 
 /** Gets exactly one of `onDone` and `onFail`, unless the exchange is aborted first. */

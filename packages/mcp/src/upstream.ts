@@ -55,26 +55,26 @@ export class UpstreamClient {
     const streamOrigin = `${origin}/`;
     this.#url = url;
     this.#limits = limits;
-    this.#send = ({ method, headers, body, standing, cookies }, handler, target) => {
+    this.#send = ({ method, headers, body, standing, cookies, standIn }, handler, target) => {
       const value = credential && this.#present(credential);
       if (value && credential.refuse && method === "POST")
         handler.onUnauthorized = credential.refuse.bind(credential, value);
-      const all = headersByMethod[method].concat(headers, this.#header);
+      const all = (standIn ? commonHeaders : headersByMethod[method]).concat(headers, this.#header);
       cookies?.addTo(all);
       if (typeof body === "object") all.push("content-length", String(byteLengthOf(body)));
       dispatcher.dispatch(
         {
           origin: standing ? streamOrigin : origin,
-          path: target ? target.pathname + target.search : path,
-          method,
+          path: target ? target.pathname + target.search : (standIn?.path ?? path),
+          method: standIn?.method ?? method,
           headers: all,
-          body: typeof body === "object" ? Readable.from(encode(body), { objectMode: false }) : body,
+          body: typeof body === "object" ? Readable.from(encode(body), { objectMode: false }) : (body ?? standIn?.body),
           idempotent: false,
           blocking: false,
           headersTimeout: 0,
           bodyTimeout: 0,
         },
-        new Decompressor(handler),
+        new Decompressor(standIn?.translate(handler, target !== undefined) ?? handler),
       );
     };
   }

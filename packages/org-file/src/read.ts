@@ -4,7 +4,7 @@ import type { OrgFile } from "./schema.ts";
 import { readYaml } from "./yaml.ts";
 
 /** The most that a request can carry, with room for its secrets. */
-const maxJsonBytes = 3.5 * 1024 * 1024;
+export const maxJsonBytes = 3.5 * 1024 * 1024;
 export const maxFileBytes = 8 * 1024 * 1024;
 
 /** An org file that has passed the check of its form. */

@@ -83,11 +83,33 @@ const secretPlace = z.union(
   "must be bearer, variable, { header: NAME } or { query: NAME }. Its value goes in a credential.",
 );
 
+const openapi = z
+  .strictObject({
+    url: text.optional().describe("Where the document is fetched from, at each discovery."),
+    file: name.optional().describe("The document's path, at or below this file's folder."),
+    document: name.optional().describe("The document itself, as JSON or YAML text."),
+    sha256: name.optional().describe("The digest of the document that the server has, which then stays."),
+    tags: z.array(text).optional().describe("Only operations with one of these tags are tools."),
+    methods: z.array(text).optional().describe("Only those with one of these methods, such as GET."),
+    patterns: z
+      .array(text)
+      .optional()
+      .describe("Only those that fit one of these: over paths if it starts with /, else over names."),
+    except: z.array(text).optional().describe("Patterns of operations to leave out."),
+  })
+  .refine(
+    ({ url, file, document, sha256 }) => [url, file, document, sha256].filter(Boolean).length === 1,
+    "needs exactly one of url, file, document and sha256.",
+  );
+
 const server = z.strictObject({
   renamed_from: renamedFrom(serverName),
   description: text.optional(),
   url: text.describe("A new one deletes the server's stored secrets, and needs a new approval."),
-  transport: z.enum(["streamable_http", "sse", "stdio"]).optional().meta({ default: "streamable_http" }),
+  transport: z.enum(["streamable_http", "sse", "stdio", "openapi"]).optional().meta({ default: "streamable_http" }),
+  openapi: openapi
+    .optional()
+    .describe("With transport: openapi, the REST API's document, and which operations are tools."),
   auth: z.enum(["none", "bearer", "oauth2", "xaa"]),
   bearer_header: text.optional().describe("The header for the token, in place of Authorization: Bearer."),
   plain_headers: z

@@ -1,4 +1,4 @@
-import { AuthMode, type Clients } from "@teamgate/api";
+import { AuthMode, type Clients, Transport } from "@teamgate/api";
 
 export interface ServerToBind {
   name: string;
@@ -6,6 +6,8 @@ export interface ServerToBind {
   unitId: string;
   /** The unit's bearer token for the server. Without one, the server needs none. */
   secret?: string;
+  /** For a REST API: its OpenAPI document. */
+  document?: string;
 }
 
 export interface BoundServer {
@@ -15,9 +17,17 @@ export interface BoundServer {
 }
 
 /** Registers a server for a unit as an admin would, with both approvals, and has its tools discovered. */
-export async function bindServer(admin: Clients, { name, url, unitId, secret }: ServerToBind): Promise<BoundServer> {
+export async function bindServer(admin: Clients, toBind: ServerToBind): Promise<BoundServer> {
+  const { name, url, unitId, secret, document } = toBind;
+  const rest = document ? { transport: Transport.OPENAPI, openapi: { document } } : {};
   const authMode = secret ? AuthMode.BEARER : AuthMode.NONE;
-  const { server, bindings } = await admin.servers.registerMCPServer({ name, url, authMode, unitIds: [unitId] });
+  const { server, bindings } = await admin.servers.registerMCPServer({
+    name,
+    url,
+    authMode,
+    unitIds: [unitId],
+    ...rest,
+  });
   const [serverId, bindingId] = [server?.id ?? "", bindings[0]?.id ?? ""];
   const scope = { case: "unitId", value: unitId } as const;
   const setSecret = (value: string, by = admin): Promise<unknown> =>

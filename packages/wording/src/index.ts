@@ -5,6 +5,7 @@ export * from "./count.ts";
 export * from "./definition-diff.ts";
 export * from "./dispatchers.ts";
 export * from "./impact.ts";
+export * from "./operations.ts";
 export * from "./plan.ts";
 export * from "./readmission.ts";
 export * from "./server-headers.ts";

@@ -1,5 +1,5 @@
 import { AuthMode, ClientAuth, GrantType, type MCPServer, type OAuthSettings, Transport } from "@teamgate/api";
-import { bridgeSummary, count, namedSecretLine, plainHeaderLine } from "@teamgate/wording";
+import { bridgeSummary, count, documentLine, namedSecretLine, pickLine, plainHeaderLine } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
 import { anyText, enumChoice, word, yesOrNo } from "../command/values.ts";
@@ -12,6 +12,7 @@ import { all, type Session } from "../session/session.ts";
 import type { Columns } from "../terminal/output.ts";
 import { note, statusFilter } from "./approval.ts";
 import { catalogCommands } from "./catalog.ts";
+import { adviseOnOperations, documentFlag, operationCommands, pickFlags, pickOf, readDocument } from "./operations.ts";
 import { bearerHeader, clearFlags, headerFlags, replacement } from "./server-headers.ts";
 
 const columns: Columns<MCPServer> = {
@@ -34,6 +35,8 @@ function fields({ unitPaths }: Session): Columns<MCPServer> {
     ...columns,
     description: (server) => server.description,
     transport: (server) => label(Transport, server.transport),
+    document: ({ openapi }) => openapi && documentLine(openapi),
+    operations: ({ openapi }) => openapi && pickLine(openapi.pick),
     header: (server) => server.bearerHeader,
     "plain headers": (server) => server.plainHeaders.map(plainHeaderLine),
     "named secrets": (server) => server.namedSecrets.map(namedSecretLine),
@@ -54,6 +57,7 @@ const settingFlags = {
   header: optional(bearerHeader, "For bearer: a header such as X-API-Key that carries the secret as it is"),
   ...headerFlags,
   transport: optional(enumChoice("transport", Transport), "What the server speaks"),
+  ...documentFlag,
   description: optional(anyText, "What it is for"),
   tokenUrl: optional(word("url"), "For oauth2 and xaa: the token endpoint"),
   grantType: optional(enumChoice("grant", GrantType), "For oauth2", "token_exchange"),
@@ -109,18 +113,23 @@ export const server: CommandGroup = {
       summary: "Register a server, which then waits for an admin's approval",
       args: {
         name: required(word("name"), "1 to 24 of a-z, 0-9 and -. It prefixes the server's tools"),
-        url: required(word("url"), "With no secret in it"),
+        url: required(word("url"), "With no secret in it. For a REST API, the base that its paths follow"),
       },
       flags: {
         auth: required(authMode, authHelp),
         unit: many(unitRef, "A unit to request a binding for"),
         ...settingFlags,
+        ...pickFlags,
       },
       async run({ name, url, auth, unit, ...input }, session) {
         const headers = { plainHeaders: input.plainHeader, namedSecrets: input.namedSecret };
         const request = { name, url, authMode: auth, unitIds: idsOf(unit), ...settings(input), ...headers };
-        const reply = await session.api.servers.registerMCPServer(request);
+        const pick = pickOf(input);
+        const openapi = input.openapi ? { ...(await readDocument(session, input.openapi)), pick } : pick && { pick };
+        const transport = input.transport ?? (openapi && Transport.OPENAPI);
+        const reply = await session.api.servers.registerMCPServer({ ...request, transport, openapi });
         session.out.done(reply, `Registered server ${name} (${reply.server?.id}).`);
+        if (openapi) await adviseOnOperations(session, reply.server?.id ?? "", name);
         await adviseOnServer(session, reply.server?.id ?? "");
       },
     }),
@@ -161,6 +170,7 @@ export const server: CommandGroup = {
           url,
           authMode: auth,
           autoAccept,
+          openapi: input.openapi ? await readDocument(session, input.openapi) : undefined,
           ...settings(input, server),
           plainHeaders: replacement(input.plainHeader, input.clearPlainHeaders, "plain-header"),
           namedSecrets: replacement(input.namedSecret, input.clearNamedSecrets, "named-secret"),
@@ -172,6 +182,7 @@ export const server: CommandGroup = {
         );
         await out.item(reply, reply.server, fields(session));
         if (reply.deletedCredentials > 0) out.note(`Deleted ${count(reply.deletedCredentials, "credential")}.`);
+        if (input.openapi) out.note(`What the document changes waits for review: teamgate server diff ${server.name}`);
         await adviseOnServer(session, server.id);
       },
     }),
@@ -213,6 +224,7 @@ export const server: CommandGroup = {
       },
     }),
     ...catalogCommands,
+    ...operationCommands,
     ...pinCommands,
   },
 };

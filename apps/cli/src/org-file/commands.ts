@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { ChangeAction, type OrgPlan, reasonOf } from "@teamgate/api";
 import type { ReadFile } from "@teamgate/org-file";
 import { count, failedAssertions, placedMessage } from "@teamgate/wording";
@@ -29,10 +30,12 @@ const permit = plainType("name=url", "a secret's variable or file, then = and a 
   return name && url ? { name, url: baseUrl.parse(url) } : undefined;
 });
 
-async function readFile({ io }: Session, name: string): Promise<ReadFile> {
+async function readFile(session: Session, name: string): Promise<ReadFile> {
   const { maxFileBytes, readOrgFile } = await import("@teamgate/org-file");
   const source = name === "-" ? "stdin" : name;
-  return readOrgFile(source, await readText(io, name, source, maxFileBytes));
+  const { withDocuments } = await import("./documents.ts");
+  const file = readOrgFile(source, await readText(session.io, name, source, maxFileBytes));
+  return withDocuments(session, file, dirname(name));
 }
 
 /** Adds the line number to a refusal that is about a place in the file. */

@@ -67,11 +67,11 @@ export function credentialOf(catalog: MCPServerCatalog): string {
   return catalog.agentName ? `${owner} as ${catalog.agentName}` : owner;
 }
 
-export function discoveryNotes({ name, url }: MCPServer, failures: readonly MCPServerCatalog[]): string[] {
+export function discoveryNotes({ name, url, openapi }: MCPServer, failures: readonly MCPServerCatalog[]): string[] {
   if (failures.length === 0) return [];
   return [
     ...failures.map((failure) => `Discovery failed (credential: ${credentialOf(failure)}): ${failure.error}`),
-    `Check that it runs at ${url}, and its auth mode and credential. Then: teamgate server refresh ${name}`,
+    `Check ${openapi ? "its document" : `that it runs at ${url}`}, and its auth mode and credential. Then: teamgate server refresh ${name}`,
   ];
 }
 
@@ -126,7 +126,8 @@ function missingSteps(
   credentials: readonly MCPServerCredential[] | undefined,
 ): string[] {
   const steps: string[] = [];
-  if (server.transport !== Transport.STREAMABLE_HTTP) steps.push("a Streamable HTTP URL: teamgate bridge --help");
+  if (server.transport === Transport.SSE || server.transport === Transport.STDIO)
+    steps.push("a Streamable HTTP URL: teamgate bridge --help");
   if (server.approval?.status !== ApprovalStatus.APPROVED) {
     steps.push(`an admin's approval of the server: teamgate server approve ${server.name}`);
   }

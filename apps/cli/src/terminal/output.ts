@@ -8,7 +8,7 @@ export type Format = "table" | "json" | "csv";
 type Cell = string | number | bigint | boolean | undefined | readonly string[];
 export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell | Promise<Cell>>>;
 
-const registry = createRegistry(...Object.values(services).map((service) => service.file));
+const registry = createRegistry(...Object.values(services).flatMap(({ file }) => [file, ...file.dependencies]));
 
 /** Everything that a command prints. Results go to stdout and advice to stderr, and neither can drive the terminal. */
 export class Output {

@@ -30,6 +30,8 @@ export type Rpc<In, Out> =
       handle(unitOfWork: UnitOfWork, request: In): Promise<Out>;
       /** A `write`'s checks and body, as one step of another RPC's transaction. */
       step?(tx: WriteTransaction, request: In): Promise<Out>;
+      /** To be run before the transaction that `step` is in. */
+      prepare?(request: In): Promise<void>;
     };
 
 export type Rpcs<Service extends DescService> = {
@@ -111,6 +113,8 @@ export function write<In, Out, Subject>(
   rpc: Declaration<In, Subject> & {
     /** By default, edges drop all that they hold of the org. */
     readonly changesAccess?: Exclude<ChangesAccess, true>;
+    /** Does slow work whose result `run` finds in a cache, so that no lock is held meanwhile. It changes nothing. */
+    prepare?(request: NoInfer<In>): Promise<void>;
     /** Its purpose is to take access away. It goes ahead of other writes, and long work gives way to it. */
     readonly revokes?: true;
     run(tx: WriteTransaction, request: In, subject: Subject): Awaitable<NoInfer<Out>>;
@@ -128,10 +132,12 @@ export function write<In, Out, Subject>(
     writes: true,
     changesAccess: changesAccess !== false,
     async handle(unitOfWork, request) {
+      await rpc.prepare?.(request);
       if (rpc.awaitsDiscovery) await unitOfWork.awaitDiscovery();
       return unitOfWork.write(changesAccess, (tx) => step(tx, request));
     },
     step,
+    prepare: rpc.prepare,
   };
 }
 

@@ -67,7 +67,7 @@ export const toolResultReasons = {
   approval_expired: [200, invalidParams, "The approval, or the request for one, has expired. A new call asks anew"],
   suspended: [200, invalidParams, "An emergency stop refused it, or cancelled it while it ran"],
   budget_exhausted: [200, invalidParams, "A budget is used up, for `retryAfterMs`"],
-  invalid_arguments: [200, invalidParams, "A call of one of compact mode's two tools is malformed"],
+  invalid_arguments: [200, invalidParams, "The arguments do not fit a REST API's operation, or compact mode's tool"],
 } satisfies Shapes;
 
 export const passingReasons = {

@@ -13,6 +13,7 @@ import {
   type UpstreamOptions,
   withAdditions,
 } from "@teamgate/mcp";
+import { type Base, baseOf } from "@teamgate/openapi/request";
 import { Redactor, type Secret } from "@teamgate/secret";
 import { InspectingReceiver } from "./inspecting-receiver.ts";
 import type { Finding, Inspector, StreamInspection } from "./inspector.ts";
@@ -36,7 +37,9 @@ export class Exit extends UpstreamClient {
   readonly #sealsState: boolean;
   readonly #credential: Pick<UpstreamCredential, "value"> | undefined;
   readonly #history: SecretHistory | undefined;
+  readonly #options: ExitOptions;
   #latest: Secret | undefined;
+  #base: Base | undefined;
 
   constructor(options: ExitOptions) {
     super({ ...options, dispatcher: withAdditions(options.dispatcher, options.additions) });
@@ -44,7 +47,14 @@ export class Exit extends UpstreamClient {
     this.#sealsState = options.sealsState;
     this.#credential = named.length > 0 ? { value: asOneValue(named) } : options.credential;
     this.#history = options.history;
+    this.#options = options;
     this.#noteValue();
+  }
+
+  /** For a kind of upstream that makes its own paths and headers. */
+  get base(): Base {
+    this.#base ??= baseOf(this.#options);
+    return this.#base;
   }
 
   override send(outgoing: Outgoing, receiver: Receiver): Exchange {

@@ -12,9 +12,14 @@ export class Retries {
     this.#replacedToken = true;
   }
 
+  /** Whether a refusal of the server's token would be met with a new one. */
+  hasNewToken({ token }: UsableServer): boolean {
+    return token !== undefined && !this.#replacedToken;
+  }
+
   /** Whether the server refused a minted token, so that the request may go out once more with a new one. */
-  withNewToken({ token }: UsableServer, error: unknown): boolean {
-    if (!token || this.#replacedToken || !(error instanceof UpstreamError) || error.status !== 401) return false;
+  withNewToken(server: UsableServer, error: unknown): boolean {
+    if (!this.hasNewToken(server) || !(error instanceof UpstreamError) || error.status !== 401) return false;
     this.#replacedToken = true;
     return true;
   }

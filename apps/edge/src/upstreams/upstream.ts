@@ -5,6 +5,7 @@ import type { UpstreamSession } from "../sessions/upstream-session.ts";
 import type { Plan } from "../translation/plan.ts";
 import type { FollowUp, Round, Sent } from "../translation/request.ts";
 import type { Principal } from "../views/principal.ts";
+import type { UsableServer } from "../views/view.ts";
 
 /** One kind of server. The pipeline knows servers only through this and `Connection`. */
 export interface Upstream {
@@ -20,6 +21,7 @@ export type Readiness =
 export interface UpstreamCall {
   readonly incoming: Incoming;
   readonly session: Session | undefined;
+  readonly retries: { hasNewToken(server: UsableServer): boolean };
   /** Makes the call one of a session's, for a caller who named none. */
   join(session: Session): void;
 }

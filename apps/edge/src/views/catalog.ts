@@ -1,5 +1,6 @@
 import type { Catalog as CatalogMessage } from "@teamgate/api";
 import { type Era, eraOf, type HeaderParam, Json, readHeaderParams } from "@teamgate/mcp";
+import { catalogVersionPrefix, type RequestTemplate, templateKey } from "@teamgate/openapi/request";
 import { plainUi, readUi, type ToolUi } from "./tool-ui.ts";
 
 /** What a call has to know of a tool's definition. */
@@ -9,11 +10,15 @@ export interface ToolTraits {
   readonly needsTask: boolean;
   /** Whether the tool's output can be other than an object, and so has to be wrapped for a legacy client. */
   readonly wrapsOutput: boolean;
+  /** The template of a REST API's request. It means nothing in an MCP server's tool. */
+  readonly request: RequestTemplate | undefined;
 }
 
 export function traitsOf(definition: Json): ToolTraits {
   const outputSchema = definition.get("outputSchema");
+  const request = definition.get("_meta")?.get(templateKey);
   return {
+    request: request && (JSON.parse(request.text) as RequestTemplate),
     headerParams: readHeaderParams(definition.get("inputSchema")) ?? [],
     needsTask: definition.get("execution")?.get("taskSupport")?.string === "required",
     wrapsOutput: outputSchema !== undefined && outputSchema.get("type")?.string !== "object",
@@ -41,6 +46,9 @@ function readCatalogUi(definitions: ReadonlyMap<string, string>): CatalogUi {
 /** What one discovery found. It never changes, and every agent that sees it shares it. */
 export class Catalog {
   readonly version: string;
+  /** Which of `upstreams/kinds.ts` calls the server. Only the control plane can make it anything but an era. */
+  readonly kind: Era | "rest";
+  /** The era of what comes back. Every kind that is not MCP answers as a modern server does. */
   readonly era: Era;
   readonly capabilities: Json;
   readonly serverInfo: Json;
@@ -56,7 +64,8 @@ export class Catalog {
 
   constructor(message: CatalogMessage) {
     this.version = message.protocolVersion;
-    this.era = eraOf(message.protocolVersion);
+    this.kind = this.version.startsWith(catalogVersionPrefix) ? "rest" : eraOf(this.version);
+    this.era = this.kind === "legacy" ? "legacy" : "modern";
     this.capabilities = Json.parse(message.capabilitiesJson || "{}");
     this.serverInfo = Json.parse(message.serverInfoJson || "{}");
     this.instructions = message.instructions;

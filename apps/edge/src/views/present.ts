@@ -1,4 +1,5 @@
 import { emptyObject, Json, jsonObject, type RelayMode, relaysTasks } from "@teamgate/mcp";
+import { templateKey } from "@teamgate/openapi/request";
 import { traitsOf } from "./catalog.ts";
 import { editUi, type UiEdits } from "./tool-ui.ts";
 
@@ -45,6 +46,8 @@ export function presentTool(text: string, exposedName: string, mode: RelayMode, 
   const definition = Json.parse(text);
   const edits: Record<string, string | undefined> = { name: JSON.stringify(exposedName) };
   if (ui) edits._meta = editUi(definition.get("_meta"), ui);
+  // A REST API's template is for the edge and for reviewers, and is all that its tool has in `_meta`.
+  if (definition.get("_meta")?.get(templateKey)) edits._meta = undefined;
   const execution = definition.get("execution");
   if (!relaysTasks(mode) && (execution?.get("taskSupport")?.string ?? "forbidden") !== "forbidden") {
     edits.execution = execution?.with({ taskSupport: undefined });

@@ -2,6 +2,7 @@ import type { OrgFileProposal, OrgFileService } from "@teamgate/api";
 import { type Rpcs, read, write } from "../../kernel/declare.ts";
 import { required } from "../../kernel/request.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
+import { prepareDocument, shortDocuments } from "../../store/openapi/documents.ts";
 import { admins, anyManagerOrAuditor, managedIds, readsEverything } from "../../store/roles/roles.ts";
 import { preview } from "../../workflows/impact/declare-preview.ts";
 import type { Proposal } from "../../workflows/org-file/draft.ts";
@@ -17,6 +18,11 @@ function proposalOf(request: { proposal?: OrgFileProposal }): Proposal {
   return { file: parseOrgJson(orgJson), prune, rotate: [...new Set(rotate)].sort() };
 }
 
+async function prepare(request: { proposal?: OrgFileProposal }): Promise<void> {
+  if (!request.proposal?.orgJson.includes('"document"')) return;
+  for (const { openapi } of Object.values(proposalOf(request).file.servers ?? {})) await prepareDocument({ openapi });
+}
+
 /**
  * Lets an auditor plan as an admin, so that pull requests can be planned with a read-only token. A trial is never
  * committed.
@@ -30,12 +36,13 @@ export function orgFileRpcs(deps: OrgFileDeps): Rpcs<typeof OrgFileService> {
     getOrgFile: read({
       allow: anyManagerOrAuditor,
       run: async (tx) => ({
-        orgJson: JSON.stringify(exportOrg(await loadStored(tx), readsEverything(tx))),
+        orgJson: JSON.stringify(exportOrg(await loadStored(tx), readsEverything(tx), await shortDocuments(tx.sql))),
         schemaUrl: tx.deps.publicUrl() + schemaRoute.path,
       }),
     }),
 
     planOrgFile: preview({
+      prepare,
       attempt(tx, request) {
         anyManagerOrAuditor(tx);
         return tryFile(deps, asPlanner(tx), proposalOf(request), mustGiveWay(tx));
@@ -46,6 +53,7 @@ export function orgFileRpcs(deps: OrgFileDeps): Rpcs<typeof OrgFileService> {
     applyOrgFile: write({
       changesAccess: "as recorded",
       awaitsDiscovery: true,
+      prepare,
       allow(tx) {
         if (managedIds(tx).length === 0) admins(tx);
       },

@@ -7,6 +7,11 @@ import { tryOut } from "../../workflows/impact/trial.ts";
 
 export const previewRpcs: Rpcs<typeof PreviewService> = {
   previewWrite: preview({
+    prepare(request) {
+      const write = request.write as PreviewedWrite;
+      const rpc: Rpc<PreviewedWrite["value"], unknown> = previewedWrites[write.case];
+      return rpc.audience === "member" ? rpc.prepare?.(write.value) : undefined;
+    },
     attempt(tx, request) {
       const write = request.write as PreviewedWrite;
       const rpc: Rpc<PreviewedWrite["value"], unknown> = previewedWrites[write.case];

@@ -1,4 +1,6 @@
 import type { DispatchShape } from "@teamgate/access";
+import type { OperationPick } from "@teamgate/access/operation-pick";
+import type { Operation } from "@teamgate/openapi/compile";
 import type { JWK } from "jose";
 
 /** What each JSON column holds, by the column's name. The catalog cannot say, so the generated types look it up here. */
@@ -11,6 +13,8 @@ export interface JsonColumns {
   issuedBy: Actor;
   namedSecrets: readonly NamedSecret[];
   oauth: OAuthSettings;
+  openapi: OpenApiSettings;
+  operations: readonly Operation[];
   pinnedBy: Actor;
   plainHeaders: readonly PlainHeader[];
   publicJwk: JWK;
@@ -35,6 +39,9 @@ export type OAuthSettings = {
   /** Each is `name=value`. Absent if there are none. */
   readonly authorizationParams?: string[];
 };
+
+/** Where a REST API's document is: at `url`, or else stored, with this digest. */
+export type OpenApiSettings = { readonly url: string; readonly sha256: string; readonly pick: OperationPick };
 
 export type PlainHeader = { readonly name: string; readonly value: string };
 

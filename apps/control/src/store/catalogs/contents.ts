@@ -7,6 +7,7 @@ import { presentIds, type Reach } from "../../kernel/reach.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { Fragment, Sql } from "../../platform/database/database.ts";
 import type { Frame } from "../../platform/database/json-columns.ts";
+import { unpickedTools } from "../openapi/operations.ts";
 import type { ServerRow } from "../servers/servers.ts";
 import { DefinitionSet, type Entry, type Viewer } from "./definition-set.ts";
 import { catalogOf, type Definition } from "./offer.ts";
@@ -25,7 +26,9 @@ export function ownerOfCatalog(sql: Sql): Fragment {
 export async function rebuildContents(sql: Sql, server: ServerRow, catalogId?: string): Promise<string[]> {
   const entries = await sql<Entry[]>`
     select digest, kind, name, basis, owner_id from definitions where server_id = ${server.id} order by pinned_at, digest`;
-  const definitionSet = new DefinitionSet(entries);
+  // An operation that an admin has left out goes at once, even if its document cannot be fetched just now.
+  const unpicked = await unpickedTools(sql, server);
+  const definitionSet = new DefinitionSet(entries.filter(({ kind, name }) => kind !== "tool" || !unpicked.has(name)));
   // Only the owners of pins affect what is shown. Grouping by any other owner would split equal catalogs.
   const ownerIds = [...new Set(entries.flatMap(({ basis, ownerId }) => (basis && ownerId) ?? []))];
   const groups = await sql<Alike[]>`

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { equals } from "@bufbuild/protobuf";
+import { mayPickMore } from "@teamgate/access/operation-pick";
 import * as api from "@teamgate/api";
 import { defineKind } from "../../kernel/kinds.ts";
 import { presentIds, type Reach, reachOfOwnId } from "../../kernel/reach.ts";
@@ -20,7 +21,7 @@ export const serverKind = defineKind({
     for (const { id } of states) touches.wholeServerIds.add(id);
   },
   loosens: (before, after) =>
-    [openedServer, unreviewedServer, widerScopes, otherParams, looserDispatchers].flatMap((judge) =>
+    [openedServer, unreviewedServer, widerScopes, otherParams, looserDispatchers, moreOperations].flatMap((judge) =>
       judge(before, after),
     ),
   etag: { current: async (sql, id) => serverMessage(await getServer(sql, id)) },
@@ -51,6 +52,14 @@ function otherParams(before?: api.MCPServer, after?: api.MCPServer): string[] {
   if (!before?.oauth || !after?.oauth || !isApproved(after)) return [];
   const same = isDeepStrictEqual(before.oauth.authorizationParams, after.oauth.authorizationParams);
   return same ? [] : [`Grants for ${after.name} are asked for with other parameters, which may allow more.`];
+}
+
+/** The new tools are not known before the next discovery, so no verdict shows them. */
+function moreOperations(before?: api.MCPServer, after?: api.MCPServer): string[] {
+  const [old, now] = [before?.openapi, after?.openapi];
+  if (!old?.pick || !now?.pick || !after || !isApproved(after)) return [];
+  const unreviewed = after.autoAccept && (old.url !== now.url || old.sha256 !== now.sha256);
+  return unreviewed || mayPickMore(old.pick, now.pick) ? [`More operations of ${after.name} may become tools.`] : [];
 }
 
 function unreviewedServer(before?: api.MCPServer, after?: api.MCPServer): string[] {

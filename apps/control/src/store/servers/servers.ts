@@ -80,6 +80,7 @@ export function serverMessage(row: ServerRow): api.MCPServer {
     bearerHeader: row.bearerHeader,
     plainHeaders: [...row.plainHeaders],
     namedSecrets: row.namedSecrets.map(namedSecretFields),
+    openapi: row.openapi ? { ...row.openapi, pick: structuredClone(row.openapi.pick) as api.OperationPick } : undefined,
     description: row.description,
     autoAccept: row.autoAccept,
     dispatchers: row.dispatcherSettings.map(dispatcherSettingMessage),

@@ -1,6 +1,6 @@
 import type { ServerSpec } from "@teamgate/org-file";
 import type { Names } from "../../kernel/kinds.ts";
-import type { NamedSecret } from "../../platform/database/json-columns.ts";
+import type { NamedSecret, OpenApiSettings } from "../../platform/database/json-columns.ts";
 import { omitDefaults, unlessEmpty } from "../specs/specs.ts";
 import type { ServerRow } from "./servers.ts";
 
@@ -34,12 +34,18 @@ function placeSpec({ place, key }: NamedSecret): NonNullable<ServerSpec["named_s
   return place === "header" ? { header: key } : { query: key };
 }
 
-export function serverSpec(server: ServerRow, names: Names): ServerSpec {
+function openapiSpec({ url, sha256, pick }: OpenApiSettings, document: string | undefined): ServerSpec["openapi"] {
+  const lists = Object.entries(pick).filter(([, list]) => list.length > 0);
+  return { ...(url ? { url } : document ? { document } : { sha256 }), ...Object.fromEntries(lists) };
+}
+
+export function serverSpec(server: ServerRow, names: Names, document?: string): ServerSpec {
   const { description, url, transport, oauth, status } = server;
   return {
     description,
     url,
     transport,
+    openapi: server.openapi ? openapiSpec(server.openapi, document) : undefined,
     auth: server.authMode,
     bearer_header: server.bearerHeader,
     plain_headers: byName(server.plainHeaders, ({ value }) => value),

@@ -1,5 +1,6 @@
 // The two short transactions around one discovery. No connection is held while the server is asked.
 
+import type { Operation } from "@teamgate/openapi/compile";
 import { bumpRevision } from "../../kernel/revisions.ts";
 import { delegatedIdentity, idleMs, ofAbsentPerson } from "../../model/agent-catalogs.ts";
 import type { UpstreamIdentity } from "../../model/upstream-identity.ts";
@@ -8,10 +9,17 @@ import { fromNow, type Sql } from "../../platform/database/database.ts";
 import { reachOfCatalog } from "../../store/catalogs/contents.ts";
 import type { Offer } from "../../store/catalogs/offer.ts";
 import type { SealedCredential } from "../../store/credentials/secrets.ts";
+import { storeOperations } from "../../store/openapi/operations.ts";
 import { getServer } from "../../store/servers/servers.ts";
 import { dropUnusedContents } from "../../store/servers/unused-contents.ts";
 import { stopsContact } from "../../store/suspensions/suspensions.ts";
 import { takeOffer } from "./take-offer.ts";
+
+/** What a discovery found. */
+export interface Found extends Offer {
+  /** Of a REST API: all that its document has, served or not. */
+  readonly operations?: readonly Operation[];
+}
 
 export interface Attempt {
   readonly catalogId: string;
@@ -61,7 +69,7 @@ export async function beginAttempt(
 export async function endAttempt(
   sql: Sql,
   attempt: Attempt,
-  outcome: Offer | (Error & { readonly retryAfterMs?: number }),
+  outcome: Found | (Error & { readonly retryAfterMs?: number }),
   intervalMs: number,
 ): Promise<boolean> {
   const [before] = await sql<(Columns<"catalogs", "offerDigest" | "failures"> & { awaited: boolean })[]>`
@@ -71,6 +79,7 @@ export async function endAttempt(
 
   const serverId = attempt.identity.server.id;
   const failed = outcome instanceof Error;
+  if (!failed && outcome.operations) await storeOperations(sql, serverId, outcome.operations);
   // A failure keeps the last good catalog.
   const changed =
     failed || outcome.digest === before.offerDigest ? [] : await takeOffer(sql, serverId, attempt.catalogId, outcome);

@@ -1,5 +1,5 @@
 import type { Egress } from "@teamgate/egress";
-import { type Additions, discoverCatalog, inTurns } from "@teamgate/mcp";
+import { type Additions, type DiscoveredCatalog, discoverCatalog, inTurns } from "@teamgate/mcp";
 import { hashToken } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { TokenFailure } from "../../auth/upstream-tokens/failure.ts";
@@ -11,10 +11,12 @@ import type { Database } from "../../platform/database/database.ts";
 import type { Signal, Signals } from "../../platform/database/signals.ts";
 import type { Opener, Vault } from "../../platform/vault/vault.ts";
 import { type DueCatalog, dueCatalogs } from "../../store/across-orgs/lookups.ts";
-import { type Offer, offerOf } from "../../store/catalogs/offer.ts";
+import { offerOf } from "../../store/catalogs/offer.ts";
+import { getDocument } from "../../store/openapi/documents.ts";
 import { usesOAuth } from "../../store/servers/server-settings.ts";
 import type { ServerRow } from "../../store/servers/servers.ts";
-import { type Attempt, beginAttempt, endAttempt } from "./attempts.ts";
+import { type Attempt, beginAttempt, endAttempt, type Found } from "./attempts.ts";
+import { discoverOpenApi } from "./openapi.ts";
 import type { DiscoveryQueue } from "./queue.ts";
 
 /** What asking servers for their catalogs needs. */
@@ -124,7 +126,7 @@ export class Discovery {
     }
   }
 
-  async #present({ identity }: Attempt, open: Opener, insist: boolean): Promise<Offer> {
+  async #present({ identity }: Attempt, open: Opener, insist: boolean): Promise<Found> {
     const { server } = identity;
     const additions = await upstreamAdditions(open, identity);
     if (!usesOAuth(server.authMode)) return this.#ask(server, additions, await upstreamHeader(open, identity));
@@ -137,19 +139,17 @@ export class Discovery {
     });
   }
 
-  async #ask(server: ServerRow, additions: Additions, credential: UpstreamHeader | undefined): Promise<Offer> {
-    const { settings, stopping, egress } = this.#deps;
+  async #ask(server: ServerRow, additions: Additions, credential: UpstreamHeader | undefined): Promise<Found> {
+    const { database, settings, stopping, egress } = this.#deps;
     const timeout = AbortSignal.timeout(timeoutMs);
-    return discoverCatalog({
-      dispatcher: egress.dispatcher,
-      url: server.url,
-      credential,
-      additions,
-      signal: AbortSignal.any([timeout, stopping]),
-      maxTools: settings.maxTools,
-      maxPages: settings.maxPages,
-    }).then(
-      (found) => inTurns(offerOf(found)),
+    const signal = AbortSignal.any([timeout, stopping]);
+    const contact = { dispatcher: egress.dispatcher, url: server.url, credential, additions, signal };
+    const stored = (): Promise<string> => database.read(server.orgId, (sql) => getDocument(sql, server.id));
+    const discovering: Promise<DiscoveredCatalog & Pick<Found, "operations">> = server.openapi
+      ? discoverOpenApi(contact, server.openapi, stored, settings.maxTools)
+      : discoverCatalog({ ...contact, maxTools: settings.maxTools, maxPages: settings.maxPages });
+    return discovering.then(
+      async (found) => ({ ...(await inTurns(offerOf(found))), operations: found.operations }),
       (error: unknown) => {
         throw timeout.aborted ? new Error(`The server did not finish answering within ${timeoutMs / 1000} s.`) : error;
       },

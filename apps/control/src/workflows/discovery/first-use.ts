@@ -55,7 +55,7 @@ async function storeWanted(sql: Sql, wanted: readonly AgentCatalog[], used: bool
     ) wanted
     join credentials c on c.id = wanted.credential_id
     join agents a on a.id = wanted.agent_id and a.offboarded_at is null
-    join servers s on s.id = c.server_id and s.status = 'approved' and s.transport = 'streamable_http'
+    join servers s on s.id = c.server_id and s.status = 'approved' and s.transport in ('streamable_http', 'openapi')
     on conflict on constraint catalog_owner do update set
       used_at = coalesce(excluded.used_at, k.used_at),
       due_at = case when k.due_at = 'infinity' then now() else k.due_at end,

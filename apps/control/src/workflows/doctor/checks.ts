@@ -14,6 +14,7 @@ import type { Check, Finding } from "./check.ts";
 import { endedGrants } from "./grants.ts";
 import { misspeltAllowlists, misspeltRules } from "./misspelt.ts";
 import { providerOpenToAll } from "./open-provider.ts";
+import { unservedOperations } from "./operations.ts";
 import { outageChecks } from "./outages.ts";
 import { suspensionsInForce } from "./suspended.ts";
 import { waitingBindings, waitingDefinitions, waitingServers } from "./waiting.ts";
@@ -184,6 +185,7 @@ export const checks: readonly Check[] = [
   failingDiscovery,
   leftOutDefinitions,
   missingScopes,
+  unservedOperations,
   waitingDefinitions,
   waitingServers,
   waitingBindings,

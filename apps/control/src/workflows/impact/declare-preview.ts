@@ -11,11 +11,14 @@ const queues = new Map<string, Promise<unknown>>();
  * An org's previews run one at a time: that bounds their memory, and a revocation never queues behind several.
  */
 export function preview<In, Out, Outcome>(rpc: {
+  /** As for a write. */
+  prepare?(request: NoInfer<In>): Promise<void> | undefined;
   attempt(tx: Transaction, request: NoInfer<In>): Promise<Outcome>;
   run(unitOfWork: Reader, request: In, outcome: Outcome): Promise<NoInfer<Out>>;
 }): Rpc<In, Out> {
   return query({ awaitsDiscovery: true }, (unitOfWork, request) =>
     inTurn(unitOfWork.orgId, async () => {
+      await rpc.prepare?.(request);
       checkWanted(unitOfWork.signal);
       return rpc.run(unitOfWork, request, await unitOfWork.trial((tx) => rpc.attempt(tx, request)));
     }),

@@ -20,8 +20,11 @@ function recordOf<Row, Spec extends object>(
   return Object.fromEntries(rows.map(entry).map(([key, spec]) => [key, withoutDefaults(spec)]));
 }
 
-/** The file that plans no change. Members and the provider's groups are there only `withPeople`. */
-export function exportOrg(stored: Stored, withPeople: boolean): OrgFile {
+/**
+ * The file that plans no change. Members and the provider's groups are there only `withPeople`. An OpenAPI document is
+ * written out if `documents` has it under its server's id, and is otherwise named by its digest.
+ */
+export function exportOrg(stored: Stored, withPeople: boolean, documents: ReadonlyMap<string, string>): OrgFile {
   const names = namesOf(stored);
   const sources = sourcesOf(stored, names);
   const bindings = Map.groupBy(stored.bindings, ({ serverId }) => serverId);
@@ -45,7 +48,11 @@ export function exportOrg(stored: Stored, withPeople: boolean): OrgFile {
         own && recordOf(own, (it) => [it.unitPath, { ...bindingSpec(it), credential: credentialOf(it.id) }]);
       return [
         server.name,
-        { ...serverSpec(server, names), fallback_credential: credentialOf(server.id), bindings: bound },
+        {
+          ...serverSpec(server, names, documents.get(server.id)),
+          fallback_credential: credentialOf(server.id),
+          bindings: bound,
+        },
       ];
     }),
     agents: recordOf(stored.agents.filter(isDescribed), (agent) => {

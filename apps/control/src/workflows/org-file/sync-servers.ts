@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import { create } from "@bufbuild/protobuf";
 import type { Status } from "@teamgate/access";
-import { DispatcherMode } from "@teamgate/api";
+import { DispatcherMode, type OpenAPIInput, OpenAPIInputSchema, refusal } from "@teamgate/api";
 import { type BindingSpec, credentialsOf, type Path, type ServerSpec } from "@teamgate/org-file";
 import type { DispatcherSetting, NamedSecret } from "../../platform/database/json-columns.ts";
 import type { BindingRow } from "../../store/bindings/bindings.ts";
 import { settingFields, settingsOfSpec } from "../../store/bindings/settings.ts";
 import { contentsOf, unionOfTools } from "../../store/catalogs/catalogs.ts";
+import { changedOpenApi } from "../../store/openapi/documents.ts";
 import { dispatcherSettingMessage } from "../../store/servers/dispatcher-settings.ts";
 import { namedSecretFields } from "../../store/servers/headers.ts";
 import { checkServerSettings, redirectsSecrets, type ServerSettings } from "../../store/servers/server-settings.ts";
@@ -66,6 +68,20 @@ function settingsOf({
   });
 }
 
+function openapiInput({ openapi, transport }: ServerSpec, before: ServerRow | undefined): OpenAPIInput | undefined {
+  if (!openapi && transport === "openapi")
+    throw refusal("invalid_openapi", "The transport openapi needs this section.");
+  if (!openapi) return undefined;
+  const { url, document, file, sha256, ...pick } = openapi;
+  if (file !== undefined) {
+    throw refusal("invalid_openapi", "Only teamgate plan and apply can read a file. Use those, or give the document.");
+  }
+  if (sha256 !== undefined && sha256 !== before?.openapi?.sha256) {
+    throw refusal("invalid_openapi", "The server has no document with this digest. Give the document as a file.");
+  }
+  return create(OpenAPIInputSchema, { url, document, pick });
+}
+
 async function syncSettings(
   draft: Draft,
   name: string,
@@ -77,6 +93,7 @@ async function syncSettings(
   const { description = "", auto_accept: autoAccept = false } = spec;
   const request = {
     description,
+    openapi: await draft.about([...at, "openapi"], () => openapiInput(spec, before)),
     url: settings.url,
     bearerHeader: settings.bearerHeader,
     transport: transports.value(settings.transport),
@@ -91,7 +108,10 @@ async function syncSettings(
     return serverId;
   }
   const serverId = before.id;
-  if (isDeepStrictEqual({ ...before, ...settings, description, autoAccept }, { ...before })) return serverId;
+  const openapi = await draft.about([...at, "openapi"], () =>
+    changedOpenApi(before.transport, before.openapi, request.openapi),
+  );
+  if (isDeepStrictEqual({ ...before, ...settings, openapi, description, autoAccept }, { ...before })) return serverId;
   if (redirectsSecrets(before, settings)) {
     draft.reset.set(serverId, unionOfTools(await contentsOf(draft.tx.sql, [serverId])));
   }

@@ -8,9 +8,11 @@ import { leaveAllowlists } from "../../store/agents/agents.ts";
 import { deleteBindings, insertBinding } from "../../store/bindings/bindings.ts";
 import { defaultBindingSettings } from "../../store/bindings/settings.ts";
 import { deleteBudgets } from "../../store/budgets/budgets.ts";
+import { rebuildContents } from "../../store/catalogs/contents.ts";
 import { acceptAllWaiting } from "../../store/catalogs/pins.ts";
 import { deleteCredentials } from "../../store/credentials/credentials.ts";
 import { leaveGroups } from "../../store/groups/groups.ts";
+import { changedOpenApi, prepareDocument, storeSource } from "../../store/openapi/documents.ts";
 import { membersOf, membersWhoWrite } from "../../store/roles/roles.ts";
 import { deleteRules } from "../../store/rules/rules.ts";
 import { decide } from "../../store/servers/approval.ts";
@@ -32,6 +34,7 @@ import {
   serverMessage,
   transports,
 } from "../../store/servers/servers.ts";
+import { dropUnusedContents } from "../../store/servers/unused-contents.ts";
 import { deleteSuspensions } from "../../store/suspensions/suspensions.ts";
 import { getUnits } from "../../store/units/units.ts";
 import { deleteClient } from "../../store/upstream-clients/clients.ts";
@@ -47,6 +50,7 @@ export const serverWrites: SomeRpcs<
 > = {
   registerMCPServer: write({
     changesAccess: false,
+    prepare: prepareDocument,
     async allow(tx, { unitIds }) {
       membersWhoWrite(tx);
       for (const unit of await getUnits(tx.sql, unitIds)) membersOf(tx, unit);
@@ -63,8 +67,10 @@ export const serverWrites: SomeRpcs<
         oauth: request.oauth ? oauthSettings(request.oauth) : null,
       });
       const { name, description } = request;
-      const columns = { ...columnsOf(sql, settings), name, description, registeredBy: actorOf(tx.caller) };
+      const openapi = await changedOpenApi(settings.transport, null, request.openapi);
+      const columns = { ...columnsOf(sql, settings), name, description, openapi, registeredBy: actorOf(tx.caller) };
       const server = serverMessage(only(await sql<ServerRow[]>`insert into servers ${sql(columns)} returning *`));
+      await storeSource(sql, server.id, null, openapi, request.openapi);
       tx.record(undefined, server);
       const bindings = [];
       for (const unitId of request.unitIds) {
@@ -76,6 +82,7 @@ export const serverWrites: SomeRpcs<
 
   updateMCPServer: write({
     changesAccess: "as recorded",
+    prepare: prepareDocument,
     allow: administeredServer,
     async run(tx, request, before) {
       const { sql } = tx;
@@ -91,10 +98,17 @@ export const serverWrites: SomeRpcs<
         namedSecrets,
         oauth: request.oauth ? oauthSettings(request.oauth) : usesOAuth(authMode) ? before.oauth : null,
       });
+      // A pin holds what the edge sends, in a form that only its own kind of server has.
+      if ((before.transport === "openapi") !== (settings.transport === "openapi")) {
+        throw refusal("invalid_openapi", "A server cannot change to or from the transport openapi. Register another.");
+      }
+      const openapi = await changedOpenApi(settings.transport, before.openapi, request.openapi);
+      await storeSource(sql, before.id, before.openapi, openapi, request.openapi);
       const resets = redirectsSecrets(before, settings);
       const deletedCredentials = resets ? await reset(tx, before, request.confirmReset) : 0;
       const columns = {
         ...columnsOf(sql, settings),
+        openapi,
         name: request.name ?? before.name,
         description: request.description ?? before.description,
         autoAccept: request.autoAccept ?? (before.autoAccept && !resets),
@@ -198,10 +212,14 @@ async function reset(tx: WriteTransaction, server: ServerRow, confirmed: boolean
 /** Records a change, and starts or stops discovery to match it. */
 async function settleServer(tx: WriteTransaction, before: ServerRow): Promise<{ server: MCPServer }> {
   const after = await getServer(tx.sql, before.id);
-  const reachedAlike = (["status", "transport", "bearerHeader", "oauth"] as const).every((key) =>
+  const reachedAlike = (["status", "transport", "bearerHeader", "oauth", "openapi"] as const).every((key) =>
     isDeepStrictEqual(before[key], after[key]),
   );
   if (!reachedAlike) await scheduleDiscovery(tx.sql, after);
+  if (!isDeepStrictEqual(before.openapi?.pick, after.openapi?.pick)) {
+    await rebuildContents(tx.sql, after);
+    await dropUnusedContents(tx.sql, tx.sql`id = ${after.id}`);
+  }
   const server = serverMessage(after);
   tx.record(serverMessage(before), server);
   if (after.autoAccept && !before.autoAccept) await acceptAllWaiting(tx, after);

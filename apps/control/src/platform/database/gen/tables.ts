@@ -467,6 +467,12 @@ export interface Tables {
     resource: string;
     expiresAt: Date;
   };
+  openapi_documents: {
+    orgId: string;
+    serverId: string;
+    document: string;
+    operations: JsonColumns["operations"];
+  };
   org_revisions: {
     orgId: string;
     revision: string;
@@ -535,7 +541,7 @@ export interface Tables {
     name: string;
     description: string;
     url: string;
-    transport: "streamable_http" | "sse" | "stdio";
+    transport: "streamable_http" | "sse" | "stdio" | "openapi";
     authMode: "none" | "bearer" | "oauth2" | "xaa";
     bearerHeader: string;
     oauth: JsonColumns["oauth"] | null;
@@ -552,6 +558,7 @@ export interface Tables {
     namedSecrets: JsonColumns["namedSecrets"];
     bridgeLink: JsonColumns["bridgeLink"] | null;
     bridgeReport: JsonColumns["bridgeReport"] | null;
+    openapi: JsonColumns["openapi"] | null;
   };
   sign_in_links: {
     orgId: string;
