@@ -62,7 +62,11 @@ export interface SpooledCall extends Asked, Ending {
   readonly shared: Shared;
 }
 
-function spoolShared(it: Shared): string {
+/** The latest common part of each of a few agents, whose next call is often of the same tool. */
+export type RecentParts = Map<string, { readonly fields: readonly unknown[]; readonly text: string }>;
+const maxRecentParts = 1000;
+
+function spoolShared(it: Shared, recent: RecentParts | undefined): string {
   const fields: unknown[] = [
     it.orgId,
     it.edgeId,
@@ -82,15 +86,25 @@ function spoolShared(it: Shared): string {
   ];
   if (it.innerTools) fields.push(it.innerTools.map((name) => cut(name, maxNameLength)));
   if (it.callerDetails) fields[16] = it.callerDetails;
-  return JSON.stringify(fields);
+  // Only plain values can be compared with the last call's.
+  if (!recent || it.innerTools || it.callerDetails) return JSON.stringify(fields);
+  const last = recent.get(it.agentId);
+  if (last?.fields.length === fields.length && last.fields.every((field, at) => field === fields[at])) return last.text;
+  const text = JSON.stringify(fields);
+  if (recent.size >= maxRecentParts) recent.clear();
+  recent.set(it.agentId, { fields, text });
+  return text;
 }
 
 /** The start of a line. It is made once for a call, whose line is written before and after it runs. */
-export function spoolStart(it: Decided): string {
-  return `${it.requestId}\t${spoolShared(it)}\t["${it.argumentsDigest}",${JSON.stringify(it.arguments)},${it.argumentsCut}`;
+export function spoolStart(it: Decided, recent?: RecentParts): string {
+  const rest = it.arguments || it.argumentsCut ? `",${JSON.stringify(it.arguments)},${it.argumentsCut}` : '","",false';
+  return `${it.requestId}\t${spoolShared(it, recent)}\t["${it.argumentsDigest}${rest}`;
 }
 
 export function spoolEnd({ outcome, reason, durationUs, count, details }: Ending): string {
+  // Nearly every call ends like this.
+  if (outcome === "ok" && reason === "" && count === 1 && !details) return `,"ok","",${durationUs},1]\n`;
   return `,"${outcome}",${JSON.stringify(reason)},${durationUs},${count}${details ? `,${JSON.stringify(details)}` : ""}]\n`;
 }
 

@@ -1,6 +1,14 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { RouteKind } from "@teamgate/api";
-import { type Decided, type Ending, newRequestId, rungs, spoolEnd, spoolStart } from "@teamgate/audit";
+import {
+  type Decided,
+  type Ending,
+  newRequestId,
+  type RecentParts,
+  rungs,
+  spoolEnd,
+  spoolStart,
+} from "@teamgate/audit";
 import { mirroredName, type RpcRequest } from "@teamgate/mcp";
 import type { TraceContext } from "@teamgate/telemetry";
 import { Refusal } from "../core/refusal.ts";
@@ -18,6 +26,7 @@ export interface Recorders {
   readonly edgeId: string;
   readonly spool: Spool;
   readonly refusals: Refusals;
+  readonly recentParts: RecentParts;
 }
 
 /** Follows one request for metrics and traces. It hears all that the request's record does. */
@@ -73,7 +82,9 @@ export class CallRecord {
     }
     const decided = this.#decided(access, request, target, needsApproval(target) ? "require_approval" : "allow");
     this.observer?.decide(decided);
-    const start = spoolStart(decided);
+    // Any name but a listed tool's may be a slice of the request's text, and would keep all of it in memory.
+    const isListed = target.tool && request.method === "tools/call";
+    const start = spoolStart(decided, isListed ? this.#recorders.recentParts : undefined);
     this.#view = access.view;
     this.#target = target;
     return this.#recorders.spool.begin(this.#running, start);

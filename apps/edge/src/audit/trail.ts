@@ -54,7 +54,7 @@ export class AuditTrail {
     const { folder, edgeId, resolver, limits, logger } = options;
     const spool = new Spool(folder, limits.maxSpoolBytes, logger);
     this.#options = options;
-    this.#recorders = { edgeId, spool, refusals: new Refusals(spool) };
+    this.#recorders = { edgeId, spool, refusals: new Refusals(spool), recentParts: new Map() };
     this.#shipper = new Shipper(resolver, logger);
   }
 
