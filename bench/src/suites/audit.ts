@@ -40,11 +40,13 @@ async function largeLog({ rounds, records }: Pace): Promise<Goal[]> {
   ] as const) {
     const name = `${mix.name}, ${figure(perSecond)} a second`;
     const batches = traffic(orgId, mix, perSecond, fromMs);
-    fromMs += (added * 1000) / perSecond;
+    fromMs += ((added + turnRecords) * 1000) / perSecond;
     const turn = (): Promise<Cost> => {
       const made = batches(batchesPerTurn);
       return costOf(gateway, turnRecords, () => ship(gateway.resolver, made));
     };
+    // The indexes were built full, so the first records split a page for each key.
+    await turn();
     const before = await footprint(gateway);
     const [cost] = (await medianCosts(rounds, [turn])) as [Cost];
     const bytes = (await footprint(gateway)).map((now, index) => (now - (before[index] ?? 0)) / added);

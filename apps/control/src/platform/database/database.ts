@@ -139,10 +139,13 @@ async function enter(sql: Sql, orgId: string | null): Promise<void> {
       set_config('plan_cache_mode', ${plans}, true)`;
 }
 
-/** Foreign keys are checked at a statement's end. This lets those checks keep their plan, and not make one for each row. */
-export async function insertMany(sql: Sql, insert: Fragment): Promise<void> {
+/**
+ * Foreign keys are checked at a statement's end. This lets those checks keep their plan, and not make one for each row.
+ * `before` is a list of `with` queries for the same statement.
+ */
+export async function insertMany(sql: Sql, insert: Fragment, before?: Fragment): Promise<void> {
   await Promise.all([
-    sql`with inserted as (${insert}) select set_config('plan_cache_mode', 'auto', true)`,
+    sql`with ${before ? sql`${before},` : sql``} inserted as (${insert}) select set_config('plan_cache_mode', 'auto', true)`,
     sql`set local plan_cache_mode = force_custom_plan`,
   ]);
 }

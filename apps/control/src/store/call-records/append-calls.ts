@@ -34,7 +34,12 @@ export async function unknownCalls(sql: Sql, calls: readonly SpooledCall[]): Pro
 }
 
 /** Adds calls to the chain, and fails if it has one already. Run it in `withChain`. */
-export async function appendCalls(sql: Sql, head: Head, calls: readonly SpooledCall[]): Promise<number> {
+export async function appendCalls(
+  sql: Sql,
+  head: Head,
+  calls: readonly SpooledCall[],
+  perCount: number,
+): Promise<number> {
   if (calls.length === 0) return 0;
   const [parts, nameOf] = await Promise.all([takeParts(sql, head), namesOf(sql, calls)]);
   const commons = new Map<Shared, Common>();
@@ -57,7 +62,7 @@ export async function appendCalls(sql: Sql, head: Head, calls: readonly SpooledC
   if (newCallers.length > 0) await insertMany(sql, insertCallers(sql, head, newCallers));
   if (newTargets.length > 0) await insertMany(sql, insertTargets(sql, newTargets));
   await moveHead(sql, { sequence, hash });
-  await countWhenDue(sql, { ...head, sequence }, calls.length);
+  await countWhenDue(sql, { ...head, sequence }, calls.length, perCount);
   keepParts(head.orgId, parts, { sequence, hash });
   return calls.length;
 }

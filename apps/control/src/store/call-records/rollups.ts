@@ -1,6 +1,5 @@
 import type { Head } from "../../kernel/audit-chain.ts";
-import { type Fragment, insertMany, type Sql } from "../../platform/database/database.ts";
-import { withParts } from "./call-row.ts";
+import { type Database, type Fragment, insertMany, type Sql } from "../../platform/database/database.ts";
 import { binOf } from "./histogram.ts";
 
 /** In the roll-ups, this unit id means the whole org, and this server id means no server. */
@@ -16,51 +15,68 @@ const merges = [
 const keptSeconds = 31 * day;
 const rowsPerMerge = 2000;
 
-/** The roll-ups may lag by about this many records, until upkeep catches up. */
-const recordsPerCount = 5000;
 /** A smaller batch means that the org is not busy, and then counting at once costs nothing that matters. */
 const busyBatch = 200;
 
+/**
+ * How many records are counted in one step, and so about how far the roll-ups lag until upkeep catches up. The more
+ * there are, the more of them share a row, but on the embedded database all other work waits for a step.
+ */
+export function recordsPerCount(database: Database): number {
+  return database.hasOneConnection ? 4000 : 20_000;
+}
+
 /** Counts the records that were just stored, or leaves them to be counted together with the next ones. */
-export async function countWhenDue(sql: Sql, head: Head, stored: number): Promise<void> {
-  if (stored < busyBatch || head.sequence - head.counted >= recordsPerCount) await countCalls(sql, head);
+export async function countWhenDue(sql: Sql, head: Head, stored: number, most: number): Promise<void> {
+  if (stored < busyBatch || head.sequence - head.counted >= most) await countCalls(sql, head, most);
 }
 
 /** Adds the oldest uncounted records to their minutes' rows. Run it in `withChain`. Returns whether more wait. */
-export async function countCalls(sql: Sql, { counted, sequence }: Head): Promise<boolean> {
+export async function countCalls(sql: Sql, { counted, sequence }: Head, most: number): Promise<boolean> {
   if (counted >= sequence) return false;
-  const through = Math.min(sequence, counted + 2 * recordsPerCount);
-  const uncounted = sql`select * from audit_calls where sequence > ${counted} and sequence <= ${through}`;
-  const startOf = sql`to_timestamp((second + ${2 ** 31}::bigint) / 60 * 60)`;
-  const refused = sql`coalesce(sum(count) filter (where outcome = 'refused'), 0)`;
-  const failed = sql`coalesce(sum(count) filter (where outcome in ('error', 'failed')), 0)`;
-  const grouped = (columns: Fragment, keys: Fragment): Fragment => sql`
-    select coalesce(unit_id, ${nilId}) as unit_id, start, ${keys}, max(server_name) as server_name,
-      sum(count) as calls, ${refused} as refused, ${failed} as failed
-    from (
-      select unit_id, ${startOf} as start, server_name, outcome, count, ${columns}
-      from ${withParts(sql, uncounted)} offset 0
-    ) calls
-    group by start, ${keys}, rollup (calls.unit_id) having calls.unit_id is not null or grouping(calls.unit_id) = 1`;
-  const byBin = grouped(sql`case when outcome <> 'refused' then ${binOf(sql, sql`duration_us`)} end as bin`, sql`bin`);
+  const through = Math.min(sequence, counted + most);
+  const parts = (table: string, column: string, columns: Fragment): Fragment => sql`(
+    select part.* from (select distinct ${sql(column)} as wanted from uncounted) ids,
+      lateral (select id as ${sql(column)}, ${columns} from ${sql(table)} where id = wanted offset 0) part
+  )`;
   // A caller can make up any number of names, so only those that were found in a catalog get rows.
   const isTool = sql`
     server_id is not null and method = 'tools/call'
     and (verdict <> 'deny' or reason in ('denied_by_policy', 'not_in_allowlist'))`;
-  const byName = grouped(
-    sql`coalesce(server_id, ${nilId}) as server_id, case when ${isTool} then tool else '' end as tool, reason`,
-    sql`server_id, tool, reason`,
-  );
+  const totals = sql`sum(calls)::bigint as calls, sum(refused)::bigint as refused, sum(failed)::bigint as failed`;
+  /** Rows for each unit, and for the whole org. */
+  const grouped = (keys: Fragment): Fragment => sql`
+    with groups as materialized (
+      select unit_id, minute, ${keys}, ${totals}, max(server_name) as server_name from calls group by unit_id, minute, ${keys}
+    )
+    select unit_id, minute, ${keys}, calls, refused, failed, server_name from groups where unit_id is not null
+    union all select ${nilId}::uuid, minute, ${keys}, ${totals}, max(server_name) from groups group by minute, ${keys}`;
+  const span = sql`unit_id, to_timestamp(minute * 60), ${minute}::int`;
   const figures = sql`
-    select unit_id, start, ${minute}::int, sum(calls), sum(refused), sum(failed),
+    select ${span}, ${totals},
       coalesce(sum_histograms(array_fill(0::bigint, array[bin]) || calls) filter (where bin is not null), '{}')
-    from (${byBin}) bins group by 1, 2`;
+    from (${grouped(sql`bin`)}) bins group by unit_id, minute`;
   const counts = sql`
-    select unit_id, start, ${minute}::int, server_id, tool, reason, server_name, calls, refused, failed
-    from (${byName}) names`;
+    select ${span}, server_id, tool, reason, server_name, calls, refused, failed
+    from (${grouped(sql`server_id, tool, reason`)}) names`;
+  // Each part is looked up once. Every part has calls, so a full join adds no row: it only rules out a nested loop.
+  const counting = sql`
+    uncounted as materialized (
+      select second, caller, target, tool, outcome, reason, count, duration_us
+      from audit_calls where sequence > ${counted} and sequence <= ${through}
+    ), calls as materialized (
+      select unit_id, (second + ${2 ** 31}::bigint) / 60 as minute, coalesce(server_id, ${nilId}) as server_id,
+        case when ${isTool} then tool else '' end as tool, reason collate "C" as reason,
+        coalesce(server_name, '') collate "C" as server_name, count as calls,
+        case when outcome = 'refused' then count else 0 end as refused,
+        case when outcome in ('error', 'failed') then count else 0 end as failed,
+        case when outcome <> 'refused' then ${binOf(sql, sql`duration_us`)} end as bin
+      from uncounted
+      full join ${parts("audit_callers", "caller", sql`unit_id`)} callers using (caller)
+      full join ${parts("audit_targets", "target", sql`server_id, server_name, method, verdict`)} targets using (target)
+    ), figures as (${addFigures(sql, figures)})`;
   await Promise.all([
-    insertMany(sql, addFigures(sql, figures)),
-    insertMany(sql, addCounts(sql, counts)),
+    insertMany(sql, addCounts(sql, counts), counting),
     sql`update audit_chains set counted = ${through}`,
   ]);
   return through < sequence;

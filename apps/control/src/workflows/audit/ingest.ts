@@ -6,6 +6,7 @@ import { withChain } from "../../kernel/audit-chain.ts";
 import type { AuditSigner } from "../../kernel/audit-signer.ts";
 import type { Database } from "../../platform/database/database.ts";
 import { appendCalls, unknownCalls } from "../../store/call-records/append-calls.ts";
+import { recordsPerCount } from "../../store/call-records/rollups.ts";
 
 /** What storing edges' call records needs. */
 export interface IngestDeps {
@@ -48,9 +49,12 @@ export async function ingest(deps: IngestDeps, spooled: Uint8Array): Promise<Tal
  * has refused one.
  */
 function appendNew({ database }: IngestDeps, orgId: string, calls: SpooledCall[]): Promise<number | undefined> {
-  return withChain(database, orgId, (sql, head) => appendCalls(sql, head, calls)).catch((error: unknown) => {
+  const perCount = recordsPerCount(database);
+  return withChain(database, orgId, (sql, head) => appendCalls(sql, head, calls, perCount)).catch((error: unknown) => {
     if (!(error instanceof postgres.PostgresError && error.constraint_name === "audit_calls_by_time")) throw error;
-    return withChain(database, orgId, async (sql, head) => appendCalls(sql, head, await unknownCalls(sql, calls)));
+    return withChain(database, orgId, async (sql, head) =>
+      appendCalls(sql, head, await unknownCalls(sql, calls), perCount),
+    );
   });
 }
 

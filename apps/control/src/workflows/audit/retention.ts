@@ -8,7 +8,7 @@ import { endPeriodWhenDue } from "../../store/call-records/known-parts.ts";
 import { type AuditUpkeepDeps, newestStatement, storeStatement } from "./checkpoints.ts";
 
 /** Several of ingestion's batches, so that retention gains where the two take turns on one connection. */
-const recordsPerDeletion = 5000;
+const recordsPerDeletion = 2500;
 
 /**
  * Signs a statement that the expired records may go, so that exports start after them. Returns the last sequence that

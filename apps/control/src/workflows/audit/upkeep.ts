@@ -3,7 +3,7 @@ import { type Head, withChain } from "../../kernel/audit-chain.ts";
 import { pause } from "../../platform/background.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import { listOrgIds } from "../../store/across-orgs/lookups.ts";
-import { ageRollups, countCalls } from "../../store/call-records/rollups.ts";
+import { ageRollups, countCalls, recordsPerCount } from "../../store/call-records/rollups.ts";
 import { type AuditUpkeepDeps, checkpoint } from "./checkpoints.ts";
 import { applyRetention } from "./retention.ts";
 
@@ -20,6 +20,10 @@ async function inSteps(
   while (!stopping.aborted && (await withChain(database, orgId, step)));
 }
 
+function countAll(deps: AuditUpkeepDeps, orgId: string): Promise<void> {
+  return inSteps(deps, orgId, (sql, head) => countCalls(sql, head, recordsPerCount(deps.database)));
+}
+
 async function signChains(deps: AuditUpkeepDeps): Promise<void> {
   const { unsigned } = deps.auditSigner;
   const justSigned = new LRUCache<string, true>({ max: 10_000, ttl: checkpointIntervalMs });
@@ -30,7 +34,7 @@ async function signChains(deps: AuditUpkeepDeps): Promise<void> {
       justSigned.set(orgId, true);
       try {
         await checkpoint(deps, orgId);
-        await inSteps(deps, orgId, countCalls);
+        await countAll(deps, orgId);
       } catch (err) {
         unsigned.add(orgId);
         deps.logger.warn({ err, orgId }, "cannot sign or count the newest audit records");
@@ -43,7 +47,7 @@ async function signChains(deps: AuditUpkeepDeps): Promise<void> {
 async function tidy(deps: AuditUpkeepDeps, orgId: string): Promise<void> {
   // This signs what a crashed replica, or a command on the host, left unsigned.
   await checkpoint(deps, orgId);
-  await inSteps(deps, orgId, countCalls);
+  await countAll(deps, orgId);
   await inSteps(deps, orgId, ageRollups);
   await applyRetention(deps, orgId);
 }
