@@ -56,6 +56,29 @@ test.each([
   }
 });
 
+test("a long compressed reply waits for a full sink, and its request counts as sent once", async () => {
+  const long = `{"jsonrpc":"2.0","id":1,"result":{"s":"${"x".repeat(1e6)}"}}`;
+  const onSend = vi.fn();
+  let [exchange, received, full, overrun] = [undefined, "", false, false];
+  const write = (bytes) => {
+    overrun ||= full;
+    received += bytes;
+    full = true;
+    setImmediate(() => {
+      full = false;
+      exchange.resume();
+    });
+    return false;
+  };
+  await call(
+    (response) => response.writeHead(200, { ...json, "content-encoding": "gzip" }).end(gzipSync(long)),
+    { onSend, onLongReply: () => ({ write }) },
+    (sent) => (exchange = sent),
+  );
+  expect({ whole: received === long, overrun }).toEqual({ whole: true, overrun: false });
+  expect(onSend).toHaveBeenCalledOnce();
+});
+
 test.each([
   ["a redirect", 307, { location: "/mcp" }, "", "upstream_redirected"],
   ["a challenge", 401, { ...json, "www-authenticate": "Bearer" }, "{}", "upstream_unauthorized"],
