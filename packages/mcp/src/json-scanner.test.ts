@@ -2,12 +2,12 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ChunkScanner } from "./json-scanner.ts";
 
-test("a scanner that leaps has the depth of one that reads every byte, after each chunk", () => {
+test("a scanner that leaps has the depth of one that reads every byte, after each chunk", async () => {
   const words = fc.string({ unit: fc.constantFrom(...'""\\\\{]aaa\n'), maxLength: 12 });
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof({ maxDepth: 4 }, words, fc.array(tie("value")), fc.dictionary(words, tie("value"))),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(value, fc.integer({ min: 1, max: 30 }), (json, size) => {
       const bytes = Buffer.from(JSON.stringify([json]));
       const [leaping, reading] = [new ChunkScanner(), new ChunkScanner()];
