@@ -64,13 +64,20 @@ function checkFit(manifest: Manifest, tables: Table[], sequences: string[]): voi
   }
 }
 
-/** Takes away what stands in the way of rows in any order. Returns the statements that put it back, and check it. */
+/**
+ * Takes away what stands in the way of rows in any order, and the indexes that are quicker to build afterwards. Returns
+ * the statements that put it back, and check it.
+ */
 async function liftGuards(sql: Sql, tables: Table[]): Promise<string[]> {
   const names = tables.map(({ name }) => name);
   const guards = await sql<{ lift: string; restore: string }[]>`
     select format('alter table %s drop constraint %I', conrelid::regclass, conname) as lift,
       format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) as restore
     from pg_constraint where contype = 'f' and conparentid = 0 and conrelid = any(${names}::text[]::regclass[])
+    union all
+    select format('drop index %s', indexrelid::regclass), pg_get_indexdef(indexrelid)
+    from pg_index join pg_class on oid = indexrelid
+    where not (indisunique or indisexclusion) and relkind = 'i' and indrelid = any(${names}::text[]::regclass[])
     union all
     select format('alter table %s disable trigger %I', tgrelid::regclass, tgname),
       format('alter table %s enable trigger %I', tgrelid::regclass, tgname)
