@@ -94,7 +94,7 @@ beforeAll(async () => {
   const edge = await stage.plane.operator.instance.createEdgeToken({ name: "revoked" });
   // Each works once first, so that a cache of good tokens would show.
   for (const member of [revoked, expired, deleted]) await member.members.whoAmI({});
-  await stage.plane.as(edge.token).resolver.resolveAgent({});
+  await stage.plane.as(edge.token).resolver.resolveViews({});
   await org.members.revokeMemberToken({ tokenId: revoked.tokenId });
   await org.members.deleteMember({ memberId: deleted.id });
   await stage.plane.sql`update member_tokens set expires_at = now() where id = ${expired.tokenId}`;

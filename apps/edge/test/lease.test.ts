@@ -289,5 +289,5 @@ test("a crowd of new callers is looked up in a few requests, one at a time", asy
 test("an edge does not start with a control plane that is too old for it", async () => {
   const control = await scriptedControl();
   control.state.features = [];
-  await expect(control.startEdge()).rejects.toThrow("The control plane does not know");
+  await expect(control.startEdge()).rejects.toThrow("The control plane does not know shared_views. Upgrade it");
 });

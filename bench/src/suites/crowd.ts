@@ -10,6 +10,7 @@ import { callOf } from "../harness/work.ts";
 export interface Department {
   readonly name: string;
   readonly teamIds: readonly string[];
+  readonly serverIds: readonly string[];
   /** The one that its agents call. */
   readonly serverId: string;
 }
@@ -53,7 +54,7 @@ export async function createDepartment(
   }
   const { units } = await admin.orgs.listUnits({ pageSize: 1000 });
   const teamIds = paths.map((path) => units.find((unit) => unit.path === path)?.id ?? "");
-  return { name, teamIds, serverId: serverIds[0] ?? "" };
+  return { name, teamIds, serverIds, serverId: serverIds[0] ?? "" };
 }
 
 let seeded = 0;

@@ -1,7 +1,7 @@
 // What it costs to get views: for one agent, for a crowd, and again after a write.
-import { type Clients, PolicyAction } from "@teamgate/api";
+import { type Clients, PolicyAction, RouteKind, routePath } from "@teamgate/api";
 import { tempDir } from "@teamgate/testkit";
-import type { Caller } from "../harness/caller.ts";
+import { type Caller, openCaller } from "../harness/caller.ts";
 import { type Gateway, startGateway } from "../harness/gateway.ts";
 import { runLoad } from "../harness/load.ts";
 import { startPeer } from "../harness/peers.ts";
@@ -22,6 +22,8 @@ import {
 import { disturbed, orgWideGuardrail } from "./writes.ts";
 
 const callsPerTurn = 30;
+/** V8 compiles code by the number of its runs, and that is CPU time too. */
+const warmUpCalls = 600;
 
 async function cpuOfEach(pids: readonly number[], times: number, work: () => Promise<unknown>): Promise<number> {
   const used = (): number => pids.reduce((sum, pid) => sum + cpuMicroseconds(pid), 0);
@@ -52,7 +54,7 @@ async function firstCallsOnPostgres(gateway: Gateway, upstreamUrl: string, { rou
   for (const servers of [20, 200]) {
     const department = await createDepartment(gateway.admin, upstreamUrl, `of${servers}-s`, { servers, teams: 1 });
     for (const withRule of [false, true]) {
-      const agents = await seedAgents(gateway, department, (rounds + 10) * callsPerTurn, withRule);
+      const agents = await seedAgents(gateway, department, warmUpCalls + rounds * callsPerTurn, withRule);
       const callers = await callersOf(edge.url, department, agents);
       const value = await firstCallMs(Object.values(gateway.behind), callers, rounds);
       const measure = `A teammate's first call${withRule ? " with a guardrail of its own" : ""}, ${servers} servers: CPU behind the edge`;
@@ -81,8 +83,15 @@ async function firstCallsEmbedded(upstreamUrl: string, { rounds }: Pace): Promis
   const costs: number[] = [];
   for (const withRule of [false, true]) {
     const agents: CrowdAgent[] = [];
-    while (agents.length < (rounds + 2) * callsPerTurn) {
+    while (agents.length < (rounds + 1) * callsPerTurn) {
       agents.push(await register(up.admin, department, `agent ${withRule} ${agents.length}`, withRule));
+    }
+    // Registering an agent takes long here, so the first ones warm the code up on the servers' own routes.
+    for (const serverId of department.serverIds) {
+      const url = up.url + routePath(RouteKind.SERVER, serverId);
+      await oneByOne(
+        await Promise.all(agents.slice(0, callsPerTurn).map(({ apiKey }) => openCaller(url, apiKey, "modern"))),
+      );
     }
     costs.push(await firstCallMs([up.pid], await callersOf(up.url, department, agents), rounds));
   }
@@ -90,11 +99,12 @@ async function firstCallsEmbedded(upstreamUrl: string, { rounds }: Pace): Promis
   const read = async (): Promise<void> => {
     for (let left = callsPerTurn; left > 0; left--) await up.admin.orgs.getUnit({ unitId: department.teamIds[0] });
   };
-  for (let round = 0; round < rounds + 2; round++) reads.push(await cpuOfEach([up.pid], callsPerTurn, read));
+  for (let made = 0; made < 2 * warmUpCalls; made += callsPerTurn) await read();
+  for (let round = 0; round < rounds; round++) reads.push(await cpuOfEach([up.pid], callsPerTurn, read));
   await up.stop();
   return costs.map((ms, withRule) => ({
     measure: `A teammate's first call${withRule ? " with a guardrail of its own" : ""}, embedded: CPU of up`,
-    value: ms / median(reads.slice(2)),
+    value: ms / median(reads),
     unit: "plain reads",
     atMost: 2,
   }));

@@ -8,13 +8,13 @@ export class Model<F extends Facts = Facts> {
   readonly facts: F;
   readonly #units: Map<string, F["units"][number]>;
   readonly #servers: Map<string, F["servers"][number]>;
-  readonly #bindings: Map<string, Binding>;
-  readonly #bindingsBelow: Map<string, Binding[]>;
+  readonly #bindings: Index<Binding>;
+  readonly #bindingsBelow: Index<Binding>;
   /** By unit, and those that are shared with siblings also by parent. */
   readonly #bound: Map<string, Binding[]>;
-  readonly #rules: Map<string, Rule[]>;
-  readonly #credentials: Map<string, Credential>;
-  readonly #catalogs: Map<string, Catalog>;
+  readonly #rules: Index<Rule>;
+  readonly #credentials: Index<Credential>;
+  readonly #catalogs: Index<Catalog>;
   readonly #base: Model<F> | undefined;
 
   /** With a base, the facts are the base's and then `own`, and only the latter are indexed. See `withOwn`. */
@@ -30,19 +30,19 @@ export class Model<F extends Facts = Facts> {
     } else {
       this.#units = new Map(facts.units.map((unit) => [unit.id, unit]));
       this.#servers = new Map(facts.servers.map((server) => [server.id, server]));
-      this.#bindings = new Map(facts.bindings.map((it) => [key(it.serverId, it.unitId), it]));
+      this.#bindings = new Index(facts.bindings, (it) => it.unitId);
       const oldestFirst = facts.bindings.toSorted((a, b) => a.sequence - b.sequence);
-      this.#bindingsBelow = Map.groupBy(oldestFirst, (it) => key(it.serverId, this.unit(it.unitId).parentId));
+      this.#bindingsBelow = new Index(oldestFirst, (it) => this.unit(it.unitId).parentId);
       const shared = facts.bindings.filter(({ visibility }) => visibility === "shared_siblings");
       this.#bound = new Map([
         ...Map.groupBy(facts.bindings, ({ unitId }) => unitId),
-        ...Map.groupBy(shared, ({ unitId }) => key(null, this.unit(unitId).parentId)),
+        ...Map.groupBy(shared, ({ unitId }) => `below ${this.unit(unitId).parentId}`),
       ]);
     }
     const { rules = [], credentials = [], catalogs = [] }: OwnFacts<Facts> = over?.own ?? facts;
-    this.#rules = Map.groupBy(rules, (rule) => key(rule.serverId, rule.unitId ?? rule.agentId));
-    this.#credentials = new Map(credentials.map((it) => [key(it.serverId, it.bindingId ?? it.agentId), it]));
-    this.#catalogs = new Map(catalogs.map((it) => [key(it.serverId, it.credentialId, it.agentId), it]));
+    this.#rules = new Index(rules, (rule) => rule.unitId ?? rule.agentId);
+    this.#credentials = new Index(credentials, (it) => it.bindingId ?? it.agentId);
+    this.#catalogs = new Index(catalogs, (it) => catalogOwner(it.credentialId, it.agentId));
   }
 
   /** This model, which has nothing of an agent, with all that is that agent's own. The rest is not indexed again. */
@@ -76,7 +76,7 @@ export class Model<F extends Facts = Facts> {
   serversNear(unitId: string): F["servers"][number][] {
     const parentId = this.unit(unitId).parentId;
     const ids = new Set(
-      [...this.lineage(unitId), key(null, parentId)]
+      [...this.lineage(unitId), `below ${parentId}`]
         .flatMap((id) => this.#bound.get(id) ?? [])
         .map(({ serverId }) => serverId),
     );
@@ -84,32 +84,55 @@ export class Model<F extends Facts = Facts> {
   }
 
   binding(server: Server, unitId: string): Binding | undefined {
-    return this.#bindings.get(key(server.id, unitId));
+    return this.#bindings.get(server.id, unitId).at(-1);
   }
 
   /** Those of a unit's children, or with null of the top-level units. The oldest comes first. */
   bindingsBelow(server: Server, parentId: string | null): readonly Binding[] {
-    return this.#bindingsBelow.get(key(server.id, parentId)) ?? [];
+    return this.#bindingsBelow.get(server.id, parentId);
   }
 
   rules(server: Server, ownerId: string | null): readonly Rule[] {
-    const own = this.#rules.get(key(server.id, ownerId)) ?? [];
-    const rules = this.#rules.get(key(null, ownerId))?.concat(own) ?? own;
-    return this.#base?.rules(server, ownerId).concat(rules) ?? rules;
+    const rules = joined(this.#rules.get(null, ownerId), this.#rules.get(server.id, ownerId));
+    return this.#base ? joined(this.#base.rules(server, ownerId), rules) : rules;
   }
 
   credential(server: Server, ownerId: string | null): F["credentials"][number] | undefined {
-    return this.#credentials.get(key(server.id, ownerId)) ?? this.#base?.credential(server, ownerId);
+    return this.#credentials.get(server.id, ownerId).at(-1) ?? this.#base?.credential(server, ownerId);
   }
 
   catalog(server: Server, credentialId: string | null, agentId?: string): F["catalogs"][number] | undefined {
-    const catalog = this.#catalogs.get(key(server.id, credentialId, server.delegated ? agentId : null));
+    const catalog = this.#catalogs.get(server.id, catalogOwner(credentialId, server.delegated ? agentId : null)).at(-1);
     return catalog ?? this.#base?.catalog(server, credentialId, agentId);
   }
 }
 
-function key(serverId: string | null, ownerId: string | null, agentId?: string | null): string {
-  return `${serverId}/${ownerId ?? ""}/${agentId ?? ""}`;
+const none: readonly never[] = [];
+
+/** Rows by server and owner. It has two levels, since joining the ids into one key would cost more than the look-up. */
+class Index<Row extends { readonly serverId: string | null }> {
+  readonly #rows = new Map<string | null, Map<string | null, Row[]>>();
+
+  constructor(rows: readonly Row[], ownerOf: (row: Row) => string | null) {
+    for (const [serverId, ofServer] of Map.groupBy(rows, (row) => row.serverId)) {
+      this.#rows.set(
+        serverId,
+        Map.groupBy(ofServer, (row) => ownerOf(row) || null),
+      );
+    }
+  }
+
+  get(serverId: string | null, ownerId: string | null): readonly Row[] {
+    return this.#rows.get(serverId)?.get(ownerId || null) ?? none;
+  }
+}
+
+function catalogOwner(credentialId: string | null, agentId?: string | null): string | null {
+  return agentId ? `${credentialId}/${agentId}` : credentialId;
+}
+
+function joined<Row>(first: readonly Row[], second: readonly Row[]): readonly Row[] {
+  return first.length === 0 ? second : second.length === 0 ? first : first.concat(second);
 }
 
 // Deciding on incomplete facts could skip an ancestor's deny, so it must fail instead.

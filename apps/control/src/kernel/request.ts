@@ -53,7 +53,15 @@ export function normalizeIds(schema: DescMessage, request: Message): string[] {
   return [...ids];
 }
 
+/** Reading a field's options decodes them anew each time. */
+const idFields = new Map<DescField, boolean>();
+
 function holdsIds(field: DescField): boolean {
+  if (!idFields.has(field)) idFields.set(field, hasUuidRule(field));
+  return idFields.get(field) === true;
+}
+
+function hasUuidRule(field: DescField): boolean {
   const { type } = getOption(field, fieldRules);
   const rules = type.case === "repeated" ? type.value.items?.type : type;
   return rules?.case === "string" && rules.value.wellKnown.case === "uuid";

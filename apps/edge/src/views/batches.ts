@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { unavailable } from "../core/refusal.ts";
 
-const maxPerBatch = 500;
+/** The first callers go on while the next batch is answered. */
+const maxPerBatch = 200;
 /** Each may cost the control plane the loading of a team. */
 const maxRoutesPerBatch = 100;
 const maxWaiting = 50_000;

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { enforcedFeatures, reasonOf, type Stamp, type Stop } from "@teamgate/api";
+import { enforcedFeatures, neededOfControlPlane, reasonOf, type Stamp, type Stop } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import { type Basis, Changes } from "./changes.ts";
@@ -20,7 +20,6 @@ function isRefusal({ code }: ConnectError): boolean {
   return [Code.Unauthenticated, Code.PermissionDenied, Code.FailedPrecondition].includes(code);
 }
 
-const neededOfControlPlane: readonly string[] = ["suspensions"];
 const controlOutdated = Symbol("the control plane is older than this edge");
 
 function checkControlPlane(features: readonly string[]): void {

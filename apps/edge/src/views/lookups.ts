@@ -189,8 +189,8 @@ export class Lookups {
       .take(maxRefreshed)
       .filter(({ basis, usedAt }) => basis.orgId === orgId && usedAt > Date.now() - busyMs)
       .filter(({ basis, agent }) => !this.#lease.isCurrent(basis) && Date.now() < agent.expiresAt);
-    // A team's agents go into the same batch.
-    for (const { route, agent } of [...Map.groupBy(busy, ({ route }) => route.path).values()].flat()) {
+    // Whoever has waited longest is likely to call next.
+    for (const { route, agent } of busy.toArray().reverse()) {
       // A caller that needs it meets the failure itself.
       this.#ask(orgId, { route, token: agent.token.reveal(), seenRevision }).catch(() => {});
     }

@@ -36,6 +36,8 @@ export function connectResolver(options: ControlOptions): { resolver: Resolver; 
     baseUrl: controlUrl,
     httpVersion: "1.1",
     nodeOptions: { agent },
+    // Compressing a reply of a few kilobytes costs more than compiling it.
+    acceptCompression: [],
     defaultTimeoutMs: 10_000,
     interceptors: [bearerAuth(edgeToken.reveal())],
   });

@@ -10,7 +10,9 @@ import {
   decideContent,
   decideTool,
   exposedName,
+  type Rule,
   resumed,
+  ruleMatches,
   type ServerAccess,
   type Terms,
   writeTerms,
@@ -25,6 +27,7 @@ type Tool = MessageInitShape<typeof ViewToolSchema>;
 export interface Surface {
   readonly message: MessageInitShape<typeof ViewSurfaceSchema> & { digest: string; tools: Tool[] };
   readonly usable: boolean;
+  readonly inputs: SurfaceInputs;
 }
 
 /**
@@ -62,13 +65,17 @@ export function surfaceInputs(
   };
 }
 
+function partsOf(value: object): unknown[] {
+  return value instanceof Set || value instanceof Map ? [...value] : Object.values(value);
+}
+
 /** Equal for equal inputs from one snapshot of the database. */
 export function keyOf(value: unknown): string {
   if (typeof value !== "object" || value === null)
     return typeof value === "string" ? JSON.stringify(value) : `${value}`;
   if ("id" in value) return `#${value.id}`;
   if (value instanceof Set) return JSON.stringify([...value]);
-  return `[${(value instanceof Map ? [...value] : Object.values(value)).map(keyOf)}]`;
+  return `[${partsOf(value).map(keyOf)}]`;
 }
 
 export function digestOf(...parts: unknown[]): string {
@@ -86,18 +93,17 @@ export function usesAnything(given: Terms): boolean {
 }
 
 /** With a base that has the same names, only the tools that differ are kept. */
-export function compileSurface({ terms, content, budgets, maxNameLength }: SurfaceInputs, base?: Surface): Surface {
+export function compileSurface(inputs: SurfaceInputs, base?: Surface): Surface {
+  const { terms, content, budgets, maxNameLength } = inputs;
   const { server } = terms;
   const nameOf = (name: string): string => (maxNameLength ? exposedName(server.name, name, maxNameLength) : name);
   // Clients learn of prompts and resources once, at their start, so a suspension hides none.
   const unsuspended = resumed(terms);
   const contentReason = decideContent(unsuspended).reason;
-  const tools: Tool[] = [];
-  // In the server's own order. The rest of the union follows, to give a caller the reason.
-  for (const tool of new Set([...content.tools, ...server.tools])) {
+  const compileTool = (tool: string): Tool | undefined => {
     const { verdict, reason, rule, conditions } = decideTool(terms, tool);
-    if (reason === "unknown_tool") continue;
-    tools.push({
+    if (reason === "unknown_tool") return undefined;
+    return {
       upstreamName: tool,
       exposedName: nameOf(tool),
       verdict: verdicts.value(verdict),
@@ -107,8 +113,16 @@ export function compileSurface({ terms, content, budgets, maxNameLength }: Surfa
       budgets: budgets.length > 0 ? budgets.flatMap((it, index) => (budgetCounts(it, tool) ? index : [])) : undefined,
       dispatches: server.dispatchers?.has(tool) || undefined,
       opensApp: contentReason && decideApp(unsuspended, tool).verdict === "allow" ? true : undefined,
-    });
-  }
+    };
+  };
+  const added = base && base.message.contentReason === contentReason && addedRules(base.inputs, inputs);
+  const tools = added
+    ? base.message.tools.map((tool) => {
+        const name = tool.upstreamName ?? "";
+        return (added.some((rule) => ruleMatches(rule, server, name)) && compileTool(name)) || tool;
+      })
+    : // In the server's own order. The rest of the union follows, to give a caller the reason.
+      [...new Set([...content.tools, ...server.tools])].map(compileTool).filter((tool) => tool !== undefined);
   const prompts = contentReason ? [] : content.prompts.map((it) => ({ upstreamName: it, exposedName: nameOf(it) }));
   const dispatches = tools.some(
     (it) => it.dispatches && (!it.reason || ["approval_required", "suspended"].includes(it.reason)),
@@ -118,17 +132,42 @@ export function compileSurface({ terms, content, budgets, maxNameLength }: Surfa
   const usable = usesAnything(terms);
 
   const changed = base && changedTools(base.message.tools, tools);
-  if (!changed) return { usable, message: { ...rest, tools, digest: digestOf(server.id, rest, tools) } };
+  if (!changed) return { inputs, usable, message: { ...rest, tools, digest: digestOf(server.id, rest, tools) } };
   const { tools: _, digest: baseDigest, ...restOfBase } = base.message;
   if (changed.length === 0 && isDeepStrictEqual(rest, restOfBase)) return { ...base, usable };
-  return { usable, message: { ...rest, tools: changed, baseDigest, digest: digestOf(baseDigest, rest, changed) } };
+  return {
+    inputs,
+    usable,
+    message: { ...rest, tools: changed, baseDigest, digest: digestOf(baseDigest, rest, changed) },
+  };
+}
+
+/**
+ * The rules of the agent's own level, if nothing else sets it apart from the base, and the base lists every tool. A tool
+ * that none of them matches then has the base's verdict.
+ */
+function addedRules(base: SurfaceInputs, own: SurfaceInputs): readonly Rule[] | undefined {
+  const { levels, server, discovered } = own.terms;
+  if (levels.length !== base.terms.levels.length + 1 || discovered.size !== server.tools.length) return undefined;
+  return isSame(base, { ...own, terms: { ...own.terms, levels: levels.slice(0, -1) } })
+    ? levels.at(-1)?.rules
+    : undefined;
+}
+
+/** Whether `keyOf` is equal for both, without making it. */
+function isSame(one: unknown, other: unknown): boolean {
+  if (one === other) return true;
+  if (typeof one !== "object" || typeof other !== "object" || !one || !other) return false;
+  if ("id" in one) return "id" in other && one.id === other.id;
+  const [these, those] = [partsOf(one), partsOf(other)];
+  return these.length === those.length && these.every((part, index) => isSame(part, those[index]));
 }
 
 function changedTools(before: readonly Tool[], after: readonly Tool[]): Tool[] | undefined {
   if (before.length !== after.length || after.some((it, index) => it.exposedName !== before[index]?.exposedName)) {
     return undefined;
   }
-  return after.filter((tool, index) => differs(tool, before[index] as Tool));
+  return after.filter((tool, index) => tool !== before[index] && differs(tool, before[index] as Tool));
 }
 
 function differs(tool: Tool, other: Tool): boolean {
