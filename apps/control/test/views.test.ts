@@ -84,3 +84,11 @@ test("one request about two orgs keeps them apart", async () => {
   ]);
   expect(members.map(({ serverId }) => serverId)).toEqual([one.git.serverId, one.wiki.serverId]);
 });
+
+test("the routes of a deleted org are not found, although they were compiled", async () => {
+  const { org, ask, agent } = await teamWithServers();
+  const bot = await agent("bot");
+  expect((await ask([bot])).routes).toMatchObject([{ status: RouteStatus.OPEN }]);
+  await plane.operator.orgs.deleteOrg({ orgId: org.id, confirmName: (await org.orgs.getOrg({})).org.name });
+  expect((await ask([bot])).routes).toMatchObject([{ status: RouteStatus.NOT_FOUND }]);
+});

@@ -40,7 +40,7 @@ interface Load {
   readonly entries: Map<string, Entry>;
 }
 
-/** About 100 MB, for all orgs together. */
+/** In rows and compiled tools, for all orgs together. */
 const maxWeight = 500_000;
 const keepMs = 3_600_000;
 const maxChanges = 2000;
@@ -73,7 +73,11 @@ export class RouteCache {
     const missing = [...wanted].filter(([key]) => !routes.has(key));
     // Teams are loaded together, since they share their ancestors and servers.
     for (const group of Map.groupBy(missing, ([, { named }]) => named.kind === RouteKind.TEAM || named.id).values()) {
-      const load = await loadCohorts(sql, state, group, unreadable);
+      const load = await loadCohorts(sql, state, group, unreadable).catch((error: unknown) => {
+        // The group, or the whole org, is gone.
+        if (reasonOf(error) !== "not_found") throw error;
+      });
+      if (!load) continue;
       const id = String(this.#nextId++);
       for (const [key, { compiled }] of load.entries) routes.set(key, compiled);
       // How much is left of the wait for a first discovery changes without a revision.
@@ -149,10 +153,7 @@ async function loadCohorts(
   unreadable: ReadonlySet<string>,
 ): Promise<Load> {
   const named = cohorts[0]?.[1].named as NamedRoute;
-  const first = await findRoute(sql, named).catch((error: unknown): Route => {
-    if (reasonOf(error) === "not_found") return { kind: "server", serverIds: [] };
-    throw error;
-  });
+  const first = await findRoute(sql, named);
   const serverIds = first.kind === "team" ? undefined : first.serverIds;
   const unitIds = cohorts.flatMap(([, cohort]) => cohort.unitIds);
   const [org, model] = await Promise.all([getOrg(sql), loadModel(sql, { unitIds, serverIds, forViews: true })]);
