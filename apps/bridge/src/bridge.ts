@@ -104,7 +104,7 @@ export async function startFileBridge(options: FileBridgeOptions): Promise<FileB
   const limits = { ...defaultBridgeLimits, ...options.limits };
   const sources = await openSources(entries, limits, options.machine);
   let tickets: Tickets | undefined;
-  const pool = new Pool({ sources, limits, logger, lastsWhileListening: false, onFailure: () => tickets?.reportNow() });
+  const pool = new Pool({ sources, limits, logger, lastsWhileListening: false, onChange: () => tickets?.reportSoon() });
   const handler = createHandler({
     names: options,
     pool,

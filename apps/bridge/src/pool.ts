@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Json } from "@teamgate/mcp";
+import { Json, printable } from "@teamgate/mcp";
 import type { Logger } from "pino";
 import { type Caller, ownerOf } from "./caller.ts";
 import { Crashes, type Failure } from "./crashes.ts";
@@ -38,8 +38,8 @@ interface PoolOptions {
   readonly lastsWhileListening: boolean;
   readonly limits: BridgeLimits;
   readonly logger: Logger;
-  /** Called after a server has failed. */
-  onFailure?(): void;
+  /** Called when a process has started, failed or gone. */
+  onChange?(): void;
 }
 
 /** A caller waits this long for a restart, and is told to come back if it is further off. */
@@ -111,7 +111,7 @@ export class Pool {
   }
 
   #start(source: Source, caller: Caller, key: string | undefined): Instance {
-    const { limits, onFailure } = this.#options;
+    const { limits, onChange } = this.#options;
     const { name: entry, isolation } = source.entry;
     const logger = this.#options.logger.child(entry ? { server: entry, agentId: caller.agentId || undefined } : {});
     const lines: string[] = [];
@@ -123,10 +123,18 @@ export class Pool {
     const stop = (failure?: string): Promise<void> => {
       if (failure && !instance.gone) {
         logger.warn(`the server ${failure}`);
-        this.#crashes.note(entry, [...instance.owners], { what: failure, lines }, performance.now() - startedAt);
-        onFailure?.();
+        this.#crashes.note(
+          entry,
+          [...instance.owners],
+          { what: printable(failure, 500), lines },
+          performance.now() - startedAt,
+        );
+        onChange?.();
       }
-      instance.gone ??= peer.close().then(() => void this.#instances.delete(instance));
+      instance.gone ??= peer.close().then(() => {
+        this.#instances.delete(instance);
+        onChange?.();
+      });
       return instance.gone;
     };
     const own = { ...peer, close: stop };
@@ -141,6 +149,7 @@ export class Pool {
       stop,
     };
     this.#instances.add(instance);
+    onChange?.();
     return instance;
   }
 

@@ -35,6 +35,7 @@ interface Redeemed {
 const ticketHeader = "teamgate-ticket";
 const ticketShape = /^[\w-]{1,1000}\.[\w-]{43}$/;
 const retryMs = 1000;
+const reportDelayMs = 250;
 const keepUnusedMs = 30_000;
 const maxPerCheck = 100;
 
@@ -49,6 +50,9 @@ export class Tickets {
   readonly #known = new Map<string, Redeemed>();
   #sync = new AbortController();
   #leaseTimer: NodeJS.Timeout | undefined;
+  #reportTimer: NodeJS.Timeout | undefined;
+  #hasNews = false;
+  #isWaiting = false;
   #isStopped = false;
 
   constructor(control: ControlPlane, pool: Pool, logger: Logger) {
@@ -69,13 +73,19 @@ export class Tickets {
 
   /** Reports once, which registers the entries, and then follows the control plane until `stop`. */
   async start(url: string, report: () => EntryReport[]): Promise<void> {
-    const { revision } = await this.#control.sync({ url, entries: report() }, this.#sync.signal);
+    const { revision, leaseMs } = await this.#control.sync({ url, entries: report() }, this.#sync.signal);
+    this.#renew(leaseMs);
     void this.#follow(url, report, revision);
   }
 
-  /** Cuts the wait for news short, so that the entries' state is reported now. */
-  reportNow(): void {
-    this.#sync.abort();
+  /** Has the entries' state reported shortly, instead of after the wait for news. */
+  reportSoon(): void {
+    this.#reportTimer ??= setTimeout(() => {
+      this.#reportTimer = undefined;
+      this.#hasNews = true;
+      // A request that does not wait is left alone, or servers that fail often could keep tickets from being checked.
+      if (this.#isWaiting) this.#sync.abort();
+    }, reportDelayMs).unref();
   }
 
   stop(): void {
@@ -99,15 +109,15 @@ export class Tickets {
     while (!this.#isStopped) {
       this.#sync = new AbortController();
       const { signal } = this.#sync;
+      [this.#isWaiting, this.#hasNews] = [!this.#hasNews, false];
       try {
-        const { revision, leaseMs } = await this.#control.sync({ url, entries: report(), seen }, signal);
+        const request = { url, entries: report(), seen: this.#isWaiting ? seen : "" };
+        const { revision, leaseMs } = await this.#control.sync(request, signal);
+        this.#isWaiting = false;
         await this.#check(revision);
         [seen, isFailing] = [revision, false];
-        clearTimeout(this.#leaseTimer);
-        this.#leaseTimer = setTimeout(() => this.#lapse(), leaseMs).unref();
+        this.#renew(leaseMs);
       } catch (err) {
-        // Servers that fail in quick succession cut every wait short, and must not keep tickets from being checked.
-        if (signal.aborted) seen = "";
         if (signal.aborted) continue;
         if (!isFailing) this.#logger.warn({ err }, "cannot reach the control plane; trying again");
         isFailing = true;
@@ -139,6 +149,11 @@ export class Tickets {
       owners,
       "The server's process was ended, because its credential or its caller's access changed.",
     );
+  }
+
+  #renew(leaseMs: number): void {
+    clearTimeout(this.#leaseTimer);
+    this.#leaseTimer = setTimeout(() => this.#lapse(), leaseMs).unref();
   }
 
   /** A revocation could go unheard, so no process keeps its secrets. It repeats, for tickets redeemed meanwhile. */

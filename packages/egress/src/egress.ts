@@ -24,6 +24,8 @@ export interface EgressOptions {
   caFile?: string;
   /** Lets an approved HTTPS name that does not resolve here go to the proxy, although no address can be checked. */
   proxyResolvesNames?: boolean;
+  /** The port on 127.0.0.1 of a bridge in this process. It may be reached although the rest of loopback may not. */
+  ownBridgePort?: number;
   /** Where the proxy variables are read from. The default is `process.env`. */
   env?: NodeJS.ProcessEnv;
 }
@@ -70,6 +72,9 @@ export function createEgress(options: EgressOptions): Egress {
   }
 
   function findApprovedRoute(target: Target): Promise<Route> {
+    if (target.hostname === "127.0.0.1" && target.port === options.ownBridgePort) {
+      return findRoute(target, parseNetworks("--allow-network", [target.hostname]));
+    }
     return resolveHost(target.hostname).then(
       (addresses) => routeTo(target, addresses, allowNetworks),
       (error: Error) => chooseRouteByName(target, proxies, error, options.proxyResolvesNames === true),

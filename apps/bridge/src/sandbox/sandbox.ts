@@ -59,6 +59,13 @@ function systemOptions(): string[] {
   return [...isolation, ...folders, ...settings, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"];
 }
 
+export function hasSandbox(env: NodeJS.ProcessEnv): Promise<boolean> {
+  return Sandbox.open({ env, home: "/", hidden: [], packagesDir: "/" }).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** Confines commands with bubblewrap. */
 export class Sandbox {
   readonly machine: Machine;

@@ -2,6 +2,7 @@
 // which gets the caller's secrets for it. Edges carry tickets, and cannot make them.
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { readBridgeUrl } from "@teamgate/api";
+import type { Additions } from "@teamgate/mcp";
 import type { ServerRow } from "../store/servers/servers.ts";
 import { identityKeyOf, type UpstreamIdentity } from "./upstream-identity.ts";
 
@@ -43,6 +44,18 @@ export function ticketHeaders(
   };
   const payload = Buffer.from(JSON.stringify(ticket)).toString("base64url");
   return [{ name: "teamgate-ticket", value: `${payload}.${signature(key, server, payload)}` }];
+}
+
+/** The server and the additions with which a discovery asks it. Throws for a bridged one that has no bridge. */
+export function asDiscovered(
+  key: Uint8Array,
+  identity: UpstreamIdentity,
+  additions: Additions,
+): { server: ServerRow; additions: Additions } {
+  const url = endpointOf(identity.server);
+  if (!url) throw new Error("No bridge serves it yet. Bridges serve only the first org.");
+  const plainHeaders = [...additions.plainHeaders, ...ticketHeaders(key, identity)];
+  return { server: { ...identity.server, url }, additions: { ...additions, plainHeaders } };
 }
 
 /** A genuine ticket, with its server, which must be one of these. That does not say that its access still holds. */

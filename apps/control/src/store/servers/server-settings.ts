@@ -60,7 +60,8 @@ export function checkServerSettings(settings: ServerSettings): ServerSettings {
 }
 
 /** A bridge takes nothing from a registration but the values of named secrets. */
-function checkBridged({ authMode, namedSecrets, plainHeaders }: ServerSettings): void {
+function checkBridged({ transport, authMode, namedSecrets, plainHeaders }: ServerSettings): void {
+  if (transport !== "streamable_http") throw refusal("invalid_url", "What a bridge serves is Streamable HTTP.");
   const fits = authMode === (namedSecrets.length > 0 ? "bearer" : "none") && plainHeaders.length === 0;
   if (fits && namedSecrets.every(({ place }) => place === "variable")) return;
   throw refusal(

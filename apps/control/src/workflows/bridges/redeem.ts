@@ -59,6 +59,7 @@ async function stillHolds(sql: Sql, { agentId, unitId, identity }: Ticket, serve
   if (!agentId || !unitId) return !serverObstacle(server) && !(await stopsContact(sql, server.id));
   try {
     const agent = await getAgent(sql, agentId);
+    if (agent.offboardedAt) return false;
     const { model, route, gate } = await loadRoute(sql, { kind: RouteKind.TEAM, id: unitId }, agent);
     const access = admitAgent(model, route, gate, agent).find((it) => it.server.id === server.id);
     if (!access || stoppedBy(access.suspensions)) return false;

@@ -6,6 +6,7 @@ import { TokenFailure } from "../../auth/upstream-tokens/failure.ts";
 import type { UpstreamTokens } from "../../auth/upstream-tokens/upstream-tokens.ts";
 import type { AuditSigner } from "../../kernel/audit-signer.ts";
 import type { ControlSettings } from "../../kernel/settings.ts";
+import { asDiscovered } from "../../model/bridge-tickets.ts";
 import { bearerHeader, type UpstreamHeader, upstreamAdditions, upstreamHeader } from "../../model/upstream-identity.ts";
 import type { Database } from "../../platform/database/database.ts";
 import type { Signal, Signals } from "../../platform/database/signals.ts";
@@ -127,8 +128,8 @@ export class Discovery {
   }
 
   async #present({ identity }: Attempt, open: Opener, insist: boolean): Promise<Found> {
-    const { server } = identity;
-    const additions = await upstreamAdditions(open, identity);
+    const ticketKey = this.#deps.auditSigner.ticketKey();
+    const { server, additions } = asDiscovered(ticketKey, identity, await upstreamAdditions(open, identity));
     if (!usesOAuth(server.authMode)) return this.#ask(server, additions, await upstreamHeader(open, identity));
     const { upstreamTokens } = this.#deps;
     const { value } = await upstreamTokens.obtain(identity, { insist });

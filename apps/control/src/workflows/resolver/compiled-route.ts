@@ -57,10 +57,15 @@ export interface SharedView {
   readonly servers: readonly CompiledServer[];
   /** The servers in the same order, as the model has them. */
   readonly bound: readonly ModelServer[];
-  readonly anyDelegated: boolean;
+  readonly anyPerAgent: boolean;
 }
 
 type Caller = Agent & Pick<AgentRow, "name">;
+
+/** A delegated identity is always an agent's own, and so is a bridge's ticket. */
+function isPerAgent({ delegated, bridgeLink }: ModelServer): boolean {
+  return Boolean(delegated || bridgeLink);
+}
 
 export class CompiledRoute {
   readonly route: Route;
@@ -97,7 +102,7 @@ export class CompiledRoute {
       auditArguments: org.auditArguments,
       servers,
       bound: accesses.map(({ server }) => server),
-      anyDelegated: accesses.some(({ server }) => server.delegated),
+      anyPerAgent: accesses.some(({ server }) => isPerAgent(server)),
     };
     accesses.length = 0;
     return this.#shared;
@@ -109,12 +114,12 @@ export class CompiledRoute {
 
   /** By position, the servers at which an admitted agent's view may differ from the shared one. */
   ownServers(agent: AgentRow, own: Own | undefined): Map<number, CompiledServer> {
-    const { servers, bound, anyDelegated } = this.shared;
+    const { servers, bound, anyPerAgent } = this.shared;
     const found = new Map<number, CompiledServer>();
-    if (!own && !agent.allowlist && !anyDelegated) return found;
+    if (!own && !agent.allowlist && !anyPerAgent) return found;
     const rows: { serverId: string | null }[] = Object.values(own ?? {}).flat();
     const named = new Set(rows.map(({ serverId }) => serverId));
-    const touched = bound.filter((it) => agent.allowlist || it.delegated || named.has(null) || named.has(it.id));
+    const touched = bound.filter((it) => agent.allowlist || isPerAgent(it) || named.has(null) || named.has(it.id));
     const model = own ? this.#part.model.withOwn(own) : this.#part.model;
     const { catalogs: _, credentials: __, ...deciding } = own ?? {};
     for (const access of admitAgent(model, this.route, { ...this.gate, servers: touched }, agent)) {
@@ -147,8 +152,7 @@ export class CompiledRoute {
         part.weight += surface.message.tools.length + Math.ceil(key.length / 200);
       }
     }
-    // A delegated identity is always an agent's own.
-    const usable = surface.usable && (own !== undefined || !access.server.delegated);
+    const usable = surface.usable && (own !== undefined || !isPerAgent(access.server));
     return { surface, member: compileMember(model, access, agent, { budgets, usable }) };
   }
 }

@@ -5,6 +5,7 @@ import { type ServerAccess, stoppedBy } from "@teamgate/access";
 import type { ViewMemberSchema } from "@teamgate/api";
 import { rungs } from "../../kernel/convert.ts";
 import { type AgentCatalog, wantedCatalogs } from "../../model/agent-catalogs.ts";
+import { endpointOf, ticketHeaders } from "../../model/bridge-tickets.ts";
 import type { ModelServer, StoredModel } from "../../model/load-model.ts";
 import {
   identityKeyOf,
@@ -28,6 +29,8 @@ export interface Member {
   readonly message: Message & { digest: string; discoveryWaitMs: number };
   /** Whose secrets go with it. Absent if the caller may use nothing of the server. */
   readonly presented: UpstreamIdentity | undefined;
+  /** For a bridged server: the agent whom its ticket names. */
+  readonly bearer?: string;
   /** The catalogs that must be asked for. */
   readonly wanted: readonly AgentCatalog[];
 }
@@ -46,7 +49,7 @@ export function compileMember(
   const fields = {
     serverId: server.id,
     serverName: server.name,
-    url: usable ? server.url : "",
+    url: usable ? endpointOf(server) : "",
     budgets: budgets.map((budget) => ({
       id: budget.id,
       perAgent: budget.perAgent,
@@ -64,8 +67,10 @@ export function compileMember(
     catalogId: catalog?.id,
     discoveryWaitMs: aboutToStart ? firstDiscoveryWaitMs : Math.max(0, Math.ceil(catalog?.awaitedMs ?? 0)),
   } satisfies Message;
-  // `upstreamIdentity` changes with all that `withSecrets` adds.
-  return { message: { ...fields, digest: digestOf(fields) }, presented: usable ? presented : undefined, wanted };
+  const bearer = usable && server.bridgeLink ? agent.id : undefined;
+  // `upstreamIdentity` changes with all that `withSecrets` adds, but for a ticket.
+  const digest = bearer ? digestOf(fields, bearer, server.bridgeLink) : digestOf(fields);
+  return { message: { ...fields, digest }, presented: usable ? presented : undefined, bearer, wanted };
 }
 
 function revealed({ name, value }: UpstreamHeader): { name: string; value: string } {
@@ -73,7 +78,12 @@ function revealed({ name, value }: UpstreamHeader): { name: string; value: strin
 }
 
 /** The member as an edge gets it. `ciphertext` is that of its credential. */
-export async function withSecrets({ message, presented }: Member, open: Opener, ciphertext?: Buffer): Promise<Message> {
+export async function withSecrets(
+  { message, presented, bearer }: Member,
+  open: Opener,
+  ticketKey: () => Uint8Array,
+  ciphertext?: Buffer,
+): Promise<Message> {
   if (!presented) return message;
   const { credential } = presented;
   const sealed = {
@@ -82,10 +92,11 @@ export async function withSecrets({ message, presented }: Member, open: Opener, 
   };
   const header = await upstreamHeader(open, sealed);
   const additions = await upstreamAdditions(open, sealed);
+  const ticket = bearer ? ticketHeaders(ticketKey(), presented, { agentId: bearer, unitId: message.actingUnitId }) : [];
   return {
     ...message,
     credential: header && revealed(header),
-    plainHeaders: [...additions.plainHeaders],
+    plainHeaders: [...additions.plainHeaders, ...ticket],
     secretHeaders: additions.secretHeaders.map(revealed),
     secretParameters: additions.secretParameters.map(revealed),
   } as Message;

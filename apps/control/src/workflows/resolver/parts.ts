@@ -66,7 +66,12 @@ export class Parts {
   }
 
   /** Reads and opens the members' secrets, which are kept nowhere. Throws `UnreadableCredentials`. */
-  async messages(sql: Sql, vault: Vault, digestKey: () => Uint8Array): Promise<PartMessages> {
+  async messages(
+    sql: Sql,
+    vault: Vault,
+    digestKey: () => Uint8Array,
+    ticketKey: () => Uint8Array,
+  ): Promise<PartMessages> {
     const members = [...this.#members.values()];
     const ids = members.flatMap(({ presented }) => presented?.credential?.id ?? []);
     const select = sql`select id, ciphertext from credentials where id = each.id`;
@@ -81,7 +86,7 @@ export class Parts {
     const failures: UnreadableCredentials["failures"][number][] = [];
     const opening = members.map((member) => {
       const credentialId = member.presented?.credential?.id;
-      return withSecrets(member, open, ciphertexts.get(credentialId ?? "")).catch((err: unknown) => {
+      return withSecrets(member, open, ticketKey, ciphertexts.get(credentialId ?? "")).catch((err: unknown) => {
         if (!credentialId) throw err;
         failures.push({ err, server: member.message.serverName ?? "", credentialId });
         return {};

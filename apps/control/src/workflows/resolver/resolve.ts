@@ -124,7 +124,12 @@ export class ViewResolver {
           })),
         );
         try {
-          const parts = await sheet.parts.messages(sql, vault, () => auditSigner.digestKey(orgId));
+          const parts = await sheet.parts.messages(
+            sql,
+            vault,
+            () => auditSigner.digestKey(orgId),
+            () => auditSigner.ticketKey(),
+          );
           catalogRequests.add(sheet.wanted);
           return { answers, parts };
         } catch (error) {
