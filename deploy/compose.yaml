@@ -31,6 +31,32 @@ services:
     stop_grace_period: 45s
     restart: unless-stopped
 
+  # Runs the stdio servers of bridge.json, with --profile bridge. See docs/guides/deploy.md.
+  bridge:
+    profiles: [bridge]
+    build: ..
+    command: [bridge, --config, /etc/teamgate/bridge.json, --control-url, "http://127.0.0.1:7421"]
+    environment:
+      TEAMGATE_BRIDGE_TOKEN: ${TEAMGATE_BRIDGE_TOKEN:-}
+    # The gateway's loopback, so that no ticket or secret crosses a network. It shares none of the gateway's files.
+    network_mode: service:gateway
+    volumes:
+      - type: bind
+        source: ${TEAMGATE_BRIDGE_CONFIG:-./bridge.json}
+        target: /etc/teamgate/bridge.json
+        read_only: true
+      - bridge:/var/lib/teamgate
+    tmpfs: [/tmp]
+    depends_on:
+      gateway:
+        condition: service_healthy
+        restart: true
+    read_only: true
+    cap_drop: [ALL]
+    # Docker's default profiles forbid the namespaces and mounts of a sandbox.
+    security_opt: ["no-new-privileges:true", "seccomp=unconfined", "apparmor=unconfined", "systempaths=unconfined"]
+    restart: unless-stopped
+
   postgres:
     image: postgres:17
     environment:
@@ -46,5 +72,6 @@ services:
     restart: unless-stopped
 
 volumes:
+  bridge:
   gateway:
   postgres:

@@ -17,7 +17,13 @@ const imageEnv = Object.fromEntries([...dockerfile.matchAll(/ (TEAMGATE_\w+)=(\S
 async function settingsOf([name, ...args], variables) {
   const env = { ...imageEnv, ...variables };
   const command = teamgate.commands[name];
-  const known = [...Object.values(command.flags).map(({ variable }) => variable), "TEAMGATE_EDGE_TOKEN"];
+  const known = [
+    ...Object.values(command.flags).map(({ variable }) => variable),
+    "TEAMGATE_EDGE_TOKEN",
+    "TEAMGATE_BRIDGE_TOKEN",
+  ];
+  // A bridge has variables of its own, so that it never takes the address of the image's gateway.
+  if (name === "bridge") known.push("TEAMGATE_HOST");
   expect(Object.keys(env).filter((key) => key.startsWith("TEAMGATE_") && !known.includes(key))).toEqual([]);
   const output = new PassThrough();
   const parser = { ...command, run: vi.fn() };
@@ -65,7 +71,8 @@ describe("the Helm chart", () => {
       const specOf = (kind) => named.find((object) => object.kind === kind).spec;
       return { workload, pod, container, settings, service: specOf("Service"), budget: specOf("PodDisruptionBudget") };
     }
-    return { control: await part("control"), edge: await part("edge") };
+    const bridged = values["bridge.enabled"] && { bridge: await part("bridge") };
+    return { control: await part("control"), edge: await part("edge"), ...bridged };
   }
 
   test("passes helm lint, and has the product's version", async () => {
@@ -116,7 +123,28 @@ describe("the Helm chart", () => {
     ]);
   });
 
+  const bridged = { "bridge.enabled": true, "bridge.configSecret": "file", "bridge.tokenSecret": "bridge-token" };
+
+  test("runs a bridge that edges reach over TLS, and that alone may make sandboxes", async () => {
+    const { bridge, control, edge } = await render({ ...full, ...bridged, "bridge.tlsSecret": "bridge-tls" });
+    expect(bridge.settings).toMatchObject({
+      host: "0.0.0.0",
+      config: "/etc/teamgate/bridge/bridge.json",
+      controlUrl: control.settings.publicUrl,
+      publicUrl: `https://tg-bridge.mcp.svc:${bridge.settings.port}`,
+      tlsCertFile: "/etc/teamgate/tls/tls.crt",
+    });
+    expect(bridge.service.ports).toMatchObject([{ port: bridge.settings.port }]);
+    expect(JSON.stringify(bridge.pod)).not.toMatch(/database|vault|edge-token/);
+    expect([bridge, control, edge].map(({ pod }) => [pod.securityContext.seccompProfile.type, pod.hostUsers])).toEqual([
+      ["Unconfined", false],
+      ["RuntimeDefault", undefined],
+      ["RuntimeDefault", undefined],
+    ]);
+  });
+
   test.each([
+    [bridged, /Add its Service's network to allowNetworks/],
     [{ "image.repository": "" }, /Set image.repository/],
     [{ encryptedNetwork: false }, /Set control.tlsSecret, or encryptedNetwork/],
     [{ "edge.replicas": 2 }, /Set edge.redisSecret/],
@@ -137,4 +165,13 @@ test("the compose file is valid, needs a password, and publishes the gateway's p
   );
   expect(postgres.ports).toBeUndefined();
   expect(settings.dataDir).toBe(`${gateway.volumes[0].target}/data`);
+});
+
+test("the compose file's bridge is on the gateway's loopback, without its volume", async () => {
+  const file = join(root, "deploy/compose.yaml");
+  const config = [findProgram("docker-compose"), "-f", file, "--profile=bridge", "config", "--format=json"];
+  const { bridge } = JSON.parse((await runToEnd(config, { env: { POSTGRES_PASSWORD: "p" } })).stdout).services;
+  const settings = await settingsOf(bridge.command, bridge.environment);
+  expect([bridge.network_mode, settings.host]).toEqual(["service:gateway", "127.0.0.1"]);
+  expect(bridge.volumes).toMatchObject([{ target: settings.config, read_only: true }, { source: "bridge" }]);
 });

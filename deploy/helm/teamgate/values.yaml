@@ -70,3 +70,29 @@ edge:
   podAnnotations: {}
   nodeSelector: {}
   tolerations: []
+
+# Runs stdio servers. See docs/reference/bridge.md.
+bridge:
+  enabled: false
+  # Required. Its key `bridge.json` is the bridge's file.
+  configSecret: ""
+  # Required. Its key `token` is from `teamgate edge-token create NAME --bridge`.
+  tokenSecret: ""
+  # Of type kubernetes.io/tls, and valid for RELEASE-bridge.NAMESPACE.svc. For a private authority, give control planes
+  # and edges --ca-file.
+  tlsSecret: ""
+  # Lets the pod make sandboxes: it gets a user namespace (Kubernetes 1.33), and no seccomp or AppArmor profile. With
+  # false, the file must say "sandbox": false, and then its servers can read each other's secrets.
+  sandbox: true
+  # The Service's URL by default.
+  publicUrl: ""
+  service: { type: ClusterIP, annotations: {} }
+  resources:
+    requests: { cpu: 250m, memory: 1Gi }
+  extraArgs: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []

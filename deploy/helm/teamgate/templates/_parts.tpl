@@ -1,11 +1,11 @@
-{{/* Each of these takes (dict "root" $ "part" "control") or "edge". */}}
+{{/* Each of these takes (dict "root" $ "part" "control"), "edge" or "bridge". */}}
 
 {{- define "teamgate.name" -}}
 {{ .root.Release.Name | trunc 44 | trimSuffix "-" }}-{{ .part }}
 {{- end }}
 
 {{- define "teamgate.port" -}}
-{{ eq .part "edge" | ternary 7420 7421 }}
+{{ get (dict "edge" 7420 "control" 7421 "bridge" 7422) .part }}
 {{- end }}
 
 {{- define "teamgate.scheme" -}}
@@ -40,19 +40,24 @@ labels:
 {{- $own := get $all .part }}
 {{- $scheme := include "teamgate.scheme" . | upper }}
 {{- $args := concat (list .part "--public-url" ($own.publicUrl | default (include "teamgate.url" .))) .args }}
-{{- $args = concat $args (list "--shutdown-delay-ms" (mul $all.shutdownDelaySeconds 1000 | toString)) }}
+{{- $isBridge := eq .part "bridge" }}
+{{- $hasMetrics := and $all.metrics.enabled (not $isBridge) }}
+{{- $nests := and $isBridge $own.sandbox }}
 {{- $mounts := append .mounts (dict "name" "data" "mountPath" "/var/lib/teamgate") }}
 {{- $volumes := .volumes }}
+{{- if not $isBridge }}
+{{- $args = concat $args (list "--shutdown-delay-ms" (mul $all.shutdownDelaySeconds 1000 | toString)) }}
 {{- range $all.allowNetworks }}
 {{- $args = concat $args (list "--allow-network" .) }}
 {{- end }}
 {{- range $all.trustedProxies }}
 {{- $args = concat $args (list "--trusted-proxy" .) }}
 {{- end }}
+{{- end }}
 {{- if $all.encryptedNetwork }}
 {{- $args = append $args "--encrypted-network" }}
 {{- end }}
-{{- if $all.metrics.enabled }}
+{{- if $hasMetrics }}
 {{- $args = concat $args (list "--metrics-host" "0.0.0.0" "--metrics-port" (toString $all.metrics.port)) }}
 {{- end }}
 {{- with $own.tlsSecret }}
@@ -77,7 +82,14 @@ spec:
     runAsGroup: 1000
     fsGroup: 1000
     fsGroupChangePolicy: OnRootMismatch
+    {{- if $nests }}
+    # The default profiles forbid the namespaces and mounts of a sandbox.
+    seccompProfile: { type: Unconfined }
+    appArmorProfile: { type: Unconfined }
+  hostUsers: false
+    {{- else }}
     seccompProfile: { type: RuntimeDefault }
+    {{- end }}
   imagePullSecrets: {{ toJson $all.image.pullSecrets }}
   nodeSelector: {{ toJson $own.nodeSelector }}
   tolerations: {{ toJson $own.tolerations }}
@@ -97,7 +109,7 @@ spec:
         {{- concat .env $own.extraEnv | toYaml | nindent 8 }}
       ports:
         - { name: main, containerPort: {{ include "teamgate.port" . }} }
-        {{- if $all.metrics.enabled }}
+        {{- if $hasMetrics }}
         - { name: metrics, containerPort: {{ $all.metrics.port }} }
         {{- end }}
       # Migrations run before the port opens.
@@ -119,6 +131,9 @@ spec:
         allowPrivilegeEscalation: false
         readOnlyRootFilesystem: true
         capabilities: { drop: [ALL] }
+        {{- if $nests }}
+        procMount: Unmasked
+        {{- end }}
       volumeMounts:
         {{- concat $mounts $own.extraVolumeMounts | toYaml | nindent 8 }}
   volumes:

@@ -1,4 +1,4 @@
-{{- range $part := list "control" "edge" }}
+{{- range $part := concat (list "control" "edge") (.Values.bridge.enabled | ternary (list "bridge") list) }}
 {{- $it := dict "root" $ "part" $part }}
 {{- $own := get $.Values $part }}
 ---
