@@ -17,6 +17,13 @@ need_chromium() { need chromium has_chromium from_apt chromium "Chromium or Chro
 need_nginx() { need nginx has_nginx from_conda nginx nginx nginx; }
 need_helm() { need helm has_helm from_conda helm kubernetes-helm Helm; }
 need_compose() { need compose has_compose from_conda compose docker-compose "Docker Compose as docker-compose"; }
+# The bridge's sandbox, which only Linux has.
+need_bubblewrap() {
+  PATH=$tools/bubblewrap/bin:$PATH
+  [ "$(uname)" != Linux ] || need bubblewrap has_bubblewrap from_conda bubblewrap bubblewrap bubblewrap
+}
+# For commands that also work without it.
+want_bubblewrap() { if command -v micromamba >/dev/null; then (need_bubblewrap) || :; fi; PATH=$tools/bubblewrap/bin:$PATH; }
 need_interop() { need_node; need interop has_interop from_interop_lockfile; }
 
 has_node() {
@@ -40,6 +47,7 @@ has_chromium() { "$root/scripts/find-program" chromium >/dev/null; }
 has_nginx() { "$root/scripts/find-program" nginx >/dev/null; }
 has_helm() { "$root/scripts/find-program" helm >/dev/null; }
 has_compose() { "$root/scripts/find-program" docker-compose >/dev/null; }
+has_bubblewrap() { command -v bwrap >/dev/null; }
 has_interop() { cmp -s "$root/tests/interop/programs/package-lock.json" "$tools/interop/package-lock.json"; }
 
 # is_built APP ENTRY SOURCE...: whether nothing that the build may read is newer than it.

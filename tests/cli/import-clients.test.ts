@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the clients' variables.
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { tempDir } from "@teamgate/testkit";
 import { startSystem } from "@teamgate/testkit/system";
@@ -99,9 +99,12 @@ test.each([
     },
   },
   { mcp: { servers: { type: "local", command: ["npx", "-y", "srv"], environment: { K: "canary" } } } },
-])("a program in %j gets its bridge command", async (file) => {
-  expect(await imported({}, "-", typeof file === "string" ? file : JSON.stringify(file))).toMatchObject([
-    { command: 'K="${K:?}" teamgate bridge --port 7422 -- npx -y srv' },
+])("a program in %j goes to the bridge's file", async (file) => {
+  const config = join(await tempDir(), "bridge.json");
+  const text = (typeof file === "string" ? file : JSON.stringify(file)).replace(/\bK\b/g, "KEY");
+  await imported({}, `- --bridge-config ${config}`, text);
+  expect(Object.values(JSON.parse(await readFile(config, "utf8")).mcpServers)).toMatchObject([
+    { command: "npx", args: ["-y", "srv"], env: { KEY: "${secret:KEY}" } },
   ]);
 });
 

@@ -1,6 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the clients' variables.
-import { execFileSync } from "node:child_process";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { startUpstream, tempDir } from "@teamgate/testkit";
 import { startSystem } from "@teamgate/testkit/system";
@@ -171,98 +170,89 @@ test("a placeholder, or one of two tokens, is not stored", async () => {
   expect(await shell.json("credential list")).toHaveLength(2);
 });
 
-describe("bridge commands", () => {
-  /** What a shell makes of the command. */
-  const wordsOf = (command, env = {}) =>
-    execFileSync("/bin/sh", ["-c", `teamgate() { printf '%s\\n' "$@"; }; ${command}`], { env, stdio: "pipe" })
-      .toString()
-      .split("\n")
-      .slice(3, -1);
+describe("stdio and SSE servers", () => {
+  const env = { PATH: "/usr/bin:/bin", REGION: "eu", MY_TOKEN: token };
+  const file = () => join(home, "own/bridge.json");
+  const add = (entries, line = "") => outcomes(entries, `--bridge-config ${file()} ${line}`, env);
+  const written = async () => JSON.parse((await readFile(file(), "utf8")).replace(/^\/\/.*/, "")).mcpServers;
 
-  test("a shell gives the program the very arguments of the file", async () => {
-    const args = [
-      "-y",
-      "@modelcontextprotocol/server-files@1.2",
-      "/srv/it's $(here) `x` *",
-      "C:\\My Files",
-      "",
-      "--port",
-      "80",
-    ];
-    const [files, legacy] = await outcomes({
-      files: { command: "npx", args: [...args, "${userHome}/a b", "--region=${env:REGION}"] },
-      legacy: { url: "https://old.example.com/sse" },
+  test("go to the bridge's file and the registry, and their secrets to the vault", async () => {
+    await save("own/bridge.json", '// Ours\n{"mcpServers": {"mine": {"command": "true"}}}');
+    const docs = dirname(await save("docs/page.md", ""));
+    const entries = {
+      "My Files": {
+        command: "sh",
+        args: ["@acme/server-filesystem", "${userHome}/docs", home],
+        disabledTools: ["drop"],
+      },
+      wiki: { command: "sh", env: { API_KEY: "${MY_TOKEN}", DB: "pg://app:canary@db/a", REGION: "${REGION}" } },
+      old: { url: "https://old.example.com/sse?key=canary" },
+    };
+    const before = await readFile(file(), "utf8");
+    await add(entries, "--unit eng --store-tokens --dry-run");
+    expect(await readFile(file(), "utf8")).toBe(before);
+
+    const [files, wiki] = await add(entries, "--unit eng --store-tokens");
+    expect(files.notes).toContain("Wrote a rule to deny drop for eng.");
+    expect(files.notes[0]).toContain(`no network, and ${docs} to write, and ${home} to read`);
+    expect(wiki.notes.at(-1)).toContain("Stored the token in its env (API_KEY, DB)");
+    expect(await written()).toEqual({
+      mine: { command: "true" },
+      "my-files": {
+        command: "sh",
+        args: ["@acme/server-filesystem", docs, home],
+        // The home holds the file, so a server that could write there could choose commands.
+        sandbox: { network: false, read: [home], write: [docs] },
+      },
+      wiki: {
+        command: "sh",
+        args: [],
+        env: { API_KEY: "${secret:API_KEY}", DB: "${secret:DB}", REGION: "eu" },
+        sandbox: { network: true, read: [], write: [] },
+      },
+      old: { type: "sse", url: entries.old.url },
     });
-    expect(wordsOf(files.command, { REGION: "a b" })).toEqual(["--", "npx", ...args, `${home}/a b`, "--region=a b"]);
-    expect(legacy.command).toBe("teamgate bridge --port 7423 https://old.example.com/sse");
+    expect([(await stat(file())).mode & 0o777, (await readFile(file(), "utf8")).slice(0, 7)]).toEqual([
+      0o600,
+      "// Ours",
+    ]);
+    expect((await shell.json("server get wiki")).server.url).toBe("bridge://local/wiki");
+
+    const log = await shell.json("audit changes");
+    expect((await add(entries, "--unit eng --store-tokens")).map(({ result }) => result)).toEqual(
+      Array(3).fill("exists"),
+    );
+    expect(await shell.json("audit changes")).toEqual(log);
   });
 
-  test.each([
-    "uvx --from mcp-tools==1.2 mcp-server-time --local-timezone=Europe/Berlin",
-    "uvx --from git+https://github.com/acme/tools serve-tools --config conf/app.yaml",
-    "uv --directory /srv/weather run weather.py",
-    "docker run -i --rm -e GITHUB_TOKEN -v /srv/a:/data:ro ghcr.io/github/github-mcp-server:v1 stdio",
-    "/usr/bin/python3 -m mcp_server_git --repository ./app",
-    "cmd /c npx -y some-server --transport stdio http://localhost:3000/api",
-  ])("`%s` is shown whole", async (line) => {
-    const [command, ...args] = line.split(" ");
-    const [outcome] = await outcomes({ server: { command, args } });
-    expect(wordsOf(outcome.command)).toEqual(["--", command, ...args]);
-  });
-
-  test("entries that differ only in what is not shown each get a bridge", async () => {
-    const project = (database) => ({ mcpServers: { db: { command: "server", args: [database] } } });
+  test("another command under a known name is another server", async () => {
+    const project = (database) => ({ mcpServers: { db: { command: "sh", args: [database] } } });
     const stdin = JSON.stringify({ projects: { "/a": project("one"), "/b": project("two"), "/c": project("one") } });
-    const results = JSON.parse((await run("- --json", { stdin })).stdout);
-    expect(results.map(({ result }) => result)).toEqual(["bridge", "bridge", "skipped"]);
+    const results = JSON.parse((await run(`- --json --bridge-config ${file()}`, { stdin })).stdout);
+    expect(results.map(({ server }) => server)).toEqual(["db", "db-2", undefined]);
   });
 
   test.each([
-    [{ args: ["canary"] }],
-    [{ args: ["the-canary-sings"] }],
-    [{ args: ["4711"] }],
-    [{ args: ["--login", "canary"] }],
-    [{ args: ["--login=canary"] }],
-    [{ args: ["${K:-canary}"] }],
-    [{ args: ["${K}canary"] }],
-    [{ args: ["https://a.example.com/canary"] }],
-    [{ command: "server canary" }],
-    [{ command: "/bin/server canary" }],
-    [{ command: "sh", args: ["-c", "/bin/server canary"] }],
-    [{ command: "npx", args: ["-y", "some-server", "canary"] }],
-    [{ command: "npx", args: ["--offline", "some-server", "canary"] }],
-    [{ command: "npx", args: ["--login", "canary", "some-server"] }],
-    [{ command: "node", args: ["--inspect", "/srv/server.js", "canary"] }],
-    [{ command: "docker", args: ["run", "-e", "ANYTHING=canary", "image"] }],
-    [{ command: "docker", args: ["run", "--env=ANYTHING=canary", "image"] }],
-    [{ type: "sse", url: "https://a.example.com/canary/sse" }],
-    [{ args: ["--api-key", "canary"] }],
-    [{ args: ["--token=canary"] }],
-    [{ args: ["-p", "canary"] }],
-    [{ args: ["-pcanary"] }],
-    [{ args: ["--spring.datasource.password=canary"] }],
-    [{ args: ["--api.key", "canary"] }],
-    [{ args: ["API_KEY", "canary"] }],
-    [{ args: ["/token:canary"] }],
-    [{ args: ["api-key:canary"] }],
-    [{ args: ["-u", "j.doe:canary"] }],
-    [{ args: ["hunter2"] }],
-    [{ args: [token] }],
-    [{ args: ["-e", "ANYTHING=canary"] }],
-    [{ args: ["postgresql://app:canary@db/main"] }],
-    [{ args: ["app:canary@tcp(db)/main"] }],
-    [{ args: ["Server=db;Password=canary"] }],
-    [{ args: ["--config", '{"k":"canary"}'] }],
-    [{ args: ["--header", "X-Own: canary"] }],
-    [{ args: ["--key", "${K:-canary}"] }],
-    [{ args: ["canary"], env: { A: "canary" } }],
-    [{ env: { ANYTHING: "canary" } }],
-    [{ command: "server --secret canary" }],
-    [{ command: "/bin/server --secret canary" }],
-    [{ type: "sse", url: "https://a.example.com/sse?key=canary" }],
-  ])("%j is left to a variable, without which nothing starts", async (entry) => {
-    const [{ command }] = await outcomes({ server: { command: "server", ...entry } });
-    expect(() => wordsOf(command)).toThrow(/parameter (null or )?not set/);
+    [{ args: ["--api-key", "canary"] }, "Argument 2 may be a secret"],
+    [{ args: ["--token=canary"] }, "Argument 1 may be a secret"],
+    [{ args: ["postgresql://app:canary@db/main"] }, "Argument 1 may be a secret"],
+    [{ args: ["${input:key}"] }, "Argument 1 has no value"],
+    [{ env: { API_KEY: "<your key>" } }, "only a placeholder"],
+    [{ env: { API_KEY: "${input:key}" } }, "only the client has it"],
+    [{ env: { A: "${TEAMGATE_DATA_DIR}" } }, "Teamgate's own variables"],
+    [{ command: "docker" }, "turned off: a container engine"],
+    [{ command: "no-such-program" }, "turned off: its command is not on this machine"],
+  ])("%j is told what it lacks or risks", async (entry, note) => {
+    const [{ notes }] = await add({ server: { command: "sh", ...entry } }, "--dry-run --unit eng");
+    expect(notes.join(" ")).toContain(note);
+  });
+
+  test("a damaged file stops the import before anything is registered", async () => {
+    await save("own/bridge.json", '{"mcpServers": {\n"a" {}}}');
+    const stdin = JSON.stringify({ mcpServers: { unborn: { command: "sh" } } });
+    expect((await run(`- --bridge-config ${file()}`, { stdin })).stderr).toContain(`${file()}:2: A colon is missing`);
+    expect(await names()).not.toContain("unborn");
+    await rm(file());
   });
 });
 
@@ -284,37 +274,7 @@ test.each([
   expect([code, stderr]).toEqual([1, expect.stringContaining(`error: ${file}${message}`)]);
 });
 
-test("a bridge gets no port that another entry's URL has", async () => {
-  const [local] = await outcomes({ local: { command: "server" }, bridged: { url: "http://127.0.0.1:7422/mcp" } });
-  expect(local.command).toContain("--port 7423");
-});
-
-describe("a secret that looks like a path or a host name is not printed", () => {
-  test.each([
-    [{ args: ["/canary"] }],
-    [{ args: ["/the/canary/sings"] }],
-    [{ args: ["--login", "./canary"] }],
-    [{ args: ["--login=/canary"] }],
-    [{ args: ["${K:-/canary}"] }],
-    [{ args: ["/srv/hunter2"] }],
-    [{ args: ["/srv/token/canary"] }],
-    [{ args: ["canary.db"] }],
-    [{ args: ["--host", "canary"] }],
-    [{ args: ["--host=canary.example.com"] }],
-    [{ args: ["https://canary.example.com/mcp"] }],
-    [{ args: ["https://canary/mcp"] }],
-    [{ type: "sse", url: "https://canary.example.com/sse" }],
-  ])("%j", async (entry) => {
-    const [{ command }] = await outcomes({ server: { command: "server", ...entry } });
-    expect(command).toContain(":?}");
-  });
-
-  test("a path that exists is shown", async () => {
-    const file = await save("x7/notes2.db", "");
-    const [{ command }] = await outcomes({ server: { command: "server", args: [file, "--host", "127.0.0.1"] } });
-    expect(command).toContain(`${file} --host 127.0.0.1`);
-  });
-
+describe("a secret that looks like a host name is not printed", () => {
   test("a host's own labels are held back, and random ones are registered only when asked for", async () => {
     const headers = { Authorization: "Bearer canary-token" };
     const entries = {
@@ -425,12 +385,10 @@ describe("what a client hides stays hidden", () => {
   });
 
   test("what cannot become a rule is said", async () => {
-    const [bridged, unknown, broken] = await outcomes({
-      files: { command: "server", disabledTools: ["write_file"] },
+    const [unknown, broken] = await outcomes({
       odd: { url: fresh(), toolFilter: { hide: "x" } },
       broken: { url: fresh(), disabledTools: "a" },
     });
-    expect(bridged.notes).toContain("teamgate policy set files write_file --action deny");
     expect(unknown).toMatchObject({ result: "failed", notes: [expect.stringContaining("toolFilter")] });
     expect(broken).toMatchObject({ result: "failed", notes: [expect.stringContaining("must be a list")] });
   });

@@ -55,6 +55,7 @@ afterAll(async () => {
 test("the first start makes an allowed and a refused call, and says how to connect without showing the key", async () => {
   await expect.poll(gateway.logs).toContain("Gateway URL");
   expect(gateway.logs()).toMatch(/allowed +tickets__list_tickets: #1 /);
+  expect(gateway.logs()).toMatch(/allowed +notes__add_note: Kept with the team's token/);
   expect(gateway.logs()).toMatch(/refused +tickets__delete_ticket: denied_by_policy/);
 
   const keyFile = join(sampleDir, "sample-agent.key");
@@ -64,7 +65,12 @@ test("the first start makes an allowed and a refused call, and says how to conne
 
   const client = await connectClient(/Gateway URL +(\S+)/.exec(gateway.logs())?.[1], sampleKey);
   const names = (await client.listTools()).tools.map((tool) => tool.name);
-  expect(names.sort()).toEqual(["handbook__search", "tickets__create_ticket", "tickets__list_tickets"]);
+  expect(names.sort()).toEqual([
+    "handbook__search",
+    "notes__add_note",
+    "tickets__create_ticket",
+    "tickets__list_tickets",
+  ]);
   await client.close();
 });
 

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { createConnectTransport } from "@connectrpc/connect-node";
 import { bearerAuth, type Clients, createClients } from "@teamgate/api";
@@ -43,6 +43,7 @@ export interface UpReady {
   controlUrl: string;
   adminTokenFile: string;
   edgeTokenFile: string;
+  bridgeUrl?: string;
   metricsUrl?: string;
 }
 
@@ -79,6 +80,8 @@ function isolated(env: Variables = {}): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TEAMGATE|OTEL)_/.test(name));
   const folder = (name: string): string => join(runDir(), "t", name);
   const own = {
+    // So that a bridge finds the sandbox that `./dev` has installed, also when vitest is run directly.
+    PATH: [process.env.PATH, join(cli, "../../.tools/bubblewrap/bin")].join(delimiter),
     XDG_DATA_HOME: folder("data"),
     TEAMGATE_SAMPLE_DIR: folder("sample"),
     NODE_COMPILE_CACHE: folder("compiled"),

@@ -22,7 +22,6 @@ export interface Program {
   readonly env: ReadonlyMap<string, string>;
   readonly cwd: string | undefined;
   readonly hasEnvFile: boolean;
-  readonly sandboxed: boolean;
 }
 
 /** What is known of a file besides its text. */
@@ -175,7 +174,6 @@ function readEntry(
     env: new Map([...codexVariables(document, fields), ...pairs("env"), ...pairs("environment")]),
     cwd: text("cwd"),
     hasEnvFile: fields.has("envFile"),
-    sandboxed: text("sandboxEnabled") === "true",
   };
   return behindProxy(program) ?? program;
 }

@@ -15,6 +15,7 @@ export interface Choices {
   readonly unit: Unit | undefined;
   readonly storeTokens: boolean;
   readonly anyPath: boolean;
+  readonly approve: boolean;
   readonly dryRun: boolean;
 }
 
@@ -51,7 +52,12 @@ export function addressKey(url: string, plainHeaders: readonly PlainHeaderFields
   return JSON.stringify([url, ...plainHeaders.map(({ name, value }) => `${name.toLowerCase()} ${value}`).sort()]);
 }
 
-function placeKey({ place, key }: NamedSecretFields): string {
+export function isBridged({ url }: Remote): boolean {
+  return url.protocol === "bridge:";
+}
+
+function placeKey({ name, place, key }: NamedSecretFields): string {
+  if (place === SecretPlace.VARIABLE) return `${place} ${name}`;
   return `${place} ${place === SecretPlace.QUERY ? key : key.toLowerCase()}`;
 }
 
@@ -70,7 +76,7 @@ export class Registrar {
    * Registers one server. Existing servers are matched by URL and plain headers, so a token only ever goes to the
    * address that its entry names.
    */
-  async add(name: string, remote: Remote): Promise<Registration> {
+  async add(name: string, remote: Remote, onRegistered?: () => Promise<string[]>): Promise<Registration> {
     const address = addressKey(remote.url.href, remote.plainHeaders);
     const atUrl = this.#servers.filter(({ url, plainHeaders }) => addressKey(url, plainHeaders) === address);
     const fits = ({ authMode, bearerHeader, namedSecrets }: Known): boolean =>
@@ -78,7 +84,7 @@ export class Registrar {
       authMode === remote.authMode &&
       bearerHeader.toLowerCase() === remote.bearerHeader.toLowerCase();
     const existing = atUrl.find(fits) ?? atUrl[0];
-    const mayHoldSecret = !isCustomaryUrl(remote.url, name) || looksRandom(remote.url.hostname);
+    const mayHoldSecret = !isBridged(remote) && (!isCustomaryUrl(remote.url, name) || looksRandom(remote.url.hostname));
     if (!existing && !this.#choices.anyPath && mayHoldSecret) {
       throw new Error(
         "A word in its url's host, path or query could be a password, and every member can read a server's URL. If none is, add --any-path.",
@@ -96,13 +102,14 @@ export class Registrar {
     const onlyAdvises = !unit && existing?.approval?.status === ApprovalStatus.APPROVED;
     if (rules.length > 0 && !onlyAdvises) await requireRuleWriter(this.#session, unit);
     const server = existing ?? (await this.#register(name, remote));
-    const notes = existing ? [] : adviceOn(server.name, remote);
+    const notes = (await onRegistered?.()) ?? (existing ? [] : adviceOn(server.name, remote));
     if (remote.droppedHeaders.length > 0) notes.push(`The gateway does not send ${remote.droppedHeaders.join(", ")}.`);
     if (rules.length > 0) notes.push(...(await this.#restrict(server, rules, onlyAdvises)));
     if (unit) notes.push(...(await this.#bind(server, unit, !existing)));
     if (remote.token && !fits(server)) {
       notes.push(`Its token is not offered: ${server.name} takes another kind (${label(AuthMode, server.authMode)}).`);
     } else if (remote.token) notes.push(await this.#offerToken(server, remote.token, remote, name));
+    if (unit && this.#choices.approve && fits(server)) notes.push(await this.#approve(server, unit));
     return { result: existing ? "exists" : "registered", server: server.name, notes };
   }
 
@@ -142,6 +149,24 @@ export class Registrar {
     return [`Requested a binding for ${path}.`];
   }
 
+  /** It comes last, so that no agent gets the server without its rules. What an admin has closed stays closed. */
+  async #approve({ id: serverId, name, approval }: Known, { id: unitId, path }: Unit): Promise<string> {
+    if (this.#choices.dryRun) return `It would be approved for ${path}.`;
+    const { servers } = this.#session.api;
+    const [binding] = await all(servers.listMCPServerBindings, { serverId, unitId }, "bindings");
+    const { PENDING, APPROVED } = ApprovalStatus;
+    if ([approval, binding?.approval].some((it) => it?.status !== PENDING && it?.status !== APPROVED)) {
+      return "It was rejected or revoked before, and is not approved.";
+    }
+    try {
+      if (approval?.status === PENDING) await servers.approveMCPServer({ serverId });
+      if (binding?.approval?.status === PENDING) await servers.approveMCPServerBinding({ bindingId: binding.id });
+    } catch (error) {
+      throw new Error(`It is registered as ${name}, but not approved. ${messageOf(error)}`);
+    }
+    return `Approved for ${path}.`;
+  }
+
   async #offerToken(
     { id: serverId, name, namedSecrets }: Known,
     token: NonNullable<Remote["token"]>,
@@ -159,7 +184,8 @@ export class Registrar {
     if ("missing" in token) return `It needs a token, and ${token.missing}: ${later}`;
     if (!unit) return `There is a token in ${token.source}. To make it a team's credential, add --unit UNIT.`;
 
-    const offer = `the token in ${token.source} as the credential of ${unit.path} for ${shownHost(remote.url, entryName)}`;
+    const recipient = isBridged(remote) ? name : shownHost(remote.url, entryName);
+    const offer = `the token in ${token.source} as the credential of ${unit.path} for ${recipient}`;
     if (dryRun) return `It would ${storeTokens ? "store" : "offer to store"} ${offer}.`;
     const question = `This stores ${offer}. All agents that the binding reaches will act with it.`;
     const agreed =

@@ -29,6 +29,10 @@ export interface Remote {
 
 const placeholder = /[<>{}]|\.\.\.|…|\*\*\*|^\$|^%\w+%$|(^|[ _-])(your|replace|insert|changeme|x{4,})([ _-]|$)/i;
 
+export function isPlaceholder(value: string): boolean {
+  return placeholder.test(value);
+}
+
 export function isTeamgateRoute({ url }: Address): boolean {
   return /\/mcp\/(team|group)\/[\da-f-]{36}\/?$/i.test(url);
 }
@@ -42,7 +46,7 @@ function partsIn(text: string, address: Address, context: ClientContext): Part[]
 }
 
 /** An entry's URL. Every member can read a server's URL, so one that may hold a secret is refused. */
-export function publicUrl(address: Address, context: ClientContext): URL {
+function publicUrl(address: Address, context: ClientContext): URL {
   let text = "";
   for (const part of partsOf(address.url, context)) {
     if (!isVariable(part)) {
@@ -115,7 +119,7 @@ function secretOf({ name, value: template, inQuery }: Carrier, address: Address,
   const secret = isBearer ? value.slice("bearer".length).trim() : value;
   let missing: string | undefined;
   if (unset) missing = unset.ofClient ? "only the client has it" : `the variable ${unset.name} is not set`;
-  else if (!secret || placeholder.test(secret)) missing = `${source} has only a placeholder`;
+  else if (!secret || isPlaceholder(secret)) missing = `${source} has only a placeholder`;
   const place = inQuery ? SecretPlace.QUERY : isBearer ? SecretPlace.BEARER : SecretPlace.HEADER;
   return { place, key: isBearer ? "" : name, secret: new Secret(secret), source, missing };
 }

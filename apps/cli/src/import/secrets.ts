@@ -5,7 +5,7 @@ const secretWord =
   /key|token|secret|pass|pwd|auth|credential|bearer|cookie|session|signature|jwt|dsn|(^|[^a-z])(pat|sig|pw|pin|code)($|[^a-z])/i;
 
 /** Shorter values, such as `true`, are no secrets, and would be found in ordinary words. */
-export const leastSecretLength = 6;
+const leastSecretLength = 6;
 
 /** Whether the name of a header, a flag, a parameter or a variable suggests a secret. */
 export function namesSecret(name: string): boolean {
@@ -83,7 +83,7 @@ function isKnownWord(text: string, name: string): boolean {
 }
 
 /** Whether a host is an IP address, or a name that only this machine or its network resolves. */
-export function isPlainHost(host: string): boolean {
+function isPlainHost(host: string): boolean {
   return /^(localhost|host\.(docker|containers)\.internal)$/.test(host) || isIP(host.replace(/^\[|\]$/g, "")) > 0;
 }
 
@@ -96,9 +96,4 @@ export function shownHost({ hostname, port }: URL, name = ""): string {
   const isSafe = labels.filter((it) => !isKnownWord(it, name)).join("").length < leastSecretLength;
   const shown = [...(isSafe ? labels : ["*"]), ...domain.map((it) => (looksRandom(it) ? "*" : it))].join(".");
   return (isPlainHost(hostname) ? hostname : shown) + (port && `:${port}`);
-}
-
-/** Whether a whole URL can be printed. */
-export function isShownUrl(url: URL, name = ""): boolean {
-  return isCustomaryUrl(url, name) && shownHost(url, name) === url.host;
 }

@@ -1,19 +1,17 @@
 // Reads the files, and decides what becomes of each entry. Nothing is written.
 
-import { hash } from "node:crypto";
 import { messageOf } from "../terminal/errors.ts";
 import { readText } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
-import { type BridgeCommand, bridgeAddress, bridgeProgram } from "./bridge-command.ts";
+import { type Bridged, bridgedAddress, bridgedProgram } from "./bridged.ts";
 import { codexRestriction } from "./codex.ts";
 import { Document, ImportProblem, nodesAt } from "./document.ts";
-import { type Address, type Dialect, type Entry, entriesOf } from "./entries.ts";
+import { type Dialect, type Entry, entriesOf } from "./entries.ts";
 import { geminiRestriction, geminiTurnsOff } from "./gemini.ts";
 import { opencodeRestriction, opencodeTurnsOff } from "./opencode.ts";
 import { homeOf, isGeminiFile, settingsFiles, usualFiles, workspaceOf } from "./places.ts";
-import { isTeamgateRoute, publicUrl, type Remote, remoteOf } from "./remote.ts";
+import { isTeamgateRoute, type Remote, remoteOf } from "./remote.ts";
 import { combined, outerRestriction, type Restriction, type Settings, turnsOff } from "./restrictions.ts";
-import { isShownUrl } from "./secrets.ts";
 import type { ClientContext } from "./variables.ts";
 import { zedRestriction } from "./zed.ts";
 
@@ -22,13 +20,7 @@ export type Finding = { readonly name: string; readonly file: string; readonly l
 
 type Disposition =
   | { readonly kind: "remote"; readonly remote: Remote }
-  /** `digest` tells apart the entries that differ only in what their command does not show. */
-  | {
-      readonly kind: "bridge";
-      readonly bridge: BridgeCommand;
-      readonly restriction: Restriction;
-      readonly digest: string;
-    }
+  | { readonly kind: "bridge"; readonly bridged: Bridged; readonly restriction: Restriction }
   | { readonly kind: "skipped" | "failed"; readonly why: string };
 
 /** The limit is generous because Claude Code keeps its history in the same file. */
@@ -117,22 +109,7 @@ function dispositionOf(entry: Entry, context: ClientContext, settings: readonly 
     entry.restriction(),
     ...settings.flatMap((it) => [outerRestriction(it, name), dialect?.restriction(it, name) ?? {}]),
   ]);
-  const bridged = (bridge: BridgeCommand): Disposition => {
-    const all = [name, bridge, server, restriction];
-    const text = JSON.stringify(all, (_, value) => (value instanceof Map ? [...value] : value));
-    return { kind: "bridge", bridge, restriction, digest: hash("sha256", text) };
-  };
-  if (server.kind === "stdio") return bridged(bridgeProgram(name, server, context));
   if (server.kind === "http") return { kind: "remote", remote: { ...remoteOf(server, context), restriction } };
-  return bridged(bridgeAddress(name, shownUrl(name, server, context), server.headers.size > 0));
-}
-
-function shownUrl(name: string, address: Address, context: ClientContext): URL | undefined {
-  try {
-    const url = publicUrl(address, context);
-    return isShownUrl(url, name) ? url : undefined;
-  } catch (error) {
-    if (error instanceof ImportProblem) return undefined;
-    throw error;
-  }
+  const bridged = server.kind === "stdio" ? bridgedProgram(server, context) : bridgedAddress(server, context);
+  return { kind: "bridge", bridged, restriction };
 }

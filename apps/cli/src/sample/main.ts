@@ -16,6 +16,7 @@ import { findRunning, readJsonFile, sampleDataDir } from "../session/data-dir.ts
 import { systemCode } from "../terminal/errors.ts";
 import { readToken } from "../terminal/input.ts";
 import { shellWord } from "../terminal/printable.ts";
+import { sampleBridgeFile } from "./bridge-file.ts";
 import { seed } from "./seed.ts";
 import { startSampleServers } from "./servers.ts";
 import { howToConnect, howToOpenConsole, tryCalls } from "./tour.ts";
@@ -63,7 +64,13 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
     writePrivateFile(stateFile, JSON.stringify({ ...state, port: servers.port, unitId }));
   await save(state.unitId);
 
-  const ready = await openBoth(runtime, { ...input, dataDir, allowNetwork: [...input.allowNetwork, "127.0.0.1/32"] });
+  const { bridgeConfig = await sampleBridgeFile(dataDir, io.env) } = input;
+  const ready = await openBoth(runtime, {
+    ...input,
+    dataDir,
+    bridgeConfig,
+    allowNetwork: [...input.allowNetwork, "127.0.0.1/32"],
+  });
   const teamUrl = (unitId: string, base = ready.edgeUrl): string => base + routePath(RouteKind.TEAM, unitId);
   async function asAdmin(): Promise<Clients> {
     const source = ready.adminTokenFile;

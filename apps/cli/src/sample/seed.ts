@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { AuthMode, type Clients, PolicyAction, type Unit } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { all } from "../session/session.ts";
@@ -24,7 +25,8 @@ export async function seed(
     secret: { case: "bearerToken", value: ticketsSecret.reveal() },
   });
   await api.policies.setToolPolicy({ serverId: tickets, tool: "delete_*", action: PolicyAction.DENY });
-  for (const serverId of [handbook, tickets]) {
+  const bridged = await ensureNotes(api, platform);
+  for (const serverId of [handbook, tickets, ...bridged]) {
     const [failure] = (await api.servers.refreshMCPServerTools({ serverId })).failures;
     if (failure !== undefined) throw new Error(`Cannot discover a sample server's tools: ${failure.error}`);
   }
@@ -34,6 +36,19 @@ export async function seed(
     ? api.agents.registerAgent({ name: sampleAgent, unitIds: [platform.id] })
     : api.agents.createAgentKey({ agentId: agent.id }));
   return { unitId: platform.id, agentKey: new Secret(apiKey) };
+}
+
+/** Gives the unit the stdio server that the bridge has registered, unless the user gave the bridge another file. */
+async function ensureNotes(api: Clients, unit: Unit): Promise<string[]> {
+  const [notes] = await all(api.servers.listMCPServers, { name: "notes" }, "servers");
+  if (notes?.namedSecrets[0]?.name !== "NOTES_TOKEN") return [];
+  const [serverId, unitId] = [notes.id, unit.id];
+  const bindings = await all(api.servers.listMCPServerBindings, { serverId, unitId }, "bindings");
+  if (bindings.length === 0) await api.servers.createMCPServerBinding({ serverId, unitId });
+  await ensureServer(api, notes.name, notes.url, notes.authMode, unit);
+  const values = { NOTES_TOKEN: randomBytes(24).toString("base64url") };
+  await api.servers.setMCPServerCredential({ serverId, scope: { case: "unitId", value: unitId }, values });
+  return [serverId];
 }
 
 async function ensureUnit(api: Clients, name: string, parent?: Unit): Promise<Unit> {

@@ -4,7 +4,7 @@ import { asAgent, EdgeRefusal } from "../agent/edge-client.ts";
 import { headline, shellWord } from "../terminal/printable.ts";
 import { sampleAgent } from "./seed.ts";
 
-/** Makes one call that the sample org allows and one that it refuses, and says what really came of each. */
+/** Makes calls that the sample org allows and one that it refuses, and says what really came of each. */
 export async function tryCalls(url: string, key: Secret): Promise<string[]> {
   async function attempt(name: string, input: Record<string, unknown>): Promise<string> {
     try {
@@ -17,8 +17,9 @@ export async function tryCalls(url: string, key: Secret): Promise<string[]> {
   }
   return [
     "",
-    `Set up a sample org, and made two calls through the edge as ${sampleAgent}:`,
+    `Set up a sample org, and made these calls through the edge as ${sampleAgent}:`,
     await attempt("tickets__list_tickets", {}),
+    await attempt("notes__add_note", { text: "a stdio server, behind the bridge" }),
     await attempt("tickets__delete_ticket", { id: 1 }),
   ];
 }

@@ -14,6 +14,7 @@ import { openWorkers, tellReady } from "./workers.ts";
 const readyLabels: Readonly<Record<keyof UpReady, string>> = {
   edgeUrl: "Edge",
   controlUrl: "Control plane",
+  bridgeUrl: "Bridge",
   adminTokenFile: "Admin token",
   edgeTokenFile: "Edge token",
   metricsUrl: "Metrics",

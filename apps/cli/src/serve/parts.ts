@@ -6,6 +6,7 @@ import { recordRunning } from "../session/data-dir.ts";
 import { messageOf, systemCode, UsageError } from "../terminal/errors.ts";
 import { readToken } from "../terminal/input.ts";
 import { ControlThread } from "./control-thread.ts";
+import { localBridgeAccess, type OpenedBridge, openFileBridge } from "./file-bridge.ts";
 import {
   type controlFlags,
   controlLimitFlags,
@@ -29,6 +30,7 @@ export interface ControlReady {
 
 export interface UpReady extends ControlReady {
   readonly edgeUrl: string;
+  readonly bridgeUrl?: string;
   readonly metricsUrl?: string;
 }
 
@@ -116,14 +118,36 @@ function namePortFlag(flag: string): (cause: unknown) => never {
   };
 }
 
+/** The bridge of `up`. Only this process needs to reach it, so it takes a free port on loopback. */
+function openOwnBridge(runtime: Runtime, config: string, settings: In<typeof upFlags>): Promise<OpenedBridge> {
+  const {
+    dataDir,
+    rootKeyFile,
+    tlsKeyFile,
+    bridgeMaxSessions: maxSessions,
+    bridgeSessionIdleMs: sessionIdleMs,
+  } = settings;
+  const limits = { ...(maxSessions && { maxSessions }), ...(sessionIdleMs && { sessionIdleMs }) };
+  return openFileBridge(runtime, {
+    config,
+    dataDir,
+    host: "127.0.0.1",
+    port: 0,
+    limits,
+    secretFiles: [rootKeyFile, tlsKeyFile],
+  });
+}
+
 /** The control plane and an edge in one process, each on a thread of its own. */
 export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): Promise<UpReady> {
   // First, so that both threads load their code at once.
   const thread = new ControlThread(runtime);
+  // Before anything is opened, so that a bad file changes nothing.
+  const bridge = settings.bridgeConfig ? await openOwnBridge(runtime, settings.bridgeConfig, settings) : undefined;
   const { isLoopbackHost, loopbackNetworks } = await import("@teamgate/egress");
   // A gateway that listens only on loopback may also reach servers on loopback.
   const allowNetwork = [...settings.allowNetwork, ...(isLoopbackHost(settings.host) ? loopbackNetworks : [])];
-  const siteSettings = { ...settings, allowNetwork };
+  const siteSettings = { ...settings, allowNetwork, ownBridgePort: bridge && Number(new URL(bridge.url).port) };
   const site = await openSite(runtime, siteSettings, "teamgate");
 
   const controlSettings = { ...settings, port: settings.controlPort, publicUrl: settings.controlPublicUrl };
@@ -134,6 +158,8 @@ export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): 
     import("@teamgate/edge"),
   ]);
 
+  await bridge?.join(await localBridgeAccess(runtime.session.io, settings.dataDir, localUrl));
+
   const edgeToken = await readToken(runtime.session.io, "edge", ready.edgeTokenFile);
   const edgeSettings = { ...settings, port: settings.edgePort, publicUrl: settings.edgePublicUrl };
   // The edge's traffic with the control plane never leaves this host, whatever address the control plane listens on.
@@ -142,5 +168,5 @@ export async function openBoth(runtime: Runtime, settings: In<typeof upFlags>): 
     namePortFlag("--edge-port"),
   );
   await record(edgeUrl);
-  return { edgeUrl, ...ready, metricsUrl: site.telemetry.metrics?.url };
+  return { edgeUrl, ...ready, bridgeUrl: bridge?.url, metricsUrl: site.telemetry.metrics?.url };
 }

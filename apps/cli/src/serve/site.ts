@@ -13,7 +13,10 @@ import { UsageError } from "../terminal/errors.ts";
 import { defaultShutdownDelayMs, type sharedFlags } from "./flags.ts";
 import type { Runtime } from "./lifecycle.ts";
 
-export type SiteSettings = Values<typeof sharedFlags> & { readonly allowClientNetwork?: string[] };
+export type SiteSettings = Values<typeof sharedFlags> & {
+  readonly allowClientNetwork?: string[];
+  readonly ownBridgePort?: number;
+};
 
 /** The network set-up of a process. */
 export interface Site {
@@ -26,7 +29,7 @@ export interface Site {
 
 export function egressOptions(settings: SiteSettings, env: NodeJS.ProcessEnv): EgressOptions {
   const { allowNetwork: allowNetworks, allowClientNetwork: clientNetworks, caFile, proxyResolvesNames } = settings;
-  return { allowNetworks, clientNetworks, caFile, proxyResolvesNames, env };
+  return { allowNetworks, clientNetworks, caFile, proxyResolvesNames, ownBridgePort: settings.ownBridgePort, env };
 }
 
 /** `service` is what traces call the process. */
@@ -73,7 +76,10 @@ export async function openMetrics(
   return metrics;
 }
 
-async function openCertificate(runtime: Runtime, settings: SiteSettings): Promise<Certificate | undefined> {
+export async function openCertificate(
+  runtime: Runtime,
+  settings: Pick<SiteSettings, "tlsCertFile" | "tlsKeyFile">,
+): Promise<Certificate | undefined> {
   const { tlsCertFile: certFile, tlsKeyFile: keyFile } = settings;
   if (certFile === undefined && keyFile === undefined) return undefined;
   if (certFile === undefined || keyFile === undefined) {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Code, ConnectError, type Interceptor, type Transport } from "@connectrpc/connect";
 import { bearerAuth, reasonOf } from "@teamgate/api";
-import { Secret } from "@teamgate/secret";
+import { Secret, tokenKind } from "@teamgate/secret";
 import { messageOf, whyUnanswered } from "../terminal/errors.ts";
 import { parseToken, readToken, replacements } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
@@ -82,16 +82,18 @@ export async function controlTransport(access: ControlAccess, caFile?: string): 
   });
 }
 
-function explainFailures({ url, source }: ControlAccess): Interceptor {
+function explainFailures({ url, source, token }: ControlAccess): Interceptor {
   return (next) => (request) =>
     next(request).catch((error: unknown) => {
       const reason = reasonOf(error);
       if (reason === "token_invalid") {
         throw new ConnectError(
           `${url} refused the token from ${source}: it is unknown, revoked or expired. ` +
-            (source.endsWith(loginFile(""))
-              ? "Run `teamgate login` again, or `teamgate logout`."
-              : "Ask an admin for a new one, or run `teamgate recover-admin` on the gateway's host."),
+            (tokenKind(token.reveal()) === "bridge"
+              ? "An operator makes another with `teamgate edge-token create NAME --bridge`. On the gateway's host, delete bridge.token instead."
+              : source.endsWith(loginFile(""))
+                ? "Run `teamgate login` again, or `teamgate logout`."
+                : "Ask an admin for a new one, or run `teamgate recover-admin` on the gateway's host."),
           Code.Unauthenticated,
         );
       }
