@@ -458,6 +458,17 @@ test("a REST API's document, operations and pick", async () => {
   );
 });
 
+test("override", async () => {
+  const set = `override set calc hidden --fix '{"n": 9007199254740993}'`;
+  expect((await shell.ok(set)).stdout).toContain('It fixes {"n":9007199254740993}.');
+  await shell.ok("override set calc hidden --name shown");
+  expect(await shell.out("override get calc hidden")).toMatch(/name +shown.*9007199254740993/s);
+  expect(await shell.out("override list --server calc")).toMatch(/calc +hidden +the org +shown/);
+  expect(await shell.out("override delete calc hidden --dry-run")).toContain("no longer have n fixed");
+  await shell.ok("override delete calc hidden --yes");
+  expect(await shell.json("override list")).toEqual([]);
+});
+
 test("suspend, suspensions and resume", async () => {
   await shell.ok("suspend --server calc --reason drill");
   expect(await shell.out("suspensions")).toMatch(/the server calc +drill/);

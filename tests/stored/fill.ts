@@ -52,6 +52,7 @@ export async function fill(system, shell: Shell, world) {
     "budget set 1/day --agent bot --server wiki --tool scarce",
     "suspend --server mail --tool purge --reason drill",
     "compact-mode set on --unit web",
+    `override set wiki hidden --unit web --description Shaped --fix '{"space":"web"}'`,
     `issuer set ${issuer} --jwks-url ${issuer}/keys`,
     `issuer map ${issuer} job bot`,
   );

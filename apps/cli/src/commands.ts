@@ -11,6 +11,7 @@ import { group } from "./admin/group.ts";
 import { held } from "./admin/held-call.ts";
 import { member, whoami } from "./admin/member.ts";
 import { org } from "./admin/org.ts";
+import { override } from "./admin/override.ts";
 import { policy } from "./admin/policy.ts";
 import { recoverAdmin } from "./admin/recover-admin.ts";
 import { route } from "./admin/route.ts";
@@ -53,6 +54,7 @@ export const teamgate: CommandGroup = {
     binding: withDryRun(binding, "update", "approve", "revoke", "delete"),
     credential: withDryRun(credential, "set", "delete"),
     policy: withDryRun(policy, "set", "delete"),
+    override: withDryRun(override, "set", "delete"),
     dispatcher: withDryRun(dispatcher, "declare", "dismiss", "reset"),
     group: withDryRun(group, "update", "delete"),
     budget,

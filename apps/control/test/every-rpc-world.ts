@@ -44,8 +44,10 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
   ]);
   for (const scope of [team(unitId), ofAgent(agent), fallback]) await org.setSecret(serverId, scope, secret);
   const { budget } = await org.budgets.setBudget({ serverId, calls: 10, windowSeconds: 60, scope: team(unitId) });
+  const fixedArgumentsJson = '{"project":"ours"}';
+  const { override } = await org.overrides.setToolOverride({ serverId, tool: "hidden", unitId, fixedArgumentsJson });
   // As a manager would have set them.
-  for (const table of ["budgets", "rules"]) {
+  for (const table of ["budgets", "rules", "tool_overrides"]) {
     await org.write((sql) => sql`update ${sql(table)} set authority = ${[unitId]}::uuid[] where unit_id = ${unitId}`);
   }
   const call = () => spooled(org.id, { unitId, serverId, agentId: agent.id, keyId: agent.keyId, bindingId });
@@ -116,6 +118,8 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     features: enforcedFeatures[0],
     trouble: "audit_spool_full",
     budgetId: budget.id,
+    overrideId: override.id,
+    fixedArgumentsJson,
     argumentsJson: "{}",
     heldCallId: randomUUID(),
     ticket: "1".repeat(32),
@@ -140,6 +144,8 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
   const adjust = {
     // Who may replace a rule goes by that rule's scope, and this one is the unit's.
     SetToolPolicy: ({ unitId }) => ({ action: "POLICY_ACTION_DENY", ...(!unitId && { replacePolicyId: undefined }) }),
+    // Words take an admin.
+    SetToolOverride: () => ({ name: undefined, description: undefined }),
     Suspend: ({ serverId }) => !serverId && { tool: undefined },
     Sync: () => ({ features: enforcedFeatures, trouble: undefined }),
     CreateEdgeToken: () => ({ bridge: false }),

@@ -24,13 +24,13 @@ const anyone = words(`WhoAmI, GetOrg, GetUnit, ListUnits, GetMCPServer, ListMCPS
   ListMCPProxyGroups, GetOrgVersion`);
 /** Lists that anyone may ask for, and that hold only what concerns the caller's own units. */
 const filtered = words(
-  "ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
+  "ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
 );
 const anyManager = words(
   "GetOrgFile, PlanOrgFile, ApplyOrgFile, ListMCPServerTools, ListMCPServerCatalogs, ListTrustedIssuers",
 );
 const unitMembers =
-  words(`GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
+  words(`GetToolOverride, GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
   GetTeamEntitlementMatrix, ExplainAccess, ListAgentOAuthClients, ListIssuerMappings, ListTeamServers,
   ListTeamGuardrails, GetEntitlementGrid, ExplainTeamAccess`);
 const managers =
@@ -43,7 +43,7 @@ const managers =
   ListNewCallRecords, GetCallOverview,
   CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping, ConnectMCPServer,
   GetHeldCall, ApproveHeldCall, RejectHeldCall,
-  PreviewWrite`);
+  SetToolOverride, DeleteToolOverride, PreviewWrite`);
 
 const among =
   (...lists) =>
@@ -187,7 +187,9 @@ const firstVariant = (method) => variants.find((variant) => variant.method === m
 const wholeList = (method, place) => unfiltered(method, requestFor(firstVariant(method), place));
 
 test("no read that an outsider may make names the unit's things, and none names another org's", async () => {
-  const own = ["agentId", "bindingId", "policyId", "budgetId", "keyId", "tokenId"].map((name) => world.values[name]);
+  const own = ["agentId", "bindingId", "policyId", "budgetId", "overrideId", "keyId", "tokenId"].map(
+    (name) => world.values[name],
+  );
   for (const method of methods.filter((it) => isRead(it) && !isForEdges(it) && !isForOperators(it))) {
     const named = async (token, ids) => {
       const { text } = await stage.call(method, token, wholeList(method, world));
@@ -225,6 +227,7 @@ describe("paging", () => {
     await org.groups.createMCPProxyGroup({ name: "empty" });
     await org.policies.setToolPolicy({ serverId: values.serverId, tool: "*", action: PolicyAction.ALLOW });
     await org.budgets.setBudget({ calls: 1, windowSeconds: 1 });
+    await org.overrides.setToolOverride({ serverId: values.serverId, tool: "other", description: "Shaped" });
     for (const tool of ["x", "y"])
       await org.suspensions.suspend({ target: { case: "serverId", value: values.serverId }, tool, reason: "why" });
     await org.bind(await org.server("keyless", values.url, bearer), values.unitId);

@@ -1,8 +1,9 @@
 import { lenderOf, type Source, winningBinding } from "./bindings.ts";
 import { chooseIdentity, type Identity } from "./credentials.ts";
-import type { Action, Agent, Binding, Rule, Server, Suspension } from "./facts.ts";
+import type { Action, Agent, Binding, Rule, Server, Suspension, ToolShape } from "./facts.ts";
 import { closingRule, deniesEveryName, guardrailLevels, type Level, rulingFor } from "./guardrails.ts";
 import type { Model } from "./model.ts";
+import { shapesOf } from "./overrides/shapes.ts";
 import { stoppedBy, suspensionApplies } from "./suspensions.ts";
 
 export type Reason =
@@ -11,6 +12,7 @@ export type Reason =
   | "denied_by_policy"
   | "credential_missing"
   | "unknown_tool"
+  | "override_outdated"
   | "suspended"
   | "approval_required";
 
@@ -40,6 +42,8 @@ export interface ServerAccess<S extends Server = Server> {
   readonly discovered: ReadonlySet<string>;
   /** Those that stop the caller's use of the server, or of some of its tools. */
   readonly suspensions: readonly Suspension[];
+  /** By the server's own name, the tools that have an override. */
+  readonly shapes: ReadonlyMap<string, ToolShape>;
 }
 
 /** The part of a `ServerAccess` that a verdict needs. Of the binding and the identity, only their presence counts. */
@@ -47,6 +51,7 @@ export interface Terms extends Pick<ServerAccess, "allowlist" | "levels" | "disc
   readonly server: Pick<Server, "tools" | "annotations" | "dispatchers">;
   readonly binding: unknown;
   readonly identity: unknown;
+  readonly shapes?: ServerAccess["shapes"];
 }
 
 /** Without an agent, it is the access of one that has no allowlist, rule or credential of its own. */
@@ -58,6 +63,7 @@ export function serverAccessOf<S extends Server>(
 ): ServerAccess<S> {
   const winner = winningBinding(model, server, unitId);
   const identity = winner && chooseIdentity(model, server, winner.binding, agent?.id);
+  const catalog = identity && model.catalog(server, identity.credentialId, agent?.id);
   const actsWithin = (id: string): boolean => model.lineage(unitId).includes(id);
   const usage = { agentId: agent?.id, serverId: server.id, actsWithin };
   return {
@@ -69,7 +75,8 @@ export function serverAccessOf<S extends Server>(
     allowlist: allowlistFor(server, agent),
     levels: guardrailLevels(model, server, unitId, lenderOf(winner), agent?.id),
     identity,
-    discovered: new Set(identity && model.catalog(server, identity.credentialId, agent?.id)?.tools),
+    discovered: new Set(catalog?.tools),
+    shapes: shapesOf(model, server, unitId, lenderOf(winner), catalog?.digest),
     suspensions: model.facts.suspensions?.filter((it) => suspensionApplies(it, usage)) ?? [],
   };
 }
@@ -103,6 +110,8 @@ export function decideTool(access: Terms, tool: string): Decision {
   if (!access.identity) return { verdict: "deny", reason: "credential_missing" };
   // Only another credential was shown this tool.
   if (!access.discovered.has(tool)) return { verdict: "deny", reason: "unknown_tool" };
+  // The server would ignore the fixed argument, and run the call unbound.
+  if (access.shapes?.get(tool)?.outdated) return { verdict: "deny", reason: "override_outdated" };
   if (stoppedBy(access.suspensions, tool)) return { verdict: "deny", reason: "suspended" };
   const decision: Decision =
     rule?.action === "require_approval"

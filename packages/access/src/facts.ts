@@ -101,6 +101,28 @@ export interface Suspension {
   readonly tool: string | null;
 }
 
+/** What the org or a unit changes of one tool. An empty text leaves that part as it is. */
+export interface Override {
+  readonly id: string;
+  readonly serverId: string;
+  readonly unitId: string | null;
+  readonly tool: string;
+  readonly name: string;
+  readonly description: string;
+  /** A JSON object. */
+  readonly fixedArguments: string;
+  /** By the digest of each catalog that lists the tool, the fixed keys that its definition there lacks. */
+  readonly undeclared?: Readonly<Record<string, readonly string[]>>;
+}
+
+/** What all the overrides over a caller make of one tool. */
+export interface ToolShape extends Pick<Override, "name" | "description"> {
+  /** A JSON object, in which an earlier member wins. */
+  readonly fixed: string;
+  /** It fixes an argument that the tool does not have. */
+  readonly outdated: boolean;
+}
+
 /** That a secret exists. With neither a binding nor an agent, it is the org fallback. */
 export interface Credential {
   readonly id: string;
@@ -115,6 +137,7 @@ export interface Catalog {
   readonly credentialId: string | null;
   /** For a delegated identity, whom it discovered as. Without an agent, it is what any of them found. */
   readonly agentId?: string | null;
+  readonly digest?: string | null;
   readonly tools: readonly string[];
 }
 
@@ -127,4 +150,5 @@ export interface Facts {
   readonly credentials: readonly Credential[];
   readonly catalogs: readonly Catalog[];
   readonly suspensions?: readonly Suspension[];
+  readonly overrides?: readonly Override[];
 }

@@ -11,6 +11,7 @@ export * from "./exposed-name.ts";
 export * from "./facts.ts";
 export * from "./guardrails.ts";
 export * from "./model.ts";
+export * from "./overrides/index.ts";
 export { withinSteps } from "./patience.ts";
 export * from "./pattern.ts";
 export * from "./routes.ts";

@@ -19,6 +19,7 @@ import {
   ResolverService,
   SuspensionService,
   TeamViewService,
+  ToolOverrideService,
   ToolPolicyService,
 } from "./schemas.ts";
 
@@ -31,6 +32,7 @@ export const services = {
   servers: MCPServerService,
   pins: PinService,
   policies: ToolPolicyService,
+  overrides: ToolOverrideService,
   suspensions: SuspensionService,
   budgets: BudgetService,
   compactMode: CompactModeService,

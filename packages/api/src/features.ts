@@ -6,6 +6,7 @@ export const enforcedFeatures: readonly string[] = [
   "suspensions",
   "dispatchers",
   "upstream_headers",
+  "tool_overrides",
   "openapi",
   "shared_views",
 ];

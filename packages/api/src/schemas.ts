@@ -21,4 +21,5 @@ export * from "./gen/teamgate/v1/resolver_pb.ts";
 export * from "./gen/teamgate/v1/rules_pb.ts";
 export * from "./gen/teamgate/v1/suspension_pb.ts";
 export * from "./gen/teamgate/v1/team_view_pb.ts";
+export * from "./gen/teamgate/v1/tool_override_pb.ts";
 export * from "./gen/teamgate/v1/tool_policy_pb.ts";

@@ -183,6 +183,20 @@ const budget = z
   .refine(...oneScope)
   .meta({ ...notBoth, description: "With neither a unit nor an agent, it holds for the org." });
 
+const override = z
+  .strictObject({
+    server: serverName,
+    unit: unitPath.optional(),
+    tool: name.describe("The server's own name for it."),
+    name: text.optional().describe("What agents call it."),
+    description: text.optional().describe("In place of the server's."),
+    fixed_arguments: z
+      .union([z.record(text, z.unknown()), text], "must be a map of arguments, or a JSON object in quotes.")
+      .optional()
+      .describe("The edge sets these, whatever an agent sends. JSON text keeps a long number's digits."),
+  })
+  .meta({ description: "Without a unit, it holds for the org." });
+
 const group = z.strictObject({ renamed_from: renamedFrom(name), servers: z.array(serverName) });
 
 const roles = {
@@ -229,6 +243,7 @@ export const orgFile = z
     agents: z.record(name, agent).optional(),
     rules: z.array(rule).optional(),
     budgets: z.array(budget).optional(),
+    overrides: z.array(override).optional(),
     groups: z.record(name, group).optional(),
     members: z.record(name, member.nullable()).optional(),
     provider_groups: z
@@ -247,6 +262,7 @@ export type BindingSpec = z.infer<typeof binding>;
 export type AgentSpec = z.infer<typeof agent>;
 export type RuleSpec = z.infer<typeof rule>;
 export type BudgetSpec = z.infer<typeof budget>;
+export type OverrideSpec = z.infer<typeof override>;
 export type GroupSpec = z.infer<typeof group>;
 export type MemberSpec = z.infer<typeof member>;
 export type RolesSpec = Pick<MemberSpec, keyof typeof roles>;

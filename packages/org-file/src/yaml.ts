@@ -80,9 +80,17 @@ export function readYaml(fileName: string, source: string): Yaml {
   const offsets = new Map<unknown, Map<string, number>>();
   const anchors = new Map<string, { value: unknown; size: number }>();
   let [size, aliased] = [0, 0];
+  /** Whether the value being read is sent to a server as it is. */
+  let isVerbatim = false;
 
   function scalar(node: Scalar.Parsed): unknown {
     if (node.type !== "PLAIN") return node.value;
+    if (isVerbatim && typeof node.value === "number" && JSON.stringify(node.value) !== node.source) {
+      throw problem(
+        node.range[0],
+        `This number would not keep its digits. Quote it if it is text, or give fixed_arguments as JSON: '{"n": 1.50}'`,
+      );
+    }
     if (invisible.test(node.source.replaceAll("\n", "").replace(joiner, ""))) {
       throw problem(node.range[0], "This text has an invisible character, such as a no-break space. Type it again.");
     }
@@ -113,7 +121,10 @@ export function readYaml(fileName: string, source: string): Yaml {
               throw problem(offset, `This key is already on line ${position(first).line}. Merge the two.`);
             }
             places.set(key, offset);
-            return [key, convert(pair.value, depth + 1, proseKeys.has(key))];
+            if (depth === 2) isVerbatim = key === "fixed_arguments";
+            const value = convert(pair.value, depth + 1, !isVerbatim && proseKeys.has(key));
+            if (depth === 2) isVerbatim = false;
+            return [key, value];
           }),
         )
       : node.items.map((item, index) => {

@@ -37,6 +37,8 @@ const matrixIds: Columns<Entitlement> = {
   "rule id": (entry) => entry.policyId,
 };
 
+const fixedColumn: Columns<Entitlement> = { "fixed arguments": (entry) => entry.fixedArgumentsJson };
+
 export const matrix = listCommand({
   summary: "Show the verdict for each tool that a team has",
   args: { unit: required(unitRef) },
@@ -47,9 +49,10 @@ export const matrix = listCommand({
   async run({ unit, agent, server }, { api, out }) {
     const request = { unitId: unit.id, agentId: agent?.id, serverId: server?.id };
     const entries = await all(api.entitlements.getTeamEntitlementMatrix, request, "entries");
+    const isFixed = entries.some(({ fixedArgumentsJson }) => fixedArgumentsJson);
     await out.list(
       entries,
-      out.format === "csv" ? { ...matrixColumns, ...matrixIds } : matrixColumns,
+      { ...matrixColumns, ...(out.format === "csv" && matrixIds), ...(isFixed && fixedColumn) },
       `No tools. To see why: teamgate route --unit ${shellWord(unit.path)}`,
     );
     const unsure = new Set(entries.filter(({ undiscovered }) => undiscovered).map(({ serverName }) => serverName));

@@ -41,11 +41,11 @@ function createTickets(tickets: Map<number, string>, nextId: () => number): McpS
   );
   server.registerTool(
     "create_ticket",
-    { description: "Open a ticket", inputSchema: z.object({ title: z.string() }) },
-    ({ title }) => {
+    { description: "Open a ticket", inputSchema: z.object({ title: z.string(), project: z.string() }) },
+    ({ title, project }) => {
       const id = nextId();
       tickets.set(id, title);
-      return answer([`Opened #${id}.`]);
+      return answer([`Opened #${id} in the project ${project}.`]);
     },
   );
   server.registerTool(

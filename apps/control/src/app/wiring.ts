@@ -29,6 +29,7 @@ import { memberRpcs } from "../api/rpcs/members.ts";
 import { orgFileRpcs } from "../api/rpcs/org-file.ts";
 import { watchRpcs } from "../api/rpcs/org-version.ts";
 import { orgRpcs } from "../api/rpcs/orgs.ts";
+import { overrideRpcs } from "../api/rpcs/overrides.ts";
 import { personRpcs } from "../api/rpcs/people.ts";
 import { pinRpcs } from "../api/rpcs/pins.ts";
 import { previewRpcs } from "../api/rpcs/previews.ts";
@@ -88,6 +89,7 @@ import { memberWrites } from "../writes/members/members.ts";
 import { memberTokenWrites } from "../writes/members/tokens.ts";
 import { orgWrites } from "../writes/orgs/orgs.ts";
 import { unitWrites } from "../writes/orgs/units.ts";
+import { overrideWrites } from "../writes/overrides/overrides.ts";
 import { ruleWrites } from "../writes/rules/rules.ts";
 import { bindingWrites } from "../writes/servers/bindings.ts";
 import { pinWrites } from "../writes/servers/pins.ts";
@@ -171,6 +173,7 @@ export function wire(resources: Resources): Wiring {
     },
     pins: { ...pinRpcs, ...pinWrites },
     policies: { ...policyRpcs, ...ruleWrites },
+    overrides: { ...overrideRpcs, ...overrideWrites },
     suspensions: { ...suspensionRpcs, ...suspensionWrites },
     budgets: { ...budgetRpcs, ...budgetWrites },
     compactMode: { ...compactModeRpcs, ...compactModeWrites },

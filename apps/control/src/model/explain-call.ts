@@ -4,6 +4,8 @@ import {
   decideCall,
   decideEffective,
   decideInvocation,
+  decideTool,
+  finalArguments,
   type Invocation,
   isDispatcher,
   type Judge,
@@ -36,16 +38,24 @@ export function quickly<Value extends object>(decide: () => Value): Value {
   throw refusal("invalid_request", message);
 }
 
+function decideFinal(terms: Terms, tool: string, given: Json): Invocation {
+  const { args, refusal: unfixable } = finalArguments(terms, tool, given);
+  const own = decideTool(terms, tool);
+  if (!unfixable || own.verdict === "deny") return decideInvocation(terms, tool, args, judgesOf());
+  const fault = { kind: "ambiguous", message: unfixable.message } as const;
+  return { tool, verdict: "deny", reason: unfixable.reason, fault, parts: [{ ...own, tool }], inner: [] };
+}
+
 /** The verdict for a call with these arguments, as at the edge. An unlisted tool is called through its dispatcher. */
 export function decisionForCall(terms: Terms, tool: string, args: Json): Invocation {
   const { through = "" } = decideEffective(terms, tool);
   const shape = terms.server.dispatchers?.get(through)?.find(({ presumed }) => !presumed);
-  if (!shape) return decideInvocation(terms, tool, args, judgesOf());
+  if (!shape) return decideFinal(terms, tool, args);
   const { callsKey, nameKey, argumentsKey } = shape;
   const name = { [nameKey]: JSON.stringify(tool) };
   const call = argumentsKey ? jsonObject({ ...name, [argumentsKey]: args.text }) : args.with(name);
   const wrapped = callsKey ? jsonObject({ [callsKey]: `[${call}]` }) : call;
-  return decideInvocation(terms, through, Json.parse(wrapped), judgesOf());
+  return decideFinal(terms, through, Json.parse(wrapped));
 }
 
 const outcomes = { allow: StepOutcome.PASSED, require_approval: StepOutcome.HELD, deny: StepOutcome.FAILED };

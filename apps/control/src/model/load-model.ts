@@ -6,6 +6,8 @@ import { type ContentRow, contentsOf, unionOfTools } from "../store/catalogs/cat
 import { dispatchersOf, recognizeIn } from "../store/catalogs/dispatchers.ts";
 import { pinnedHints } from "../store/catalogs/hints.ts";
 import type { SealedCredential } from "../store/credentials/secrets.ts";
+import { type OverrideRow, ofOrgOr, selectOverrides } from "../store/overrides/overrides.ts";
+import { withUndeclared } from "../store/overrides/undeclared.ts";
 import { isDelegated } from "../store/servers/server-settings.ts";
 import type { ServerRow } from "../store/servers/servers.ts";
 import { type SuspensionRow, suspensionsOver } from "../store/suspensions/suspensions.ts";
@@ -40,6 +42,7 @@ export interface StoredFacts extends Facts, ScopedInputs {
   readonly credentials: readonly SealedCredential[];
   readonly catalogs: readonly ModelCatalog[];
   readonly suspensions: readonly SuspensionRow[];
+  readonly overrides: readonly OverrideRow[];
 }
 
 export type StoredModel = Model<StoredFacts>;
@@ -78,7 +81,9 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
 
   const [siblings, servers, contents, inputs, credentials, suspensions] = await Promise.all([
     siblingIds.length > 0 ? sql<UnitRow[]>`select * from units where id = any(${siblingIds}::uuid[])` : [],
-    sql<ServerRow[]>`select * from servers where id = any(${serverIds}::uuid[])`,
+    sql<(ServerRow & { hasOverrides: boolean })[]>`
+      select *, exists (select from tool_overrides where server_id = servers.id offset 0) as has_overrides
+      from servers where id = any(${serverIds}::uuid[])`,
     contentsOf(sql, serverIds),
     loadScopedInputs(sql, scopes, query),
     credentialsOf(sql, scopes, idsOf(bindings), query.forViews),
@@ -86,6 +91,13 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
   ]);
   const catalogs = await catalogsOf(sql, serverIds, credentials, agentIds);
   const recognized = await recognizeIn(sql, contents);
+  const overriddenIds = idsOf(servers.filter(({ hasOverrides }) => hasOverrides));
+  const overrides =
+    overriddenIds.length === 0
+      ? []
+      : await sql<OverrideRow[]>`
+        ${selectOverrides(sql)}
+        where r.server_id = any(${overriddenIds}::uuid[]) and ${ofOrgOr(sql, scopes.unitIds)} order by r.created_at, r.id`;
   const delegatedIds = new Set(idsOf(servers.filter(isDelegated)));
   const pooled =
     agentIds.length > 0 || query.forViews ? [] : credentials.filter(({ serverId }) => delegatedIds.has(serverId));
@@ -105,6 +117,7 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
     ...inputs,
     credentials,
     suspensions,
+    overrides: await withUndeclared(sql, overrides, contents),
     catalogs: catalogs
       .map((catalog): ModelCatalog => {
         const content = contentByDigest.get(catalog.digest ?? "");

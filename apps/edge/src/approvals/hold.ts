@@ -29,9 +29,9 @@ const maxPresentedBytes = 2 * 1024 * 1024;
 const outdatedPauseMs = 100;
 const maxOutdated = 30;
 
-/** What an approval is bound to, besides the agent and the arguments, which cannot change within a request. */
-function termsOf({ server, name }: Decision): string {
-  return `${server.id} ${server.actingUnitId} ${server.identity} ${name}`;
+/** What an approval is bound to, besides the agent and its own arguments, which cannot change within a request. */
+function termsOf({ server, name, tool }: Decision): string {
+  return `${server.id} ${server.actingUnitId} ${server.identity} ${name} ${tool?.final?.fixed}`;
 }
 
 /**
@@ -211,10 +211,10 @@ export class Hold {
       );
   }
 
-  #presented({ server, name }: Decision): MessageInitShape<typeof PresentedCallSchema> {
+  #presented({ server, name, tool }: Decision): MessageInitShape<typeof PresentedCallSchema> {
     const { caller, request } = this.#incoming;
     const { route, agent } = caller.access;
-    const text = request.params.get("arguments")?.text ?? "null";
+    const text = (tool?.final?.args ?? request.params.get("arguments"))?.text ?? "null";
     return {
       route,
       agentToken: agent.token.reveal(),

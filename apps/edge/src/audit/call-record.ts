@@ -142,7 +142,7 @@ export class CallRecord {
     verdict: Decided["verdict"],
   ): Decided {
     const server = target.server ?? (view?.aggregated ? undefined : view?.servers[0]);
-    const json = request?.params.get("arguments");
+    const json = (target.tool ?? this.#target?.tool)?.final?.args ?? request?.params.get("arguments");
     const kept = json && view?.auditArguments ? keptOf(json, view) : undefined;
     const method = request?.method ?? "";
     const name = target.name ?? (request && mirroredName(method, request.params)) ?? "";

@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import { SingleFlight } from "../core/waiting.ts";
 import { isForModel } from "../views/apps.ts";
 import type { RouteListing } from "../views/listing.ts";
+import { shapedDefinition } from "../views/shaped.ts";
 import type { View } from "../views/view.ts";
 import type { ToolIndex } from "./tool-index.ts";
 import type { IndexedTool } from "./tool-texts.ts";
@@ -13,9 +14,10 @@ function listedTools({ serverListings }: RouteListing): IndexedTool[] {
   return serverListings.flatMap((serverListing) =>
     serverListing.tools
       .filter((tool) => isForModel(serverListing, tool))
-      .flatMap(({ exposedName, upstreamName }) => {
-        const definition = serverListing.catalog?.tools.get(upstreamName);
-        return definition ? { exposedName, upstreamName, definition } : [];
+      .flatMap((tool) => {
+        const { exposedName, upstreamName } = tool;
+        const definition = shapedDefinition(serverListing.catalog, tool);
+        return definition ? { exposedName, upstreamName, isRenamed: tool.usualName !== "", definition } : [];
       }),
   );
 }

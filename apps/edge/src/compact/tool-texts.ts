@@ -4,6 +4,7 @@ import { termsOf } from "./terms.ts";
 export interface IndexedTool {
   readonly exposedName: string;
   readonly upstreamName: string;
+  readonly isRenamed?: boolean;
   /** JSON text. */
   readonly definition: string;
 }
@@ -30,13 +31,18 @@ function parametersOf(definition: Json): string {
 }
 
 /** The words by which a tool is found, or nothing if no search should find it. */
-export function fieldsOf({ exposedName, upstreamName, definition }: IndexedTool): [Field, string[]][] | undefined {
+export function fieldsOf({
+  exposedName,
+  upstreamName,
+  isRenamed,
+  definition,
+}: IndexedTool): [Field, string[]][] | undefined {
   const json = Json.parse(definition);
   if (!isForModels(json)) return undefined;
   // A shortened name has lost words, and gained a hash.
   const [server] = exposedName.split("__");
   const texts: [Field, string | undefined][] = [
-    ["name", exposedName.endsWith(upstreamName) ? exposedName : `${server} ${upstreamName}`],
+    ["name", exposedName.endsWith(upstreamName) ? exposedName : `${isRenamed ? exposedName : server} ${upstreamName}`],
     ["title", (json.get("title") ?? json.get("annotations")?.get("title"))?.string],
     ["description", json.get("description")?.string],
     ["parameters", parametersOf(json)],

@@ -46,6 +46,7 @@ export const requestReasons = {
   unknown_task: [200, invalidParams, "The agent has no task with that id"],
   not_in_allowlist: [200, invalidParams, "The agent's allowlist leaves it out"],
   denied_by_policy: [200, invalidParams, "A guardrail denies it or, with `condition`, these arguments"],
+  override_outdated: [200, invalidParams, "An override fixes an argument that the tool does not have. See `doctor`"],
   closed_to_apps: [200, invalidParams, "Another server's MCP App could read the resource. Use its server's own URL"],
   credential_missing: [200, invalidParams, "The server needs a credential, and none applies to this agent"],
   invalid_params: [200, invalidParams, "A parameter is missing or wrong. The message names it"],

@@ -1,9 +1,12 @@
 import { type IdentityRung, Verdict, type ViewTool } from "@teamgate/api";
+import type { Json } from "@teamgate/mcp";
 
 /** A tool with the verdict of one call. */
 export type CalledTool = ViewTool & {
   /** For a dispatcher: the tools that the call asks it to run. */
   readonly innerTools?: readonly string[];
+  /** Present if overrides fix some of the call's arguments: those that the server gets, and what was fixed in them. */
+  readonly final?: { readonly args: Json; readonly fixed: string };
 };
 
 /** What refusals, records and limits need to know of a server, as it is bound for one agent. */

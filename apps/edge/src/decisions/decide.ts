@@ -10,6 +10,7 @@ import { isCallable } from "../views/server-listing.ts";
 import { appScheme } from "../views/tool-ui.ts";
 import { isUsable, type Server, type UsableServer, type View } from "../views/view.ts";
 import { closedToApps, homeOf, sharedApps } from "./app-boundary.ts";
+import { type FixedCall, fixCall } from "./fixed-arguments.ts";
 import { decideDispatcher } from "./inner-tools.ts";
 import { verdictOf } from "./judging.ts";
 import { suspended } from "./stops.ts";
@@ -37,6 +38,7 @@ const explanations = {
   denied_by_policy: "is denied by a guardrail",
   not_in_allowlist: "is not in this agent's allowlist",
   credential_missing: "has no credential for this agent",
+  override_outdated: "has changed, and the arguments that are fixed for this team no longer fit it",
 };
 
 function logFields({ name, bindingId, actingUnitId }: Server, tool?: ViewTool): object {
@@ -49,7 +51,7 @@ const forArguments = "teamgate/refusal";
 function denied(what: string, given: string, server: Server, tool?: ViewTool, asResult?: typeof forArguments): Refusal {
   if (given === "suspended") return suspended({ server, tool });
   // A newer control plane may deny for a reason that this edge does not know.
-  const reason = given === "not_in_allowlist" || given === "credential_missing" ? given : "denied_by_policy";
+  const reason = Object.hasOwn(explanations, given) ? (given as keyof typeof explanations) : "denied_by_policy";
   const message = `${what} ${explanations[reason]}. Ask a manager of the team.`;
   return new Refusal(reason, message, { log: logFields(server, tool), target: { server, tool }, asResult });
 }
@@ -114,15 +116,17 @@ function deniedByCondition(name: string, server: Server, tool: CalledTool, fault
   });
 }
 
-function applyConditions(server: Server, listed: ViewTool, params: Json): ViewTool {
-  const { tool, fault } = verdictOf(listed, undefined, params, () => judgeCall(listed, params));
+function applyConditions(server: Server, listed: ViewTool, { params, final }: FixedCall): CalledTool {
+  const { tool: judged, fault } = verdictOf(listed, undefined, params, () => judgeCall(listed, params));
+  const tool = final ? { ...judged, final } : judged;
   if (tool.verdict === Verdict.DENY) throw deniedByCondition(tool.exposedName, server, tool, fault);
   return tool;
 }
 
-function applyInnerTools(server: Server, listed: ViewTool, params: Json): CalledTool {
+function applyInnerTools(server: Server, listed: ViewTool, { params, final }: FixedCall): CalledTool {
   if (!isCallable(listed)) return listed;
-  const { tool, invocation } = decideDispatcher(server, listed, params);
+  const { tool: judged, invocation } = decideDispatcher(server, listed, params);
+  const tool = final ? { ...judged, final } : judged;
   if (invocation.verdict !== "deny") return tool;
   const { reason, conditional, fault, inner } = invocation;
   const name = inner.length > 0 ? invocation.tool : listed.exposedName;
@@ -144,10 +148,13 @@ function decideTool(view: View, exposedName: string, params: Json, capabilities:
   if (!entry || !server) throw unlistedTool(view, exposedName, capabilities);
   const { item } = entry;
   let tool: CalledTool = item;
-  if (item.dispatches) tool = applyInnerTools(server, item, params);
-  else if (item.conditions.length > 0) tool = applyConditions(server, item, params);
+  if (item.dispatches) tool = applyInnerTools(server, item, fixCall(server, item, params));
+  else if (item.conditions.length > 0) tool = applyConditions(server, item, fixCall(server, item, params));
+  else if (item.fixedArgumentsJson) tool = { ...item, final: fixCall(server, item, params).final };
   if (!isCallable(tool)) throw denied(`The tool ${quoted(exposedName)}`, tool.reason, server, tool);
-  return { server: usable(server), name: tool.upstreamName, edits: { name: JSON.stringify(tool.upstreamName) }, tool };
+  const name = JSON.stringify(tool.upstreamName);
+  const edits = tool.final ? { name, arguments: tool.final.args.text } : { name };
+  return { server: usable(server), name: tool.upstreamName, edits, tool };
 }
 
 /** A request about a task is decided like a call of its tool, except that a suspended task can be cancelled. */

@@ -8,6 +8,7 @@ import { defaultResults, maxQueryLength, maxResults, searchTool } from "../compa
 import { unavailable } from "../core/refusal.ts";
 import type { Gate } from "../views/gate.ts";
 import { presentTool } from "../views/present.ts";
+import { shapedDefinition } from "../views/shaped.ts";
 import { withoutApp } from "../views/tool-ui.ts";
 import type { View } from "../views/view.ts";
 
@@ -30,7 +31,7 @@ function wholeNumber(key: string, json: Json | undefined, least: number): number
 function definitionOf({ listing }: View, exposedName: string, client: Era): string | undefined {
   const entry = listing.tools.get(exposedName);
   const catalog = entry && listing.serverListings[entry.serverIndex]?.catalog;
-  const text = entry && catalog?.tools.get(entry.item.upstreamName);
+  const text = entry && shapedDefinition(catalog, entry.item);
   // Presented as on a team's route, since a client can neither load an app nor start a task for an unlisted tool.
   return (
     catalog && text && presentTool(text, exposedName, { client, upstream: catalog.era, aggregated: true }, withoutApp)

@@ -1,3 +1,4 @@
+import { covers, readFixes } from "@teamgate/access";
 import { findParamMismatch, type RelayMode, relaysTasks } from "@teamgate/mcp";
 import type { Incoming } from "../clients/incoming.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -17,7 +18,10 @@ export function planFor({ caller, request, unwrapped }: Incoming, decision: Deci
   const mode = { client: caller.era, upstream: server.catalog.era, aggregated: caller.access.view.aggregated };
   const traits = tool && server.catalog.traits(tool.upstreamName);
   if (caller.era === "modern" && traits?.headerParams.length && !unwrapped) {
-    const header = findParamMismatch(traits.headerParams, request.params.get("arguments"), caller.headers);
+    // A client sees no fixed argument in the schema, and so mirrors none.
+    const fixes = readFixes(tool?.fixedArgumentsJson ?? "");
+    const mirrored = traits.headerParams.filter((param) => !fixes.some((fix) => covers(fix, param)));
+    const header = findParamMismatch(mirrored, request.params.get("arguments"), caller.headers);
     if (header) throw new Refusal("header_mismatch", `The header ${header} is missing, or differs from its argument.`);
   }
   const runsTask =

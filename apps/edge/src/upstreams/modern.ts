@@ -27,6 +27,8 @@ export const modernUpstream: Upstream = {
 function headersFor({ caller, request, unwrapped }: Incoming, plan: Plan): string[] {
   const { name, traits } = plan;
   const headers = modernHeaders(request.method, name);
+  // The caller's headers could name another value than the one that is fixed.
+  if (plan.tool?.final) return headers.concat(paramHeaders(traits?.headerParams ?? [], plan.tool.final.args));
   // An approver sees the arguments alone, so no header of a held call may say more.
   if (caller.era === "legacy" || unwrapped || needsApproval(plan)) {
     return traits ? headers.concat(paramHeaders(traits.headerParams, request.params.get("arguments"))) : headers;

@@ -4,6 +4,7 @@ import type { LRUCache } from "lru-cache";
 import { knowsApps, RouteApps } from "./apps.ts";
 import { presentPrompt, presentTool } from "./present.ts";
 import { isListed, type ListingEntry, type ServerListing } from "./server-listing.ts";
+import { shapedDefinition } from "./shaped.ts";
 
 export type ListKind = "tools" | "prompts";
 
@@ -114,7 +115,7 @@ export class RouteListing {
     const toAppsHost = knowsApps(capabilities);
     return this.serverListings.flatMap(({ catalog, tools }, serverIndex) =>
       tools.filter(isListed).flatMap((tool) => {
-        const definition = catalog?.tools.get(tool.upstreamName);
+        const definition = shapedDefinition(catalog, tool);
         if (!catalog || !definition) return [];
         const mode = { client: era, upstream: catalog.era, aggregated: this.#aggregated };
         const offers = this.apps.offersOf(serverIndex, tool, toAppsHost);

@@ -17,15 +17,15 @@ export interface Part extends Decision {
 }
 
 export interface Invocation extends Omit<Part, "reason"> {
-  readonly reason?: Reason | "unclear_dispatch";
+  readonly reason?: Reason | "unclear_dispatch" | "invalid_arguments";
   /** The called tool's decision, then those of the tools that it would run, up to the first that is denied. */
   readonly parts: readonly [Part, ...Part[]];
   /** For each call in a dispatcher's arguments, the tools that it may mean. */
   readonly inner: readonly (readonly string[])[];
 }
 
-const maxInnerCalls = 100;
-const maxDepth = 4;
+export const maxInnerCalls = 100;
+export const maxDispatchDepth = 4;
 
 /** Whether a tool is known to run others, so that any name is taken for a tool's. */
 export function isDispatcher({ dispatchers }: Terms["server"], tool: string): boolean {
@@ -82,7 +82,7 @@ export function decideInvocation(
       for (const name of tools) {
         parts.push(judged(name, call.arguments, decideInner(terms, name), () => judgeFor(call)));
         if (isDenied()) return;
-        if (isDispatcher(terms.server, name) || depth === maxDepth) {
+        if (isDispatcher(terms.server, name) || depth === maxDispatchDepth) {
           throw new UnclearDispatch(`${quotedName(name)} runs other tools too`);
         }
         follow(name, call.arguments, depth + 1);

@@ -7,10 +7,11 @@ import { bare, folded, trimmed, withUnderscores } from "./spelling.ts";
 /** No catalog accepts a longer tool name. */
 const maxNameLength = 1024;
 
-/** The patterns of the rules and suspensions that could stop a call. */
-function restrictions({ levels, suspensions }: Terms): string[] {
+/** The patterns of the rules and suspensions that could stop a call, and the tools with fixed arguments. */
+function restrictions({ levels, suspensions, shapes = new Map() }: Terms): string[] {
   const rules = levels.flatMap((level) => level.rules).filter(({ action }) => action !== "allow");
-  return [...rules.map(({ pattern }) => pattern), ...suspensions.flatMap(({ tool }) => tool ?? [])];
+  const fixed = [...shapes].flatMap(([tool, shape]) => (shape.fixed ? tool : []));
+  return [...rules.map(({ pattern }) => pattern), ...suspensions.flatMap(({ tool }) => tool ?? []), ...fixed];
 }
 
 /** The tool names that a caller's terms know, indexed by their loose spellings. */

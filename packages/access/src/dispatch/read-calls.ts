@@ -1,5 +1,5 @@
 // Finds the calls in a dispatcher's arguments, and throws wherever a server could read other calls from them.
-import { Json, JsonError, printable } from "@teamgate/mcp";
+import { Json, JsonError, jsonArray, printable } from "@teamgate/mcp";
 import type { DispatchShape } from "../facts.ts";
 import { argumentsKeys, bare, toolNameKeys } from "./spelling.ts";
 
@@ -13,6 +13,15 @@ export interface NamedCall {
   readonly arguments: Json | undefined;
   /** Why the arguments are in doubt, which matters only to a condition. */
   readonly doubt?: string;
+  /** Absent if the dispatcher's definition does not say where the arguments are. */
+  readonly place?: Place;
+}
+
+/** Where a call stands in a dispatcher's arguments. */
+interface Place extends DispatchShape {
+  /** Among the calls under `callsKey`. */
+  readonly index: number;
+  readonly holder: Json;
 }
 
 const maxDepth = 128;
@@ -90,16 +99,17 @@ class Fields {
   }
 }
 
-function callsIn(call: Json, shapes: readonly DispatchShape[], context: ReadContext): NamedCall[] {
+function callsIn(call: Json, shapes: readonly DispatchShape[], context: ReadContext, index = 0): NamedCall[] {
   const fields = new Fields(call, context);
-  const calls = shapes.flatMap(({ nameKey, argumentsKey, presumed = false }): NamedCall[] => {
+  const calls = shapes.flatMap(({ callsKey, nameKey, argumentsKey, presumed = false }): NamedCall[] => {
     const value = fields.get(nameKey);
     if (isAbsent(value)) return [];
     if (value.string === undefined) throw new UnclearDispatch(`${quotedName(nameKey)} is not a string`);
     const given = argumentsKey ? decoded(fields.get(argumentsKey)) : call;
     const [rival] = fields.undeclared(argumentsKeys);
     const doubt = rival && `the key ${quotedName(rival.key)} could hold them too`;
-    return [{ name: value.string, presumed, arguments: given, doubt }];
+    const place = { callsKey, nameKey, argumentsKey, index, holder: call };
+    return [{ name: value.string, presumed, arguments: given, doubt, place }];
   });
   // A server may have an alias, or have renamed the key since its definition was pinned.
   const aliased = fields.undeclared(["name", ...toolNameKeys]).flatMap(({ key, value: { string: name } }) => {
@@ -128,8 +138,8 @@ export function readCalls(shapes: readonly DispatchShape[], args: Json | undefin
     const isSure = alike.some(({ presumed }) => !presumed);
     const items = value.isArray ? [...value.items().take(maxEntries + 1)] : [value];
     workLimit.spend(items.length);
-    return items.map(decoded).flatMap((item) => {
-      if (item?.isObject) return callsIn(item, alike, context);
+    return items.map(decoded).flatMap((item, index) => {
+      if (item?.isObject) return callsIn(item, alike, context, index);
       if (!isSure) return [];
       throw new UnclearDispatch(`${quotedName(callsKey)} holds something that is not a call`);
     });
@@ -139,4 +149,36 @@ export function readCalls(shapes: readonly DispatchShape[], args: Json | undefin
     throw new UnclearDispatch(`it has no ${quotedName(sure.callsKey || sure.nameKey)}`);
   }
   return calls;
+}
+
+/** A new value for one that may have come as JSON text in a string, in the same form. */
+function inFormOf(given: Json | undefined, value: Json, asText = given?.string !== undefined): Json {
+  return asText ? Json.parse(JSON.stringify(value.text)) : value;
+}
+
+/** A dispatcher's arguments, with other arguments for some of the calls that `readCalls` found in them. */
+export function withInnerArguments(args: Json, edits: readonly { place: Place; args: Json }[]): Json {
+  function edited(call: Json, own: typeof edits): Json {
+    return own.reduce((before, { place: { argumentsKey }, args: inner }) => {
+      if (!argumentsKey) return inner;
+      const given = before.get(argumentsKey);
+      const asText = isAbsent(given) ? bare(argumentsKey).endsWith("json") : undefined;
+      return before.withValues({ [argumentsKey]: inFormOf(given, inner, asText) });
+    }, call);
+  }
+  const byKey = Map.groupBy(edits, ({ place }) => place.callsKey);
+  let result = edited(args, byKey.get("") ?? []);
+  for (const [callsKey, own] of byKey) {
+    const given = args.get(callsKey);
+    const calls = callsKey ? decoded(given) : undefined;
+    if (!calls) continue;
+    const byIndex = Map.groupBy(own, ({ place }) => place.index);
+    const items = (calls.isArray ? [...calls.items()] : [calls]).map((item, index) => {
+      const ofItem = byIndex.get(index);
+      return ofItem?.[0] ? inFormOf(item, edited(ofItem[0].place.holder, ofItem)) : item;
+    });
+    const value = calls.isArray ? Json.parse(jsonArray(items.map(({ text }) => text))) : (items[0] ?? calls);
+    result = result.withValues({ [callsKey]: inFormOf(given, value) });
+  }
+  return result;
 }

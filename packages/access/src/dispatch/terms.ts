@@ -1,7 +1,7 @@
 // A dispatcher can name any tool, so its verdicts cannot be listed in advance. An edge gets the caller's terms, and
 // decides with the same code as the control plane.
 import type { Terms } from "../decision.ts";
-import type { DispatchShape, Rule, Suspension, ToolHints } from "../facts.ts";
+import type { DispatchShape, Rule, Suspension, ToolHints, ToolShape } from "../facts.ts";
 
 interface SerializedTerms {
   readonly tools: readonly string[];
@@ -11,6 +11,7 @@ interface SerializedTerms {
   readonly levels: Terms["levels"];
   readonly discovered: readonly string[];
   readonly suspensions: readonly Suspension[];
+  readonly shapes?: readonly [string, ToolShape][];
 }
 
 /**
@@ -29,7 +30,7 @@ function suspensionFields({ id, agentId, unitId, serverId, tool }: Suspension): 
 }
 
 /** Serialises a caller's terms as JSON. The caller must have a binding and an upstream identity. */
-export function writeTerms({ server, allowlist, levels, discovered, suspensions }: Terms): string {
+export function writeTerms({ server, allowlist, levels, discovered, suspensions, shapes }: Terms): string {
   const hintsMatter = levels.some(({ rules }) => rules.some(({ annotations }) => annotations?.length));
   return JSON.stringify({
     tools: server.tools,
@@ -39,11 +40,12 @@ export function writeTerms({ server, allowlist, levels, discovered, suspensions 
     levels: levels.map(({ rules, lender }) => ({ rules: rules.map(ruleFields), lender })),
     discovered: [...discovered],
     suspensions: suspensions.map(suspensionFields),
+    shapes: shapes?.size ? [...shapes] : undefined,
   } satisfies SerializedTerms);
 }
 
 export function readTerms(text: string): Terms {
-  const { tools, annotations, dispatchers, allowlist, levels, discovered, suspensions }: SerializedTerms =
+  const { tools, annotations, dispatchers, allowlist, levels, discovered, suspensions, shapes }: SerializedTerms =
     JSON.parse(text);
   return {
     server: { tools, annotations: new Map(annotations), dispatchers: new Map(dispatchers) },
@@ -53,5 +55,6 @@ export function readTerms(text: string): Terms {
     levels,
     discovered: new Set(discovered),
     suspensions,
+    shapes: shapes && new Map(shapes),
   };
 }

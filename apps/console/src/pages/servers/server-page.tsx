@@ -8,6 +8,7 @@ import { useViewer } from "../../api/viewer.ts";
 import { GatewayUrl } from "../../parts/client-setup.tsx";
 import { ApprovalState, ServerDecisions } from "../../parts/decisions.tsx";
 import { TeamChips } from "../../parts/links.tsx";
+import { Overrides } from "../../parts/overrides.tsx";
 import { ServerAddress } from "../../parts/server-address.tsx";
 import { Suspend } from "../../parts/suspensions.tsx";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
@@ -77,6 +78,7 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
           Changes: viewer.readsEverything && <ServerChanges server={server} />,
           Bindings: <ServerBindings serverId={serverId} />,
           Guardrails: <ServerRules serverId={serverId} />,
+          Overrides: <Overrides serverId={serverId} />,
           Credentials: server.authMode !== AuthMode.NONE && <ServerCredentials server={server} />,
           Connect: (
             <Card

@@ -2,6 +2,7 @@ import { useQuery } from "@connectrpc/connect-query";
 import { MCPServerService, type RouteMember, type Unit } from "@teamgate/api";
 import type { ReactNode } from "react";
 import { useViewer } from "../../api/viewer.ts";
+import { Overrides } from "../../parts/overrides.tsx";
 import { Panel } from "../../ui/dialogs.tsx";
 import { Tabs } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
@@ -56,6 +57,7 @@ export function ServerDrawer({
           Guardrails: <GuardrailPanel unit={unit} serverId={member.serverId} />,
           Binding: withBinding(BindingPanel),
           Credential: withBinding(CredentialPanel),
+          Overrides: <Overrides serverId={member.serverId} unit={unit} />,
         }}
       />
     </Panel>

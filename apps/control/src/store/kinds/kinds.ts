@@ -15,6 +15,7 @@ import { heldCallKind } from "../held-calls/kind.ts";
 import { issuerKind, issuerMappingKind } from "../issuers/kinds.ts";
 import { memberKind, memberTokenKind } from "../members/kinds.ts";
 import { orgKind } from "../orgs/kind.ts";
+import { overrideKind } from "../overrides/kind.ts";
 import { groupMappingKind, providerKind } from "../providers/kinds.ts";
 import { rootKeyKind } from "../root-keys/kind.ts";
 import { ruleKind } from "../rules/kind.ts";
@@ -35,6 +36,7 @@ export const kindList = [
   agentKind,
   ruleKind,
   budgetKind,
+  overrideKind,
   groupKind,
   memberKind,
   groupMappingKind,

@@ -16,6 +16,7 @@ import { misspeltAllowlists, misspeltRules } from "./misspelt.ts";
 import { providerOpenToAll } from "./open-provider.ts";
 import { unservedOperations } from "./operations.ts";
 import { outageChecks } from "./outages.ts";
+import { outdatedOverrides } from "./overrides.ts";
 import { suspensionsInForce } from "./suspended.ts";
 import { waitingBindings, waitingDefinitions, waitingServers } from "./waiting.ts";
 
@@ -190,6 +191,7 @@ export const checks: readonly Check[] = [
   waitingServers,
   waitingBindings,
   shadowedRules,
+  outdatedOverrides,
   misspeltRules,
   misspeltAllowlists,
   unusualVisibility,

@@ -4,7 +4,7 @@ import type { ModelServer } from "../../model/load-model.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import type { Cohort } from "./cohorts.ts";
 import { Differ, type Difference } from "./difference.ts";
-import { escapedControls, renamedDelegate } from "./placement.ts";
+import { escapedControls, renamedDelegate, unfixedArguments } from "./placement.ts";
 import { type ImpactScope, serversInDoubt } from "./scope.ts";
 import type { State } from "./state.ts";
 
@@ -113,7 +113,7 @@ export class Comparer {
     const { before, after } = this.#comparison;
     const past = from ? before.side(serverId, from, old) : undefined;
     const future = to ? after.side(serverId, to, now) : undefined;
-    for (const judge of [escapedControls, renamedDelegate]) {
+    for (const judge of [escapedControls, renamedDelegate, unfixedArguments]) {
       const sentences = past && future ? judge(this.#comparison, past.access, future.access) : [];
       for (const sentence of sentences) this.loosenings.add(sentence);
     }

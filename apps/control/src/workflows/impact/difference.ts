@@ -65,6 +65,7 @@ function signature(side: Side | undefined): unknown {
     identity?.rung,
     side.catalogDigest,
     stopped,
+    [...side.access.shapes].flatMap(([tool, { outdated }]) => (outdated ? tool : [])),
     [...(server.dispatchers ?? [])],
   ];
 }

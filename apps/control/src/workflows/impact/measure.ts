@@ -56,7 +56,7 @@ export async function measure(
       days,
       incomplete,
       callsSampled: sampled,
-      loosenings: [...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings].sort(),
+      loosenings: [...new Set([...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings])].sort(),
       closedGroups: closedGroups(trial),
       units: new Map(units.map((unit) => [unit.id, unit])),
     };

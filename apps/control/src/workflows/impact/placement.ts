@@ -1,5 +1,6 @@
 // What widens access although no verdict changes, because a caller acts in another unit or under another name.
-import { lenderOf, mayDiscover, type ServerAccess, unitsOver } from "@teamgate/access";
+import { lenderOf, lostFixes, mayDiscover, type ServerAccess, unitsOver } from "@teamgate/access";
+import { describeLostFix } from "../../store/overrides/overrides.ts";
 import type { State } from "./state.ts";
 
 interface States {
@@ -19,6 +20,15 @@ export function escapedControls({ before, after }: States, past: ServerAccess, f
       ...(enforces ? [`Some calls no longer fall under an enforced rule of ${path}.`] : []),
     ];
   });
+}
+
+/** A fixed argument is lost with its override, under a new one further up, or when another unit acts or lends. */
+export function unfixedArguments(_states: States, past: ServerAccess, future: ServerAccess): string[] {
+  return [...past.shapes].flatMap(([tool, { fixed }]) =>
+    lostFixes(fixed, future.shapes.get(tool)?.fixed ?? "").map(({ key }) =>
+      describeLostFix(past.server.name, tool, key),
+    ),
+  );
 }
 
 /** A server may go by the names in a token, and what it grants to the new ones cannot be seen from here. */

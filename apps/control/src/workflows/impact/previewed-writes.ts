@@ -5,6 +5,7 @@ import { credentialWrites } from "../../writes/credentials/credentials.ts";
 import { groupWrites } from "../../writes/groups/groups.ts";
 import { memberWrites } from "../../writes/members/members.ts";
 import { unitWrites } from "../../writes/orgs/units.ts";
+import { overrideWrites } from "../../writes/overrides/overrides.ts";
 import { ruleWrites } from "../../writes/rules/rules.ts";
 import { bindingWrites } from "../../writes/servers/bindings.ts";
 import { pinWrites } from "../../writes/servers/pins.ts";
@@ -28,6 +29,8 @@ export const previewedWrites: { readonly [Arm in PreviewedWrite as Arm["case"]]:
   deleteCredential: credentialWrites.deleteMCPServerCredential,
   setPolicy: ruleWrites.setToolPolicy,
   deletePolicy: ruleWrites.deleteToolPolicy,
+  setOverride: overrideWrites.setToolOverride,
+  deleteOverride: overrideWrites.deleteToolOverride,
   moveUnit: unitWrites.moveUnit,
   registerAgent: agentWrites.registerAgent,
   setAgentUnits: agentWrites.setAgentUnits,

@@ -67,6 +67,7 @@ export class Draft {
       stored.credentials.filter(({ agentId }) => (agentId ? file.agents : file.servers)),
       file.rules && stored.rules,
       file.budgets && stored.budgets,
+      file.overrides && stored.overrides,
       file.groups && stored.groups,
       file.members && stored.members.filter(isOwnMember),
       file.provider_groups && stored.mappings,

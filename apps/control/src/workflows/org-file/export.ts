@@ -6,6 +6,7 @@ import { budgetSpec } from "../../store/budgets/spec.ts";
 import { type StoredCredential, sourceOf } from "../../store/credentials/spec.ts";
 import { memberSpec } from "../../store/members/spec.ts";
 import { orgSpec } from "../../store/orgs/spec.ts";
+import { overrideSpec } from "../../store/overrides/spec.ts";
 import type { StoredMapping } from "../../store/providers/kinds.ts";
 import { ruleSpec } from "../../store/rules/spec.ts";
 import { serverSpec } from "../../store/servers/spec.ts";
@@ -62,6 +63,7 @@ export function exportOrg(stored: Stored, withPeople: boolean, documents: Readon
     }),
     rules: stored.rules.map((rule) => withoutDefaults(ruleSpec(rule, names))),
     budgets: stored.budgets.map((budget) => withoutDefaults(budgetSpec(budget, names))),
+    overrides: stored.overrides.map((override) => withoutDefaults(overrideSpec(override, names))),
     groups: recordOf(stored.groups, (it) => [it.name, { servers: it.serverIds.map((id) => nameOf(names, id)) }]),
     ...(withPeople && people),
   };

@@ -9,6 +9,7 @@ import { providerWrites } from "../../writes/identity/providers.ts";
 import { memberWrites } from "../../writes/members/members.ts";
 import { orgWrites } from "../../writes/orgs/orgs.ts";
 import { unitWrites } from "../../writes/orgs/units.ts";
+import { overrideWrites } from "../../writes/overrides/overrides.ts";
 import { ruleWrites } from "../../writes/rules/rules.ts";
 import { bindingWrites } from "../../writes/servers/bindings.ts";
 import { serverWrites } from "../../writes/servers/servers.ts";
@@ -29,6 +30,7 @@ export const steps = {
   ...stepsOf(services.agents, keyless),
   ...stepsOf(services.policies, ruleWrites),
   ...stepsOf(services.budgets, budgetWrites),
+  ...stepsOf(services.overrides, overrideWrites),
   ...stepsOf(services.compactMode, compactModeWrites),
   ...stepsOf(services.groups, groupWrites),
   ...stepsOf(services.members, memberWrites),

@@ -9,6 +9,7 @@ import { renameAll } from "./renames.ts";
 import { steps } from "./steps.ts";
 import { syncAgents } from "./sync-agents.ts";
 import { type Secrets, syncCredentials } from "./sync-credentials.ts";
+import { syncOverrides } from "./sync-overrides.ts";
 import { syncMembers, syncProviderGroups } from "./sync-people.ts";
 import { syncBudgets, syncRules } from "./sync-rules.ts";
 import { syncServers } from "./sync-servers.ts";
@@ -30,6 +31,7 @@ export async function syncFile(
   const uses = await syncCredentials(draft, rotate, secrets);
   await syncRules(draft);
   await syncBudgets(draft);
+  await syncOverrides(draft);
   await syncGroups(draft);
   // After the approvals, so that a file cannot lift the ban on self-approval and make use of that at once.
   await syncOrg(draft);

@@ -48,7 +48,7 @@ export function surfaceInputs(
   access: ServerAccess<ModelServer>,
   given: Pick<SurfaceInputs, "budgets" | "maxNameLength">,
 ): SurfaceInputs {
-  const { server, binding, identity, allowlist, levels, discovered, suspensions } = access;
+  const { server, binding, identity, allowlist, levels, discovered, suspensions, shapes } = access;
   const catalog = identity && model.catalog(server, identity.credentialId, access.agentId);
   return {
     ...given,
@@ -60,6 +60,7 @@ export function surfaceInputs(
       levels,
       discovered,
       suspensions,
+      shapes,
     },
     content: { id: catalog?.digest ?? "", tools: catalog?.tools ?? [], prompts: catalog?.prompts ?? [] },
   };
@@ -103,9 +104,15 @@ export function compileSurface(inputs: SurfaceInputs, base?: Surface): Surface {
   const compileTool = (tool: string): Tool | undefined => {
     const { verdict, reason, rule, conditions } = decideTool(terms, tool);
     if (reason === "unknown_tool") return undefined;
+    const shape = terms.shapes?.get(tool);
     return {
       upstreamName: tool,
-      exposedName: nameOf(tool),
+      exposedName: nameOf(shape?.name || tool),
+      ...(shape && {
+        usualName: shape.name && nameOf(tool),
+        description: shape.description,
+        fixedArgumentsJson: shape.fixed,
+      }),
       verdict: verdicts.value(verdict),
       reason,
       policyId: rule?.id,

@@ -23,11 +23,13 @@ export function entitlementOf(
   const terms = assumed ? { ...access, discovered: new Set(server.tools) } : access;
   const { through, conditions, ...reach } = decideEffective(terms, tool);
   const { verdict, reason, rule } = args ? quickly(() => decisionForCall(terms, tool, args)) : reach;
+  const shape = access.shapes.get(tool);
   return create(EntitlementSchema, {
     serverId: server.id,
     serverName: server.name,
     tool,
-    exposedName: exposedName(server.name, tool, org.maxToolNameLength),
+    exposedName: exposedName(server.name, shape?.name || tool, org.maxToolNameLength),
+    fixedArgumentsJson: shape?.fixed,
     verdict: verdicts.value(verdict),
     reason,
     identityRung: identity && rungs.value(identity.rung),

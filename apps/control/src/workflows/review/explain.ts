@@ -29,7 +29,7 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
       }
       const args = parseExampleArguments(request.argumentsJson);
       const org = await getOrg(sql);
-      const { serverId, tool } = await findTool(sql, org, request);
+      const { serverId, tool: given } = await findTool(sql, org, request);
       const query = { unitIds: agent.unitIds, serverIds: [serverId], agentIds: [agent.id], nearMisses: true };
       const model = await loadModel(sql, query);
       const server = model.server(serverId);
@@ -40,6 +40,9 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
         .map((unit) => {
           const access = serverAccessOf(model, server, unit.id, agent);
           want(model, access, agent);
+          const isMeant = (name: string): boolean =>
+            name === given || exposedName(server.name, name, org.maxToolNameLength) === request.tool;
+          const [tool = given] = [...access.shapes].find(([, { name }]) => name && isMeant(name)) ?? [];
           return {
             unitId: unit.id,
             unitPath: unit.path,

@@ -18,9 +18,10 @@ import { type AgentRow, selectAgents } from "../../store/agents/agents.ts";
 import { readableTeam } from "../../store/roles/readable-team.ts";
 
 const agentsPerPage = 250;
-const cells = enumCodec<Reason | "allowed" | "undiscovered" | "conditional" | "conditional_approval", GridCell>(
-  GridCellSchema,
-);
+const cells = enumCodec<
+  Exclude<Reason, "override_outdated"> | "allowed" | "undiscovered" | "conditional" | "conditional_approval",
+  GridCell
+>(GridCellSchema);
 
 interface Column {
   readonly model: StoredModel;
@@ -63,6 +64,7 @@ export const gridRpcs: SomeRpcs<typeof TeamViewService, "getEntitlementGrid"> = 
 
 function cellOf({ verdict, reason, conditions }: Decision, untried: boolean): GridCell {
   if (conditions) return cells.value(verdict === "allow" ? "conditional" : "conditional_approval");
+  if (reason === "override_outdated") return cells.value("denied_by_policy");
   return cells.value(untried && reason === "unknown_tool" ? "undiscovered" : (reason ?? "allowed"));
 }
 

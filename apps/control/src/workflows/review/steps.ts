@@ -7,6 +7,7 @@ import {
   candidates,
   credentialAt,
   decideEffective,
+  finalArguments,
   inAllowlist,
   type Rule,
   ruleMatches,
@@ -23,6 +24,7 @@ import { describeBinding, describeNearMiss } from "../../model/wording.ts";
 import { describeLock } from "../../store/roles/locks.ts";
 import { describeRule, lockOf } from "../../store/rules/rules.ts";
 import { describeSuspension } from "../../store/suspensions/suspensions.ts";
+import { overrideSteps } from "./override-step.ts";
 
 const { PASSED, HELD, FAILED, SKIPPED } = StepOutcome;
 
@@ -45,7 +47,11 @@ export function explainSteps(model: StoredModel, access: ServerAccess, tool: str
   );
   return [
     ...fixed,
-    ...conditionSteps({ verdict: rule?.action ?? "allow", conditions }, args),
+    ...overrideSteps(model, access, tool, args),
+    ...conditionSteps(
+      { verdict: rule?.action ?? "allow", conditions },
+      args && finalArguments(access, tool, args).args,
+    ),
     ...dispatchSteps(access, tool, args),
   ];
 }

@@ -1,7 +1,16 @@
 // The ways in which an agent could shed a lock without anyone touching the locked rule or budget.
+import { type Fix, fixesInForce } from "@teamgate/access";
+import { printable } from "@teamgate/mcp";
 import type { Transaction } from "../../kernel/transaction.ts";
 import type { AgentRow } from "../../store/agents/agents.ts";
 import { type BudgetRow, selectBudgets } from "../../store/budgets/budgets.ts";
+import {
+  describeOverride,
+  lockOfOverride,
+  type OverrideRow,
+  ofOrgOr,
+  selectOverrides,
+} from "../../store/overrides/overrides.ts";
 import { type Authority, demandAuthority, selectAuthority, storedAuthority } from "../../store/roles/authority.ts";
 import { demandUnlocked, type Lock, mayLoosen } from "../../store/roles/locks.ts";
 import { isAdmin } from "../../store/roles/roles.ts";
@@ -11,7 +20,7 @@ import { getUnits, type UnitRow } from "../../store/units/units.ts";
 import { isAsStrict } from "../rules/replacement.ts";
 
 /**
- * Refuses to add an agent to a unit in which it would escape a locked rule that binds it in all of its present units.
+ * Refuses to add an agent to a unit in which it would escape a locked rule or fixed argument that binds it in all of its present units.
  */
 export async function checkNewUnits(tx: Transaction, agent: AgentRow, units: readonly UnitRow[]): Promise<void> {
   if (isAdmin(tx)) return;
@@ -33,6 +42,36 @@ export async function checkNewUnits(tx: Transaction, agent: AgentRow, units: rea
         lockOf(rule),
         `put ${agent.name} in ${way.path}, out of reach of the rule ${describeRule(rule)}`,
       );
+    }
+  }
+  await checkFixesKept(tx, agent, present, units);
+}
+
+async function checkFixesKept(
+  tx: Transaction,
+  agent: AgentRow,
+  present: readonly UnitRow[],
+  units: readonly UnitRow[],
+): Promise<void> {
+  const { sql } = tx;
+  const above = [...present, ...units].flatMap(({ lineage }) => lineage);
+  const overrides = await sql<OverrideRow[]>`
+    ${selectOverrides(sql)} where r.fixed_arguments <> '' and ${ofOrgOr(sql, above)} order by r.created_at, r.id`;
+  for (const ofTool of Map.groupBy(overrides, ({ serverId, tool }) => `${serverId} ${tool}`).values()) {
+    const lockedIn = ({ lineage }: UnitRow): (Fix & { override: OverrideRow })[] =>
+      fixesInForce([null, ...lineage].flatMap((id) => ofTool.filter(({ unitId }) => unitId === id))).filter(
+        ({ override }) => !mayLoosen(tx, lockOfOverride(override)),
+      );
+    const before = present.flatMap(lockedIn);
+    for (const { key, override } of before) {
+      // The agent's teams may fix it differently, and any of those values is no gain.
+      const values = before.filter((fix) => fix.key === key).map(({ value }) => value.text);
+      const binds = (unit: UnitRow): boolean =>
+        lockedIn(unit).some((fix) => fix.key === key && values.includes(fix.value.text));
+      const way = present.every(binds) ? units.find((unit) => !binds(unit)) : undefined;
+      if (!way) continue;
+      const deed = `put ${agent.name} in ${way.path}, out of reach of the fixed argument ${printable(key)} of ${describeOverride(override)}`;
+      demandUnlocked(tx, lockOfOverride(override), deed);
     }
   }
 }

@@ -5,6 +5,7 @@ import type { Transaction, WriteTransaction } from "../../kernel/transaction.ts"
 import { only } from "../../platform/database/database.ts";
 import { deleteBudgets } from "../../store/budgets/budgets.ts";
 import { endUnitRoles } from "../../store/members/members.ts";
+import { deleteOverrides } from "../../store/overrides/overrides.ts";
 import { deleteGroupMappings } from "../../store/providers/group-mappings.ts";
 import { admins, managersOf } from "../../store/roles/roles.ts";
 import { deleteRules } from "../../store/rules/rules.ts";
@@ -82,6 +83,7 @@ export const unitWrites: SomeRpcs<typeof OrgService, "createUnit" | "updateUnit"
       tx.record(unitMessage(unit), undefined);
       await deleteRules(tx, sql`r.unit_id = ${unit.id}`);
       await deleteBudgets(tx, sql`r.unit_id = ${unit.id}`);
+      await deleteOverrides(tx, sql`r.unit_id = ${unit.id}`);
       await deleteSuspensions(tx, sql`r.unit_id = ${unit.id}`);
       await deleteGroupMappings(tx, sql`unit_id = ${unit.id}`);
       await endUnitRoles(tx, unit.id);

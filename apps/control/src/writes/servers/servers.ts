@@ -13,6 +13,7 @@ import { acceptAllWaiting } from "../../store/catalogs/pins.ts";
 import { deleteCredentials } from "../../store/credentials/credentials.ts";
 import { leaveGroups } from "../../store/groups/groups.ts";
 import { changedOpenApi, prepareDocument, storeSource } from "../../store/openapi/documents.ts";
+import { deleteOverrides } from "../../store/overrides/overrides.ts";
 import { membersOf, membersWhoWrite } from "../../store/roles/roles.ts";
 import { deleteRules } from "../../store/rules/rules.ts";
 import { decide } from "../../store/servers/approval.ts";
@@ -136,6 +137,7 @@ export const serverWrites: SomeRpcs<
       await deleteRules(tx, sql`r.server_id = ${server.id}`);
       await deleteSuspensions(tx, sql`r.server_id = ${server.id}`);
       await deleteBudgets(tx, sql`r.server_id = ${server.id}`);
+      await deleteOverrides(tx, sql`r.server_id = ${server.id}`);
       await leaveGroups(tx, server.id);
       await leaveAllowlists(tx, server.id);
       await sql`delete from servers where id = ${server.id}`;

@@ -100,7 +100,16 @@ async function withOwnToolName(sql: Sql, target: Target): Promise<Target> {
     contentsOf(sql, [serverId]),
   ]);
   const tools = unionOfTools(contents);
-  if (!tool.startsWith(`${name}__`) || tools.some((own) => matchesPattern(tool, own))) return target;
+  if (tools.some((own) => matchesPattern(tool, own))) return target;
+  // In an emergency, people give the name that they saw an agent use.
+  const renamed = await sql<{ tool: string; name: string }[]>`
+    select distinct tool, name from tool_overrides where server_id = ${serverId} and name <> ''`;
+  const meant = renamed.filter((it) => [it.name, exposedName(name, it.name, org.maxToolNameLength)].includes(tool));
+  if (meant.length > 1) {
+    throw refusal("invalid_request", "Overrides give that name to several tools. Use the server's own name for one.");
+  }
+  if (meant[0]) return { ...target, tool: meant[0].tool };
+  if (!tool.startsWith(`${name}__`)) return target;
   const own = tools.find((it) => exposedName(name, it, org.maxToolNameLength) === tool);
   return { ...target, tool: own ?? (tool.slice(name.length + 2) || tool) };
 }

@@ -590,6 +590,20 @@ export interface Tables {
     name: string;
     appliedAt: Date;
   };
+  tool_overrides: {
+    orgId: string;
+    id: string;
+    serverId: string;
+    unitId: string | null;
+    tool: string;
+    name: string;
+    description: string;
+    fixedArguments: string;
+    authority: string[];
+    setBy: JsonColumns["setBy"];
+    setAt: Date;
+    createdAt: Date;
+  };
   trusted_issuers: {
     orgId: string;
     id: string;
