@@ -7,7 +7,9 @@ import { seededId } from "./seed.ts";
 /** About as many records as fit a busy edge's batch. */
 export const batchSize = 1000;
 
-export interface Mix {
+export const busyPerSecond = 10_000;
+
+interface Mix {
   readonly name: string;
   readonly agents: number;
   readonly tools: number;
@@ -50,7 +52,12 @@ function spooledCall(orgId: string, { agents, tools }: Mix, atMs: number): strin
 }
 
 /** Makes the function that gives an edge's next batches, of calls at a steady rate from a moment on. */
-export function traffic(orgId: string, mix: Mix, perSecond = 10_000, fromMs = Date.now()): (count: number) => Buffer[] {
+export function traffic(
+  orgId: string,
+  mix: Mix,
+  perSecond = busyPerSecond,
+  fromMs = Date.now(),
+): (count: number) => Buffer[] {
   let made = 0;
   const next = (): string => spooledCall(orgId, mix, fromMs + (made++ * 1000) / perSecond);
   return (count) => Array.from({ length: count }, () => Buffer.from(Array.from({ length: batchSize }, next).join("")));

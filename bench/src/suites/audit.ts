@@ -3,7 +3,7 @@ import { figure, type Goal, printTable } from "../harness/report.ts";
 import type { Pace } from "../harness/rounds.ts";
 import { logTables, measureLife } from "./audit-life.ts";
 import { measureSearches } from "./audit-searches.ts";
-import { batchSize, mixed, narrow, ship, traffic } from "./audit-traffic.ts";
+import { batchSize, busyPerSecond, mixed, narrow, ship, traffic } from "./audit-traffic.ts";
 import { type Cost, costOf, medianCosts } from "./control-cost.ts";
 import { seed } from "./seed.ts";
 
@@ -31,38 +31,31 @@ async function largeLog({ rounds, records }: Pace): Promise<Goal[]> {
   const goals: Goal[] = [];
   const turnRecords = batchesPerTurn * batchSize;
   const added = (rounds + 1) * turnRecords;
-  const [busy, quiet] = [10_000, 1];
   let fromMs = Date.now();
-  for (const [mix, perSecond] of [
-    [narrow, busy],
-    [mixed, busy],
-    [mixed, quiet],
-  ] as const) {
-    const name = `${mix.name}, ${figure(perSecond)} a second`;
-    const batches = traffic(orgId, mix, perSecond, fromMs);
-    fromMs += ((added + turnRecords) * 1000) / perSecond;
+  for (const mix of [narrow, mixed]) {
+    const batches = traffic(orgId, mix, busyPerSecond, fromMs);
+    fromMs += (added * 1000) / busyPerSecond;
     const turn = (): Promise<Cost> => {
       const made = batches(batchesPerTurn);
       return costOf(gateway, turnRecords, () => ship(gateway.resolver, made));
     };
-    // The indexes were built full, so the first records split a page for each key.
-    await turn();
     const before = await footprint(gateway);
     const [cost] = (await medianCosts(rounds, [turn])) as [Cost];
     const bytes = (await footprint(gateway)).map((now, index) => (now - (before[index] ?? 0)) / added);
-    const [table = 0, indexes = 0] = bytes;
-    rows.push([name, ...[cost.control, cost.database, 1e6 / cost.elapsed, ...bytes].map(figure)]);
-    goals.push({
-      measure: `A stored record with its indexes: ${name}`,
-      value: table + indexes,
-      unit: "bytes",
-      atMost: 400,
-    });
-    // A quiet org's records do not come in such batches.
-    if (perSecond === busy)
-      goals.push({ measure: `CPU to store a record: ${name}`, value: cost.cpu, unit: "µs", atMost: 45 });
+    rows.push([mix.name, ...[cost.control, cost.database, 1e6 / cost.elapsed, ...bytes].map(figure)]);
+    goals.push({ measure: `CPU to store a record: ${mix.name}`, value: cost.cpu, unit: "µs", atMost: 45 });
   }
   printTable("Adding a record to that log, from one edge", rows);
+  printTable(`Searching it after ${figure(busyPerSecond)} calls a second`, await measureSearches(gateway, orgId));
+
+  // The bytes above include splitting the pages of indexes that were built full, so the goal is for a log that has
+  // only grown. A quiet one is the worst case, since none of its records share an index entry.
+  await gateway.sql`truncate audit_calls, audit_callers, audit_targets`;
+  const quiet = traffic(orgId, mixed, 1, Date.now() - 86_400_000)(Math.ceil(records / 5 / batchSize));
+  await ship(gateway.resolver, quiet);
+  const [table = 0, indexes = 0] = await footprint(gateway);
+  const value = (table + indexes) / (quiet.length * batchSize);
+  goals.push({ measure: "A record with its indexes, at one call a second", value, unit: "bytes", atMost: 400 });
   await gateway.stop();
   return goals;
 }
@@ -80,7 +73,10 @@ async function newLogs({ records }: Pace): Promise<Goal[]> {
     const figures = [cpuUs, bytes, storedPerSecond, deletedPerSecond, longestStepMs, writeMs.alone, writeMs.busy];
     rows.push([`On ${on}`, ...figures.map(figure)]);
     goals.push(
-      { measure: `Records stored on ${on}`, value: storedPerSecond, unit: "a second", atLeast: 10_000 },
+      { measure: `A record with its indexes, in a busy log on ${on}`, value: bytes, unit: "bytes", atMost: 400 },
+      // On the embedded database, 10,000 a second must fit one core.
+      { measure: `CPU to store a record in a new log on ${on}`, value: cpuUs, unit: "µs", atMost: embedded ? 100 : 45 },
+      { measure: `Records stored on ${on}`, value: storedPerSecond, unit: "a second", atLeast: busyPerSecond },
       {
         measure: `Retention's rate against ingestion's, on ${on}`,
         value: deletedPerSecond / storedPerSecond,
