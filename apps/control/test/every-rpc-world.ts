@@ -132,6 +132,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     value: secret,
     condition: "args.amount > 500",
     allServers: false,
+    quietSeconds: 60,
     enforced: false,
     replacePolicyId: policy.id,
     digests: "0".repeat(64),

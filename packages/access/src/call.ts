@@ -1,4 +1,4 @@
-import type { Action } from "./facts.ts";
+import type { Action, Mark } from "./facts.ts";
 
 /** Why a condition has no answer for a call. */
 export interface Fault {
@@ -11,6 +11,14 @@ export interface Fault {
 export interface Conditional {
   readonly action: Action;
   readonly condition?: string;
+  readonly after?: readonly Mark[];
+  readonly quietSeconds?: number;
+}
+
+/** A flow rule whose condition, if it has one, a call's arguments make true or leave without an answer. */
+export interface MetFlow<R> {
+  readonly rule: R;
+  readonly fault?: Fault;
 }
 
 /** Tries a condition against the arguments of one call. */
@@ -21,6 +29,8 @@ export interface CallDecision<R> {
   /** The conditional rule that decided. Without one, the tool's own decision stands. */
   readonly rule?: R;
   readonly fault?: Fault;
+  /** The flow rules that the call meets. `decideFlows` says what they add, given the agent's marks. */
+  readonly flows?: readonly MetFlow<R>[];
 }
 
 /** The verdict for one call, from that for its tool. Conditions only tighten it, and one without an answer denies. */
@@ -30,13 +40,18 @@ export function decideCall<R extends Conditional>(
 ): CallDecision<R> {
   let decision: CallDecision<R> = { verdict: tool.verdict };
   if (tool.verdict === "deny") return decision;
+  const flows: MetFlow<R>[] = [];
   for (const rule of tool.conditions ?? []) {
-    const answer = judge(rule.condition ?? "");
+    const answer = rule.after?.length && !rule.condition ? true : judge(rule.condition ?? "");
     if (answer === false) continue;
+    if (rule.after?.length) {
+      flows.push(answer === true ? { rule } : { rule, fault: answer });
+      continue;
+    }
     if (answer !== true) return { verdict: "deny", rule, fault: answer };
     if (rule.action !== "require_approval") return { verdict: "deny", rule };
     // The rest are still tried: an approval must not carry a call past a condition that has no answer.
     if (decision.verdict === "allow") decision = { verdict: "require_approval", rule };
   }
-  return decision;
+  return flows.length > 0 ? { ...decision, flows } : decision;
 }

@@ -22,7 +22,7 @@ export interface Decision {
   /** Absent when allowed. */
   readonly reason?: Reason;
   readonly rule?: Rule;
-  /** The rules that deny or hold a call depending on its arguments, denies first. Absent if none, or if denied anyway. */
+  /** The rules that deny or hold a call depending on its arguments or the agent's marks. Absent if none, or if denied anyway. */
   readonly conditions?: readonly Rule[];
 }
 
@@ -48,7 +48,7 @@ export interface ServerAccess<S extends Server = Server> {
 
 /** The part of a `ServerAccess` that a verdict needs. Of the binding and the identity, only their presence counts. */
 export interface Terms extends Pick<ServerAccess, "allowlist" | "levels" | "discovered" | "suspensions"> {
-  readonly server: Pick<Server, "tools" | "annotations" | "dispatchers">;
+  readonly server: Pick<Server, "tools" | "annotations" | "dispatchers" | "toolLabels">;
   readonly binding: unknown;
   readonly identity: unknown;
   readonly shapes?: ServerAccess["shapes"];

@@ -7,6 +7,16 @@ export type Action = "allow" | "require_approval" | "deny";
 type Hint = "read_only" | "destructive" | "idempotent" | "open_world";
 export type Annotation = Hint | `not_${Hint}`;
 
+/** What an agent takes on from a result. */
+export type Mark = "private" | "untrusted";
+export type Label = Mark | "outbound";
+
+/** All the labels of the tools that fit a pattern. An empty list says that they have none. */
+export interface ToolLabels {
+  readonly pattern: string;
+  readonly labels: readonly Label[];
+}
+
 interface Unit {
   readonly id: string;
   readonly parentId: string | null;
@@ -47,6 +57,7 @@ export interface Server {
   readonly annotations?: ReadonlyMap<string, ToolHints>;
   /** By tool name. */
   readonly dispatchers?: ReadonlyMap<string, readonly DispatchShape[]>;
+  readonly toolLabels?: readonly ToolLabels[];
 }
 
 export interface Binding extends BindingSettings {
@@ -83,6 +94,12 @@ export interface Rule {
   readonly except: readonly string[];
   /** It matches only the tools that have all of these. */
   readonly annotations?: readonly Annotation[];
+  /** Likewise. */
+  readonly labels?: readonly Label[];
+  /** With any, it is a flow rule: as if absent unless the agent has all of these marks. Never on an allow. */
+  readonly after?: readonly Mark[];
+  /** For a flow rule, how long a mark counts after the last read. */
+  readonly quietSeconds?: number;
   /** CEL over `args`, or empty. While it is false, the rule is as if absent. Never on an allow. */
   readonly condition?: string;
   readonly action: Action;

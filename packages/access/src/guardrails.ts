@@ -1,6 +1,8 @@
 import { allAnnotations, annotationsOf } from "./annotations.ts";
 import { unitsOver } from "./bindings.ts";
 import type { Action, Rule, Server } from "./facts.ts";
+import { isFlowRule } from "./flows.ts";
+import { allLabels, allMarks, type Labelled, labelsOf } from "./labels.ts";
 import type { Model } from "./model.ts";
 import { isCatchAll, isExact, matchesPattern } from "./pattern.ts";
 
@@ -15,7 +17,7 @@ export interface Level {
 export interface Ruling {
   /** The rule whose action holds when no condition is true. With none, the tool is allowed. */
   readonly rule: Rule | undefined;
-  /** The rules whose conditions each call is tried against, denies first. They can only tighten. */
+  /** The rules whose conditions each call is tried against: denies, holds, then flow rules. They can only tighten. */
   readonly conditions: readonly Rule[];
 }
 
@@ -40,15 +42,18 @@ export function guardrailLevels(
 
 // A rule that cannot be evaluated might have been a deny of anything.
 function failClosed(rule: Rule): Rule {
-  const { annotations = [] } = rule;
+  const { annotations = [], labels = [], after = [] } = rule;
   const readable =
     strictestFirst.includes(rule.action) &&
     Array.isArray(rule.except) &&
     [rule.pattern, ...rule.except].every((pattern) => typeof pattern === "string" && pattern !== "") &&
     Array.isArray(annotations) &&
     annotations.every((annotation) => allAnnotations.includes(annotation)) &&
-    !(rule.condition && rule.action === "allow");
-  return readable ? rule : { ...rule, pattern: "*", except: [], annotations: [], condition: "", action: "deny" };
+    labels.every((label) => allLabels.includes(label)) &&
+    after.every((mark) => allMarks.includes(mark)) &&
+    !(isConditional(rule) && rule.action === "allow");
+  const unnarrowed = { except: [], annotations: [], labels: [], after: [], condition: "" };
+  return readable ? rule : { ...rule, ...unnarrowed, pattern: "*", action: "deny" };
 }
 
 // The id only settles which of two equal rules is named, so that their order never shows.
@@ -61,34 +66,44 @@ function byPrecedence(a: Rule, b: Rule): number {
 }
 
 /** Whether a rule is about a tool, whatever its condition. */
-export function ruleMatches(rule: Rule, server: Pick<Server, "annotations">, tool: string): boolean {
+export function ruleMatches(rule: Rule, server: Labelled, tool: string): boolean {
   return (
     matchesPattern(rule.pattern, tool) &&
     !rule.except.some((pattern) => matchesPattern(pattern, tool)) &&
-    (rule.annotations?.every((annotation) => annotationsOf(server, tool).includes(annotation)) ?? true)
+    (rule.annotations?.every((annotation) => annotationsOf(server, tool).includes(annotation)) ?? true) &&
+    (rule.labels?.every((label) => labelsOf(server, tool).includes(label)) ?? true)
   );
+}
+
+/** Whether it depends on a call's arguments or on the agent's marks. */
+export function isConditional(rule: Rule): boolean {
+  return Boolean(rule.condition) || isFlowRule(rule);
 }
 
 /** Whether it holds for every call of the tools that its patterns name. */
 export function isPlain(rule: Rule): boolean {
-  return !rule.condition && !rule.annotations?.length;
+  return !isConditional(rule) && !rule.annotations?.length && !rule.labels?.length;
 }
 
 const unruled: Ruling = { rule: undefined, conditions: [] };
 
-export function rulingFor(levels: readonly Level[], server: Pick<Server, "annotations">, tool: string): Ruling {
+export function rulingFor(levels: readonly Level[], server: Labelled, tool: string): Ruling {
   if (levels.length === 0) return unruled;
   const denies: Rule[] = [];
   // The holds that an allow further down would waive, and those that it would not. The most specific come first.
   let waivable: Rule[] = [];
   const firm: Rule[] = [];
+  // They stand apart from the others: no allow waives one, and none takes the place of another rule.
+  const flows: Rule[] = [];
   let allow: Rule | undefined;
   for (const { rules, lender } of levels) {
     const holds: Rule[] = [];
     let allowed = false;
     for (const rule of rules) {
       if (!ruleMatches(rule, server, tool)) continue;
-      if (rule.action === "deny") {
+      if (isFlowRule(rule)) {
+        if (!flows.some(({ id }) => id === rule.id)) flows.push(rule);
+      } else if (rule.action === "deny") {
         if (!rule.condition) return { rule, conditions: [] };
         denies.push(rule);
       } else if (rule.action === "allow") {
@@ -102,7 +117,7 @@ export function rulingFor(levels: readonly Level[], server: Pick<Server, "annota
   const holds = [...firm, ...waivable];
   return {
     rule: holds.find(({ condition }) => !condition) ?? allow,
-    conditions: [...denies, ...holds.filter(({ condition }) => condition)],
+    conditions: [...denies, ...holds.filter(({ condition }) => condition), ...flows],
   };
 }
 

@@ -1,6 +1,6 @@
 import { lenderOf, winningBinding } from "./bindings.ts";
 import type { Rule, Server } from "./facts.ts";
-import { guardrailLevels, isPlain, ruleMatches } from "./guardrails.ts";
+import { guardrailLevels, isConditional, isPlain, ruleMatches } from "./guardrails.ts";
 import type { Model } from "./model.ts";
 import { isExact, matchesPattern } from "./pattern.ts";
 
@@ -30,7 +30,7 @@ function shadowOn(model: Model, server: Server, rule: Rule, agentUnitIds: readon
     const lenderId = unitId === null ? undefined : lenderOf(winningBinding(model, server, unitId));
     const denies = guardrailLevels(model, server, unitId, lenderId, rule.agentId ?? undefined)
       .flatMap((level) => level.rules)
-      .filter((other) => other.action === "deny" && !other.condition)
+      .filter((other) => other.action === "deny" && !isConditional(other))
       .filter((deny) => covers(deny, rule) || tools.some((tool) => ruleMatches(deny, server, tool)));
     const allDenied = tools.length > 0 && tools.every((tool) => denies.some((deny) => ruleMatches(deny, server, tool)));
     return { denies, total: allDenied || denies.some((deny) => covers(deny, rule)) };

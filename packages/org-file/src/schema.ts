@@ -15,6 +15,7 @@ const pattern = text
   .min(1, "must not be empty.")
   .describe("Over the upstream's tool names. * matches any run of characters.");
 const action = z.enum(["allow", "require_approval", "deny"]);
+const label = z.enum(["private", "untrusted", "outbound"]);
 
 function renamedFrom(former: z.ZodString): z.ZodOptional<z.ZodString> {
   return former.optional().describe("What it was called. It keeps its id, and all that belongs to it.");
@@ -164,6 +165,12 @@ const rule = z
     tool: pattern,
     except: z.array(pattern).optional(),
     annotations: z.array(annotation).optional().describe("It matches only the tools that have all of these."),
+    labels: z.array(label).optional().describe("It matches only the tools that have all of these."),
+    after: z
+      .array(label.exclude(["outbound"]))
+      .optional()
+      .describe("Makes it a flow rule, which holds only once the agent has read all of these."),
+    quiet_seconds: z.int32().optional().describe("With after: how long a read counts. An hour by default."),
     condition: text.optional().describe("CEL over the arguments, such as args.amount > 500."),
     action,
     enforced: z.boolean().optional().describe("No allow waives this require_approval."),

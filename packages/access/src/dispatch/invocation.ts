@@ -1,6 +1,6 @@
 // The verdict for one call with its arguments, whether or not its tool is a dispatcher.
 import type { Json } from "@teamgate/mcp";
-import { decideCall, type Fault, type Judge } from "../call.ts";
+import { decideCall, type Fault, type Judge, type MetFlow } from "../call.ts";
 import { type Decision, decideTool, type Reason, type Terms } from "../decision.ts";
 import type { Rule } from "../facts.ts";
 import { isExact } from "../pattern.ts";
@@ -14,6 +14,8 @@ export interface Part extends Decision {
   /** The deciding rule has a condition, which was true or could not be evaluated. */
   readonly conditional?: boolean;
   readonly fault?: Fault;
+  /** The flow rules that the call meets. An invocation has those of all its parts. */
+  readonly flows?: readonly MetFlow<Rule>[];
 }
 
 export interface Invocation extends Omit<Part, "reason"> {
@@ -39,10 +41,10 @@ export function decideInner(terms: Terms, tool: string): Decision {
 
 function judged(tool: string, args: Json | undefined, decision: Decision, judge: () => Judge): Part {
   if (!decision.conditions) return { ...decision, tool, args };
-  const { verdict, rule, fault } = decideCall(decision, judge());
-  if (!rule) return { ...decision, tool, args };
+  const { verdict, rule, fault, flows } = decideCall(decision, judge());
+  if (!rule) return { ...decision, tool, args, ...(flows && { flows }) };
   const reason = verdict === "deny" ? "denied_by_policy" : "approval_required";
-  return { ...decision, tool, args, verdict, reason, rule, fault, conditional: true };
+  return { ...decision, tool, args, verdict, reason, rule, fault, conditional: true, ...(flows && { flows }) };
 }
 
 /**
@@ -98,7 +100,8 @@ export function decideInvocation(
     const fault: Fault = { kind: "ambiguous", message: error.message };
     return { tool, verdict: "deny", reason: "unclear_dispatch", fault, parts, inner };
   }
-  return { ...strictest(parts), parts, inner };
+  const flows = parts.flatMap((part) => part.flows ?? []);
+  return { ...strictest(parts), ...(flows.length > 0 && { flows }), parts, inner };
 }
 
 export interface EffectiveDecision extends Decision {

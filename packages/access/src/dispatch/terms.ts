@@ -1,12 +1,13 @@
 // A dispatcher can name any tool, so its verdicts cannot be listed in advance. An edge gets the caller's terms, and
 // decides with the same code as the control plane.
 import type { Terms } from "../decision.ts";
-import type { DispatchShape, Rule, Suspension, ToolHints, ToolShape } from "../facts.ts";
+import type { DispatchShape, Rule, Suspension, ToolHints, ToolLabels, ToolShape } from "../facts.ts";
 
 interface SerializedTerms {
   readonly tools: readonly string[];
   readonly annotations: readonly [string, ToolHints][];
   readonly dispatchers: readonly [string, readonly DispatchShape[]][];
+  readonly toolLabels?: readonly ToolLabels[];
   readonly allowlist: readonly string[] | null;
   readonly levels: Terms["levels"];
   readonly discovered: readonly string[];
@@ -22,7 +23,9 @@ type AllFields<T> = { [Key in keyof Required<T>]: T[Key] };
 
 function ruleFields(rule: Rule): AllFields<Rule> {
   const { id, serverId, unitId, agentId, pattern, except, annotations, condition, action, enforced } = rule;
-  return { id, serverId, unitId, agentId, pattern, except, annotations, condition, action, enforced };
+  const { labels, after, quietSeconds } = rule;
+  const flow = { labels, after, quietSeconds };
+  return { id, serverId, unitId, agentId, pattern, except, annotations, condition, action, enforced, ...flow };
 }
 
 function suspensionFields({ id, agentId, unitId, serverId, tool }: Suspension): AllFields<Suspension> {
@@ -31,10 +34,10 @@ function suspensionFields({ id, agentId, unitId, serverId, tool }: Suspension): 
 
 /** Serialises a caller's terms as JSON. The caller must have a binding and an upstream identity. */
 export function writeTerms({ server, allowlist, levels, discovered, suspensions, shapes }: Terms): string {
-  const hintsMatter = levels.some(({ rules }) => rules.some(({ annotations }) => annotations?.length));
   return JSON.stringify({
     tools: server.tools,
-    annotations: hintsMatter ? [...(server.annotations ?? [])] : [],
+    annotations: [...(server.annotations ?? [])],
+    toolLabels: server.toolLabels,
     dispatchers: [...(server.dispatchers ?? [])],
     allowlist: allowlist === "whole_server" ? null : [...allowlist],
     levels: levels.map(({ rules, lender }) => ({ rules: rules.map(ruleFields), lender })),
@@ -45,10 +48,19 @@ export function writeTerms({ server, allowlist, levels, discovered, suspensions,
 }
 
 export function readTerms(text: string): Terms {
-  const { tools, annotations, dispatchers, allowlist, levels, discovered, suspensions, shapes }: SerializedTerms =
-    JSON.parse(text);
+  const {
+    tools,
+    annotations,
+    toolLabels,
+    dispatchers,
+    allowlist,
+    levels,
+    discovered,
+    suspensions,
+    shapes,
+  }: SerializedTerms = JSON.parse(text);
   return {
-    server: { tools, annotations: new Map(annotations), dispatchers: new Map(dispatchers) },
+    server: { tools, toolLabels, annotations: new Map(annotations), dispatchers: new Map(dispatchers) },
     binding: true,
     identity: true,
     allowlist: allowlist ? new Set(allowlist) : "whole_server",

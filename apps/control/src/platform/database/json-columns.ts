@@ -1,4 +1,4 @@
-import type { DispatchShape } from "@teamgate/access";
+import type { DispatchShape, ToolLabels } from "@teamgate/access";
 import type { OperationPick } from "@teamgate/access/operation-pick";
 import type { Operation } from "@teamgate/openapi/compile";
 import type { JWK } from "jose";
@@ -21,6 +21,7 @@ export interface JsonColumns {
   registeredBy: Actor;
   requestedBy: Actor;
   setBy: Actor;
+  toolLabels: readonly ToolLabels[];
 }
 
 /** Who did something, as it is stored. It keeps the name that the member had then. */

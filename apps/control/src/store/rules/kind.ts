@@ -11,9 +11,12 @@ import { ruleSpec } from "./spec.ts";
 export const ruleKind = defineKind({
   name: "policy",
   schema: api.ToolPolicySchema,
-  reach: reachOfScoped,
-  touch: touchScoped,
-  loosens: lostEnforcement,
+  // A flow rule has its agents marked on every route, so a unit's reaches the views of their other units too.
+  reach: ({ states }) =>
+    reachOfScoped({ states: states.map((it) => (it.after.length > 0 ? { ...it, unitId: "", serverId: "" } : it)) }),
+  touch: ({ states }, touches) =>
+    touchScoped({ states: states.map((it) => (it.after.length > 0 ? { ...it, unitId: "" } : it)) }, touches),
+  loosens: (before, after) => [...lostEnforcement(before, after), ...shorterQuiet(before, after)],
   etag: {
     name: "rule",
     ignored: ["serverName", "ownerName", "summary"],
@@ -26,10 +29,21 @@ export const ruleKind = defineKind({
     load: (tx) => tx.sql<RuleRow[]>`
       ${selectRules(tx.sql)} where ${scopesInFile(tx)}
       order by server_name, r.agent_id is not null, owner_name, r.pattern collate "C", r.annotations,
-        r.condition collate "C"`,
+        r.labels, r.after,        r.condition collate "C"`,
     describe(rule, names) {
-      const { server, unit, agent, tool, annotations, condition, ...fields } = ruleSpec(rule, names);
-      const narrowing = `${annotations ? ` (${annotations.join(", ")})` : ""}${condition && ` if ${condition}`}`;
+      const {
+        server,
+        unit,
+        agent,
+        tool,
+        annotations = [],
+        labels = [],
+        after,
+        condition,
+        ...fields
+      } = ruleSpec(rule, names);
+      const traits = [...annotations, ...labels].join(", ");
+      const narrowing = `${traits && ` (${traits})`}${after ? ` after ${after.join(" and ")}` : ""}${condition && ` if ${condition}`}`;
       return [
         `${tool}${narrowing} on ${server === "*" ? "every server" : server} for ${describeOwner({ unit, agent })}`,
         { ...fields, lock: describeHolders(lockOf(rule)?.authority, names) },
@@ -45,8 +59,16 @@ function lostEnforcement(before?: api.ToolPolicy, after?: api.ToolPolicy): strin
     (after?.enforced || after?.action === api.PolicyAction.DENY) &&
     after.except.every((pattern) => before.except.includes(pattern)) &&
     after.annotations.every((annotation) => before.annotations.includes(annotation)) &&
+    after.labels.every((label) => before.labels.includes(label)) &&
+    after.after.every((mark) => before.after.includes(mark)) &&
     ["", before.condition].includes(after.condition);
   if (stillFirm) return [];
   const [server, owner] = [before.serverName || "all servers", before.ownerName || "the org"];
   return [`Approval of ${before.tool} on ${server} is no longer enforced in full for ${owner}.`];
+}
+
+function shorterQuiet(before?: api.ToolPolicy, after?: api.ToolPolicy): string[] {
+  if (!before || !after || after.quietSeconds >= before.quietSeconds) return [];
+  const owner = before.ownerName || "the org";
+  return [`For a flow rule of ${owner}, marks lapse after ${after.quietSeconds} s, not ${before.quietSeconds} s.`];
 }

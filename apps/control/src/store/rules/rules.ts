@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import type * as access from "@teamgate/access";
-import type { Rule } from "@teamgate/access";
+import { isFlowRule, type Rule } from "@teamgate/access";
 import {
   type AnnotationMatch,
   AnnotationMatchSchema,
@@ -18,6 +18,7 @@ import type { Columns } from "../../platform/database/columns.ts";
 import type { Fragment, Sql } from "../../platform/database/database.ts";
 import { type Lock, type Lockable, lockColumns, lockMessage } from "../roles/locks.ts";
 import { scopeNames } from "../scopes/scoped-rows.ts";
+import { labelNames } from "../servers/tool-labels.ts";
 
 export interface RuleRow
   extends Columns<
@@ -49,7 +50,7 @@ export const annotationNames = enumCodec<access.Annotation, AnnotationMatch>(Ann
 export function selectRules(sql: Sql, rows: Fragment = sql`rules`): Fragment {
   return sql`
     select r.id, r.server_id, r.unit_id, r.agent_id, r.pattern, r.exceptions as "except", r.action, r.set_by, r.set_at,
-      r.annotations, r.condition, r.enforced, r.created_at,
+      r.annotations, r.labels, r.after, r.quiet_seconds, r.condition, r.enforced, r.created_at,
       ${scopeNames(sql)}, ${lockColumns(sql)}
     from ${rows} r`;
 }
@@ -58,7 +59,7 @@ export function selectRules(sql: Sql, rows: Fragment = sql`rules`): Fragment {
 export function selectRuleFacts(sql: Sql, rows: Fragment): Fragment {
   return sql`
     select r.id, r.server_id, r.unit_id, r.agent_id, r.pattern, r.exceptions as "except", r.action, r.annotations,
-      r.condition, r.enforced
+      r.labels, r.after, r.quiet_seconds, r.condition, r.enforced
     from ${rows} r`;
 }
 
@@ -67,8 +68,8 @@ export async function getRule(sql: Sql, id: string): Promise<RuleRow> {
 }
 
 /** A rule's lock. An ordinary approval rule needs no authority, since an allow further down waives it anyway. */
-export function lockOf({ action, enforced, authority, imposedOn }: RuleRow): Lock | undefined {
-  if (action === "deny" || enforced) return { authority, imposedOn };
+export function lockOf({ action, enforced, after, authority, imposedOn }: RuleRow): Lock | undefined {
+  if (action === "deny" || enforced || isFlowRule({ after })) return { authority, imposedOn };
   return action !== "allow" && imposedOn ? { authority: undefined, imposedOn } : undefined;
 }
 
@@ -105,6 +106,9 @@ export function ruleMessage(row: RuleRow): ToolPolicy {
     serverId: row.serverId ?? "",
     allServers: row.serverId === null,
     annotations: row.annotations.map(annotationNames.value),
+    labels: row.labels.map(labelNames.value),
+    after: row.after.map(labelNames.value),
+    quietSeconds: row.quietSeconds,
     tool: row.pattern,
     except: [...row.except],
     action: actions.value(row.action),
@@ -124,8 +128,10 @@ export function conditionMessage(rule: access.Rule): { policyId: string; verdict
 export function describeRule(rule: Rule & Partial<Pick<RuleRow, "ownerName">>): string {
   const scope = rule.unitId ? `unit ${rule.ownerName}` : rule.agentId ? `agent ${rule.ownerName}` : "org";
   const except = rule.except.length > 0 ? ` except ${rule.except.join(", ")}` : "";
-  const annotations = rule.annotations?.length ? ` that is ${rule.annotations.join(" and ")}` : "";
+  const traits = [...(rule.annotations ?? []), ...(rule.labels ?? [])];
+  const annotations = traits.length > 0 ? ` that is ${traits.join(" and ")}` : "";
+  const after = rule.after?.length ? ` after ${rule.after.join(" and ")}` : "";
   const condition = rule.condition ? ` if ${rule.condition.replace(/\s*\n\s*/g, " ")}` : "";
   const marks = [scope, rule.serverId === null && "all servers", rule.enforced && "enforced"].filter(Boolean);
-  return `${rule.action} ${rule.pattern}${except}${annotations}${condition} (${marks.join(", ")})`;
+  return `${rule.action} ${rule.pattern}${except}${annotations}${after}${condition} (${marks.join(", ")})`;
 }

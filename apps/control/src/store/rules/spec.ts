@@ -1,3 +1,4 @@
+import { defaultQuietSeconds } from "@teamgate/access";
 import type { RuleSpec } from "@teamgate/org-file";
 import type { Names } from "../../kernel/kinds.ts";
 import { nameOf, scopeSpec, unlessEmpty } from "../specs/specs.ts";
@@ -11,6 +12,9 @@ export function ruleSpec(rule: RuleRow, names: Names): RuleSpec {
     tool: rule.pattern,
     except: unlessEmpty(rule.except),
     annotations: unlessEmpty(rule.annotations),
+    labels: unlessEmpty(rule.labels),
+    after: unlessEmpty(rule.after),
+    quiet_seconds: [0, defaultQuietSeconds].includes(rule.quietSeconds) ? undefined : rule.quietSeconds,
     condition,
     action,
     enforced,

@@ -15,7 +15,7 @@ import type { ServerSettings } from "./server-settings.ts";
 
 export interface ServerRow
   extends Columns<"servers">,
-    Omit<access.Server, "tools" | "limitUnitIds">,
+    Omit<access.Server, "tools" | "limitUnitIds" | "toolLabels">,
     ServerSettings,
     Approvable {}
 

@@ -1,6 +1,6 @@
 // Verdicts cannot be compared for tools that are not known yet. For those, a change counts as widening unless its rules
 // show that it only tightens.
-import { isCatchAll, isExact, type Rule, type ServerAccess } from "@teamgate/access";
+import { isCatchAll, isExact, isFlowRule, type Rule, type ServerAccess } from "@teamgate/access";
 import type { RuleRow } from "../../store/rules/rules.ts";
 
 const contents = new WeakMap<Rule, string>();
@@ -78,6 +78,9 @@ function covers(rule: Rule, other: Rule): boolean {
     (rule.pattern === other.pattern || isCatchAll(rule.pattern)) &&
     rule.except.every((pattern) => other.except.includes(pattern)) &&
     (rule.annotations ?? []).every((annotation) => other.annotations?.includes(annotation)) &&
+    (rule.labels ?? []).every((label) => other.labels?.includes(label)) &&
+    (rule.after ?? []).every((mark) => other.after?.includes(mark)) &&
+    (!isFlowRule(rule) || (rule.quietSeconds ?? 0) >= (other.quietSeconds ?? 0)) &&
     (!rule.condition || rule.condition === other.condition)
   );
 }

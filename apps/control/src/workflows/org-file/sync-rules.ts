@@ -4,6 +4,7 @@ import { type SetToolPolicyRequest, SetToolPolicyRequestSchema } from "@teamgate
 import { describePath, type Path, type RuleSpec } from "@teamgate/org-file";
 import type { BudgetSettings } from "../../store/budgets/budgets.ts";
 import { actions, annotationNames, type RuleRow } from "../../store/rules/rules.ts";
+import { labelNames } from "../../store/servers/tool-labels.ts";
 import { isAlike, slotOf, standTogether, type WantedRule } from "../../writes/rules/replacement.ts";
 import { wantedRule } from "../../writes/rules/set-rule.ts";
 import { type Draft, requestScope } from "./draft.ts";
@@ -54,6 +55,9 @@ function ruleEntry(draft: Draft, spec: RuleSpec, at: Path): RuleEntry {
     serverId: allServers ? "" : draft.idOf("server", spec.server, [...at, "server"]),
     scope: requestScope(draft.scopeOf(spec, at)),
     annotations: spec.annotations?.map(annotationNames.value),
+    labels: spec.labels?.map(labelNames.value),
+    after: spec.after?.map(labelNames.value),
+    quietSeconds: spec.quiet_seconds,
     action: actions.value(spec.action),
   });
   return { at, request, wanted: wantedRule(request) };

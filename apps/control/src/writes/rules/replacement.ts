@@ -11,12 +11,13 @@ import { describeRule, lockOf, type RuleRow, selectRules, serverIdsOf } from "..
 import { inScope, type Scope } from "../../store/scopes/scope.ts";
 
 /** A rule's slot. It holds one rule, or a deny together with an approval rule. */
-export type RuleKey = Scope & Pick<RuleRow, "serverId" | "pattern" | "condition" | "annotations">;
+export type RuleKey = Scope & Pick<RuleRow, "serverId" | "pattern" | "condition" | "annotations" | "labels" | "after">;
 
-export type WantedRule = RuleKey & Pick<RuleRow, "action" | "except" | "enforced">;
+export type WantedRule = RuleKey & Pick<RuleRow, "action" | "except" | "enforced" | "quietSeconds">;
 
 export function slotOf(key: RuleKey): string {
-  return JSON.stringify([key.serverId, key.unitId, key.agentId, key.pattern, key.condition, key.annotations]);
+  const { serverId, unitId, agentId, pattern, condition, annotations, labels, after } = key;
+  return JSON.stringify([serverId, unitId, agentId, pattern, condition, annotations, labels, after]);
 }
 
 /** The stored rules in a wanted rule's slot. The one with the same action comes first. */
@@ -26,6 +27,7 @@ export function rulesInSlotOf(sql: Sql, wanted: WantedRule): Promise<RuleRow[]> 
     where ${wanted.serverId ? sql`r.server_id = ${wanted.serverId}` : sql`r.server_id is null`} and ${inScope(sql, wanted)}
       and r.pattern = ${wanted.pattern} and r.condition = ${wanted.condition}
       and r.annotations = ${[...wanted.annotations]}::text[]
+      and r.labels = ${[...wanted.labels]}::text[] and r.after = ${[...wanted.after]}::text[]
     order by r.action <> ${wanted.action}, r.action`;
 }
 
@@ -47,13 +49,19 @@ export function isAsStrict(rule: WantedRule, other: WantedRule): boolean {
     matchesPattern(rule.pattern, other.pattern) &&
     exceptionsBeyond(rule, other).length === 0 &&
     rule.annotations.every((annotation) => other.annotations.includes(annotation)) &&
+    rule.labels.every((label) => other.labels.includes(label)) &&
+    rule.after.every((mark) => other.after.includes(mark)) &&
+    (rule.after.length === 0 || rule.quietSeconds >= other.quietSeconds) &&
     ["", other.condition].includes(rule.condition)
   );
 }
 
 export function isAlike(rule: WantedRule, other: WantedRule): boolean {
   return (
-    rule.action === other.action && rule.enforced === other.enforced && isDeepStrictEqual(rule.except, other.except)
+    rule.action === other.action &&
+    rule.enforced === other.enforced &&
+    rule.quietSeconds === other.quietSeconds &&
+    isDeepStrictEqual(rule.except, other.except)
   );
 }
 
@@ -78,6 +86,7 @@ export async function checkUnnamed(
   const loss =
     ((await dropsExceptions(sql, rule, wanted)) && "drop exceptions of") ||
     (rule.enforced && !wanted.enforced && "drop the enforcement of") ||
+    (wanted.quietSeconds < rule.quietSeconds && "shorten the quiet time of") ||
     (replacesNoOther && !isAlike(rule, wanted) && "overwrite");
   if (!loss) return;
   throw refusal(
@@ -93,7 +102,8 @@ export async function checkWaiver(tx: Transaction, wanted: WantedRule): Promise<
     return;
   }
   const holds = await sql<RuleRow[]>`
-    ${selectRules(sql)} where r.agent_id = ${wanted.agentId} and r.action = 'require_approval' and not r.enforced`;
+    ${selectRules(sql)} where r.agent_id = ${wanted.agentId} and r.action = 'require_approval' and not r.enforced
+      and r.after = '{}'`;
   for (const hold of holds) {
     const waived =
       !isExact(hold.pattern) &&

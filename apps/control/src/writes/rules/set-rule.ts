@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { contradictory, isDispatcher, ruleMatches, shadowOf } from "@teamgate/access";
+import { contradictory, defaultQuietSeconds, isDispatcher, ruleMatches, shadowOf } from "@teamgate/access";
 import { ConditionError, checkCondition, type Read } from "@teamgate/access/conditions";
 import {
   refusal,
@@ -29,6 +29,7 @@ import {
 } from "../../store/rules/rules.ts";
 import { newLock, ownedScope, scopeOf } from "../../store/scopes/scope.ts";
 import { getServer } from "../../store/servers/servers.ts";
+import { labelSet } from "../../store/servers/tool-labels.ts";
 import {
   checkUnnamed,
   checkWaiver,
@@ -49,12 +50,15 @@ function ruleKeyOf(request: SetToolPolicyRequest): RuleKey {
     pattern: request.tool,
     condition: request.condition.replaceAll("\r\n", "\n").trim(),
     annotations: [...new Set(request.annotations.map(annotationNames.requiredName))].sort(),
+    labels: labelSet(request.labels),
+    after: labelSet(request.after).filter((label) => label !== "outbound"),
   };
 }
 
 export function wantedRule(request: SetToolPolicyRequest): WantedRule {
   const { except, enforced } = request;
-  return { ...ruleKeyOf(request), except, enforced, action: actions.requiredName(request.action) };
+  const quietSeconds = request.after.length > 0 ? request.quietSeconds || defaultQuietSeconds : 0;
+  return { ...ruleKeyOf(request), except, enforced, quietSeconds, action: actions.requiredName(request.action) };
 }
 
 function enforcers(tx: Transaction): void {
@@ -139,6 +143,7 @@ export async function setRule(
     exceptions: request.except,
     action: actions.requiredName(request.action),
     enforced: request.enforced,
+    quietSeconds: wantedRule(request).quietSeconds,
     setBy: onlyRepeats ? before.setBy : actorOf(caller),
     ...(await newLock(tx, key, lock)),
   };

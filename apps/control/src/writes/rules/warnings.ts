@@ -83,7 +83,7 @@ export function exceptionWarnings(rule: RuleRow, servers: readonly Server[]): st
 /** Someone who raises a limit from 500 to 1000 may not expect the old rule to stay. */
 export function twinWarnings(rule: RuleRow, rules: readonly RuleRow[]): string[] {
   const slotOf = (it: RuleRow): string =>
-    JSON.stringify([it.serverId, it.unitId, it.agentId, it.pattern, it.annotations]);
+    JSON.stringify([it.serverId, it.unitId, it.agentId, it.pattern, it.annotations, it.labels, it.after]);
   return rules
     .filter((other) => other.id !== rule.id && slotOf(other) === slotOf(rule))
     .slice(0, 3)

@@ -534,6 +534,9 @@ export interface Tables {
     enforced: boolean;
     authority: string[];
     selfImposed: boolean;
+    labels: string[];
+    after: string[];
+    quietSeconds: number;
   };
   servers: {
     orgId: string;
@@ -559,6 +562,7 @@ export interface Tables {
     bridgeLink: JsonColumns["bridgeLink"] | null;
     bridgeReport: JsonColumns["bridgeReport"] | null;
     openapi: JsonColumns["openapi"] | null;
+    toolLabels: JsonColumns["toolLabels"];
   };
   sign_in_links: {
     orgId: string;

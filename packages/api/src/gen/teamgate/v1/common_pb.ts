@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/common.proto.
  */
 export const file_teamgate_v1_common: GenFile = /*@__PURE__*/
-  fileDesc("Chh0ZWFtZ2F0ZS92MS9jb21tb24ucHJvdG8SC3RlYW1nYXRlLnYxIhsKCUVycm9ySW5mbxIOCgZyZWFzb24YASABKAkiKAoFQWN0b3ISEQoJbWVtYmVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkiLgoJQXV0aG9yaXR5EhAKCHVuaXRfaWRzGAEgAygJEg8KB3N1bW1hcnkYAiABKAkiWAoETG9jaxIpCglhdXRob3JpdHkYASABKAsyFi50ZWFtZ2F0ZS52MS5BdXRob3JpdHkSFAoMYmluZHNfcGVyc29uGAIgASgIEg8KB3N1bW1hcnkYAyABKAkinQEKCEFwcHJvdmFsEisKBnN0YXR1cxgBIAEoDjIbLnRlYW1nYXRlLnYxLkFwcHJvdmFsU3RhdHVzEiYKCmRlY2lkZWRfYnkYAiABKAsyEi50ZWFtZ2F0ZS52MS5BY3RvchIuCgpkZWNpZGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIMCgRub3RlGAQgASgJIlAKBVJvdXRlEjEKBGtpbmQYASABKA4yFi50ZWFtZ2F0ZS52MS5Sb3V0ZUtpbmRCC7pICMgBAYIBAhABEhQKAmlkGAIgASgJQgi6SAVyA7ABASJDCgxSb3V0ZVByb2JsZW0SDgoGcmVhc29uGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSEgoKc2VydmVyX2lkcxgDIAMoCSqnAQoOQXBwcm92YWxTdGF0dXMSHwobQVBQUk9WQUxfU1RBVFVTX1VOU1BFQ0lGSUVEEAASGwoXQVBQUk9WQUxfU1RBVFVTX1BFTkRJTkcQARIcChhBUFBST1ZBTF9TVEFUVVNfQVBQUk9WRUQQAhIcChhBUFBST1ZBTF9TVEFUVVNfUkVKRUNURUQQAxIbChdBUFBST1ZBTF9TVEFUVVNfUkVWT0tFRBAEKmUKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhEKDVZFUkRJQ1RfQUxMT1cQARIcChhWRVJESUNUX1JFUVVJUkVfQVBQUk9WQUwQAhIQCgxWRVJESUNUX0RFTlkQAyqNAQoMSWRlbnRpdHlSdW5nEh0KGUlERU5USVRZX1JVTkdfVU5TUEVDSUZJRUQQABIWChJJREVOVElUWV9SVU5HX05PTkUQARIVChFJREVOVElUWV9SVU5HX09SRxACEhYKEklERU5USVRZX1JVTkdfVEVBTRADEhcKE0lERU5USVRZX1JVTkdfQUdFTlQQBCppCglSb3V0ZUtpbmQSGgoWUk9VVEVfS0lORF9VTlNQRUNJRklFRBAAEhMKD1JPVVRFX0tJTkRfVEVBTRABEhQKEFJPVVRFX0tJTkRfR1JPVVAQAhIVChFST1VURV9LSU5EX1NFUlZFUhADKpUBCgtSb3V0ZVN0YXR1cxIcChhST1VURV9TVEFUVVNfVU5TUEVDSUZJRUQQABIVChFST1VURV9TVEFUVVNfT1BFThABEhoKFlJPVVRFX1NUQVRVU19OT1RfRk9VTkQQAhIaChZST1VURV9TVEFUVVNfRk9SQklEREVOEAMSGQoVUk9VVEVfU1RBVFVTX0NPTkZMSUNUEARiBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp]);
+  fileDesc("Chh0ZWFtZ2F0ZS92MS9jb21tb24ucHJvdG8SC3RlYW1nYXRlLnYxIhsKCUVycm9ySW5mbxIOCgZyZWFzb24YASABKAkiKAoFQWN0b3ISEQoJbWVtYmVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkiLgoJQXV0aG9yaXR5EhAKCHVuaXRfaWRzGAEgAygJEg8KB3N1bW1hcnkYAiABKAkiWAoETG9jaxIpCglhdXRob3JpdHkYASABKAsyFi50ZWFtZ2F0ZS52MS5BdXRob3JpdHkSFAoMYmluZHNfcGVyc29uGAIgASgIEg8KB3N1bW1hcnkYAyABKAkinQEKCEFwcHJvdmFsEisKBnN0YXR1cxgBIAEoDjIbLnRlYW1nYXRlLnYxLkFwcHJvdmFsU3RhdHVzEiYKCmRlY2lkZWRfYnkYAiABKAsyEi50ZWFtZ2F0ZS52MS5BY3RvchIuCgpkZWNpZGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIMCgRub3RlGAQgASgJIlAKBVJvdXRlEjEKBGtpbmQYASABKA4yFi50ZWFtZ2F0ZS52MS5Sb3V0ZUtpbmRCC7pICMgBAYIBAhABEhQKAmlkGAIgASgJQgi6SAVyA7ABASJDCgxSb3V0ZVByb2JsZW0SDgoGcmVhc29uGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSEgoKc2VydmVyX2lkcxgDIAMoCSqnAQoOQXBwcm92YWxTdGF0dXMSHwobQVBQUk9WQUxfU1RBVFVTX1VOU1BFQ0lGSUVEEAASGwoXQVBQUk9WQUxfU1RBVFVTX1BFTkRJTkcQARIcChhBUFBST1ZBTF9TVEFUVVNfQVBQUk9WRUQQAhIcChhBUFBST1ZBTF9TVEFUVVNfUkVKRUNURUQQAxIbChdBUFBST1ZBTF9TVEFUVVNfUkVWT0tFRBAEKmUKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhEKDVZFUkRJQ1RfQUxMT1cQARIcChhWRVJESUNUX1JFUVVJUkVfQVBQUk9WQUwQAhIQCgxWRVJESUNUX0RFTlkQAypyCglUb29sTGFiZWwSGgoWVE9PTF9MQUJFTF9VTlNQRUNJRklFRBAAEhYKElRPT0xfTEFCRUxfUFJJVkFURRABEhgKFFRPT0xfTEFCRUxfVU5UUlVTVEVEEAISFwoTVE9PTF9MQUJFTF9PVVRCT1VORBADKo0BCgxJZGVudGl0eVJ1bmcSHQoZSURFTlRJVFlfUlVOR19VTlNQRUNJRklFRBAAEhYKEklERU5USVRZX1JVTkdfTk9ORRABEhUKEUlERU5USVRZX1JVTkdfT1JHEAISFgoSSURFTlRJVFlfUlVOR19URUFNEAMSFwoTSURFTlRJVFlfUlVOR19BR0VOVBAEKmkKCVJvdXRlS2luZBIaChZST1VURV9LSU5EX1VOU1BFQ0lGSUVEEAASEwoPUk9VVEVfS0lORF9URUFNEAESFAoQUk9VVEVfS0lORF9HUk9VUBACEhUKEVJPVVRFX0tJTkRfU0VSVkVSEAMqlQEKC1JvdXRlU3RhdHVzEhwKGFJPVVRFX1NUQVRVU19VTlNQRUNJRklFRBAAEhUKEVJPVVRFX1NUQVRVU19PUEVOEAESGgoWUk9VVEVfU1RBVFVTX05PVF9GT1VORBACEhoKFlJPVVRFX1NUQVRVU19GT1JCSURERU4QAxIZChVST1VURV9TVEFUVVNfQ09ORkxJQ1QQBGIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp]);
 
 /**
  * Attached to every error of the control plane.
@@ -290,6 +290,52 @@ export const VerdictSchema: GenEnum<Verdict> = /*@__PURE__*/
   enumDesc(file_teamgate_v1_common, 1);
 
 /**
+ * What a tool can do with data. An agent takes on the first two as marks when the tool's result reaches it.
+ *
+ * @generated from enum teamgate.v1.ToolLabel
+ */
+export const ToolLabel = {
+  /**
+   * @generated from enum value: TOOL_LABEL_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED: 0,
+
+  /**
+   * It returns private data.
+   *
+   * @generated from enum value: TOOL_LABEL_PRIVATE = 1;
+   */
+  PRIVATE: 1,
+
+  /**
+   * It returns text that an outsider can write.
+   *
+   * @generated from enum value: TOOL_LABEL_UNTRUSTED = 2;
+   */
+  UNTRUSTED: 2,
+
+  /**
+   * It can send data out.
+   *
+   * @generated from enum value: TOOL_LABEL_OUTBOUND = 3;
+   */
+  OUTBOUND: 3,
+} as const;
+
+/**
+ * What a tool can do with data. An agent takes on the first two as marks when the tool's result reaches it.
+ *
+ * @generated from enum teamgate.v1.ToolLabel
+ */
+export type ToolLabel = (typeof ToolLabel)[keyof typeof ToolLabel] | UnknownEnum;
+
+/**
+ * Describes the enum teamgate.v1.ToolLabel.
+ */
+export const ToolLabelSchema: GenEnum<ToolLabel> = /*@__PURE__*/
+  enumDesc(file_teamgate_v1_common, 2);
+
+/**
  * The scope of the credential that a call presents upstream.
  *
  * @generated from enum teamgate.v1.IdentityRung
@@ -332,7 +378,7 @@ export type IdentityRung = (typeof IdentityRung)[keyof typeof IdentityRung] | Un
  * Describes the enum teamgate.v1.IdentityRung.
  */
 export const IdentityRungSchema: GenEnum<IdentityRung> = /*@__PURE__*/
-  enumDesc(file_teamgate_v1_common, 2);
+  enumDesc(file_teamgate_v1_common, 3);
 
 /**
  * @generated from enum teamgate.v1.RouteKind
@@ -374,7 +420,7 @@ export type RouteKind = (typeof RouteKind)[keyof typeof RouteKind] | UnknownEnum
  * Describes the enum teamgate.v1.RouteKind.
  */
 export const RouteKindSchema: GenEnum<RouteKind> = /*@__PURE__*/
-  enumDesc(file_teamgate_v1_common, 3);
+  enumDesc(file_teamgate_v1_common, 4);
 
 /**
  * What the edge does with a route, before it looks at the caller.
@@ -425,5 +471,5 @@ export type RouteStatus = (typeof RouteStatus)[keyof typeof RouteStatus] | Unkno
  * Describes the enum teamgate.v1.RouteStatus.
  */
 export const RouteStatusSchema: GenEnum<RouteStatus> = /*@__PURE__*/
-  enumDesc(file_teamgate_v1_common, 4);
+  enumDesc(file_teamgate_v1_common, 5);
 
