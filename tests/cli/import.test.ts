@@ -230,6 +230,10 @@ describe("stdio and SSE servers", () => {
     const stdin = JSON.stringify({ projects: { "/a": project("one"), "/b": project("two"), "/c": project("one") } });
     const results = JSON.parse((await run(`- --json --bridge-config ${file()}`, { stdin })).stdout);
     expect(results.map(({ server }) => server)).toEqual(["db", "db-2", undefined]);
+    await rm(file());
+    expect(await add({ wiki: { command: "true", env: { API_KEY: "x", DB: "${DB}" } } })).toMatchObject([
+      { server: "wiki-2" },
+    ]);
   });
 
   test.each([

@@ -199,3 +199,17 @@ test("an OAuth client's URL gets only the networks that are allowed for clients"
   await expect(ask({ allowNetworks: loopbackNetworks })).rejects.toThrow(EgressRefusedError);
   expect(await (await ask({ clientNetworks: loopbackNetworks })).body.text()).toBe("hello");
 });
+
+test("the port of the process's own bridge is open, and the rest of loopback is not", async () => {
+  const [bridge, other] = [await serve(), await serve()];
+  const { dispatcher, publicDispatcher, close } = createEgress({
+    allowNetworks: [],
+    ownBridgePort: bridge.port,
+    env: {},
+  });
+  onTestFinished(close);
+  const get = ({ port }, dispatcher) => request(`http://127.0.0.1:${port}`, { dispatcher });
+  expect(await (await get(bridge, dispatcher)).body.text()).toBe("hello");
+  await expect(get(other, dispatcher)).rejects.toThrow(EgressRefusedError);
+  await expect(get(bridge, publicDispatcher)).rejects.toThrow(EgressRefusedError);
+});

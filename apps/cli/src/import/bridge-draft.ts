@@ -56,7 +56,8 @@ export class BridgeDraft {
     const name = serverName(wanted, (candidate) => {
       const known = this.#named.get(candidate);
       if (known) return !isSame(known, bridged.launch);
-      return servers.some((it) => it.name === candidate && it.url !== bridgeUrl(bridge, candidate));
+      // A server whose entry has gone keeps its approvals and its secrets, which another command must not get.
+      return servers.some((it) => it.name === candidate || it.url === bridgeUrl(bridge, candidate));
     });
     this.#named.set(name, bridged.launch);
     return {
@@ -115,5 +116,5 @@ function describe({ network, read, write }: NonNullable<Bridged["wants"]>): stri
     ...(write.length > 0 ? [`${write.join(", ")} to write`] : []),
     ...(read.length > 0 ? [`${read.join(", ")} to read`] : []),
   ];
-  return `Its sandbox has ${given.join(", and ")}. What it writes${write.length > 0 ? " elsewhere" : ""} is lost when its process ends.`;
+  return `Besides its program, its sandbox has ${given.join(", and ")}. What it writes${write.length > 0 ? " elsewhere" : ""} is lost when its process ends.`;
 }

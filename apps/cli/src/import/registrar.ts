@@ -52,7 +52,7 @@ export function addressKey(url: string, plainHeaders: readonly PlainHeaderFields
   return JSON.stringify([url, ...plainHeaders.map(({ name, value }) => `${name.toLowerCase()} ${value}`).sort()]);
 }
 
-export function isBridged({ url }: Remote): boolean {
+function isBridged({ url }: Remote): boolean {
   return url.protocol === "bridge:";
 }
 

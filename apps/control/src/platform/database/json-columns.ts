@@ -67,7 +67,7 @@ export type Frame = {
 };
 
 /** Where a bridge listens, and which of its runs said so. */
-export type BridgeLink = { readonly url: string; readonly runId: string };
+type BridgeLink = { readonly url: string; readonly runId: string };
 
 /** What a bridge last said of a server. `entry` is absent if its file has none for it. Times are in ISO 8601. */
 export type BridgeReport = {
