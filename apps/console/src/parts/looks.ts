@@ -206,6 +206,7 @@ export const grantTypes: Words = {
 
 export const transports: Words = {
   [Transport.STREAMABLE_HTTP]: { label: "Streamable HTTP" },
+  [Transport.OPENAPI]: { label: "A REST API, by its OpenAPI document" },
   [Transport.SSE]: { label: "SSE, which is not served" },
   [Transport.STDIO]: { label: "stdio, which is not served" },
 };

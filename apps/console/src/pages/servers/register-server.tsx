@@ -1,3 +1,4 @@
+import { Transport } from "@teamgate/api";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
@@ -5,6 +6,7 @@ import { useViewer } from "../../api/viewer.ts";
 import type { ButtonLook } from "../../ui/button.tsx";
 import { Action } from "../../ui/dialogs.tsx";
 import { Checklist, named } from "../../ui/fields.tsx";
+import { documentOf } from "./openapi-fields.tsx";
 import { ServerFields, serverSettings } from "./server-fields.tsx";
 
 export function RegisterServer({ unitId, variant }: Pick<ButtonLook, "variant"> & { unitId?: string }): ReactNode {
@@ -21,6 +23,10 @@ export function RegisterServer({ unitId, variant }: Pick<ButtonLook, "variant"> 
       run={async (values) => {
         const { server } = await api.servers.registerMCPServer({
           ...serverSettings(values),
+          ...(values.choice("transport") === Transport.OPENAPI && {
+            transport: Transport.OPENAPI,
+            openapi: documentOf(values),
+          }),
           unitIds: values.all("teams"),
         });
         return `Registered ${server?.name}. It now waits in Approvals.`;

@@ -1,4 +1,4 @@
-import { AuthMode, ClientAuth, GrantType, type MCPServer } from "@teamgate/api";
+import { AuthMode, ClientAuth, GrantType, type MCPServer, Transport } from "@teamgate/api";
 import type { ReactNode } from "react";
 import { authModes, grantTypes } from "../../parts/looks.ts";
 import { useEdited } from "../../ui/edited.tsx";
@@ -11,9 +11,28 @@ import {
   type HeaderSettings,
   headerSettings,
 } from "./header-fields.tsx";
+import { DocumentFields } from "./openapi-fields.tsx";
 
 type Settings = Pick<MCPServer, "name" | "url" | "description" | "authMode" | "bearerHeader"> & {
   readonly oauth?: Omit<NonNullable<MCPServer["oauth"]>, "$typeName" | "$unknown">;
+};
+
+const kinds = [
+  { value: Transport.STREAMABLE_HTTP, label: "An MCP server" },
+  { value: Transport.OPENAPI, label: "A REST API" },
+];
+
+const urlLooks = {
+  mcp: {
+    label: "URL",
+    placeholder: "https://mcp.example.com/mcp",
+    help: "Streamable HTTP. Run a stdio or SSE server behind teamgate bridge.",
+  },
+  rest: {
+    label: "Base URL",
+    placeholder: "https://api.example.com/v1",
+    help: "Each operation's path follows it. The servers that the document names are never called.",
+  },
 };
 
 function usesOAuth(authMode: number): boolean {
@@ -73,6 +92,8 @@ export function ServerFields({ server }: { server?: MCPServer }): ReactNode {
   ];
   const [authMode, setAuthMode] = useEdited<number>(storedMode);
   const [grantType, setGrantType] = useEdited<number>(storedGrant);
+  const [transport, setTransport] = useEdited<number>(server?.transport ?? Transport.STREAMABLE_HTTP);
+  const isRest = transport === Transport.OPENAPI;
   const byCode = authMode === AuthMode.OAUTH2 && grantType === GrantType.AUTHORIZATION_CODE;
   const oauth = server?.oauth;
   return (
@@ -87,16 +108,19 @@ export function ServerFields({ server }: { server?: MCPServer }): ReactNode {
         mono
         autoFocus
       />
-      <Field
-        label="URL"
-        name="url"
-        type="url"
-        defaultValue={server?.url}
-        placeholder="https://mcp.example.com/mcp"
-        help="Streamable HTTP. Run a stdio or SSE server behind teamgate bridge."
-        isRequired
-        mono
-      />
+      {!server && (
+        <Choice
+          label="Kind"
+          name="transport"
+          options={kinds}
+          value={transport}
+          defaultValue={Transport.STREAMABLE_HTTP}
+          onChange={(value) => setTransport(Number(value))}
+          compact
+        />
+      )}
+      <Field {...urlLooks[isRest ? "rest" : "mcp"]} name="url" type="url" defaultValue={server?.url} isRequired mono />
+      {!server && isRest && <DocumentFields />}
       <Field label="Description (optional)" name="description" defaultValue={server?.description} />
       <Choice
         label="Authentication"

@@ -24,6 +24,7 @@ import { ServerBridge } from "./server-bridge.tsx";
 import { Catalogs } from "./server-catalogs.tsx";
 import { ServerCredentials } from "./server-credentials.tsx";
 import { editedServerSettings, ServerFields } from "./server-fields.tsx";
+import { Operations } from "./server-operations.tsx";
 import { ServerRules } from "./server-rules.tsx";
 import { Tools } from "./server-tools.tsx";
 
@@ -75,6 +76,7 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
               <Catalogs serverId={serverId} />
             </>
           ),
+          Operations: viewer.oversees && server.openapi && <Operations server={server} />,
           Changes: viewer.readsEverything && <ServerChanges server={server} />,
           Bindings: <ServerBindings serverId={serverId} />,
           Guardrails: <ServerRules serverId={serverId} />,
