@@ -694,6 +694,9 @@ importers:
       undici:
         specifier: 'catalog:'
         version: 8.14.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/access:
     dependencies:

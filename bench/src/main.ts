@@ -12,6 +12,7 @@ import { memory } from "./suites/memory.ts";
 import { orgFile } from "./suites/org-file.ts";
 import { overload } from "./suites/overload.ts";
 import { previews } from "./suites/previews.ts";
+import { rest } from "./suites/rest.ts";
 import { results } from "./suites/results.ts";
 import { scale } from "./suites/scale.ts";
 import { starts } from "./suites/starts.ts";
@@ -20,6 +21,7 @@ import { crowds, firstCalls, manyAgents } from "./suites/views.ts";
 const suites: Readonly<Record<string, Suite>> = {
   calls,
   results,
+  rest,
   memory,
   scale,
   "first-calls": firstCalls,

@@ -1,5 +1,6 @@
 // An MCP server that does as little as it can, so that it leaves the CPU to whatever stands in front of it.
 // Its path starts with its era. With `/wide` it lists many tools, with `/fifty` 50, and with `/resources` it declares resources too.
+// Under `/rest` it is a REST API.
 import { randomUUID } from "node:crypto";
 import { createServer, type ServerResponse } from "node:http";
 import { fillerLengths, wideToolCount } from "../harness/work.ts";
@@ -25,6 +26,7 @@ const wide = Buffer.from(toolsJson(Array.from({ length: wideToolCount }, (_, ind
 // Like a file's text: 50 characters, of which three need an escape.
 const line = '  const greeting = say("hello, world", language);\n';
 const block = { characters: 1_000_000, bytes: Buffer.from(JSON.stringify(line.repeat(20_000)).slice(1, -1)) };
+const plainBlock = Buffer.from(line.repeat(20_000));
 const eventStream = { "content-type": "text/event-stream" };
 
 function send(response: ServerResponse, ...parts: (string | Buffer)[]): void {
@@ -74,11 +76,19 @@ function serve(path: string, { id, method, params }: Message, response: ServerRe
   }
 }
 
+/** The same tools as a REST API, whose text is in the query. */
+function serveRest(url: string, response: ServerResponse): void {
+  const [, name = "", text = ""] = /^\/rest\/(\w+)\?text=(.*)/.exec(url) ?? [];
+  response.writeHead(200, { "content-type": "text/plain" });
+  send(response, text, ...new Array<Buffer>((fillerLengths[name] ?? 0) / block.characters).fill(plainBlock));
+}
+
 createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
   let body = "";
   request.on("data", (chunk) => (body += chunk));
   request.on("end", () => {
     if (request.headers.authorization !== settings.authorization) response.writeHead(401).end();
+    else if (request.url?.startsWith("/rest/")) serveRest(request.url, response);
     else if (request.method !== "POST") response.writeHead(405).end();
     else serve(request.url ?? "", JSON.parse(body) as Message, response);
   });
