@@ -131,14 +131,14 @@ describe("with a team and a server", () => {
     key = (await shell.out("agent register bot --unit ops")).trim();
   });
 
-  test("an installed edge tunes itself, forks workers, and loads no database driver or vault", async () => {
+  test("an installed edge tunes itself, forks workers, and loads no database driver, vault or OpenAPI parser", async () => {
     const { teamgate, env } = installed.tarball;
     const redis = await startRedis();
     stops.push(redis.stop);
     const hook = `import { registerHooks } from "node:module";
       registerHooks({ load(url, context, next) {
         const loaded = next(url, context);
-        if (/PostgresError|pglite\\.wasm|function addRootKey/.test(loaded.source)) throw new Error("refused " + url);
+        if (/PostgresError|pglite\\.wasm|function addRootKey|YAMLException/.test(loaded.source)) throw new Error("refused " + url);
         return loaded;
       } });`;
     const guarded = { ...env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hook)}` };

@@ -7,6 +7,7 @@ import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { say, scriptedServer } from "../protocol/scripted-server.ts";
+import { petsDocument, startApi } from "../rest/pets.ts";
 import { clients } from "./clients.ts";
 import { createHome } from "./home.ts";
 import { converse } from "./model.ts";
@@ -42,7 +43,7 @@ const chart = {
 describe.concurrent.each(clients)("$name", (client) => {
   const closers = [];
   const homes = [];
-  let system, upstream, unitId, serverId, url, apiKey, conversation;
+  let system, upstream, api, unitId, serverId, url, apiKey, conversation;
 
   const newHome = async () => homes[homes.push(await createHome()) - 1];
   const talk = (home, key?) => converse((modelUrl) => client.start(home, { url, key }, modelUrl));
@@ -92,6 +93,10 @@ describe.concurrent.each(clients)("$name", (client) => {
       action: PolicyAction.DENY,
       condition: "has(args.all)",
     });
+    api = await startApi();
+    closers.push(api.close);
+    const document = JSON.stringify(petsDocument());
+    await bindServer(system.admin, { name: "pets", url: api.base, unitId, secret, document });
     ({ apiKey } = await system.admin.agents.registerAgent({ name: "builder", unitIds: [unitId] }));
     conversation = await talk(await newHome(), apiKey);
   }, 300_000);
@@ -107,6 +112,17 @@ describe.concurrent.each(clients)("$name", (client) => {
   });
 
   step("calls a tool", () => expectToRun("read"));
+
+  step("calls a REST API, and tells its model of an HTTP error", async () => {
+    const body = { name: randomUUID(), parent: { parent: { name: "Rex" } } };
+    expect(await conversation.call("pets__addPet", { body })).toContain(body.name);
+    api.answer = (response) => response.writeHead(404).end("No pets today.");
+    expect(await conversation.call("pets__listPets", { page_size: 2 })).toMatch(/HTTP 404.*No pets today/s);
+    expect(api.requests).toMatchObject([
+      { method: "POST", url: "/v1/pets", body: JSON.stringify(body), headers: { authorization: `Bearer ${secret}` } },
+      { method: "GET", url: "/v1/pets?page%5Bsize%5D=2" },
+    ]);
+  });
 
   step("tells its model that a budget is spent", async () => {
     await expectToRun("order");

@@ -97,6 +97,13 @@ test("an HTTP error is a tool's error with its status, and a success shows its h
   expect(api.requests).toHaveLength(8);
 });
 
+test("the answer to a HEAD may name an encoding", async () => {
+  const document = "openapi: 3.0.0\npaths: {/: {head: {}}}";
+  const { api, call } = await scene(() => ({ openapi: { document } }));
+  api.answer = answering(200, { "content-encoding": "gzip", "content-length": "20" });
+  expect((await call("head")).result).toMatchObject({ content: [{ text: "HTTP 200 OK" }] });
+});
+
 test("a redirect is followed only where it adds a slash", async () => {
   const [{ api, call }, other] = await Promise.all([scene(), useApi()]);
   const redirects = [
@@ -155,6 +162,13 @@ test("guardrails hold by hint and by condition, under each spelling of an argume
   expect(reasonIn(await call("listPets", { page_size: 500 }))).toBe("denied_by_policy");
   expect(reasonIn(await call("listPets", { "page[size]": 500 }))).toBe("invalid_arguments");
   expect(api.requests.map(({ url }) => url)).toEqual(["/v1/pets?page%5Bsize%5D=500"]);
+});
+
+test("a fixed argument holds, whichever name the agent tries", async () => {
+  const { org, api, call, serverId, unitId } = await scene();
+  await org.overrides.setToolOverride({ serverId, unitId, tool: "listPets", fixedArgumentsJson: '{"page_size":5}' });
+  for (const args of [{}, { page_size: 500 }, { "page[size]": 500 }]) await call("listPets", args);
+  expect(new Set(api.requests.map(({ url }) => url))).toEqual(new Set(["/v1/pets?page%5Bsize%5D=5"]));
 });
 
 test("a call through compact mode is held, runs once when approved, and is cancelled by a suspension", async () => {

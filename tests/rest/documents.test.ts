@@ -41,6 +41,8 @@ test("a bad document or setting is refused, and changes nothing", async () => {
     () => update({ url: api.url, document: JSON.stringify(petsDocument()) }),
   ];
   for (const attempt of attempts) expect(await attempt().catch(reasonOf)).toBe("invalid_openapi");
+  const bridged = { ...rest, url: "bridge://local/notes", openapi: { url: api.url } };
+  expect(await org.servers.registerMCPServer(bridged).catch(reasonOf)).toBe("invalid_url");
   expect([await org.servers.listMCPServers({}), await tools()]).toEqual([before, all]);
 });
 

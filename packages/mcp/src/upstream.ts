@@ -62,6 +62,7 @@ export class UpstreamClient {
       const all = (standIn ? commonHeaders : headersByMethod[method]).concat(headers, this.#header);
       cookies?.addTo(all);
       if (typeof body === "object") all.push("content-length", String(byteLengthOf(body)));
+      const reader = standIn?.translate(handler, target !== undefined) ?? handler;
       dispatcher.dispatch(
         {
           origin: standing ? streamOrigin : origin,
@@ -74,7 +75,8 @@ export class UpstreamClient {
           headersTimeout: 0,
           bodyTimeout: 0,
         },
-        new Decompressor(standIn?.translate(handler, target !== undefined) ?? handler),
+        // The answer to a HEAD names the encoding of a body that it does not have.
+        standIn?.method === "HEAD" ? reader : new Decompressor(reader),
       );
     };
   }

@@ -195,6 +195,7 @@ test("references are loaded from the document's own origin alone, each file once
 describe("documents as people save them", () => {
   test.each([
     `\uFEFF${yaml.replaceAll("\n", "\r\n")}`,
+    `${yaml}info:\n  description: |\n    Such as\n    \u00a0\u00a0key: value\n`,
     `# A comment\n---\n${yaml.replace("3.1.0", "3.1")}...\n`,
     "x-get: &get {operationId: list}\nswagger: 2.0\npaths: {/pets: {get: {<<: *get}}}",
     '\uFEFF// A comment\n{"openapi": "3.0.1", /* more */ "paths": {"/pets": {"get": {"operationId": "list",},},},}',
@@ -209,6 +210,7 @@ describe("documents as people save them", () => {
     [`${yaml}  /pets: {}`, "line 5, column 3: This is not YAML: duplicated mapping key"],
     [yaml.replace("    get", "\tget"), "line 4, column 1: This is not YAML"],
     [yaml.replace("    get", "\u00a0\u00a0  get"), "line 4, column 1: This line is indented with no-break spaces"],
+    [yaml.replace("paths:", "info:\u00a0{}\npaths:"), "line 2, column 1: The colon or dash here has a no-break"],
     [`${yaml}---\n${yaml}`, "line 5, column 1: A second YAML document"],
     ["\n<!doctype html>", "line 2, column 1: This is HTML"],
     ["password: hunter2", "line 1, column 1: This is no OpenAPI document"],
@@ -221,4 +223,56 @@ describe("documents as people save them", () => {
       message: expect.stringContaining(message),
     });
   });
+});
+
+test("a value of the wrong type anywhere costs at most its operations, and leaves every schema valid", async () => {
+  const schema = {
+    type: "object",
+    required: ["a"],
+    properties: { a: { type: "array", items: text, enum: [[]], minItems: 1 } },
+    oneOf: [ref("A")],
+    discriminator: { propertyName: "a", mapping: { a: "A" } },
+  };
+  const parameters = [
+    { name: "id", in: "path", style: "label", schema },
+    { name: "q", in: "query", content: { "application/json": { schema: text } } },
+  ];
+  const responses = { 200: { headers: { a: {} }, content: { "application/json": {} } } };
+  const post = {
+    operationId: "a",
+    tags: ["a"],
+    summary: "a",
+    responses,
+    ...bodyOf("multipart/form-data", ref("A"), { encoding: { a: { contentType: "a/b" } } }),
+  };
+  const components = {
+    schemas: { A: { properties: { a: text } } },
+    securitySchemes: { a: { type: "apiKey", in: "query", name: "k" } },
+  };
+  const form = { name: "f", in: "formData", type: "array", items: text, collectionFormat: "csv", required: true };
+  const documents = [
+    { openapi: "3.0.0", paths: { "/{id}": { parameters, post } }, components },
+    {
+      swagger: "2.0",
+      consumes: ["a/b"],
+      produces: ["a/b"],
+      paths: { "/": { post: { parameters: [form, { ...form, in: "query" }] } } },
+    },
+  ];
+  const ajv = new Ajv2020();
+  for (const document of documents) {
+    let places = 0;
+    JSON.stringify(document, (_key, value) => ++places && value);
+    for (const junk of [null, 1.5, "", true, {}, [{}]]) {
+      for (let place = 1; place <= places; place++) {
+        let count = 0;
+        const spoilt = JSON.stringify(document, (_key, value) => (++count === place ? junk : value));
+        const { tools } = await compiled(spoilt).catch((error) => {
+          expect(error.name, `${error.stack} ${spoilt}`).toBe("DocumentError");
+          return { tools: [] };
+        });
+        for (const { json } of tools) expect(ajv.validateSchema(JSON.parse(json).inputSchema), json).toBe(true);
+      }
+    }
+  }
 });

@@ -214,6 +214,8 @@ describe("bodies", () => {
       "flat 1,2",
     ]);
     expect(() => request({ body: { _method: "DELETE" } })).toThrow("_method");
+    expect(() => request({ body: { list: Array(20_001).fill(1) } })).toThrow("at most 20000 values");
+    expect(request({ body: { csv: '",'.repeat(20_001) } }).body).toHaveLength(4 + 6 * 20_001);
   });
 
   test("multipart, with files", async () => {

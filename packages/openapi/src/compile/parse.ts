@@ -4,6 +4,7 @@ import {
   floatCoreTag,
   intCoreTag,
   load,
+  mapTag,
   mergeTag,
   type ScalarTagDefinition,
   YAMLException,
@@ -37,7 +38,16 @@ function keepingDigits(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
   };
 }
 
-const yamlSchema = CORE_SCHEMA.withTags(mergeTag, keepingDigits(intCoreTag), keepingDigits(floatCoreTag));
+/** YAML takes no-break spaces for a part of the key, which would move or lose what the key holds. */
+const strictMapTag: typeof mapTag = {
+  ...mapTag,
+  addPair: (map, key, value) =>
+    typeof key === "string" && /^(?! )\p{Zs}/u.test(key)
+      ? "a key starts with a no-break space"
+      : mapTag.addPair(map, key, value),
+};
+
+const yamlSchema = CORE_SCHEMA.withTags(strictMapTag, mergeTag, keepingDigits(intCoreTag), keepingDigits(floatCoreTag));
 
 function at(line: number, column: number): string {
   return `line ${line + 1}, column ${column + 1}`;
@@ -57,12 +67,17 @@ export function parseDocument(source: string): unknown {
     refuse(/</, "This is HTML or XML. Give the OpenAPI document itself, and not a page that shows it.");
   if (/^\s*```/.test(text)) refuse(/`/, "This line is a Markdown code fence. Remove it, and the one that ends it.");
   if (!/^\s*(\{|\/[/*])/.test(text)) {
-    // YAML would take these for a part of the key, and so move or lose what it holds.
-    refuse(
-      /^(?<indent> *)(?! )\p{Zs}[\p{Zs}]*(- )?[\w/{}$'"-]+:(\s|$)/mu,
-      "This line is indented with no-break spaces. Use plain ones.",
-    );
-    return parseYaml(text);
+    try {
+      return parseYaml(text);
+    } catch (error) {
+      // A valid document may have these in its descriptions, so they only explain a failure.
+      refuse(/^ *(?! )\p{Zs}/mu, "This line is indented with no-break spaces. Use plain ones.");
+      refuse(
+        /^ *(?:(?:- )?[\w/{}$]+:|-)(?! )\p{Zs}/mu,
+        "The colon or dash here has a no-break space after it. Use a plain one.",
+      );
+      throw error;
+    }
   }
   try {
     return parseJson(text);

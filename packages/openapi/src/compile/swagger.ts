@@ -1,4 +1,5 @@
 // Swagger 2.0's parameters, in the form that OpenAPI 3 gives them.
+import { Unservable } from "./errors.ts";
 import { type Fields, listOf, textOf } from "./values.ts";
 
 const styles: Readonly<Record<string, string>> = { ssv: "spaceDelimited", tsv: "tabDelimited", pipes: "pipeDelimited" };
@@ -34,6 +35,7 @@ export function upgradeBody(parameters: readonly Fields[], consumes: unknown): F
   }
   const fields = parameters.filter((it) => it.in === "formData");
   if (fields.length === 0) return undefined;
+  if (fields.some(({ name }) => !textOf(name))) throw new Unservable("one of its parameters has no name");
   const required = fields.filter((it) => it.required === true).map(({ name }) => name);
   const properties = Object.fromEntries(fields.map((field) => [field.name, schemaOf(field)]));
   const encoding = Object.fromEntries(fields.map((field) => [field.name, serializationOf(field)]));

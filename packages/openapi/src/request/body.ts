@@ -26,6 +26,7 @@ interface File {
 
 /** A form repeats a field's name for each item, so it can be far longer than its arguments. */
 const maxFormLength = 64 * 1024 * 1024;
+const [maxFormValues, maxFormDepth] = [20_000, 16];
 const dataUrl = /^data:([\w.+-]{1,100}\/[\w.+-]{1,100})?((?:;[\w-]{1,40}=[^;,]{0,600}){0,5});base64,/;
 
 /** Rails, Laravel and Spring take a request's method from this parameter, and the method is pinned. */
@@ -46,7 +47,23 @@ export function encodeBody(body: Body, value: Json): EncodedBody {
     return { mediaType, content: string };
   }
   if (!value.isObject) throw new ArgumentError("body", "must be an object, with the fields of a form");
+  checkShape(value);
   return encoding === "form" ? encodeForm(body, value) : encodeMultipart(body, value);
+}
+
+/** A form is written value by value while other calls wait, so its values are counted first. */
+function checkShape({ text }: Json): void {
+  let [values, depth, inString] = [0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const mark = text.charAt(at);
+    if (mark === '"') inString = !inString;
+    else if (mark === "\\") at++;
+    else if (inString || !",[]{}".includes(mark)) continue;
+    else if (mark === "]" || mark === "}") depth--;
+    else if (++values > maxFormValues || (mark !== "," && ++depth > maxFormDepth)) {
+      throw new ArgumentError("body", `may have at most ${maxFormValues} values, in ${maxFormDepth} levels, as a form`);
+    }
+  }
 }
 
 /** The document may allow a range, such as `image/*`. Then the file says which type it has. */

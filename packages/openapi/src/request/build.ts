@@ -24,6 +24,10 @@ function argumentOf({ argument, name }: Parameter): string {
   return argument ?? name;
 }
 
+function tooLong(parameter: Parameter): ArgumentError {
+  return new ArgumentError(argumentOf(parameter), `makes the URL and headers longer than ${maxHeadLength} bytes`);
+}
+
 /**
  * Makes an operation's request from a call's arguments, or throws `ArgumentError`. With `ownNames`, a parameter whose
  * argument has another name may also be given under its own.
@@ -40,7 +44,7 @@ export function buildRequest(template: RequestTemplate, args: Json, base: Base, 
     const spend = (text: string): string => {
       length += text.length + 1;
       if (length <= maxHeadLength) return text;
-      throw new ArgumentError(argumentOf(parameter), `makes the URL and headers longer than ${maxHeadLength} bytes`);
+      throw tooLong(parameter);
     };
     if (parameter.in === "path") spend(value.text);
     else if (parameter.in === "header") headers.push(parameter.name, spend(headerValue(parameter, value, base)));
@@ -78,6 +82,7 @@ function readArguments(template: RequestTemplate, args: Json, ownNames: boolean)
   let missing = template.body?.required && !body ? "body" : undefined;
   for (const [index, parameter] of parameters.entries()) {
     const value = listed[index] ?? (ownNames ? take(parameter.name) : undefined);
+    if (value && value.text.length > maxHeadLength) throw tooLong(parameter);
     if (value) given.push([parameter, checkType(parameter, value)]);
     else if (parameter.required) missing ??= argumentOf(parameter);
   }

@@ -20,7 +20,7 @@ export interface ResultOptions {
 
 /** How much of a body is held to see what it is. */
 const maxStartBytes = 64 * 1024;
-const usualHeaders = ["location", "link", "retry-after", "content-range"];
+const usualHeaders = ["location", "link", "retry-after", "content-range", "www-authenticate"];
 const asJson = { "content-type": "application/json" };
 const noBytes = Buffer.alloc(0);
 

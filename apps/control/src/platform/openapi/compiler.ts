@@ -13,6 +13,8 @@ interface Source {
 }
 
 const timeoutMs = 30_000;
+/** A document may take too long only because the machine is busy. */
+const retryMs = 60_000;
 const maxHeapMb = 1024;
 /** Documents that wait for other files have a queue of their own, so that a slow origin delays no registration. */
 const queues = { stored: pLimit(1), fetched: pLimit(2) };
@@ -40,13 +42,13 @@ function runThread(key: string, task: Task, source: Source | undefined): Promise
     resourceLimits: { maxOldGenerationSizeMb: maxHeapMb },
   });
   let standsAlone = true;
-  const end = (outcome: Outcome): void => {
+  const end = (outcome: Outcome, ttl?: number): void => {
     // Other files may change while the document does not.
-    if (standsAlone) outcomes.set(key, outcome);
+    if (standsAlone) outcomes.set(key, outcome, { ttl });
     resolve(outcome);
   };
   const tooLarge = (limit: string): void =>
-    end({ problem: `The document takes more than ${limit} to read. Split it.` });
+    end({ problem: `The document takes more than ${limit} to read. Split it.` }, retryMs);
   const timer = setTimeout(() => tooLarge(`${timeoutMs / 1000} s`), timeoutMs).unref();
   worker.on("message", async (message: FromThread) => {
     if (!("wanted" in message)) return end(message);

@@ -46,6 +46,7 @@ export function checkServerSettings(settings: ServerSettings): ServerSettings {
     throw refusal("invalid_auth_settings", `The auth mode ${authMode} needs oauth.token_url.`);
   }
   const isBridged = readBridgeUrl(settings.url) !== undefined;
+  if (isBridged && transport === "openapi") throw refusal("invalid_url", "A REST API needs an HTTP or HTTPS URL.");
   if (isBridged) checkBridged(settings);
   else if (settings.namedSecrets.some(({ place }) => place === "variable")) {
     throw refusal("invalid_auth_settings", "A secret is a variable only for a server at bridge://BRIDGE/ENTRY.");

@@ -101,6 +101,9 @@ async function syncSettings(
     oauth: settings.oauth ? oauthMessage(settings.oauth) : undefined,
   };
   const [plainHeaders, namedSecrets] = [[...settings.plainHeaders], settings.namedSecrets.map(namedSecretFields)];
+  const openapi = await draft.about([...at, "openapi"], () =>
+    changedOpenApi(settings.transport, before?.openapi ?? null, request.openapi),
+  );
   if (!before) {
     const registration = { ...request, name, plainHeaders, namedSecrets };
     const serverId = idOfNew((await draft.perform(at, steps.registerMCPServer, registration)).server);
@@ -108,9 +111,6 @@ async function syncSettings(
     return serverId;
   }
   const serverId = before.id;
-  const openapi = await draft.about([...at, "openapi"], () =>
-    changedOpenApi(before.transport, before.openapi, request.openapi),
-  );
   if (isDeepStrictEqual({ ...before, ...settings, openapi, description, autoAccept }, { ...before })) return serverId;
   if (redirectsSecrets(before, settings)) {
     draft.reset.set(serverId, unionOfTools(await contentsOf(draft.tx.sql, [serverId])));
