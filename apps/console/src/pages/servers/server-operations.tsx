@@ -68,7 +68,9 @@ export function Operations({ server }: { server: MCPServer }): ReactNode {
       </Action>
     </>
   );
-  const note = query.data && `${all.filter(({ picked }) => picked).length} of ${count(all.length, "operation")} picked`;
+  const note =
+    query.data &&
+    `${all.filter(({ picked }) => picked).length} of ${count(all.length, "operation")} picked, as the document has them now`;
   return (
     <Card title="Operations" note={note} actions={isAdmin && query.data && actions}>
       <Loaded query={query}>
