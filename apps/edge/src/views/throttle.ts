@@ -11,7 +11,8 @@ import type { Route } from "./route.ts";
 type TokenQuestion = MessageInitShape<typeof LookupSchema>;
 
 const burstSeconds = 10;
-const concurrentLookups = 8;
+/** They are merged into one request, so this is also the size of a batch of strangers. */
+const concurrentLookups = 32;
 /** With more look-ups queued, strangers with many addresses would keep good callers waiting. */
 const maxQueued = 256;
 const maxQueuedMs = 10_000;
