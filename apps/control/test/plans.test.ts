@@ -1,14 +1,15 @@
 // Counts the rows that Postgres reads, under row-level security, so it holds on any machine.
 import { randomUUID } from "node:crypto";
 import { RouteKind } from "@teamgate/api";
-import { Secret } from "@teamgate/secret";
+import { hashToken, Secret } from "@teamgate/secret";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { loadRoute } from "../src/model/load-route.ts";
+import { loadOwnFacts } from "../src/model/own-facts.ts";
 import { Database } from "../src/platform/database/database.ts";
 import { connectDatabase } from "../src/platform/database/open.ts";
-import { getAgent } from "../src/store/agents/agents.ts";
-import { loadBudgets } from "../src/store/budgets/budgets.ts";
 import { uuids } from "../src/workflows/impact/scope.ts";
+import { findCallers } from "../src/workflows/resolver/callers.ts";
+import { RouteCache } from "../src/workflows/resolver/route-cache.ts";
 import { bearer, startPlane } from "./harness.ts";
 
 const teams = 2000;
@@ -28,7 +29,7 @@ async function furnish() {
   await plane.sql`
     insert into bindings (org_id, server_id, unit_id, visibility, credential_mode, require_per_agent, status, requested_by)
     values (${org.id}, ${server.id}, ${unitId}, 'private', 'team_shared', false, 'approved', '{}')`;
-  return { orgId: org.id, unitId, serverId: server.id, agentId: (await org.agent("bot", [unitId])).id };
+  return { orgId: org.id, unitId, serverId: server.id, apiKey: (await org.agent("bot", [unitId])).apiKey };
 }
 
 /** Teams elsewhere in the org, each with an agent and with all that it can have of the same server. */
@@ -43,6 +44,7 @@ async function crowd({ orgId, serverId }) {
     insert into units (id, parent_id, name, lineage, path) select id, current_org(), id, array[current_org(), id], id from team;
     insert into agents (id, name) select id, id from team;
     insert into agent_units (agent_id, unit_id, position) select id, id, 1 from team;
+    insert into agent_keys (agent_id, name, hash, hint) select id, 'key', encode(sha256(uuid_send(id)), 'hex'), '' from team;
     insert into bindings (id, server_id, unit_id, visibility, credential_mode, require_per_agent, status, requested_by)
       select id, server_id, id, 'shared_siblings', 'team_shared', false, 'approved', actor from team;
     insert into credentials (id, server_id, binding_id, key_version, ciphertext, set_by)
@@ -54,7 +56,7 @@ async function crowd({ orgId, serverId }) {
     insert into budgets (unit_id, server_id, pattern, calls, window_seconds, per_agent, set_by)
       select id, server_id, '*', 1, 1, false, actor from team;
     commit;
-    analyze units, agents, agent_units, bindings, credentials, catalogs, rules, budgets`);
+    analyze units, agents, agent_keys, agent_units, bindings, credentials, catalogs, rules, budgets`);
 }
 
 test("a view reads few rows of a large org, also on a connection that has served a small one", async () => {
@@ -64,11 +66,15 @@ test("a view reads few rows of a large org, also on a connection that has served
   const counted = (sql) => sql`
     select relname, pg_stat_get_xact_tuples_returned(oid)::int as rows from pg_class
     where relnamespace = 'public'::regnamespace order by oid`;
-  const rowsRead = ({ orgId, agentId }, route) =>
+  const rowsRead = ({ orgId, apiKey }, route) =>
     database.read(orgId, async (sql) => {
       const before = await counted(sql);
-      const { model } = await loadRoute(sql, route, await getAgent(sql, agentId));
-      await loadBudgets(sql, model, agentId);
+      const [{ agent }] = await findCallers(sql, [{ hash: hashToken(new Secret(apiKey)) }]);
+      await loadOwnFacts(sql, [{ ...agent, owns: ["rules", "budgets", "credentials", "suspensions"] }]);
+      const state = { orgId, stamp: { epoch: "", revision: 0n }, revision: 0n, wholeRevision: 0n };
+      const cohorts = [{ named: route, unitIds: agent.unitIds }];
+      expect(await new RouteCache().with(sql, state, cohorts, new Set(), ([compiled]) => compiled)).toBeDefined();
+      const { model } = await loadRoute(sql, route, agent);
       expect(model.facts.bindings).toHaveLength(1);
       return (await counted(sql)).map(({ relname, rows }, index) => [relname, rows - before[index].rows]);
     });

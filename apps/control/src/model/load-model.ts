@@ -19,7 +19,7 @@ export interface ModelServer extends ServerRow {
   readonly delegated: boolean;
 }
 
-export interface ModelCatalog extends Catalog {
+interface ModelCatalog extends Catalog {
   readonly id: string;
   readonly digest: string | null;
   readonly prompts: readonly string[];
