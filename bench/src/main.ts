@@ -44,7 +44,7 @@ const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--recor
   --rounds N   Turns for each contender, of which the median counts. Default: 5
   --seconds N  The length of a turn. Default: 1
   --records N  The size of the log that the audit suite searches and adds to. Default: 300000
-  --agents N   The number of agents in the many-agents suite. Default: 40000
+  --agents N   The number of agents in the many-agents suite. Default: 100000
   --apply N    The new agents in the file that the locks suite applies. Default: 3000`;
 
 function readArguments(): { pace: Pace; names: string[] } {
@@ -52,7 +52,7 @@ function readArguments(): { pace: Pace; names: string[] } {
     rounds: { type: "string", default: "5" },
     seconds: { type: "string", default: "1" },
     records: { type: "string", default: "300000" },
-    agents: { type: "string", default: "40000" },
+    agents: { type: "string", default: "100000" },
     apply: { type: "string", default: "3000" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
