@@ -8,6 +8,7 @@ import { connectClient, serveOnLoopback, tempDir } from "@teamgate/testkit";
 import { runToEnd, startServing, startSystem, teamgate, tokenIn } from "@teamgate/testkit/system";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { createShell } from "../cli/shell.ts";
+import { rawClient } from "../protocol/raw-client.ts";
 
 const dir = await tempDir();
 const [config, program] = [join(dir, "bridge.json"), join(dir, "probe.mjs")];
@@ -104,6 +105,17 @@ test("each agent has a process with its team's secret, which no other part of th
 
   await Promise.all([red.revoke(), blue.revoke()]);
   await expect.poll(processes).toBe(0);
+});
+
+test("a client that only listens for changes starts no process", async () => {
+  const team = await teamWith("grey", "canary-grey");
+  const [{ id, apiKey }, caller] = [await agentOf(team.unitId, "listener"), await agentOf(team.unitId, "caller")];
+  const stream = await (await rawClient(`${system.edgeUrl}/mcp/team/${team.unitId}`, apiKey, "modern")).listen();
+  await stream.next("notifications/subscriptions/acknowledged");
+  await caller.call("whoami");
+  await expect.poll(system.logs).toContain(`"agentId":"${caller.id}","msg":"started a server"`);
+  expect(system.logs()).not.toContain(`"agentId":"${id}","msg":"started a server"`);
+  await team.revoke();
 });
 
 test("a rotation, a suspension and an offboarding each end the old process", async () => {

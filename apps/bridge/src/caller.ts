@@ -15,3 +15,7 @@ export interface Caller {
 export function ownerOf({ entry, identity, agentId }: Caller): string {
   return `${entry} ${identity} ${agentId}`;
 }
+
+export function isDiscovery({ entry, agentId }: Caller): boolean {
+  return entry !== "" && agentId === "";
+}

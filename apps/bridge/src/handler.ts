@@ -2,7 +2,8 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import type { Logger } from "pino";
 import readBody from "raw-body";
 import { type Names, refuseWebPages } from "./admit.ts";
-import { type Caller, ownerOf } from "./caller.ts";
+import { type Caller, isDiscovery, ownerOf } from "./caller.ts";
+import { withoutListChanged } from "./discovery.ts";
 import type { BridgeLimits } from "./limits.ts";
 import { errorCodes, errorResponse, isRequest, type Message, parseMessages, type Request } from "./message.ts";
 import type { Pool } from "./pool.ts";
@@ -71,7 +72,7 @@ export function createHandler({ names, admit, pool, limits, logger }: HandlerOpt
     try {
       const reply = await session.initialize(request);
       if (reply.error === undefined) response.setHeader("mcp-session-id", session.id);
-      response.writeHead(200, json).end(reply.text);
+      response.writeHead(200, json).end(isDiscovery(caller) ? withoutListChanged(reply.text) : reply.text);
     } catch (error) {
       response.writeHead(502, json).end(errorResponse(request.id, errorCodes.internal, (error as Error).message));
     }

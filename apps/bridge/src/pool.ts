@@ -149,6 +149,7 @@ export class Pool {
       stop,
     };
     this.#instances.add(instance);
+    if (entry) logger.info("started a server");
     onChange?.();
     return instance;
   }

@@ -42,7 +42,11 @@ const tools = {
 const methods = {
   initialize: ({ protocolVersion }) => {
     greetings++;
-    return { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "probe", version: "1" } };
+    return {
+      protocolVersion,
+      capabilities: { tools: { listChanged: true } },
+      serverInfo: { name: "probe", version: "1" },
+    };
   },
   ping: () => ({}),
   "tools/list": () => ({ tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: "object" } })) }),

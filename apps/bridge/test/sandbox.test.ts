@@ -41,7 +41,7 @@ test("a server gets its entry's variables and paths, and nothing else", async ()
   expect((await call("list", { path: "/proc" })).filter((name) => /^\d+$/.test(name))).toEqual(["1", "2"]);
   expect(await call("get", { url: site.url })).toBe("ECONNREFUSED");
 
-  const [child] = execFileSync("ps", ["-o", "pid=", "--ppid", `${process.pid}`], { encoding: "utf8" })
+  const [child] = execFileSync("pgrep", ["-x", "-P", `${process.pid}`, "bwrap"], { encoding: "utf8" })
     .trim()
     .split(/\s+/);
   expect(await readFile(`/proc/${child}/cmdline`, "utf8")).toMatch(
