@@ -167,6 +167,15 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
         calls: pick([1, 2, 3]),
         windowSeconds: 60,
       }),
+    override: () =>
+      org.overrides.setToolOverride({
+        serverId: pick(servers),
+        unitId: pick(["", ...units]),
+        tool: pick(["read", "write"]),
+        fixedArgumentsJson: `{"project":${pick([1, 2, 3])}}`,
+      }),
+    deleteOverride: async () =>
+      org.overrides.deleteToolOverride({ overrideId: pick(await rows("tool_overrides"))?.id }),
     async suspend() {
       const server = { case: "serverId", value: pick(servers) };
       const target = pick([team(pick(units)), ofAgent(pick(agents)), server]);

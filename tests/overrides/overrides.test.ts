@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { text as textOf } from "node:stream/consumers";
 import { CompactMode, PolicyAction, Severity, UnitRole, Verdict } from "@teamgate/api";
 import { bindServer, eras, serveOnLoopback, tempDir, until } from "@teamgate/testkit";
+import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { pairs, startGateway } from "../protocol/gateway.ts";
 import { rawClient, reasonIn } from "../protocol/raw-client.ts";
@@ -80,6 +81,10 @@ describe("a fixed argument", () => {
     const inner = `{"name":"Search","arguments":${theirs}}`;
     expect((await send(inner, server.tool("execute_tool"))).arguments).toEqual(fixed);
 
+    const long = (more) => JSON.stringify({ name: "search", arguments: { q: "a".repeat(200_000) }, ...more });
+    expect((await send(long({}), server.tool("execute_tool"))).arguments.project).toBe("ours");
+    expect(await send(long({ project: "x" }), server.tool("execute_tool"))).toBe("unclear_dispatch");
+
     await set({ name: "lookup", description: "Finds zebras" });
     await admin.compactMode.setCompactMode({ scope: team.scope, mode: CompactMode.ON });
     expect(await send(`{"name":"${server.tool("lookup")}","arguments":${theirs}}`, "call_tool")).toEqual(fixed);
@@ -130,13 +135,42 @@ describe("a fixed argument", () => {
       const manager = await managerOf(unitId);
       expect(JSON.parse((await manager.heldCalls.getHeldCall({ heldCallId })).arguments)).toEqual({ project });
       await manager.heldCalls.approveHeldCall({ heldCallId });
+      return heldCallId;
     }
     expect(await send('{"project":"x"}')).toBe("approval_pending");
-    await approve("ours");
+    const heldCallId = await approve("ours");
     await set({ fixedArgumentsJson: '{"project":"moved"}' });
     expect(await send(ours)).toBe("approval_pending");
+    expect((await admin.heldCalls.getHeldCall({ heldCallId })).obstacle).toContain("override");
     await set({ fixedArgumentsJson: ours });
     expect(await send('{"Project":"y"}')).toEqual({ project: "ours" });
+  });
+
+  test("that changes while a call waits for its approval is not sent under that approval", async () => {
+    const patient = await startSystem({ args: ["--hold-wait-ms", "100000"] });
+    onTestFinished(patient.stop);
+    const { admin } = patient;
+    const unitId = (await admin.orgs.createUnit({ name: "eng" })).unit.id;
+    const { serverId } = await bindServer(admin, { name: "tracker", url: upstreams.modern.url, unitId });
+    const { apiKey } = await admin.agents.registerAgent({ name: "bot", unitIds: [unitId] });
+    await admin.policies.setToolPolicy({ serverId, tool: "search", action: PolicyAction.REQUIRE_APPROVAL });
+    const held = (count) =>
+      until("the held call", async () => {
+        const { heldCalls } = await admin.heldCalls.listHeldCalls({});
+        return heldCalls.length === count ? heldCalls.map(({ id }) => id) : undefined;
+      });
+    const client = await rawClient(`${patient.edgeUrl}/mcp/team/${unitId}`, apiKey, "modern");
+    const answer = client.call("tracker__search", { arguments: { q: "a" } });
+    const [first] = await held(1);
+    await admin.overrides.setToolOverride({ serverId, tool: "search", fixedArgumentsJson: ours });
+    const heldCallId = (await held(2)).find((id) => id !== first);
+    expect(JSON.parse((await admin.heldCalls.getHeldCall({ heldCallId })).arguments).project).toBe("ours");
+    const units = [{ unitId, role: UnitRole.MANAGER }];
+    const { member } = await admin.members.createMember({ name: "ann", units });
+    const { token } = await admin.members.createMemberToken({ memberId: member.id });
+    await patient.as(token).heldCalls.approveHeldCall({ heldCallId });
+    expect(reasonIn(await answer)).toBe("ok");
+    expect(upstreams.modern.got("tools/call").at(-1).params.arguments).toEqual({ q: "a", project: "ours" });
   });
 
   test("closes its tool once the server no longer has it", async () => {

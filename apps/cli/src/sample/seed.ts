@@ -30,6 +30,12 @@ export async function seed(
     const [failure] = (await api.servers.refreshMCPServerTools({ serverId })).failures;
     if (failure !== undefined) throw new Error(`Cannot discover a sample server's tools: ${failure.error}`);
   }
+  await api.overrides.setToolOverride({
+    serverId: tickets,
+    tool: "create_ticket",
+    unitId: platform.id,
+    fixedArgumentsJson: '{"project":"platform"}',
+  });
 
   const [agent] = await all(api.agents.listAgents, { name: sampleAgent }, "agents");
   const { apiKey } = await (agent === undefined

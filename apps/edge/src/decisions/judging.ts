@@ -3,6 +3,7 @@ import { type Terms, withinSteps } from "@teamgate/access";
 import type { ViewTool } from "@teamgate/api";
 import { type Json, longTextLength } from "@teamgate/mcp";
 import { judgeOnThread } from "./judge-thread.ts";
+import type { Job } from "./judge-worker.ts";
 
 /** About ten milliseconds of work. */
 const quickSteps = 100_000;
@@ -12,21 +13,19 @@ const verdicts = new WeakMap<Json, { readonly under: Terms | ViewTool; readonly 
 
 /** Thrown in place of a decision that would hold up other calls. After `settle`, the same decision can be made. */
 export class Undecided extends Error {
-  readonly #tool: ViewTool;
-  readonly #terms: Terms | undefined;
-  readonly #params: Json;
+  readonly #job: Job;
+  readonly #keep: (answer: unknown) => unknown;
 
-  constructor(tool: ViewTool, terms: Terms | undefined, params: Json) {
+  /** `keep` puts the thread's answer where the next decision finds it. */
+  constructor(job: Job, keep: (answer: unknown) => unknown) {
     super("The verdict has yet to be worked out.");
-    this.#tool = tool;
-    this.#terms = terms;
-    this.#params = params;
+    this.#job = job;
+    this.#keep = keep;
   }
 
   async settle(orgId: string, isWanted: () => boolean): Promise<void> {
-    const job = { tool: this.#tool, terms: this.#terms, argumentsText: this.#params.get("arguments")?.text };
-    const verdict = await judgeOnThread(orgId, job, isWanted);
-    if (verdict) verdicts.set(this.#params, { under: this.#terms ?? this.#tool, verdict });
+    const answer = await judgeOnThread(orgId, this.#job, isWanted);
+    if (answer) await this.#keep(answer);
   }
 }
 
@@ -41,7 +40,10 @@ export function verdictOf<Verdict>(
   const known = verdicts.get(params);
   if (known?.under === under) return known.verdict as Verdict;
   const verdict = params.text.length > longTextLength ? undefined : withinSteps(quickSteps, judge);
-  if (!verdict) throw new Undecided(tool, terms, params);
+  if (!verdict) {
+    const job = { tool, terms, argumentsText: params.get("arguments")?.text };
+    throw new Undecided(job, (answer) => verdicts.set(params, { under, verdict: answer }));
+  }
   verdicts.set(params, { under, verdict });
   return verdict;
 }

@@ -1,5 +1,5 @@
-import { decideTool, serverAccessOf } from "@teamgate/access";
-import type { Json } from "@teamgate/mcp";
+import { decideTool, finalArguments, serverAccessOf } from "@teamgate/access";
+import { canonicalJson, type Json } from "@teamgate/mcp";
 import { decisionForCall } from "../../model/explain-call.ts";
 import { loadModel } from "../../model/load-model.ts";
 import { identityKeyOf, upstreamIdentityOf } from "../../model/upstream-identity.ts";
@@ -21,6 +21,10 @@ export async function obstacleTo(sql: Sql, row: HeldCallRow, args: Json): Promis
     return call.conditional
       ? "A guardrail now denies a call with these arguments."
       : `The agent may no longer have this dispatcher run what it names (${call.reason}).`;
+  }
+  const final = finalArguments(access, tool, args);
+  if (final.fixed && final.args && canonicalJson(final.args) !== canonicalJson(args)) {
+    return "An override now fixes other arguments, so the agent must make the call again.";
   }
   const same = identityKeyOf(upstreamIdentityOf(model, access, agent)) === row.upstreamIdentity;
   return same ? "" : "The server's address or credential has changed, so the agent must make the call again.";
