@@ -56,6 +56,7 @@ test("the first start makes an allowed and a refused call, and says how to conne
   await expect.poll(gateway.logs).toContain("Gateway URL");
   expect(gateway.logs()).toMatch(/allowed +tickets__list_tickets: #1 /);
   expect(gateway.logs()).toMatch(/allowed +notes__add_note: Kept with the team's token/);
+  expect(gateway.logs()).toMatch(/allowed +tickets__create_ticket: Opened #3 in the project platform/);
   expect(gateway.logs()).toMatch(/refused +tickets__delete_ticket: denied_by_policy/);
 
   const keyFile = join(sampleDir, "sample-agent.key");
