@@ -52,6 +52,7 @@ beforeAll(async () => {
     await org.bind(serverId, unitId);
     await org.setSecret(serverId, team(unitId), "the-upstream-secret");
     await org.servers.refreshMCPServerTools({ serverId });
+    await org.overrides.setToolOverride({ serverId, unitId, tool: "read", fixedArgumentsJson: '{"n":1.50}' });
     const { id: agentId } = await org.agent("bot", [unitId], { entries: [{ serverId }] });
     await furnishIdentity(org, { url: upstream.url, secret: "the-upstream-secret", unitId, agentId });
     await storeConsent(source.url, org.id, (await org.members.whoAmI({})).member.id);

@@ -83,6 +83,10 @@ test("each thing's etag holds through writes of other things, and ends with a wr
       async () => (await org.budgets.listBudgets({})).budgets[0],
       (calls, options) => org.budgets.setBudget({ scope, serverId, calls, windowSeconds: 60 }, options),
     ],
+    ToolOverride: [
+      async () => (await org.overrides.listToolOverrides({})).overrides[0],
+      (n, options) => org.overrides.setToolOverride({ serverId: gitId, unitId, tool: "t", name: `n${n}` }, options),
+    ],
     CompactModeSetting: [
       async () => (await org.compactMode.getCompactMode({ scope })).setting,
       (mode: CompactMode, options) => org.compactMode.setCompactMode({ scope, mode }, options),

@@ -120,6 +120,10 @@ test("every setting is applied and exported as it was given, and then plans no c
       { calls: 1000, window_seconds: 60, per_agent: true },
       { server: "ledger", unit: "eng", tool: "ref*", calls: 5, window_seconds: 3600 },
     ],
+    overrides: [
+      { server: "ledger", tool: "read", name: "look_up", description: "Ours only" },
+      { server: "ledger", unit: "eng", tool: "read", fixed_arguments: { book: { id: 7, open: true } } },
+    ],
     groups: { kit: { servers: ["ledger", "crm"] } },
     members: { admin: { role: "admin" }, ci: { kind: "service", role: "auditor", units: { eng: "manager" } } },
     provider_groups: { security: { role: "auditor", units: { eng: "member" } } },
@@ -130,7 +134,16 @@ test("every setting is applied and exported as it was given, and then plans no c
   const { agents } = await org.agents.listAgents({});
   expect((await org.agents.listAgentKeys({ agentId: agents[0].id })).keys).toEqual([]);
 
-  const empty = { units: {}, servers: {}, agents: {}, rules: [], budgets: [], groups: {}, provider_groups: {} };
+  const empty = {
+    units: {},
+    servers: {},
+    agents: {},
+    rules: [],
+    budgets: [],
+    overrides: [],
+    groups: {},
+    provider_groups: {},
+  };
   await apply(org, { ...empty, members: { admin: { role: "admin" } } }, prune);
   expect(await exported(org)).toEqual({ ...file, ...empty, members: { admin: { role: "admin" } } });
 });
