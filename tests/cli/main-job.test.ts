@@ -66,9 +66,13 @@ test("the first start makes an allowed and a refused call, and says how to conne
 
   const client = await connectClient(/Gateway URL +(\S+)/.exec(gateway.logs())?.[1], sampleKey);
   const names = (await client.listTools()).tools.map((tool) => tool.name);
+  const { content } = await client.callTool({ name: "status__listServices", arguments: { state: "down" } });
+  expect(JSON.parse(content[0].text)).toEqual([{ name: "search", state: "down" }]);
   expect(names.sort()).toEqual([
     "handbook__search",
     "notes__add_note",
+    "status__getService",
+    "status__listServices",
     "tickets__create_ticket",
     "tickets__list_tickets",
   ]);

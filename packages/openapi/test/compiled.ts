@@ -3,7 +3,7 @@ import { compile } from "../src/compile/index.ts";
 import { baseOf, buildRequest, templateKey } from "../src/request/index.ts";
 
 export const everything = { tags: [], methods: [], patterns: [], except: [] };
-export const options = {
+const options = {
   pick: everything,
   owned: { header: [], query: [] },
   maxTools: 5000,

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { AuthMode, type Clients, PolicyAction, type Unit } from "@teamgate/api";
+import { AuthMode, type Clients, PolicyAction, Transport, type Unit } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { all } from "../session/session.ts";
 import { present } from "../terminal/output.ts";
 import type { SampleServers } from "./servers.ts";
+import { statusDocument } from "./status-api.ts";
 
 export const sampleAgent = "sample-agent";
 
@@ -18,6 +19,8 @@ export async function seed(
   await ensureUnit(api, "sales");
 
   const handbook = await ensureServer(api, "handbook", servers.handbookUrl, AuthMode.NONE, eng);
+  const rest = { transport: Transport.OPENAPI, openapi: { document: statusDocument } };
+  const status = await ensureServer(api, "status", servers.statusUrl, AuthMode.NONE, eng, rest);
   const tickets = await ensureServer(api, "tickets", servers.ticketsUrl, AuthMode.BEARER, platform);
   await api.servers.setMCPServerCredential({
     serverId: tickets,
@@ -26,7 +29,7 @@ export async function seed(
   });
   await api.policies.setToolPolicy({ serverId: tickets, tool: "delete_*", action: PolicyAction.DENY });
   const bridged = await ensureNotes(api, platform);
-  for (const serverId of [handbook, tickets, ...bridged]) {
+  for (const serverId of [handbook, status, tickets, ...bridged]) {
     const [failure] = (await api.servers.refreshMCPServerTools({ serverId })).failures;
     if (failure !== undefined) throw new Error(`Cannot discover a sample server's tools: ${failure.error}`);
   }
@@ -64,9 +67,17 @@ async function ensureUnit(api: Clients, name: string, parent?: Unit): Promise<Un
 }
 
 /** Registers a server for a unit, and gives both approvals. */
-async function ensureServer(api: Clients, name: string, url: string, authMode: AuthMode, unit: Unit): Promise<string> {
+async function ensureServer(
+  api: Clients,
+  name: string,
+  url: string,
+  authMode: AuthMode,
+  unit: Unit,
+  more = {},
+): Promise<string> {
   const [known] = await all(api.servers.listMCPServers, { name }, "servers");
-  const server = known ?? (await api.servers.registerMCPServer({ name, url, authMode, unitIds: [unit.id] })).server;
+  const server =
+    known ?? (await api.servers.registerMCPServer({ name, url, authMode, unitIds: [unit.id], ...more })).server;
   const serverId = present(server).id;
   await api.servers.approveMCPServer({ serverId });
   for (const binding of await all(api.servers.listMCPServerBindings, { serverId, unitId: unit.id }, "bindings")) {

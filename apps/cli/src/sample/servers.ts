@@ -6,11 +6,13 @@ import { localhostHostValidation, toNodeHandler } from "@modelcontextprotocol/no
 import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { bearerToken, type Secret } from "@teamgate/secret";
 import { z } from "zod";
+import { serveStatus } from "./status-api.ts";
 
 export interface SampleServers {
   readonly port: number;
   readonly handbookUrl: string;
   readonly ticketsUrl: string;
+  readonly statusUrl: string;
   close(): Promise<void>;
 }
 
@@ -56,7 +58,7 @@ function createTickets(tickets: Map<number, string>, nextId: () => number): McpS
   return server;
 }
 
-/** Two MCP servers on one loopback port: an open handbook, and a ticket tracker that wants a bearer secret. */
+/** On one loopback port: an open handbook, a ticket tracker that wants a bearer secret, and a REST API. */
 export async function startSampleServers(port: number, ticketsSecret: Secret): Promise<SampleServers> {
   const tickets = new Map([
     [1, "The login page is slow"],
@@ -71,6 +73,7 @@ export async function startSampleServers(port: number, ticketsSecret: Secret): P
   const http = createServer((request, response) => {
     if (!isLocal(request, response)) return;
     if (request.url === "/handbook") void serveHandbook(request, response);
+    else if (request.url?.startsWith("/status/")) serveStatus(request, response);
     else if (request.url !== "/tickets") response.writeHead(404).end();
     else if (timingSafeEqual(digest(bearerToken(request.headers.authorization)), digest(ticketsSecret.reveal()))) {
       void serveTickets(request, response);
@@ -82,6 +85,7 @@ export async function startSampleServers(port: number, ticketsSecret: Secret): P
     port: bound,
     handbookUrl: `http://127.0.0.1:${bound}/handbook`,
     ticketsUrl: `http://127.0.0.1:${bound}/tickets`,
+    statusUrl: `http://127.0.0.1:${bound}/status`,
     async close() {
       const closed = once(http.close(), "close");
       http.closeAllConnections();

@@ -20,6 +20,7 @@ export async function tryCalls(url: string, key: Secret): Promise<string[]> {
     `Set up a sample org, and made these calls through the edge as ${sampleAgent}:`,
     await attempt("tickets__list_tickets", {}),
     await attempt("notes__add_note", { text: "a stdio server, behind the bridge" }),
+    `${await attempt("status__getService", { name: "search" })} (a REST API)`,
     `${await attempt("tickets__create_ticket", { title: "Try Teamgate", project: "sales" })} (an override fixes that)`,
     await attempt("tickets__delete_ticket", { id: 1 }),
   ];

@@ -6,7 +6,7 @@ import type { References } from "./references.ts";
 import { type Fields, fieldsOf, isFields, listOf, textOf } from "./values.ts";
 
 /** A schema inside another: under a keyword, and there perhaps under a name or at a position. */
-export interface Child {
+interface Child {
   readonly keyword: string;
   readonly key?: string | number;
   readonly schema: Fields;
