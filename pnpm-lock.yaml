@@ -521,6 +521,9 @@ importers:
       '@teamgate/audit':
         specifier: workspace:*
         version: link:../../packages/audit
+      '@teamgate/detect':
+        specifier: workspace:*
+        version: link:../../packages/detect
       '@teamgate/egress':
         specifier: workspace:*
         version: link:../../packages/egress
@@ -606,6 +609,9 @@ importers:
       '@teamgate/audit':
         specifier: workspace:*
         version: link:../../packages/audit
+      '@teamgate/detect':
+        specifier: workspace:*
+        version: link:../../packages/detect
       '@teamgate/egress':
         specifier: workspace:*
         version: link:../../packages/egress

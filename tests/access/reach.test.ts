@@ -185,6 +185,16 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
       await org.suspensions.resume({ suspensionId: suspension.id });
     },
     orgBudget: () => org.budgets.setBudget({ serverId: pick(servers), calls: pick([1, 2, 3]), windowSeconds: 60 }),
+    inspection: () =>
+      org.inspections.setInspection({
+        scope: pick([undefined, team(pick(units)), ofAgent(pick(agents))]),
+        serverId: pick(["", ...servers]),
+        detectors: [pick(["secrets", "emails"])],
+        direction: 1,
+        action: pick([1, 2, 4]),
+      }),
+    deleteInspection: async () =>
+      org.inspections.deleteInspection({ inspectionId: pick(await rows("inspections"))?.id }),
     deleteBudget: async () => org.budgets.deleteBudget({ budgetId: pick(await rows("budgets"))?.id }),
     compactMode: () =>
       org.compactMode.setCompactMode({

@@ -186,6 +186,25 @@ test("a rule shows its lock, and loses its exceptions only to a write that names
   for (const { id } of [policy, hold]) await shell.ok(`policy delete ${id} --yes`);
 });
 
+test("inspection and detector", async () => {
+  await shell.ok("detector set projects --word bluebird --word nightowl");
+  expect(await shell.out("detector set scanner --url http://127.0.0.1:9/inspect")).toContain("whsec_");
+  expect(await shell.out("detector rotate scanner --yes")).toContain("whsec_");
+  expect(await shell.out("detector list")).toContain("2 words");
+  const summary = "redact projects, secrets in results of github (team eng)";
+  expect(await shell.out("inspection set redact results secrets,projects --unit eng --server github")).toContain(
+    summary,
+  );
+  expect(
+    await shell.out("inspection set monitor results secrets projects --unit eng --server github --dry-run"),
+  ).toContain("is weakened");
+  const [{ id }] = await shell.json("inspection list --agent bot");
+  expect(await shell.out(`inspection show ${id}`)).toContain(summary);
+  await shell.ok(`inspection delete ${id} --yes`);
+  for (const name of ["projects", "scanner"]) await shell.ok(`detector delete ${name} --yes`);
+  expect(await shell.json("detector list")).toEqual([]);
+});
+
 test("budget and compact-mode", async () => {
   const summary = "20 calls per 10 minutes to get_* on github (unit eng, each agent)";
   expect(await shell.out("budget set 20/10min --unit eng --server github --tool get_* --per-agent")).toContain(summary);

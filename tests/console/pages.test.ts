@@ -189,6 +189,23 @@ describe("controls follow the role", () => {
     await act(page, "Change compact mode", "Save", (dialog) => dialog.getByText("Inherit", { exact: true }).click());
   });
 
+  test("a manager adds an inspection, changes it, and cannot delete an admin's", async () => {
+    const page = manager;
+    await go(page, org.paths.team);
+    await act(page, "Add an inspection", "Save the inspection", async (dialog) => {
+      await dialog.getByText("Arguments", { exact: true }).click();
+      await dialog.getByText("Hold", { exact: true }).click();
+    });
+    const own = (action) => `${action} secrets in arguments of every server (team engineering/platform)`;
+    await act(page, `Change the inspection ${own("hold")}`, "Save the inspection", (dialog) =>
+      dialog.getByText("Block", { exact: true }).click(),
+    );
+    await expect
+      .poll(() => buttons(page.getByRole("table", { name: "Inspections" })))
+      .toEqual([`Change the inspection ${own("block")}`, `Delete the inspection ${own("block")}`]);
+    await act(page, `Delete the inspection ${own("block")}`, "Delete the inspection");
+  });
+
   test("an auditor is offered nothing that writes", async () => {
     const page = await as("auditor");
     for (const name of [
@@ -200,6 +217,7 @@ describe("controls follow the role", () => {
       "server",
       "approvals",
       "budgets",
+      "inspections",
       "agent",
       "member",
     ]) {
@@ -221,6 +239,7 @@ describe("controls follow the role", () => {
       "Held calls",
       "Agents",
       "Groups",
+      "Inspections",
       "Budgets",
     ]);
     await go(page, org.paths.team);

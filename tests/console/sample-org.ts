@@ -136,6 +136,8 @@ export async function buildSampleOrg(system) {
   });
   const { heldCallId } = held._meta["teamgate/heldCall"];
 
+  await admin.inspections.setDetector({ name: "projects", words: ["bluebird", "night owl"] });
+  await admin.inspections.setInspection({ detectors: ["secrets", "projects"], direction: 2, action: 2 });
   await admin.budgets.setBudget({ calls: 600, windowSeconds: 60, perAgent: true });
   const ofPlatform = { case: "unitId", value: platform };
   await admin.budgets.setBudget({
@@ -182,6 +184,7 @@ function pathsOf({ platform, github, jira, agentIds, groupId, managerId, heldCal
     agent: `/agents/${agentIds[3]}`,
     wizard: `/agents/new?team=${platform}`,
     budgets: "/budgets",
+    inspections: "/inspections",
     groups: "/groups",
     group: `/groups/${groupId}`,
     members: "/members",

@@ -9,6 +9,7 @@ import { edges, edgeToken } from "./admin/edges.ts";
 import { doctor, explain, matrix, whoCan } from "./admin/entitlements.ts";
 import { group } from "./admin/group.ts";
 import { held } from "./admin/held-call.ts";
+import { detector, inspection } from "./admin/inspection.ts";
 import { member, whoami } from "./admin/member.ts";
 import { org } from "./admin/org.ts";
 import { override } from "./admin/override.ts";
@@ -57,6 +58,8 @@ export const teamgate: CommandGroup = {
     override: withDryRun(override, "set", "delete"),
     dispatcher: withDryRun(dispatcher, "declare", "dismiss", "reset"),
     group: withDryRun(group, "update", "delete"),
+    inspection: withDryRun(inspection, "set", "delete"),
+    detector: withDryRun(detector, "set"),
     budget,
     "compact-mode": compactMode,
     suspend: previewable(suspend),

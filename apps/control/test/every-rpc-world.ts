@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { AuthMode, enforcedFeatures, GrantType, PolicyAction } from "@teamgate/api";
+import { AuthMode, Direction, enforcedFeatures, GrantType, InspectionAction, PolicyAction } from "@teamgate/api";
 import { addRootKey } from "../src/index.ts";
 import { bearer, fallback, ofAgent, team } from "./harness.ts";
 import { holdCalls, signingSecret } from "./held-world.ts";
@@ -46,8 +46,11 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
   const { budget } = await org.budgets.setBudget({ serverId, calls: 10, windowSeconds: 60, scope: team(unitId) });
   const fixedArgumentsJson = '{"project":"ours"}';
   const { override } = await org.overrides.setToolOverride({ serverId, tool: "hidden", unitId, fixedArgumentsJson });
+  const looking = { detectors: ["secrets"], direction: Direction.RESULTS, action: InspectionAction.MONITOR };
+  const { inspection } = await org.inspections.setInspection({ ...looking, serverId, scope: team(unitId) });
+  const { detector } = await org.inspections.setDetector({ name: "scanner", url });
   // As a manager would have set them.
-  for (const table of ["budgets", "rules", "tool_overrides"]) {
+  for (const table of ["budgets", "rules", "tool_overrides", "inspections"]) {
     await org.write((sql) => sql`update ${sql(table)} set authority = ${[unitId]}::uuid[] where unit_id = ${unitId}`);
   }
   const call = () => spooled(org.id, { unitId, serverId, agentId: agent.id, keyId: agent.keyId, bindingId });
@@ -118,6 +121,12 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     features: enforcedFeatures[0],
     trouble: "audit_spool_full",
     budgetId: budget.id,
+    inspectionId: inspection.id,
+    detectorId: detector.id,
+    detector: "secrets",
+    detectors: "secrets",
+    pattern: "ID-[0-9]+",
+    words: "word",
     overrideId: override.id,
     fixedArgumentsJson,
     argumentsJson: "{}",
@@ -147,6 +156,8 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     SetToolPolicy: ({ unitId }) => ({ action: "POLICY_ACTION_DENY", ...(!unitId && { replacePolicyId: undefined }) }),
     // Words take an admin.
     SetToolOverride: () => ({ name: undefined, description: undefined }),
+    SetInspection: () => ({ action: "INSPECTION_ACTION_REDACT" }),
+    SetDetector: () => ({ pattern: undefined, words: undefined }),
     Suspend: ({ serverId }) => !serverId && { tool: undefined },
     Sync: () => ({ features: enforcedFeatures, trouble: undefined }),
     CreateEdgeToken: () => ({ bridge: false }),

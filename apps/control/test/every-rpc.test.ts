@@ -21,16 +21,16 @@ import { furnishIdentity } from "./identity-world.ts";
 // Who may make a call besides an admin. Whatever is not named here is for admins alone, or, if it reads, auditors too.
 const words = (text) => text.trim().split(/\s*,\s*/);
 const anyone = words(`WhoAmI, GetOrg, GetUnit, ListUnits, GetMCPServer, ListMCPServers, GetMCPProxyGroup,
-  ListMCPProxyGroups, GetOrgVersion`);
+  ListMCPProxyGroups, GetOrgVersion, ListDetectors`);
 /** Lists that anyone may ask for, and that hold only what concerns the caller's own units. */
 const filtered = words(
-  "ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
+  "ListInspections, ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
 );
 const anyManager = words(
   "GetOrgFile, PlanOrgFile, ApplyOrgFile, ListMCPServerTools, ListMCPServerCatalogs, ListTrustedIssuers",
 );
 const unitMembers =
-  words(`GetToolOverride, GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
+  words(`GetInspection, GetToolOverride, GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
   GetTeamEntitlementMatrix, ExplainAccess, ListAgentOAuthClients, ListIssuerMappings, ListTeamServers,
   ListTeamGuardrails, GetEntitlementGrid, ExplainTeamAccess`);
 const managers =
@@ -43,6 +43,7 @@ const managers =
   ListNewCallRecords, GetCallOverview,
   CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping, ConnectMCPServer,
   GetHeldCall, ApproveHeldCall, RejectHeldCall,
+  SetInspection unitId, SetInspection agentId, DeleteInspection,
   SetToolOverride, DeleteToolOverride, PreviewWrite`);
 
 const among =
@@ -187,7 +188,7 @@ const firstVariant = (method) => variants.find((variant) => variant.method === m
 const wholeList = (method, place) => unfiltered(method, requestFor(firstVariant(method), place));
 
 test("no read that an outsider may make names the unit's things, and none names another org's", async () => {
-  const own = ["agentId", "bindingId", "policyId", "budgetId", "overrideId", "keyId", "tokenId"].map(
+  const own = ["agentId", "bindingId", "policyId", "budgetId", "inspectionId", "overrideId", "keyId", "tokenId"].map(
     (name) => world.values[name],
   );
   for (const method of methods.filter((it) => isRead(it) && !isForEdges(it) && !isForOperators(it))) {
@@ -227,6 +228,8 @@ describe("paging", () => {
     await org.groups.createMCPProxyGroup({ name: "empty" });
     await org.policies.setToolPolicy({ serverId: values.serverId, tool: "*", action: PolicyAction.ALLOW });
     await org.budgets.setBudget({ calls: 1, windowSeconds: 1 });
+    await org.inspections.setInspection({ detectors: ["emails"], direction: 1, action: 1 });
+    await org.inspections.setDetector({ name: "other", words: ["word"] });
     await org.overrides.setToolOverride({ serverId: values.serverId, tool: "other", description: "Shaped" });
     for (const tool of ["x", "y"])
       await org.suspensions.suspend({ target: { case: "serverId", value: values.serverId }, tool, reason: "why" });

@@ -36,6 +36,8 @@ async function populate(org, on = plane) {
   const agent = await org.agent("bot", [unitId], { entries: [{ serverId }] });
   await org.policies.setToolPolicy({ serverId, tool: "write", action: PolicyAction.DENY });
   await org.budgets.setBudget({ serverId, calls: 10, windowSeconds: 60 });
+  await org.inspections.setDetector({ name: "own", words: ["word"] });
+  await org.inspections.setInspection({ serverId, detectors: ["own"], direction: 1, action: 1 });
   await org.overrides.setToolOverride({ serverId, tool: "read", description: "Shaped" });
   await org.suspensions.suspend({ target: { case: "serverId", value: serverId }, tool: "drop", reason: "why" });
   await org.groups.createMCPProxyGroup({ name: "all", serverIds: [serverId] });

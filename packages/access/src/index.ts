@@ -11,6 +11,7 @@ export * from "./exposed-name.ts";
 export * from "./facts.ts";
 export * from "./flows.ts";
 export * from "./guardrails.ts";
+export * from "./inspections.ts";
 export * from "./labels.ts";
 export * from "./model.ts";
 export * from "./overrides/index.ts";

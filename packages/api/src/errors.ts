@@ -45,6 +45,7 @@ export const errorReasons = {
   nothing_to_backfill: [Code.FailedPrecondition, "There is no org fallback, or no binding would get a copy."],
   unit_cycle: [Code.FailedPrecondition, "A unit cannot move below itself."],
   unit_too_deep: [Code.FailedPrecondition, "The tree of units would be deeper than its limit."],
+  detector_in_use: [Code.FailedPrecondition, "An inspection still names the detector."],
   unit_not_empty: [Code.FailedPrecondition, "The unit still has child units, agents or bindings."],
   suspended: [Code.FailedPrecondition, "A suspension stops this, or the write would lift one on the side."],
   not_in_unit: [Code.FailedPrecondition, "The agent is not directly in that unit."],

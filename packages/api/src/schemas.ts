@@ -9,6 +9,8 @@ export * from "./gen/teamgate/v1/group_pb.ts";
 export * from "./gen/teamgate/v1/held_call_pb.ts";
 export * from "./gen/teamgate/v1/identity_pb.ts";
 export * from "./gen/teamgate/v1/impact_pb.ts";
+export * from "./gen/teamgate/v1/inspection_pb.ts";
+export * from "./gen/teamgate/v1/inspector_pb.ts";
 export * from "./gen/teamgate/v1/instance_pb.ts";
 export * from "./gen/teamgate/v1/mcp_server_pb.ts";
 export * from "./gen/teamgate/v1/member_pb.ts";

@@ -1,8 +1,22 @@
 // What only some records have. A new key needs no migration and no new spool format, and the hash of a record without
 // it stays as it is. A control plane stores and exports the keys that it does not know. Values are JSON.
 
+/** Something that an inspection found. It never holds the value. */
+export interface RecordedFinding {
+  readonly detector: string;
+  readonly kind: string;
+  readonly direction: "arguments" | "results";
+  readonly place: string;
+  readonly digest: string;
+  readonly action: "monitor" | "redact" | "require_approval" | "block";
+  readonly inspectionId: string;
+}
+
 /** Details of one call. They are stored with each record that has them. */
 export interface CallDetails {
+  readonly findings?: readonly RecordedFinding[];
+  /** How many more there were than the record keeps. */
+  readonly findingsLeftOut?: number;
   readonly [key: string]: unknown;
 }
 

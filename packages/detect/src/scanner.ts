@@ -16,7 +16,10 @@ export interface Match {
 export type Judge = (match: Match) => "keep" | "redact";
 
 /** A match, or a run of escapes, is too long to hold back until it can be judged. */
-export class TooLongToScan extends Error {}
+export class TooLongToScan extends Error {
+  /** All that the scanner was given and has not returned, for a caller who goes on without it. */
+  unreleased: Buffer[] = [];
+}
 
 const windowBytes = 65_536;
 const maxHeldBytes = 1_048_576;
@@ -54,12 +57,19 @@ export class Scanner {
     this.#judge = judge;
   }
 
+  /** How much is held back until it can be judged. */
+  get heldBytes(): number {
+    return this.#heldBytes;
+  }
+
   /** Returns the bytes that may go out now. */
   write(chunk: Buffer): Buffer[] {
     const released: Buffer[] = [];
     for (let at = 0; at < chunk.length; at += windowBytes) {
       this.#hold(chunk.subarray(at, at + windowBytes));
-      if (this.#heldBytes >= this.#readAt) this.#release(false, released);
+      if (this.#heldBytes < this.#readAt) continue;
+      this.#release(false, released);
+      if (this.#heldBytes > maxHeldBytes) throw this.#tooLong(released, chunk.subarray(at + windowBytes));
     }
     return released;
   }
@@ -115,7 +125,12 @@ export class Scanner {
     this.#held = [json.subarray(keptFrom)];
     this.#heldBytes = json.length - keptFrom;
     this.#readAt = Math.max(2 * this.#heldBytes, 2 * maxLookahead);
-    if (this.#heldBytes > maxHeldBytes) throw new TooLongToScan("it has a match or an escape of more than 1 MiB");
+  }
+
+  #tooLong(released: readonly Buffer[], rest: Buffer): TooLongToScan {
+    const error = new TooLongToScan("it has a match or an escape of more than 1 MiB");
+    error.unreleased = [...released, Buffer.concat(this.#held).subarray(this.#context.jsonBytes), rest];
+    return error;
   }
 
   #find(reading: Reading): Span[] {

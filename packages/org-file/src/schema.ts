@@ -190,6 +190,30 @@ const budget = z
   .refine(...oneScope)
   .meta({ ...notBoth, description: "With neither a unit nor an agent, it holds for the org." });
 
+const detector = z
+  .strictObject({
+    pattern: text.optional().describe("An RE2 expression."),
+    words: z.array(text).optional().describe("Whole words or phrases, in any letter case."),
+    url: text.optional().describe("An outside inspector."),
+    timeout_ms: z.int32().optional().describe("How long the outside inspector may take. The default is 2000."),
+  })
+  .describe("It has exactly one of pattern, words and url.");
+
+const inspection = z
+  .strictObject({
+    server: z
+      .union([serverName, z.literal("*")])
+      .optional()
+      .describe("Without it, every server."),
+    ...scope,
+    tool: pattern.optional(),
+    direction: z.enum(["arguments", "results"]),
+    detectors: z.array(text).min(1),
+    action: z.enum(["monitor", "redact", "require_approval", "block"]),
+  })
+  .refine(...oneScope)
+  .meta({ ...notBoth, description: "With neither a unit nor an agent, it holds for the org." });
+
 const override = z
   .strictObject({
     server: serverName,
@@ -251,6 +275,8 @@ export const orgFile = z
     rules: z.array(rule).optional(),
     budgets: z.array(budget).optional(),
     overrides: z.array(override).optional(),
+    detectors: z.record(name, detector).optional().describe("The org's own, by name."),
+    inspections: z.array(inspection).optional(),
     groups: z.record(name, group).optional(),
     members: z.record(name, member.nullable()).optional(),
     provider_groups: z
@@ -269,6 +295,8 @@ export type BindingSpec = z.infer<typeof binding>;
 export type AgentSpec = z.infer<typeof agent>;
 export type RuleSpec = z.infer<typeof rule>;
 export type BudgetSpec = z.infer<typeof budget>;
+export type DetectorSpec = z.infer<typeof detector>;
+export type InspectionSpec = z.infer<typeof inspection>;
 export type OverrideSpec = z.infer<typeof override>;
 export type GroupSpec = z.infer<typeof group>;
 export type MemberSpec = z.infer<typeof member>;

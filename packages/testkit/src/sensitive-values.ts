@@ -104,6 +104,8 @@ const secrets = [
     cfut_<b40><h8> CFPAT-<u43> cio<b32> dapi<h32> DD_API_KEY=«<h32>» dop_v1_<h64>
     https://discord.com/api/webhooks/<d19>/«<u68>» dckr_pat_<u27> dp.pt.<b43> dp.st.dev.<b43> sl.<u140> duffel_live_<u43>
     dt0c01.<T24>.<T64> EZAK<b54> figd_<u40> FLWSECK-<h32>-X fm2_<B560>= fo1_<u43> fio-u-<u64> ghp_<b36> ghs_<b36>
+    ghs_<d7>_eyJ<u33>.eyJ<u300>.<u85>A dp.said.<b43> xwfp-<d13>-<d13>-<d13>-<b24> sk_org_live_<b99> sk-None-<b48>
+    https://hooks.slack.com/triggers/T<M10>/<d13>/«<h32>»
     github_pat_<b22>_<b59> glpat-<u20> glpat-<u36>.01.<m9> glrt-<u20> AIzaSy<u33> GOCSPX-<u28> ya29.a0<u160>
     glsa_<b32>_<h8> glc_eyJ<B120>== gsk_<b52> <b14>.atlasv1.<b67> hvs.<b24> hvs.CAES<u91> HRKU-AA<u58>
     pat-na1-<h8>-<h4>-<h4>-<h4>-<h12> hf_<b34> AKCp<b69> cmVmdGtuOjAx<b52> lsv2_pt_<h32>_<h10> lin_api_<b40> <h32>-us21

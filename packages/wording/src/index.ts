@@ -4,6 +4,7 @@ export * from "./client-setups.ts";
 export * from "./count.ts";
 export * from "./definition-diff.ts";
 export * from "./dispatchers.ts";
+export * from "./findings.ts";
 export * from "./impact.ts";
 export * from "./operations.ts";
 export * from "./plan.ts";

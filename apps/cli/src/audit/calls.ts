@@ -1,6 +1,6 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { type CallCount, CallOutcome, type CallRecord, IdentityRung, OverviewWindow, Verdict } from "@teamgate/api";
-import { calledTool } from "@teamgate/wording";
+import { calledTool, describeFinding, foundIn } from "@teamgate/wording";
 import { command, listCommand } from "../command/definition.ts";
 import { optional, withDefault } from "../command/parameters.ts";
 import { enumChoice, moment, uuid, word } from "../command/values.ts";
@@ -18,7 +18,7 @@ const brief: Columns<CallRecord> = {
   server: (call) => call.serverName,
   call: (call) => (call.method === "tools/call" && call.tool ? calledTool(call) : `${call.method} ${call.tool}`.trim()),
   outcome: ({ outcome, count }) => label(CallOutcome, outcome) + (count > 1 ? ` ×${count}` : ""),
-  reason: (call) => call.reason,
+  reason: (call) => [call.reason, foundIn(call)].filter(Boolean).join("; "),
   ms: (call) => call.durationMs?.toFixed(1),
   "request id": (call) => call.requestId,
 };
@@ -51,6 +51,7 @@ const whole: Columns<CallRecord> = {
   arguments: (call) => call.arguments,
   "arguments cut": (call) => call.argumentsCut,
   "inner tools": (call) => call.innerTools,
+  findings: (call) => call.findings.map(describeFinding),
 };
 
 const unit = optional(unitRef, "Only in this unit and those below it");
@@ -67,6 +68,7 @@ export const calls = listCommand({
     verdict: optional(enumChoice("verdict", Verdict), "Only with this verdict"),
     outcome: optional(enumChoice("outcome", CallOutcome), "Only with this outcome"),
     reason: optional(word("reason"), "Only with this reason, such as denied_by_policy"),
+    detector: optional(word("name"), "Only those in which this detector found something, or with '*' any"),
     requestId: optional(uuid, "Only the one whose error had this request id"),
     until: optional(moment("ago"), "Only before then"),
     ...listFlags,
@@ -75,7 +77,7 @@ export const calls = listCommand({
   async run(input, { api, out }) {
     const { tool, method, verdict, outcome, reason, requestId, since, until } = input;
     const ids = { agentId: input.agent, unitId: input.unit?.id, serverId: input.server, requestId };
-    const filter = { ...ids, tool, method, verdict, outcome, reason, since, until };
+    const filter = { ...ids, tool, method, verdict, outcome, reason, detector: input.detector, since, until };
     const source: Source<CallRecord> = {
       async page(pageToken, pageSize) {
         const page = await api.audit.listCallRecords({ filter, pageToken, pageSize });

@@ -13,6 +13,7 @@ import { GroupPage } from "../pages/groups/group-page.tsx";
 import { GroupsPage } from "../pages/groups/groups-page.tsx";
 import { HeldCallPage } from "../pages/held-calls/held-call-page.tsx";
 import { HeldCallsPage } from "../pages/held-calls/held-calls-page.tsx";
+import { InspectionsPage } from "../pages/inspections/inspections-page.tsx";
 import { MemberPage } from "../pages/members/member-page.tsx";
 import { MembersPage } from "../pages/members/members-page.tsx";
 import { OverviewPage } from "../pages/overview/overview-page.tsx";
@@ -42,6 +43,7 @@ export function Routes(): ReactNode {
       <Route path="/agents/:id">{({ id }) => <AgentPage agentId={id} />}</Route>
       <Route path="/groups" component={GroupsPage} />
       <Route path="/groups/:id">{({ id }) => <GroupPage groupId={id} />}</Route>
+      <Route path="/inspections" component={InspectionsPage} />
       <Route path="/budgets" component={BudgetsPage} />
       <Route path="/members" component={MembersPage} />
       <Route path="/members/:id">{({ id }) => <MemberPage memberId={id} />}</Route>

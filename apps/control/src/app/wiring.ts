@@ -21,6 +21,7 @@ import { credentialRpcs } from "../api/rpcs/credentials.ts";
 import { doctorRpcs } from "../api/rpcs/doctor.ts";
 import { groupRpcs } from "../api/rpcs/groups.ts";
 import { heldCallRpcs, holdRpcs } from "../api/rpcs/held-calls.ts";
+import { inspectionRpcs } from "../api/rpcs/inspections.ts";
 import { instanceRpcs } from "../api/rpcs/instance.ts";
 import { issuerRpcs } from "../api/rpcs/issuers.ts";
 import { keptOutRpcs } from "../api/rpcs/kept-out.ts";
@@ -84,6 +85,8 @@ import { issuerWrites } from "../writes/identity/issuers.ts";
 import { keptOutWrites } from "../writes/identity/kept-out.ts";
 import { personWrites } from "../writes/identity/people.ts";
 import { providerWrites } from "../writes/identity/providers.ts";
+import { detectorWrites } from "../writes/inspections/detectors.ts";
+import { inspectionWrites } from "../writes/inspections/inspections.ts";
 import { edgeTokenWrites } from "../writes/instance/edge-tokens.ts";
 import { memberWrites } from "../writes/members/members.ts";
 import { memberTokenWrites } from "../writes/members/tokens.ts";
@@ -176,6 +179,7 @@ export function wire(resources: Resources): Wiring {
     overrides: { ...overrideRpcs, ...overrideWrites },
     suspensions: { ...suspensionRpcs, ...suspensionWrites },
     budgets: { ...budgetRpcs, ...budgetWrites },
+    inspections: { ...inspectionRpcs, ...inspectionWrites, ...detectorWrites },
     compactMode: { ...compactModeRpcs, ...compactModeWrites },
     groups: { ...groupRpcs, ...groupWrites },
     entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs({ database, vault }) },

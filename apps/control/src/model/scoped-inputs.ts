@@ -4,6 +4,7 @@
 
 import { all, type Fragment, type Sql } from "../platform/database/database.ts";
 import { type BudgetRow, selectBudgets } from "../store/budgets/budgets.ts";
+import { type InspectionFacts, selectInspectionFacts } from "../store/inspections/inspections.ts";
 import { type RuleRow, selectRuleFacts, selectRules } from "../store/rules/rules.ts";
 import { rowsOver, type Scopes } from "../store/scopes/scoped-rows.ts";
 
@@ -11,6 +12,7 @@ import { rowsOver, type Scopes } from "../store/scopes/scoped-rows.ts";
 export interface ScopedInputs {
   readonly rules: readonly RuleRow[];
   readonly budgets: readonly BudgetRow[];
+  readonly inspections: readonly InspectionFacts[];
 }
 
 interface ScopedInput {
@@ -23,6 +25,7 @@ interface ScopedInput {
 export const scopedInputs: Readonly<Record<keyof ScopedInputs, ScopedInput>> = {
   rules: { select: selectRules, selectForViews: selectRuleFacts },
   budgets: { selectForViews: selectBudgets },
+  inspections: { selectForViews: selectInspectionFacts },
 };
 
 export const scopedTables = Object.keys(scopedInputs) as (keyof ScopedInputs)[];

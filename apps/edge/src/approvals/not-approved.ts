@@ -34,7 +34,13 @@ function explain({ status, url, unitPath, note, expiresAt }: HeldCall): [reason:
 export class NotApproved extends Refusal {
   constructor(heldCall: HeldCall, target: Decision) {
     const { id: heldCallId, url } = heldCall;
-    super(...explain(heldCall), { data: { heldCallId, url }, target, asResult: "teamgate/heldCall" });
+    const [reason, message] = explain(heldCall);
+    const found = reason === "approval_pending" && target.tool?.heldFor;
+    super(reason, found ? `${found} ${message}` : message, {
+      data: { heldCallId, url },
+      target,
+      asResult: "teamgate/heldCall",
+    });
   }
 }
 

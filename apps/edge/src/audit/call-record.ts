@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { RouteKind } from "@teamgate/api";
 import {
+  type CallDetails,
   type Decided,
   type Ending,
   newRequestId,
@@ -13,6 +14,7 @@ import { mirroredName, type RpcRequest } from "@teamgate/mcp";
 import type { TraceContext } from "@teamgate/telemetry";
 import { Refusal } from "../core/refusal.ts";
 import { needsApproval, type Target } from "../core/target.ts";
+import { Findings } from "../inspect/findings.ts";
 import type { Access } from "../views/gate.ts";
 import type { Principal } from "../views/principal.ts";
 import type { View } from "../views/view.ts";
@@ -34,7 +36,7 @@ export interface Observer {
   decide(decided: Decided): void;
   /** Called for each request to the upstream, which then carries the context. */
   send(): TraceContext | undefined;
-  end(outcome: Ending["outcome"], reason: string, seconds: number): void;
+  end(outcome: Ending["outcome"], reason: string, seconds: number, details?: CallDetails): void;
 }
 
 /** What an observer reads of a request: its id and revision, and the places where a trace's context may be. */
@@ -59,6 +61,7 @@ export class CallRecord {
   readonly #running: Running = { start: "" };
   #target: Target | undefined;
   #sent = false;
+  #findings: Findings | undefined;
   /** Why the latest attempt failed, if it did. */
   #failure = "";
 
@@ -94,6 +97,12 @@ export class CallRecord {
     return this.#id;
   }
 
+  /** Where inspections note what they find. It is written with the record's end. */
+  findingsIn({ digestArguments }: View): Findings {
+    this.#findings ??= new Findings(digestArguments);
+    return this.#findings;
+  }
+
   markSent(): void {
     this.#sent = true;
     this.#failure = "";
@@ -108,8 +117,9 @@ export class CallRecord {
     this.#view = undefined;
     const durationUs = this.#elapsedUs;
     this.#recorders.spool.forget(this.#running);
-    this.#recorders.spool.end(this.#running.start, spoolEnd({ outcome, reason, durationUs, count: 1 }));
-    this.observer?.end(outcome, reason, durationUs / 1e6);
+    const details = this.#findings?.details;
+    this.#recorders.spool.end(this.#running.start, spoolEnd({ outcome, reason, durationUs, count: 1, details }));
+    this.observer?.end(outcome, reason, durationUs / 1e6, details);
   }
 
   /** Ends the record with an error, and returns the request id to give the caller. */
@@ -124,9 +134,10 @@ export class CallRecord {
       const allowed = this.#target && { server: this.#target.server, name: this.#target.name };
       const verdict = options.target && needsApproval(options.target) ? "require_approval" : "deny";
       const decided = this.#decided(requester, request, { name, ...allowed, ...options.target }, verdict);
-      this.#recorders.refusals.add(decided, reason, this.#elapsedUs);
+      const details = this.#findings?.details ?? options.details;
+      this.#recorders.refusals.add(decided, reason, this.#elapsedUs, details);
       this.observer?.decide(decided);
-      this.observer?.end("refused", reason, this.#elapsedUs / 1e6);
+      this.observer?.end("refused", reason, this.#elapsedUs / 1e6, details);
     }
     return this.#id;
   }

@@ -1,4 +1,4 @@
-import { type Decided, spoolEnd, spoolStart } from "@teamgate/audit";
+import { type CallDetails, type Decided, spoolEnd, spoolStart } from "@teamgate/audit";
 import type { Spool } from "./spool.ts";
 
 /** From this share of the spool on, each agent has a quota of refusals. */
@@ -27,10 +27,10 @@ export class Refusals {
   }
 
   /** Writes at once, so that a caller who has seen a request id can rely on its record. */
-  add(decided: Decided, reason: string, durationUs: number): void {
+  add(decided: Decided, reason: string, durationUs: number, details?: CallDetails): void {
     const { agentId, unitId } = decided;
     if (this.#hasRoom(agentId)) {
-      this.#spool.end(spoolStart(decided), spoolEnd({ outcome: "refused", reason, durationUs, count: 1 }));
+      this.#spool.end(spoolStart(decided), spoolEnd({ outcome: "refused", reason, durationUs, count: 1, details }));
       this.#spool.flush();
       return;
     }

@@ -19,6 +19,7 @@ import type { ChangeReporter } from "../views/change-reporter.ts";
 import type { UsableServer } from "../views/view.ts";
 import type { Outcome } from "./outcome.ts";
 import type { CallQuestions } from "./questions.ts";
+import { withRedactionNote } from "./redaction-note.ts";
 import type { CallState } from "./steps/state.ts";
 import { handOverTask, type TaskServices } from "./tasks.ts";
 
@@ -37,7 +38,7 @@ export function takeResult(
   const classified = call.answering.connection.classify(result);
   switch (classified.kind) {
     case "complete":
-      return completeResult(call, result);
+      return completeResult(call, withRedactionNote(call, result));
     case "input_required":
       return call.incoming.caller.era === "modern"
         ? passOnInputRequired(services.states, call, result)

@@ -15,6 +15,7 @@ import type { Refuser } from "../clients/refuser.ts";
 import type { InFlight } from "../core/in-flight.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import { isStopped, suspended } from "../decisions/stops.ts";
+import type { Findings } from "../inspect/findings.ts";
 import type { Holding } from "../load/byte-budget.ts";
 import type { SessionCall } from "../sessions/session.ts";
 import { isSameUpstreamSession, type UpstreamSession } from "../sessions/upstream-session.ts";
@@ -88,7 +89,7 @@ export class Call implements Receiver, SessionCall {
 
   onLongReply(start: Buffer): LongResult | undefined {
     const { incoming, answering } = this.#state;
-    answering.long = LongResult.open(incoming, answering.plan, answering.sent, start, this.#services.limits, this);
+    answering.long = LongResult.open(incoming, answering, start, this.#services.limits, this);
     return answering.long;
   }
 
@@ -124,6 +125,11 @@ export class Call implements Receiver, SessionCall {
     return notifyClient(this.#state, notification);
   }
 
+  findingsAt({ serverId }: UpstreamSession): Findings | undefined {
+    const { attempt, record, incoming } = this.#state;
+    return attempt?.plan.server.id === serverId ? record.findingsIn(incoming.caller.access.view) : undefined;
+  }
+
   canAsk(from: UpstreamSession): boolean {
     return canAskThrough(this.#state, from);
   }
@@ -133,10 +139,10 @@ export class Call implements Receiver, SessionCall {
   }
 
   cancel(): void {
-    const { finished, attempt, hold, charge, decided, record, incoming } = this.#state;
+    const { finished, attempt, hold, charge, decided, record, outgoing } = this.#state;
     // A call has no record yet while it waits for an approval or a budget.
     if (!finished && !attempt && (hold || charge)) {
-      record.refuse(incoming.caller.access, incoming.request, callerLeft(decided?.decision));
+      record.refuse(outgoing.caller.access, outgoing.request, callerLeft(decided?.decision));
     }
     record.end("cancelled");
     if (!finished) this.#abandon(() => this.#state.incoming.reply.finish(undefined));
@@ -164,7 +170,7 @@ export class Call implements Receiver, SessionCall {
       if (error.scope) reporter.reportScopes(state.incoming.caller.access, server, server.exit.scopes(error));
       refusal = upstreamRefusal(server, error);
     }
-    this.#abandon(() => refuser.refuseRequest(state.incoming, refusal, state.record));
+    this.#abandon(() => refuser.refuseRequest(state.outgoing, refusal, state.record));
   }
 
   /** Acts on an outcome. This is the only way into the pipeline, for the first request and for every later one. */

@@ -4,6 +4,7 @@ import { type ChargeServices, charge } from "./steps/charge.ts";
 import { claim } from "./steps/claim.ts";
 import { type ConnectServices, connect } from "./steps/connect.ts";
 import { type DecideServices, decide } from "./steps/decide.ts";
+import { inspect } from "./steps/inspect.ts";
 import { type QueueServices, queue } from "./steps/queue.ts";
 import { record } from "./steps/record.ts";
 import { send } from "./steps/send.ts";
@@ -13,7 +14,17 @@ import type { Step, StepResult } from "./steps/step.ts";
 export type StepServices = DecideServices & ApproveServices & QueueServices & ChargeServices & ConnectServices;
 
 /** What a call goes through before each request to its server, in order. A new check goes before `claim`. */
-export const steps: readonly Step<StepServices>[] = [decide, approve, queue, charge, record, connect, claim, send];
+export const steps: readonly Step<StepServices>[] = [
+  decide,
+  inspect,
+  approve,
+  queue,
+  charge,
+  record,
+  connect,
+  claim,
+  send,
+];
 
 const maxWaits = 40;
 

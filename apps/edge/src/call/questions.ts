@@ -4,6 +4,7 @@ import { Refusal } from "../core/refusal.ts";
 import { needsApproval } from "../core/target.ts";
 import type { Decision } from "../decisions/decide.ts";
 import { Undecided } from "../decisions/judging.ts";
+import type { Party } from "../inspect/messages.ts";
 import { gatherInput } from "../questions/input.ts";
 import { OpenQuestions } from "../questions/open-questions.ts";
 import { ParkedCall, type Parker } from "../questions/parked-call.ts";
@@ -13,6 +14,7 @@ import type { UpstreamSession } from "../sessions/upstream-session.ts";
 import type { Access, Gate } from "../views/gate.ts";
 import type { Outcome } from "./outcome.ts";
 import { awaitVerdict, decideUnder, renewAccess } from "./steps/decide.ts";
+import { partyOf, toolsOf } from "./steps/inspect.ts";
 import type { CallState } from "./steps/state.ts";
 
 export interface QuestionServices {
@@ -62,7 +64,8 @@ export class CallQuestions {
     const { session, plan, finished, incoming } = this.#call;
     if (!session || !plan || finished) return;
     if (gate.isCurrent(incoming.caller.access)) {
-      const relay = { session, upstreamSession: from, ask: this.#ask, authorize: () => this.#authorize() };
+      const asking = (): Party => partyOf(this.#call, toolsOf(this.#call));
+      const relay = { session, upstreamSession: from, ask: this.#ask, asking, authorize: () => this.#authorize() };
       this.#failOnError(relayQuestion(gate, relay, request));
     } else {
       this.#failOnError(this.#authorize().then(() => this.relay(from, request)));

@@ -36,8 +36,11 @@ export interface Reply {
   send(text: string): void;
   /** Sends the answer. Without a text, the request stays unanswered, as a cancelled one does. */
   finish(text: string | undefined, status?: number): void;
-  /** Takes the answer in pieces, and nothing else meanwhile. A `finish` before the pipe's end breaks it off. */
-  pipe?(): Pipe | undefined;
+  /**
+   * Takes the answer in pieces, and nothing else meanwhile. A `finish` before the pipe's end breaks it off or, if the
+   * pipe is `retractable`, takes its place.
+   */
+  pipe?(retractable?: boolean): Pipe | undefined;
   setHeader?(name: string, value: string): void;
 }
 

@@ -67,6 +67,12 @@ export const toolResultReasons = {
   approval_used: [200, invalidParams, "An identical request, which waited beside it, took the approval"],
   approval_expired: [200, invalidParams, "The approval, or the request for one, has expired. A new call asks anew"],
   suspended: [200, invalidParams, "An emergency stop refused it, or cancelled it while it ran"],
+  blocked_by_inspection: [
+    200,
+    invalidParams,
+    "An inspection found something in the request or, after it ran, its reply",
+  ],
+  inspection_failed: [200, internalError, "The request or its reply must be inspected, and could not be"],
   budget_exhausted: [200, invalidParams, "A budget is used up, for `retryAfterMs`"],
   invalid_arguments: [200, invalidParams, "The arguments do not fit a REST API's operation, or compact mode's tool"],
 } satisfies Shapes;

@@ -1,3 +1,4 @@
+import type { CallDetails } from "@teamgate/audit";
 import { printable } from "@teamgate/mcp";
 import { type EdgeReason, edgeReasons } from "./reasons.ts";
 import type { Target } from "./target.ts";
@@ -14,6 +15,8 @@ interface RefusalOptions {
   readonly asResult?: "teamgate/refusal" | "teamgate/heldCall";
   /** What the refused request was about, for the audit record. */
   readonly target?: Target;
+  /** More for the audit record of a request that has none yet. */
+  readonly details?: CallDetails;
 }
 
 /** Why a request gets an error from the edge. The message is for the caller, and says what to do. */

@@ -5,8 +5,10 @@ import type { Json } from "@teamgate/mcp";
 export type CalledTool = ViewTool & {
   /** For a dispatcher: the tools that the call asks it to run. */
   readonly innerTools?: readonly string[];
-  /** Present if overrides fix some of the call's arguments: those that the server gets, and what was fixed in them. */
-  readonly final?: { readonly args: Json; readonly fixed: string };
+  /** Present if overrides or a redaction change the arguments: those that the server gets, and what was fixed in them. */
+  readonly final?: { readonly args: Json; readonly fixed: string | undefined };
+  /** What an inspection found, if that needs an approval. */
+  readonly heldFor?: string;
 };
 
 /** What refusals, records and limits need to know of a server, as it is bound for one agent. */

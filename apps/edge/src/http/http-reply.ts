@@ -13,6 +13,8 @@ const lineBreak = /\r\n?|\n/g;
 
 const eventStart = "event: message\ndata: ";
 const eventEnd = "\n\n";
+/** The last `event` field names an event, and clients pass over any that is not a `message`. */
+const retraction = "\nevent: retracted\n\n";
 
 /** Puts JSON on one line, in place. A line break in JSON can only be white space. */
 function onOneLine(json: Buffer): Buffer {
@@ -36,6 +38,7 @@ export class HttpReply implements Reply {
   readonly #takesJson: boolean;
   #mode: "undecided" | "stream" | "pipe" | "ended" = "undecided";
   #quiet = false;
+  #retractable = false;
 
   /** Adds itself to `open`, and removes itself when the response ends. */
   constructor(response: ServerResponse, open: InFlight<HttpReply>) {
@@ -80,21 +83,26 @@ export class HttpReply implements Reply {
     this.#quiet = true;
   }
 
-  pipe(): Pipe | undefined {
+  pipe(retractable = false): Pipe | undefined {
     const { response } = this;
-    if (this.#mode === "undecided" && this.#takesJson) {
+    if (this.#mode === "undecided" && this.#takesJson && !retractable) {
       this.#mode = "pipe";
       response.on("drain", () => this.onDrain?.()).writeHead(200, { "content-type": "application/json" });
       return { write: (bytes) => response.write(bytes), end: () => this.#endPipe() };
     }
     if (!this.#becomeStream()) return undefined;
     this.#mode = "pipe";
+    this.#retractable = retractable;
     response.write(eventStart);
     return { write: (bytes) => response.write(onOneLine(bytes)), end: () => this.#endPipe(eventEnd) };
   }
 
   finish(text: string | undefined, status = 200): void {
     const response = this.response;
+    if (this.#mode === "pipe" && this.#retractable && text !== undefined) {
+      response.write(retraction);
+      this.#mode = "stream";
+    }
     if (status === 200 && (text === undefined || !this.#takesJson)) this.#becomeStream();
     if (this.#mode === "stream" && text !== undefined) this.send(text);
     const mode = this.#mode;

@@ -1,9 +1,12 @@
+import { Json } from "@teamgate/mcp";
+import type { CallRecord } from "../audit/call-record.ts";
 import type { AuditTrail } from "../audit/trail.ts";
 import type { Calls } from "../call/calls.ts";
 import type { Caller, Incoming, Reply } from "../clients/incoming.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
 import { decideResource } from "../decisions/decide.ts";
+import { stopped } from "../inspect/refusals.ts";
 import type { Session } from "../sessions/session.ts";
 import type { ClientStream } from "../streams/client-stream.ts";
 import type { Interests } from "../streams/interests.ts";
@@ -43,13 +46,24 @@ export async function recordSubscription(
   server: Server,
   name: string,
 ): Promise<void> {
-  if (server.catalog?.era === "legacy") return;
   const record = audit.newRecord();
+  await inspectUri(caller, server, name, record);
+  if (server.catalog?.era === "legacy") return;
   await record.allow(caller.access, request, { server, name }).catch((error: Refusal) => {
     record.end("failed", error.reason);
     throw error;
   });
   record.end("ok");
+}
+
+/** A redacted URI would name another resource, so one that is not fit to leave is refused. */
+async function inspectUri({ access }: Caller, server: Server, uri: string, record: CallRecord): Promise<void> {
+  const plan = server.inspections?.planFor("arguments", []);
+  if (!plan) return;
+  const party = { findings: record.findingsIn(access.view), agentId: access.agent.id, serverName: server.name };
+  const occasion = { ...party, tools: [], part: "params", handles: [], mayRedact: false } as const;
+  const { stop } = await plan.inspect(Json.parse(JSON.stringify({ uri })), occasion);
+  if (stop) throw stopped("arguments", stop, { server, name: "" }, party.findings.details);
 }
 
 export function checkCount({ limits }: SubscriptionServices, count: number): void {

@@ -15,8 +15,8 @@ import type { Peers } from "../sessions/peers.ts";
 import type { Session } from "../sessions/session.ts";
 import { questionKey } from "../sessions/unsolicited.ts";
 import { tellIfAllowed, type UpstreamSession } from "../sessions/upstream-session.ts";
-import type { Gate } from "../views/gate.ts";
-import type { Principal } from "../views/principal.ts";
+import type { Access, Gate } from "../views/gate.ts";
+import { type Asking, inspectAnswer } from "./inspect-answer.ts";
 
 export type Answer = Partial<Pick<RpcResponse, "result" | "error">>;
 
@@ -84,8 +84,9 @@ interface Relay {
   readonly session: Session;
   readonly upstreamSession: UpstreamSession;
   readonly ask: Ask;
-  /** Resolves to the principal in whose name the answer goes to the server. Rejects if it may not go. */
-  authorize(): Promise<Principal>;
+  /** Resolves to the access under which the answer goes to the server. Rejects if it may not go. */
+  authorize(): Promise<Access>;
+  readonly asking?: () => Asking;
 }
 
 /** Puts a legacy upstream's request to the client, and posts the answer if it is still allowed by then. */
@@ -100,9 +101,10 @@ export async function relayQuestion(gate: Gate, relay: Relay, request: RpcReques
     answer = await question.answer;
     session.questions.delete(key);
   }
-  const principal = await relay.authorize();
+  const access = await relay.authorize();
+  answer &&= await inspectAnswer(access, upstreamSession.serverId, answer, relay.asking);
   const body = answer
     ? jsonObject({ jsonrpc: '"2.0"', id: request.id.text, result: answer.result?.text, error: answer.error?.text })
     : errorText(request.id.text, errorCodes.internalError, "The client did not answer.");
-  await tellIfAllowed(gate, principal, upstreamSession, body);
+  await tellIfAllowed(gate, access, upstreamSession, body);
 }

@@ -2,8 +2,10 @@
 // is connected to.
 
 import { answerAlone, canAnswer, idKey, Json, type RpcNotification, type RpcRequest, readMessage } from "@teamgate/mcp";
+import type { Findings } from "../inspect/findings.ts";
 import type { Access } from "../views/gate.ts";
 import type { Principal } from "../views/principal.ts";
+import { inspectUnasked } from "../views/unasked.ts";
 import { sameServer } from "../views/view.ts";
 import type { PeerMessages } from "./peers.ts";
 import type { SessionServices } from "./services.ts";
@@ -15,6 +17,8 @@ export interface Recipient {
   notify(upstreamSession: UpstreamSession, notification: RpcNotification): boolean;
   canAsk(upstreamSession: UpstreamSession): boolean;
   ask(upstreamSession: UpstreamSession, request: RpcRequest): void;
+  /** The findings of a call that is running at this session's server. */
+  findingsAt?(upstreamSession: UpstreamSession): Findings | undefined;
   /** Ends the call or stream, because the client no longer wants it. */
   cancel(): void;
 }
@@ -55,14 +59,31 @@ function notifyHere(session: Recipients, upstreamSession: UpstreamSession, notif
 }
 
 export function takeFromUpstream(
-  { gate, store, peers, reporter }: SessionServices,
+  services: SessionServices,
   session: Recipients,
   access: Access,
   upstreamSession: UpstreamSession,
   message: RpcRequest | RpcNotification,
 ): void {
   const server = sameServer(access.view, upstreamSession.serverId, upstreamSession.identity);
-  if (!server || reporter.take(access, server, message.method)) return;
+  if (!server || services.reporter.take(access, server, message.method)) return;
+  const take = (inspected: RpcRequest | RpcNotification | undefined): void => {
+    if (inspected) deliver(services, session, access, upstreamSession, inspected);
+    else if (message.kind === "request")
+      void tellIfAllowed(services.gate, access, upstreamSession, answerAlone(message));
+  };
+  const findings = (): Findings | undefined =>
+    session.calls.items.findLast((call) => call.findingsAt?.(upstreamSession))?.findingsAt?.(upstreamSession);
+  inspectUnasked(access, server, message, take, findings);
+}
+
+function deliver(
+  { gate, store, peers }: SessionServices,
+  session: Recipients,
+  access: Access,
+  upstreamSession: UpstreamSession,
+  message: RpcRequest | RpcNotification,
+): void {
   const claim = `offer:${peers.newAddress()}`;
   const { jar: _, ...link } = upstreamSession;
   const offer = (): void =>

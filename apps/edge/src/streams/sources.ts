@@ -2,6 +2,7 @@ import type { RpcNotification } from "@teamgate/mcp";
 import type { Session } from "../sessions/session.ts";
 import type { ChangeReporter } from "../views/change-reporter.ts";
 import type { Access } from "../views/gate.ts";
+import { inspectUnasked } from "../views/unasked.ts";
 import { isUsable, opensResources, sameServer, type UsableServer } from "../views/view.ts";
 import type { Watch } from "../views/watch.ts";
 import { type Interests, listNames } from "./interests.ts";
@@ -65,6 +66,14 @@ export class Sources {
     if (!upstreamSessions.ready(server, fields.level)) await upstreamSessions.open(access, server, fields.level);
   }
 
+  /** The stream may be older than the inspections that apply by now. */
+  #passOn(server: UsableServer, notification: RpcNotification): void {
+    this.#watch.when((access) => {
+      const present = sameServer(access.view, server.id, server.identity);
+      if (present) inspectUnasked(access, present, notification, (it) => it && this.#onNotification(server, it));
+    });
+  }
+
   #listen(server: UsableServer, wanted: Set<string>): Promise<void>[] {
     const { catalog, id, identity } = server;
     const { taskIds, uris } = this.#interests;
@@ -96,7 +105,7 @@ export class Sources {
             if (this.#services.reporter.take(this.#session.principal, server, notification.method)) return;
             // A server that ignores filters sends everything on both streams.
             const belongs = notification.method.endsWith("/list_changed") === (owner === server.catalogId);
-            if (belongs) this.#onNotification(server, notification);
+            if (belongs) this.#passOn(server, notification);
           },
         });
       this.#subscriptions.set(key, subscription);

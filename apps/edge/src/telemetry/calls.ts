@@ -1,4 +1,4 @@
-import type { Decided } from "@teamgate/audit";
+import type { CallDetails, Decided } from "@teamgate/audit";
 import type { Metrics, Span, Telemetry, TraceContext, Tracing } from "@teamgate/telemetry";
 import type { Observe, ObservedRequest, Observer } from "../audit/call-record.ts";
 import { isKnownMethod } from "../methods/serve.ts";
@@ -6,6 +6,7 @@ import { isKnownMethod } from "../methods/serve.ts";
 interface Instruments {
   readonly tracing?: Tracing;
   readonly count?: ReturnType<Metrics["counter"]>;
+  readonly found?: ReturnType<Metrics["counter"]>;
   readonly time?: ReturnType<Metrics["durations"]>;
 }
 
@@ -16,6 +17,12 @@ export function observeCalls({ metrics, tracing }: Telemetry): Observe | undefin
   const instruments = {
     tracing,
     count: metrics?.counter("teamgate_edge_calls_total", "Known agents' requests, forwarded or refused.", labels),
+    found: metrics?.counter("teamgate_edge_findings_total", "Findings of inspections in calls' records.", [
+      "server",
+      "detector",
+      "direction",
+      "action",
+    ]),
     time: metrics?.durations("teamgate_edge_call_duration_seconds", "How long forwarded requests take.", ["server"]),
   };
   return (observed) => new CallObserver(instruments, observed);
@@ -47,10 +54,11 @@ class CallObserver implements Observer {
     return this.#client?.context();
   }
 
-  end(outcome: string, reason: string, seconds: number): void {
+  end(outcome: string, reason: string, seconds: number, details?: CallDetails): void {
     const decided = this.#decided;
     if (!decided) return;
-    const { count, time } = this.#instruments;
+    const { count, time, found } = this.#instruments;
+    for (const it of details?.findings ?? []) found?.(decided.serverName, it.detector, it.direction, it.action);
     count?.(this.#method, decided.serverName, outcome, reason);
     if (outcome !== "refused") time?.(seconds, decided.serverName);
 

@@ -88,15 +88,14 @@ export class LongResult implements Sink {
   /** Starts to stream a result. Returns nothing if a message that starts like this has to be read whole. */
   static open(
     incoming: Incoming,
-    plan: Plan,
-    sent: Sent,
+    { plan, sent, mayBeBlocked }: { plan: Plan; sent: Sent; mayBeBlocked?: boolean },
     start: Buffer,
     limits: EdgeLimits,
     call: Pick<Receiver, "onBuffer">,
   ): LongResult | undefined {
     const id = answeredId(start, sent);
     if (id === undefined || needsReading(start)) return undefined;
-    const client = incoming.reply.pipe?.();
+    const client = incoming.reply.pipe?.(mayBeBlocked);
     return client && new LongResult(rewriterFor(incoming, plan, sent, id, limits), client, call);
   }
 

@@ -29,8 +29,8 @@ function headersFor({ caller, request, unwrapped }: Incoming, plan: Plan): strin
   const headers = modernHeaders(request.method, name);
   // The caller's headers could name another value than the one that is fixed.
   if (plan.tool?.final) return headers.concat(paramHeaders(traits?.headerParams ?? [], plan.tool.final.args));
-  // An approver sees the arguments alone, so no header of a held call may say more.
-  if (caller.era === "legacy" || unwrapped || needsApproval(plan)) {
+  // An approver sees the arguments alone, and so does an inspection, so no header may say more.
+  if (caller.era === "legacy" || unwrapped || needsApproval(plan) || plan.server.inspections) {
     return traits ? headers.concat(paramHeaders(traits.headerParams, request.params.get("arguments"))) : headers;
   }
   for (const header in caller.headers) {

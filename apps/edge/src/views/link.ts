@@ -2,6 +2,7 @@ import type { ViewMember } from "@teamgate/api";
 import { addedSecrets, type ReplyLimits } from "@teamgate/mcp";
 import { Secret } from "@teamgate/secret";
 import type { Dispatcher } from "undici";
+import type { Inspections } from "../inspect/content/inspections.ts";
 import { Exit, type ExitOptions } from "../inspect/exit.ts";
 import type { KnownSecrets } from "../inspect/known-secrets.ts";
 import type { MintedToken } from "./minted-token.ts";
@@ -27,7 +28,11 @@ export class Link {
   readonly #fields: Omit<Server, "exit" | "catalog" | "terms" | "contentReason">;
   #first: Server | undefined;
 
-  constructor(member: ViewMember, { dispatcher, limits, secrets, tokenOf }: LinkServices) {
+  constructor(
+    member: ViewMember,
+    { dispatcher, limits, secrets, tokenOf }: LinkServices,
+    inspections: Inspections | undefined,
+  ) {
     const { url, catalogId, actingUnitId, bindingId, identityRung } = member;
     const token = member.minted ? tokenOf(member) : undefined;
     const credential = token ?? (member.credential && hidden(member.credential));
@@ -47,6 +52,7 @@ export class Link {
       name: member.serverName,
       identity: member.upstreamIdentity,
       budgets: member.budgets.map((budget) => ({ ...budget, counter: budget.id })),
+      inspections,
       suspended: member.suspended,
       discovering: member.discoveryWaitMs > 0,
       token,

@@ -15,6 +15,7 @@ import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { Dispatcher } from "undici";
 import { SingleFlight } from "../core/waiting.ts";
+import type { Inspections, OwnDetectors } from "../inspect/content/index.ts";
 import { KnownSecrets } from "../inspect/known-secrets.ts";
 import { Catalog } from "./catalog.ts";
 import type { Basis } from "./changes.ts";
@@ -74,6 +75,8 @@ interface Stock extends LinkServices {
   readonly lists: LRUCache<string, Buffer>;
 }
 
+type InspectionsOf = (member: ViewMember) => Inspections | undefined;
+
 /** Builds views out of parts, which are shared by content. */
 export class ViewBuilder {
   readonly #resolver: Resolver;
@@ -81,6 +84,8 @@ export class ViewBuilder {
   readonly #fetches = new SingleFlight<Catalog>();
   readonly #inTurn = pLimit(concurrentFetches);
   readonly #catalogs = new LRUCache<string, Catalog>({ maxSize: maxCachedText, sizeCalculation: ({ size }) => size });
+
+  #ownDetectors: OwnDetectors | undefined;
 
   constructor(resolver: Resolver, dispatcher: Dispatcher, limits: ReplyLimits) {
     const tokens = new WeakCache<MintedToken>();
@@ -109,7 +114,16 @@ export class ViewBuilder {
     for (const { tools, termsJson } of response.surfaces) {
       await loadConditions(tools, termsJson ? readTerms(termsJson) : undefined);
     }
-    return new Delivery(this.#stock, orgId, response, new Map(held), catalogs);
+    return new Delivery(this.#stock, orgId, response, new Map(held), catalogs, await this.#inspections(response));
+  }
+
+  /** Loads the detectors if a view needs them, so that an edge that meets no inspection never does. */
+  async #inspections({ members, detectors }: ResolveViewsResponse): Promise<InspectionsOf> {
+    if (members.every(({ inspections }) => inspections.length === 0)) return () => undefined;
+    const content = await import("../inspect/content/index.ts");
+    this.#ownDetectors ??= new content.OwnDetectors(this.#stock.dispatcher);
+    const own = this.#ownDetectors;
+    return (member) => (member.inspections.length > 0 ? new content.Inspections(member, detectors, own) : undefined);
   }
 
   async #catalog(orgId: string, digest: string): Promise<Catalog> {
@@ -140,6 +154,7 @@ export class Delivery {
   readonly #messages: Map<string, SharedViewMessage | ViewMember | ViewSurface>;
   readonly #parts: Map<string, Part>;
   readonly #catalogs: ReadonlyMap<string, Catalog | Error>;
+  readonly #inspectionsOf: InspectionsOf;
   readonly #completed = new Set<SharedView>();
   #size = 0;
 
@@ -149,7 +164,9 @@ export class Delivery {
     { sharedViews, members, surfaces }: ResolveViewsResponse,
     parts: Map<string, Part>,
     catalogs: ReadonlyMap<string, Catalog | Error>,
+    inspectionsOf: InspectionsOf,
   ) {
+    this.#inspectionsOf = inspectionsOf;
     this.#stock = stock;
     this.#orgId = orgId;
     this.#messages = new Map([...sharedViews, ...members, ...surfaces].map((message) => [message.digest, message]));
@@ -239,7 +256,7 @@ export class Delivery {
   #link(digest: string): Link {
     return this.#part(digest, (member: ViewMember) => {
       this.#size += bytesOf.link;
-      return new Link(member, this.#stock);
+      return new Link(member, this.#stock, this.#inspectionsOf(member));
     });
   }
 

@@ -2,6 +2,7 @@ import type { Terms } from "@teamgate/access";
 import type { ViewBudget } from "@teamgate/api";
 import type { Digester } from "@teamgate/audit";
 import type { TargetServer } from "../core/target.ts";
+import type { Inspections } from "../inspect/content/inspections.ts";
 import type { Exit } from "../inspect/exit.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Basis } from "./changes.ts";
@@ -29,6 +30,8 @@ export interface Server extends TargetServer {
    */
   readonly suspended: boolean;
   readonly budgets: readonly CountedBudget[];
+  /** Absent if no inspection applies to this server. */
+  readonly inspections: Inspections | undefined;
   /** The rules by which a dispatcher's inner tools are decided. Present only where the agent has a dispatcher. */
   readonly terms: Terms | undefined;
 }

@@ -19,6 +19,7 @@ import { Card, Page } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Facts, Time } from "../../ui/text.tsx";
 import { BudgetsCard } from "../budgets/budgets-card.tsx";
+import { InspectionsCard } from "../inspections/inspections-card.tsx";
 import { AgentCredentials } from "./agent-credentials.tsx";
 import { AgentRules } from "./agent-rules.tsx";
 import { AgentKind, describeAllowlist } from "./agents-page.tsx";
@@ -114,6 +115,7 @@ export function AgentPage({ agentId }: { agentId: string }): ReactNode {
           }}
         </Loaded>
       )}
+      {active && <InspectionsCard agentId={agentId} holdsFor={agent.name} manages={manages} />}
       {active && <BudgetsCard agentId={agentId} holdsFor={agent.name} manages={manages} />}
       {active && (
         <CompactModeCard

@@ -1,10 +1,11 @@
 import type { CallOutcome, CallRecord } from "@teamgate/api";
-import { calledTool, visible } from "@teamgate/wording";
+import { calledTool, describeFinding, foundIn, visible } from "@teamgate/wording";
 import { Pause, Play, ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useAgents, useServers } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
+import { useDetectorOptions } from "../../parts/detectors.ts";
 import { callOutcomes, rungs } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -33,10 +34,12 @@ export function Calls(): ReactNode {
     serverId: params.get("server"),
     outcome: Number(params.get("outcome")) as CallOutcome,
     reason: params.get("reason"),
+    detector: params.get("found"),
     since: useSince(),
     ...(uuid.test(search) ? { requestId: search } : { tool: search }),
   };
   const { query, records, connection } = useCalls(filter, following);
+  const detectors = [{ value: "*", label: "Any finding" }, ...useDetectorOptions()];
   const live = following && connection === "live";
   const controls = (
     <>
@@ -63,6 +66,7 @@ export function Calls(): ReactNode {
         <ParamSelect name="agent" label="Agent" all="All agents" options={named(useAgents().data)} />
         <ParamSelect name="server" label="Server" all="All servers" options={named(useServers().data)} />
         <ParamSelect name="outcome" label="Outcome" all="All outcomes" options={optionsOf(callOutcomes)} />
+        <ParamSelect name="found" label="Findings" all="With or without findings" options={detectors} />
         {spanFilter}
         {filter.reason && (
           <Button label={`Clear the reason ${visible(filter.reason)}`} onPress={() => params.set({ reason: "" })} />
@@ -112,14 +116,20 @@ export function Calls(): ReactNode {
   );
 }
 
-function Outcome({ record: { outcome, reason, count } }: { record: CallRecord }): ReactNode {
+function Outcome({ record: { outcome, reason, count, findings } }: { record: CallRecord }): ReactNode {
   return (
     <div className="row">
       <Badge quiet look={callOutcomes[outcome]} />
       {reason && <small>{sentence(reason)}</small>}
+      {findings.length > 0 && <small>{foundIn({ findings })}</small>}
       {count > 1 && <small>{count} times</small>}
     </div>
   );
+}
+
+function deciderOf({ reason, policyId, findings }: CallRecord): string {
+  if (findings.some(({ inspectionId }) => inspectionId === policyId)) return "Inspection";
+  return reason === "budget_exhausted" ? "Budget" : "Deciding guardrail";
 }
 
 function CallDetails({ record }: { record: CallRecord }): ReactNode {
@@ -140,7 +150,15 @@ function CallDetails({ record }: { record: CallRecord }): ReactNode {
           Duration: record.durationMs !== undefined && duration(record.durationMs),
           Route: mono(record.route),
           "Request id": mono(record.requestId),
-          [record.reason === "budget_exhausted" ? "Budget" : "Deciding guardrail"]: mono(record.policyId),
+          [deciderOf(record)]: mono(record.policyId),
+          Findings: record.findings.length > 0 && (
+            <div className="lines">
+              {record.findings.map(describeFinding).map((text) => (
+                <Untrusted key={text}>{text}</Untrusted>
+              ))}
+              {record.findingsLeftOut > 0 && <small>and {record.findingsLeftOut} more</small>}
+            </div>
+          ),
           Binding: mono(record.bindingId),
           Key: mono(record.keyId),
           Revision: String(record.revision),

@@ -51,7 +51,7 @@ export function BudgetsCard({ title = "Budgets", holdsFor, manages, ...owner }: 
                   <LockLine lock={lock} />
                 </div>
               ),
-              for: (budget) => <Owner budget={budget} />,
+              for: (budget) => <Owner of={budget} />,
             }}
             actions={(budget) =>
               mayChange(budget) && (
@@ -69,7 +69,11 @@ export function BudgetsCard({ title = "Budgets", holdsFor, manages, ...owner }: 
   );
 }
 
-function Owner({ budget: { unitId, agentId, ownerName } }: { budget: Budget }): ReactNode {
+export function Owner({
+  of: { unitId, agentId, ownerName },
+}: {
+  of: Pick<Budget, "unitId" | "agentId" | "ownerName">;
+}): ReactNode {
   if (unitId) return <TeamChip unitId={unitId} />;
   return agentId ? <NameLink href={`/agents/${agentId}`}>{ownerName}</NameLink> : "The whole org";
 }

@@ -14,6 +14,7 @@ import { named, Select } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { BudgetsCard } from "../budgets/budgets-card.tsx";
+import { InspectionsCard } from "../inspections/inspections-card.tsx";
 import { topLevel } from "../teams/create-team.tsx";
 import { Matrix } from "./matrix/matrix.tsx";
 import { TeamServers } from "./team-servers.tsx";
@@ -51,6 +52,11 @@ export function TeamPage({ unitId }: { unitId: string }): ReactNode {
       </Card>
       <TeamServers unit={unit} />
       <Matrix unit={unit} />
+      <InspectionsCard
+        unitId={unitId}
+        holdsFor={`${unit.path} and every team below it`}
+        manages={viewer.manages(unitId)}
+      />
       <BudgetsCard unitId={unitId} holdsFor={`${unit.path} and every team below it`} manages={viewer.manages(unitId)} />
       <CompactModeCard scope={{ case: "unitId", value: unitId }} manages={viewer.manages(unitId)} />
     </Page>

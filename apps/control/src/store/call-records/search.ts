@@ -48,7 +48,7 @@ interface Conditions {
 }
 
 function conditionsOf(sql: Sql, { orgId, filter, unitIds }: Search): Conditions {
-  const { requestId, agentId, serverId, tool, method, reason, since, until } = filter;
+  const { requestId, agentId, serverId, tool, method, reason, detector, since, until } = filter;
   const verdict = verdicts.name(filter.verdict);
   const outcome = callOutcomes.name(filter.outcome);
   const keyOf = searchKeys(orgId);
@@ -61,6 +61,7 @@ function conditionsOf(sql: Sql, { orgId, filter, unitIds }: Search): Conditions 
     // The likeliest to be rare come first. A partial index is used only where the query repeats its condition.
     indexed: present(
       requestId && sql`request_id = ${requestId}`,
+      detector && sql`details <> ''`,
       agentId && sql`agent_key = ${keyOf(agentId.toLowerCase())}`,
       reason && sql`reason = ${reason} and reason <> ''`,
       outcome && outcome !== "ok" && sql`outcome = ${outcome} and outcome <> 'ok'`,
@@ -72,6 +73,7 @@ function conditionsOf(sql: Sql, { orgId, filter, unitIds }: Search): Conditions 
       unitKeys && unitKeys.length !== 1 && sql`unit_key = any(${unitKeys}::int[])`,
       tool && sql`tool = ${tool} or ${tool} = any(string_to_array(inner_tools, chr(10)))`,
       method && sql`method = ${method}`,
+      detector && sql`strpos(details, ${detector === "*" ? '"findings":[' : `"detector":"${detector}"`}) > 0`,
       verdict && sql`verdict = ${verdict}`,
       outcome === "ok" && sql`outcome = 'ok'`,
     ),

@@ -12,6 +12,7 @@ import { revocationKind } from "../credentials/revocations.ts";
 import { edgeTokenKind } from "../edges/kind.ts";
 import { groupKind } from "../groups/kind.ts";
 import { heldCallKind } from "../held-calls/kind.ts";
+import { detectorKind, inspectionKind } from "../inspections/kinds.ts";
 import { issuerKind, issuerMappingKind } from "../issuers/kinds.ts";
 import { memberKind, memberTokenKind } from "../members/kinds.ts";
 import { orgKind } from "../orgs/kind.ts";
@@ -37,6 +38,8 @@ export const kindList = [
   ruleKind,
   budgetKind,
   overrideKind,
+  detectorKind,
+  inspectionKind,
   groupKind,
   memberKind,
   groupMappingKind,

@@ -6,6 +6,7 @@ import { revokeAllKeys } from "../agents/keys.ts";
 import { deleteBudgets } from "../budgets/budgets.ts";
 import { cliClientId, deleteConsents } from "../consents/consents.ts";
 import { deleteCredentials } from "../credentials/credentials.ts";
+import { deleteInspections } from "../inspections/inspections.ts";
 import { deleteMappings } from "../issuers/issuers.ts";
 import { deleteRules } from "../rules/rules.ts";
 import { deleteSuspensions } from "../suspensions/suspensions.ts";
@@ -30,5 +31,6 @@ export async function offboard(
   await deleteRules(tx, sql`r.agent_id = ${agent.id}`);
   await deleteSuspensions(tx, sql`r.agent_id = ${agent.id}`);
   await deleteBudgets(tx, sql`r.agent_id = ${agent.id}`);
+  await deleteInspections(tx, sql`r.agent_id = ${agent.id}`);
   return reply;
 }

@@ -6,6 +6,7 @@ import { only } from "../../platform/database/database.ts";
 import { type AgentRow, recordAgent } from "../agents/agents.ts";
 import { syncAgentUnits } from "../agents/personal-units.ts";
 import { type BudgetRow, budgetMessage, getBudget, selectBudgets } from "../budgets/budgets.ts";
+import { getInspection, type InspectionRow, inspectionMessage, selectInspections } from "../inspections/inspections.ts";
 import { getRule, type RuleRow, ruleMessage, selectRules } from "../rules/rules.ts";
 import { type SuspensionRow, selectSuspensions, suspensionMessage } from "../suspensions/suspensions.ts";
 import { offboard } from "./offboard.ts";
@@ -14,16 +15,23 @@ import { offboard } from "./offboard.ts";
  * The tables whose rows pass to a successor agent, by `agent_id`. A test checks that an agent's rows in every other
  * table end with it.
  */
-export const restrictionTables: readonly string[] = ["allowlist_entries", "budgets", "rules", "suspensions"];
+export const restrictionTables: readonly string[] = [
+  "allowlist_entries",
+  "budgets",
+  "inspections",
+  "rules",
+  "suspensions",
+];
 
 /** Offboards a personal agent, and gives its person another with all of its restrictions and nothing that it owned. */
 export async function replaceAgent(tx: WriteTransaction, former: AgentRow, memberId: string): Promise<void> {
   const { sql, record } = tx;
   const suspensionsOf = (agentId: string): Promise<SuspensionRow[]> =>
     sql<SuspensionRow[]>`${selectSuspensions(sql)} where r.agent_id = ${agentId} order by r.id`;
-  const [rules, budgets, suspensions] = await Promise.all([
+  const [rules, budgets, inspections, suspensions] = await Promise.all([
     sql<RuleRow[]>`${selectRules(sql)} where r.agent_id = ${former.id}`,
     sql<BudgetRow[]>`${selectBudgets(sql)} where r.agent_id = ${former.id}`,
+    sql<InspectionRow[]>`${selectInspections(sql)} where r.agent_id = ${former.id}`,
     suspensionsOf(former.id),
   ]);
   // A copy of the whole row, so that no setting is left behind. It is offboarded until its name and member are free.
@@ -44,6 +52,7 @@ export async function replaceAgent(tx: WriteTransaction, former: AgentRow, membe
   await recordAgent(tx, id, undefined);
   for (const rule of rules) record(ruleMessage(rule), ruleMessage(await getRule(sql, rule.id)));
   for (const budget of budgets) record(budgetMessage(budget), budgetMessage(await getBudget(sql, budget.id)));
+  for (const it of inspections) record(inspectionMessage(it), inspectionMessage(await getInspection(sql, it.id)));
   const carried = (await suspensionsOf(id)).map(suspensionMessage);
   for (const [index, before] of suspensions.entries()) record(suspensionMessage(before), carried[index]);
 }

@@ -17,6 +17,9 @@ export function escapedControls({ before, after }: States, past: ServerAccess, f
     const enforces = before.model.rules(past.server, id).some(({ enforced }) => enforced);
     return [
       ...(before.hasBudget(id, past.server.id) ? [`Some calls no longer count against the budgets of ${path}.`] : []),
+      ...(before.hasInspection(id, past.server.id)
+        ? [`Some calls no longer fall under the inspections of ${path}.`]
+        : []),
       ...(enforces ? [`Some calls no longer fall under an enforced rule of ${path}.`] : []),
     ];
   });

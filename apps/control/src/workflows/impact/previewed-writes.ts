@@ -3,6 +3,8 @@ import type { Rpc } from "../../kernel/declare.ts";
 import { agentWrites } from "../../writes/agents/agents.ts";
 import { credentialWrites } from "../../writes/credentials/credentials.ts";
 import { groupWrites } from "../../writes/groups/groups.ts";
+import { detectorWrites } from "../../writes/inspections/detectors.ts";
+import { inspectionWrites } from "../../writes/inspections/inspections.ts";
 import { memberWrites } from "../../writes/members/members.ts";
 import { unitWrites } from "../../writes/orgs/units.ts";
 import { overrideWrites } from "../../writes/overrides/overrides.ts";
@@ -31,6 +33,9 @@ export const previewedWrites: { readonly [Arm in PreviewedWrite as Arm["case"]]:
   deletePolicy: ruleWrites.deleteToolPolicy,
   setOverride: overrideWrites.setToolOverride,
   deleteOverride: overrideWrites.deleteToolOverride,
+  setInspection: inspectionWrites.setInspection,
+  deleteInspection: inspectionWrites.deleteInspection,
+  setDetector: detectorWrites.setDetector,
   moveUnit: unitWrites.moveUnit,
   registerAgent: agentWrites.registerAgent,
   setAgentUnits: agentWrites.setAgentUnits,

@@ -3,7 +3,7 @@ import { loadModel, particularAgents } from "../../model/load-model.ts";
 import type { Fragment, Sql } from "../../platform/database/database.ts";
 import { type AgentRow, selectAgents } from "../../store/agents/agents.ts";
 import { agentsOf, type ImpactScope, idsFrom, uuids } from "./scope.ts";
-import { type GroupGate, State, type UnitBudget } from "./state.ts";
+import { type GroupGate, State, type UnitControl } from "./state.ts";
 
 /** Loads what bears on a scope, as the transaction sees it now. */
 export async function takeSnapshot(sql: Sql, scope: ImpactScope, resumed: boolean): Promise<State> {
@@ -13,7 +13,7 @@ export async function takeSnapshot(sql: Sql, scope: ImpactScope, resumed: boolea
     select unit_id as id from agent_units where agent_id in (${agents})
     union select id from units where id = any(${uuids(sql, ids)})`;
   const moved = unitsWith(agentsOf(sql, scope, scope.movedUnitIds), scope.movedUnitIds);
-  const [unitIds, nearServerIds, agents, groups, budgets] = await Promise.all([
+  const [unitIds, nearServerIds, agents, groups, budgets, inspections] = await Promise.all([
     idsFrom(sql`${unitsWith(involved, scope.unitIds)}`),
     idsFrom(sql`
       with moved as (select lineage, parent_id from units where id in (${moved}))
@@ -24,14 +24,15 @@ export async function takeSnapshot(sql: Sql, scope: ImpactScope, resumed: boolea
         and coalesce(owner.parent_id, owner.org_id) in (select coalesce(parent_id, current_org()) from moved)`),
     sql<AgentRow[]>`${selectAgents(sql)} where a.id = any(${uuids(sql, scope.agentIds)}) and a.offboarded_at is null`,
     loadGates(sql, scope),
-    sql<UnitBudget[]>`select distinct unit_id, server_id from budgets where unit_id is not null`,
+    sql<UnitControl[]>`select distinct unit_id, server_id from budgets where unit_id is not null`,
+    sql<UnitControl[]>`select distinct unit_id, server_id from inspections where unit_id is not null`,
   ]);
   const serverIds = [...scope.serverIds, ...nearServerIds];
   const particularIds = await idsFrom(
     sql`select id from (${particularAgents(sql, serverIds)}) particular where id in (${involved})`,
   );
   const model = await loadModel(sql, { unitIds, serverIds, agentIds: particularIds, resumed });
-  return new State({ model, unitIds, agents, particularIds, groups, budgets });
+  return new State({ model, unitIds, agents, particularIds, groups, budgets, inspections });
 }
 
 async function loadGates(sql: Sql, scope: ImpactScope): Promise<GroupGate[]> {

@@ -14,7 +14,8 @@ export interface NamedAgent extends Agent {
   readonly name: string;
 }
 
-export interface UnitBudget extends Columns<"budgets", "serverId"> {
+/** A unit has a budget or an inspection for this server, or for all. */
+export interface UnitControl extends Columns<"budgets", "serverId"> {
   readonly unitId: NonNullable<Columns<"budgets">["unitId"]>;
 }
 
@@ -27,7 +28,8 @@ interface Loaded {
   /** The agents that have a rule, a credential or a catalog of their own. */
   readonly particularIds: readonly string[];
   readonly groups: readonly GroupGate[];
-  readonly budgets: readonly UnitBudget[];
+  readonly budgets: readonly UnitControl[];
+  readonly inspections: readonly UnitControl[];
 }
 
 /** The part of an org that a change bears on, before it or after it. */
@@ -36,18 +38,20 @@ export class State {
   readonly agents: ReadonlyMap<string, NamedAgent>;
   readonly particularIds: ReadonlySet<string>;
   readonly groups: ReadonlyMap<string, GroupGate>;
-  readonly #budgets: Map<string, UnitBudget[]>;
+  readonly #budgets: Map<string, UnitControl[]>;
+  readonly #inspections: Map<string, UnitControl[]>;
   readonly #unitIds: ReadonlySet<string>;
   readonly #owned: Map<string, { serverId: string }[]>;
   readonly #lent: Map<string | null, { serverId: string }[]>;
   readonly #bound = new Map<string, Map<string, ModelServer>>();
 
-  constructor({ model, unitIds, agents, particularIds, groups, budgets }: Loaded) {
+  constructor({ model, unitIds, agents, particularIds, groups, budgets, inspections }: Loaded) {
     this.model = model;
     this.agents = new Map(agents.map((agent) => [agent.id, agent]));
     this.particularIds = new Set(particularIds);
     this.groups = new Map(groups.map((group) => [group.id, group]));
     this.#budgets = Map.groupBy(budgets, ({ unitId }) => unitId);
+    this.#inspections = Map.groupBy(inspections, ({ unitId }) => unitId);
     this.#unitIds = new Set(unitIds);
     const { bindings } = model.facts;
     this.#owned = Map.groupBy(bindings, ({ unitId }) => unitId);
@@ -88,6 +92,10 @@ export class State {
 
   hasBudget(unitId: string, serverId: string): boolean {
     return this.#budgets.get(unitId)?.some((it) => (it.serverId ?? serverId) === serverId) === true;
+  }
+
+  hasInspection(unitId: string, serverId: string): boolean {
+    return this.#inspections.get(unitId)?.some((it) => (it.serverId ?? serverId) === serverId) === true;
   }
 
   /** An agent's name. It is known only for the agents that the change names. */

@@ -68,6 +68,8 @@ export class Draft {
       file.rules && stored.rules,
       file.budgets && stored.budgets,
       file.overrides && stored.overrides,
+      file.detectors && stored.detectors,
+      file.inspections && stored.inspections,
       file.groups && stored.groups,
       file.members && stored.members.filter(isOwnMember),
       file.provider_groups && stored.mappings,

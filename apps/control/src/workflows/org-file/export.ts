@@ -4,6 +4,7 @@ import { agentSpec } from "../../store/agents/spec.ts";
 import { bindingSpec } from "../../store/bindings/bindings.ts";
 import { budgetSpec } from "../../store/budgets/spec.ts";
 import { type StoredCredential, sourceOf } from "../../store/credentials/spec.ts";
+import { detectorSpec, inspectionSpec } from "../../store/inspections/spec.ts";
 import { memberSpec } from "../../store/members/spec.ts";
 import { orgSpec } from "../../store/orgs/spec.ts";
 import { overrideSpec } from "../../store/overrides/spec.ts";
@@ -64,6 +65,8 @@ export function exportOrg(stored: Stored, withPeople: boolean, documents: Readon
     rules: stored.rules.map((rule) => withoutDefaults(ruleSpec(rule, names))),
     budgets: stored.budgets.map((budget) => withoutDefaults(budgetSpec(budget, names))),
     overrides: stored.overrides.map((override) => withoutDefaults(overrideSpec(override, names))),
+    detectors: recordOf(stored.detectors, (it) => [it.name, withoutDefaults(detectorSpec(it))]),
+    inspections: stored.inspections.map((it) => withoutDefaults(inspectionSpec(it, names))),
     groups: recordOf(stored.groups, (it) => [it.name, { servers: it.serverIds.map((id) => nameOf(names, id)) }]),
     ...(withPeople && people),
   };

@@ -22,11 +22,12 @@ export async function prune(draft: Draft, things: readonly Thing[]): Promise<voi
       await draft.perform([section], step, request(row), `Pruning would delete the ${titles.get(row.id)}. `);
     }
   }
-  // The rules and budgets of a pruned agent are skipped, since offboarding deletes them whatever their locks.
+  // The rules, budgets and inspections of a pruned agent are skipped, since offboarding deletes them whatever their locks.
   const ofStaying = <Row extends Scope>(rows: readonly Row[]): Row[] =>
     rows.filter(({ agentId }) => !unlisted.has(agentId ?? ""));
   await each("rules", ofStaying(stored.rules), steps.deleteToolPolicy, ({ id }) => ({ policyId: id }));
   await each("budgets", ofStaying(stored.budgets), steps.deleteBudget, ({ id }) => ({ budgetId: id }));
+  await each("inspections", ofStaying(stored.inspections), steps.deleteInspection, ({ id }) => ({ inspectionId: id }));
   await each("groups", stored.groups, steps.deleteMCPProxyGroup, ({ id }) => ({ groupId: id }));
   await each("provider_groups", stored.mappings, steps.deleteGroupMapping, ({ id }) => ({ groupMappingId: id }));
   for (const section of ["agents", "servers"]) {
@@ -39,6 +40,7 @@ export async function prune(draft: Draft, things: readonly Thing[]): Promise<voi
     }));
   }
   await each("agents", stored.agents, steps.offboardAgent, ({ id }) => ({ agentId: id }));
+  await each("detectors", stored.detectors, steps.deleteDetector, ({ id }) => ({ detectorId: id }));
   await each("servers", stored.bindings, steps.deleteMCPServerBinding, ({ id }) => ({ bindingId: id }));
   await each("servers", stored.servers, steps.deleteMCPServer, ({ id }) => ({ serverId: id, confirm: true }));
   await each("members", stored.members, steps.deleteMember, ({ id }) => ({ memberId: id }));

@@ -6,6 +6,8 @@ import { budgetWrites } from "../../writes/budgets/budgets.ts";
 import { credentialWrites } from "../../writes/credentials/credentials.ts";
 import { groupWrites } from "../../writes/groups/groups.ts";
 import { providerWrites } from "../../writes/identity/providers.ts";
+import { detectorWrites } from "../../writes/inspections/detectors.ts";
+import { inspectionWrites } from "../../writes/inspections/inspections.ts";
 import { memberWrites } from "../../writes/members/members.ts";
 import { orgWrites } from "../../writes/orgs/orgs.ts";
 import { unitWrites } from "../../writes/orgs/units.ts";
@@ -32,6 +34,7 @@ export const steps = {
   ...stepsOf(services.budgets, budgetWrites),
   ...stepsOf(services.overrides, overrideWrites),
   ...stepsOf(services.compactMode, compactModeWrites),
+  ...stepsOf(services.inspections, { ...inspectionWrites, ...detectorWrites }),
   ...stepsOf(services.groups, groupWrites),
   ...stepsOf(services.members, memberWrites),
   ...stepsOf(services.identity, providerWrites),

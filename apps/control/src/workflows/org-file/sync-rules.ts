@@ -16,7 +16,7 @@ function repeated(at: Path, first: Path): Error {
 }
 
 /** Finds the stored row for each entry's key, and refuses a key that comes twice. */
-function matcher<Key, Row extends Key & { id: string }>(
+export function matcher<Key, Row extends Key & { id: string }>(
   draft: Draft,
   rows: readonly Row[],
   partsOf: (key: Key) => unknown[],

@@ -9,6 +9,7 @@ import { renameAll } from "./renames.ts";
 import { steps } from "./steps.ts";
 import { syncAgents } from "./sync-agents.ts";
 import { type Secrets, syncCredentials } from "./sync-credentials.ts";
+import { syncDetectors, syncInspections } from "./sync-inspections.ts";
 import { syncOverrides } from "./sync-overrides.ts";
 import { syncMembers, syncProviderGroups } from "./sync-people.ts";
 import { syncBudgets, syncRules } from "./sync-rules.ts";
@@ -32,6 +33,8 @@ export async function syncFile(
   await syncRules(draft);
   await syncBudgets(draft);
   await syncOverrides(draft);
+  await syncDetectors(draft);
+  await syncInspections(draft);
   await syncGroups(draft);
   // After the approvals, so that a file cannot lift the ban on self-approval and make use of that at once.
   await syncOrg(draft);

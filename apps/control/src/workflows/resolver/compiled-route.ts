@@ -8,6 +8,7 @@ import {
   compactDecider,
   type Gate,
   gateRoute,
+  inspectionsOver,
   type Route,
   type ServerAccess,
 } from "@teamgate/access";
@@ -16,6 +17,7 @@ import type { Own } from "../../model/own-facts.ts";
 import type { AgentRow } from "../../store/agents/agents.ts";
 import type { BudgetRow } from "../../store/budgets/budgets.ts";
 import type { Owner } from "../../store/compact-mode/settings.ts";
+import type { InspectionFacts } from "../../store/inspections/inspections.ts";
 import type { OrgRow } from "../../store/orgs/orgs.ts";
 import { compileMember, type Member } from "./member.ts";
 import { routeRestsOn, viewRestsOn } from "./rests-on.ts";
@@ -31,14 +33,20 @@ export class OrgPart {
   /** Roughly how many rows and compiled tools it holds. */
   weight: number;
   readonly #budgets: ReadonlyMap<string | null, BudgetRow[]>;
+  readonly #inspections: ReadonlyMap<string | null, InspectionFacts[]>;
 
   constructor(org: OrgRow, model: StoredModel, unreadable: ReadonlySet<string>) {
     this.org = org;
     this.model = model;
     this.unreadable = unreadable;
     this.#budgets = Map.groupBy(model.facts.budgets, ({ serverId }) => serverId);
+    this.#inspections = Map.groupBy(model.facts.inspections, ({ serverId }) => serverId);
     const rows = Object.values(model.facts).reduce((sum: number, { length }) => sum + 4 * length, 10);
     this.weight = model.facts.servers.reduce((sum, { tools }) => sum + tools.length, rows);
+  }
+
+  inspectionsOf({ id }: ModelServer): InspectionFacts[] {
+    return [...(this.#inspections.get(null) ?? []), ...(this.#inspections.get(id) ?? [])];
   }
 
   budgetsOf({ id }: ModelServer): BudgetRow[] {
@@ -153,6 +161,8 @@ export class CompiledRoute {
       }
     }
     const usable = surface.usable && (own !== undefined || !isPerAgent(access.server));
-    return { surface, member: compileMember(model, access, agent, { budgets, usable }) };
+    const near = part.inspectionsOf(access.server).concat(own?.rows.inspections ?? []);
+    const inspections = inspectionsOver(model, access, near);
+    return { surface, member: compileMember(model, access, agent, { budgets, inspections, usable }) };
   }
 }

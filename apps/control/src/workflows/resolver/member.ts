@@ -19,6 +19,7 @@ import type { Opener } from "../../platform/vault/vault.ts";
 import type { AgentRow } from "../../store/agents/agents.ts";
 import type { BudgetRow } from "../../store/budgets/budgets.ts";
 import { describeBudget } from "../../store/budgets/wording.ts";
+import type { InspectionFacts } from "../../store/inspections/inspections.ts";
 import { firstDiscoveryWaitMs } from "../../store/servers/discovery-schedule.ts";
 import { usesOAuth } from "../../store/servers/server-settings.ts";
 import { digestOf } from "./surface.ts";
@@ -39,7 +40,11 @@ export function compileMember(
   model: StoredModel,
   access: ServerAccess<ModelServer>,
   agent: Pick<AgentRow, "id" | "name">,
-  { budgets, usable }: { budgets: readonly BudgetRow[]; usable: boolean },
+  {
+    budgets,
+    inspections,
+    usable,
+  }: { budgets: readonly BudgetRow[]; inspections: readonly InspectionFacts[]; usable: boolean },
 ): Member {
   const { server, identity } = access;
   const catalog = identity && model.catalog(server, identity.credentialId, agent.id);
@@ -58,6 +63,14 @@ export function compileMember(
       summary: describeBudget(budget),
       pattern: budget.pattern,
     })),
+    inspections: inspections.map(({ id, pattern, direction, action, detectors }) => ({
+      id,
+      pattern,
+      direction,
+      action,
+      detectors: [...detectors],
+    })),
+    detectorVersions: [...new Set(inspections.flatMap(({ versions }) => versions))],
     upstreamIdentity: identityKeyOf(presented),
     suspended: stoppedBy(access.suspensions) !== undefined,
     minted: usable && usesOAuth(server.authMode),

@@ -6,11 +6,12 @@ import type { Columns } from "../../platform/database/columns.ts";
 import { forEachId, type Sql } from "../../platform/database/database.ts";
 import type { Opener, Vault } from "../../platform/vault/vault.ts";
 import type { CompiledServer, SharedView } from "./compiled-route.ts";
+import { detectorsOf } from "./detectors.ts";
 import { type Member, withSecrets } from "./member.ts";
 import type { Surface } from "./surface.ts";
 
 type Reply = Required<MessageInitShape<typeof ResolveViewsResponseSchema>>;
-export type PartMessages = Pick<Reply, "sharedViews" | "members" | "surfaces">;
+export type PartMessages = Pick<Reply, "sharedViews" | "members" | "surfaces" | "detectors">;
 
 export class UnreadableCredentials extends Error {
   readonly failures: readonly { err: unknown; server: string; credentialId: string }[];
@@ -97,6 +98,7 @@ export class Parts {
     const key = this.#views.size > 0 ? digestKey() : undefined;
     return {
       members: opened,
+      detectors: await detectorsOf(sql, vault, members),
       surfaces: Array.from(this.#surfaces.values(), ({ message }) => message),
       sharedViews: Array.from(this.#views.values(), ({ view: { digest, servers, auditArguments } }) => ({
         digest,

@@ -101,6 +101,7 @@ export class ViewResolver {
       sharedViews: replies.flatMap(({ parts }) => parts?.sharedViews ?? []),
       members: replies.flatMap(({ parts }) => parts?.members ?? []),
       surfaces: replies.flatMap(({ parts }) => parts?.surfaces ?? []),
+      detectors: replies.flatMap(({ parts }) => parts?.detectors ?? []),
     };
   }
 

@@ -13,6 +13,7 @@ import { canRead } from "../../store/roles/roles.ts";
 import { getServer } from "../../store/servers/servers.ts";
 import { readDecisions } from "../discovery/first-use.ts";
 import { entitlementOf } from "./entitlement.ts";
+import { withInspections } from "./inspection-step.ts";
 import { explainSteps } from "./steps.ts";
 
 export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> = {
@@ -43,15 +44,15 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
           const isMeant = (name: string): boolean =>
             name === given || exposedName(server.name, name, org.maxToolNameLength) === request.tool;
           const [tool = given] = [...access.shapes].find(([, { name }]) => name && isMeant(name)) ?? [];
-          return {
+          return withInspections(sql, model, access, args, {
             unitId: unit.id,
             unitPath: unit.path,
             actingUnit: unit.id === acting,
             entitlement: entitlementOf(org, model, access, tool, args),
             steps: explainSteps(model, access, tool, args),
-          };
+          });
         });
-      return { explanations };
+      return { explanations: await Promise.all(explanations) };
     },
   }),
 };

@@ -1,10 +1,6 @@
-// Standard Webhooks 1.0.0: https://github.com/standard-webhooks/standard-webhooks/blob/main/spec/standard-webhooks.md
-
-import { createHmac } from "node:crypto";
 import type { Egress } from "@teamgate/egress";
 import { printable } from "@teamgate/mcp";
-import type { Secret } from "@teamgate/secret";
-import { signingKeyOf } from "../../store/webhooks/signing-secret.ts";
+import { type Secret, signedHeaders } from "@teamgate/secret";
 
 /** What sending one event needs. */
 export interface SendDeps {
@@ -35,10 +31,6 @@ export async function send(
   { url, secret, id, body }: Delivery,
 ): Promise<DeliveryOutcome> {
   const { origin, pathname, search } = new URL(url);
-  const seconds = String(Math.floor(Date.now() / 1000));
-  const signature = createHmac("sha256", signingKeyOf(secret.reveal()))
-    .update(`${id}.${seconds}.${body}`)
-    .digest("base64");
   const timeout = AbortSignal.timeout(sendTimeoutMs);
   try {
     const reply = await egress.dispatcher.request({
@@ -46,13 +38,7 @@ export async function send(
       path: pathname + search,
       method: "POST",
       body,
-      headers: {
-        "content-type": "application/json",
-        "user-agent": "teamgate",
-        "webhook-id": id,
-        "webhook-timestamp": seconds,
-        "webhook-signature": `v1,${signature}`,
-      },
+      headers: signedHeaders(secret, id, body),
       signal: AbortSignal.any([timeout, stopping]),
     });
     reply.body.destroy();

@@ -1,9 +1,10 @@
 // The ways in which an agent could shed a lock without anyone touching the locked rule or budget.
-import { type Fix, fixesInForce } from "@teamgate/access";
+import { type Fix, fixesInForce, inspectsAsMuch } from "@teamgate/access";
 import { printable } from "@teamgate/mcp";
 import type { Transaction } from "../../kernel/transaction.ts";
 import type { AgentRow } from "../../store/agents/agents.ts";
-import { type BudgetRow, selectBudgets } from "../../store/budgets/budgets.ts";
+import { type BudgetRow, ofOrgAnd, selectBudgets } from "../../store/budgets/budgets.ts";
+import { describeInspection, type InspectionRow, selectInspections } from "../../store/inspections/inspections.ts";
 import {
   describeOverride,
   lockOfOverride,
@@ -20,7 +21,8 @@ import { getUnits, type UnitRow } from "../../store/units/units.ts";
 import { isAsStrict } from "../rules/replacement.ts";
 
 /**
- * Refuses to add an agent to a unit in which it would escape a locked rule or fixed argument that binds it in all of its present units.
+ * Refuses to add an agent to a unit in which it would escape a locked rule, fixed argument or inspection that
+ * binds it in all of its present units.
  */
 export async function checkNewUnits(tx: Transaction, agent: AgentRow, units: readonly UnitRow[]): Promise<void> {
   if (isAdmin(tx)) return;
@@ -45,6 +47,28 @@ export async function checkNewUnits(tx: Transaction, agent: AgentRow, units: rea
     }
   }
   await checkFixesKept(tx, agent, present, units);
+  await checkInspectionsKept(tx, agent, present, units);
+}
+
+async function checkInspectionsKept(
+  tx: Transaction,
+  agent: AgentRow,
+  present: readonly UnitRow[],
+  units: readonly UnitRow[],
+): Promise<void> {
+  const { sql } = tx;
+  const above = [...present, ...units].flatMap(({ lineage }) => lineage);
+  const all = await sql<InspectionRow[]>`
+    ${selectInspections(sql)} where ${ofOrgAnd(sql, above, [agent.id])} order by r.created_at, r.id`;
+  const locked = all.filter((it) => !mayLoosen(tx, it));
+  for (const inspection of locked.filter(({ unitId }) => unitId !== null)) {
+    const equals = locked.filter((other) => inspectsAsMuch(other, inspection));
+    const binds = ({ lineage }: UnitRow): boolean => equals.some(({ unitId }) => !unitId || lineage.includes(unitId));
+    const way = present.every(binds) ? units.find((unit) => !binds(unit)) : undefined;
+    if (!way) continue;
+    const deed = `put ${agent.name} in ${way.path}, out of reach of the inspection "${describeInspection(inspection)}"`;
+    demandUnlocked(tx, inspection, deed);
+  }
 }
 
 async function checkFixesKept(
@@ -76,16 +100,19 @@ async function checkFixesKept(
   }
 }
 
-/** The locks on an agent's own rules, budgets and suspensions that the caller cannot loosen. */
+/** The locks on an agent's own rules, budgets, inspections and suspensions that the caller cannot loosen. */
 async function locksAgainst(tx: Transaction, agent: AgentRow): Promise<Lock[]> {
   const { sql } = tx;
-  const [rules, budgets, suspensions] = await Promise.all([
+  const [rules, budgets, inspections, suspensions] = await Promise.all([
     sql<RuleRow[]>`${selectRules(sql)} where r.agent_id = ${agent.id}`,
     sql<BudgetRow[]>`${selectBudgets(sql)} where r.agent_id = ${agent.id}`,
+    sql<InspectionRow[]>`${selectInspections(sql)} where r.agent_id = ${agent.id}`,
     suspensionsOver(sql, [agent.id]),
   ]);
   const stops = suspensions.flatMap(({ agentId, authority }) => (agentId ? { authority, imposedOn: null } : []));
-  return [...rules.flatMap((rule) => lockOf(rule) ?? []), ...budgets, ...stops].filter((lock) => !mayLoosen(tx, lock));
+  return [...rules.flatMap((rule) => lockOf(rule) ?? []), ...budgets, ...inspections, ...stops].filter(
+    (lock) => !mayLoosen(tx, lock),
+  );
 }
 
 /**
@@ -94,7 +121,7 @@ async function locksAgainst(tx: Transaction, agent: AgentRow): Promise<Lock[]> {
  */
 export async function checkRename(tx: Transaction, agent: AgentRow): Promise<void> {
   const [lock] = await locksAgainst(tx, agent);
-  demandUnlocked(tx, lock, `rename ${agent.name}, which is suspended or has a locked rule or budget`);
+  demandUnlocked(tx, lock, `rename ${agent.name}, which is suspended or has a locked rule, budget or inspection`);
 }
 
 /**
@@ -119,7 +146,7 @@ export async function claimNames(tx: Transaction, names: string[]): Promise<void
     demandAuthority(
       tx,
       authority,
-      `reuse the name ${name}, whose agent was offboarded while suspended or with a locked rule or budget`,
+      `reuse the name ${name}, whose agent was offboarded while suspended or with a locked rule, budget or inspection`,
     );
   }
 }

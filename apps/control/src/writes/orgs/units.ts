@@ -4,6 +4,7 @@ import { type SomeRpcs, write } from "../../kernel/declare.ts";
 import type { Transaction, WriteTransaction } from "../../kernel/transaction.ts";
 import { only } from "../../platform/database/database.ts";
 import { deleteBudgets } from "../../store/budgets/budgets.ts";
+import { deleteInspections } from "../../store/inspections/inspections.ts";
 import { endUnitRoles } from "../../store/members/members.ts";
 import { deleteOverrides } from "../../store/overrides/overrides.ts";
 import { deleteGroupMappings } from "../../store/providers/group-mappings.ts";
@@ -83,6 +84,7 @@ export const unitWrites: SomeRpcs<typeof OrgService, "createUnit" | "updateUnit"
       tx.record(unitMessage(unit), undefined);
       await deleteRules(tx, sql`r.unit_id = ${unit.id}`);
       await deleteBudgets(tx, sql`r.unit_id = ${unit.id}`);
+      await deleteInspections(tx, sql`r.unit_id = ${unit.id}`);
       await deleteOverrides(tx, sql`r.unit_id = ${unit.id}`);
       await deleteSuspensions(tx, sql`r.unit_id = ${unit.id}`);
       await deleteGroupMappings(tx, sql`unit_id = ${unit.id}`);

@@ -12,6 +12,7 @@ import { rebuildContents } from "../../store/catalogs/contents.ts";
 import { acceptAllWaiting } from "../../store/catalogs/pins.ts";
 import { deleteCredentials } from "../../store/credentials/credentials.ts";
 import { leaveGroups } from "../../store/groups/groups.ts";
+import { deleteInspections } from "../../store/inspections/inspections.ts";
 import { changedOpenApi, prepareDocument, storeSource } from "../../store/openapi/documents.ts";
 import { deleteOverrides } from "../../store/overrides/overrides.ts";
 import { membersOf, membersWhoWrite } from "../../store/roles/roles.ts";
@@ -137,6 +138,7 @@ export const serverWrites: SomeRpcs<
       await deleteRules(tx, sql`r.server_id = ${server.id}`);
       await deleteSuspensions(tx, sql`r.server_id = ${server.id}`);
       await deleteBudgets(tx, sql`r.server_id = ${server.id}`);
+      await deleteInspections(tx, sql`r.server_id = ${server.id}`);
       await deleteOverrides(tx, sql`r.server_id = ${server.id}`);
       await leaveGroups(tx, server.id);
       await leaveAllowlists(tx, server.id);

@@ -1,11 +1,10 @@
 import { type HeldCallService, refusal } from "@teamgate/api";
-import { Secret } from "@teamgate/secret";
+import { isSigningSecret, Secret } from "@teamgate/secret";
 import { actorOf } from "../../kernel/caller.ts";
 import { type SomeRpcs, write } from "../../kernel/declare.ts";
 import { checkUrl } from "../../kernel/urls.ts";
 import { only } from "../../platform/database/database.ts";
 import { admins } from "../../store/roles/roles.ts";
-import { isSigningSecret } from "../../store/webhooks/signing-secret.ts";
 import { contextOfWebhook, findWebhook, type WebhookRow, webhookMessage } from "../../store/webhooks/webhooks.ts";
 
 export const webhookWrites: SomeRpcs<typeof HeldCallService, "setWebhook" | "deleteWebhook"> = {

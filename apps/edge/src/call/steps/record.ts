@@ -8,6 +8,6 @@ export function record(_services: unknown, call: CallState): StepResult {
 
 /** Resolves once the decision is in the spool. Returns nothing if the spool has been given it already. */
 export function recordDecision(call: CallState): Promise<void> | undefined {
-  const { caller, request } = call.incoming;
+  const { caller, request } = call.outgoing;
   return call.record.covers(caller.access.view) ? undefined : call.record.allow(caller.access, request, call.decision);
 }

@@ -4,6 +4,7 @@ import type { CallRecord } from "../../audit/call-record.ts";
 import type { Charge } from "../../budgets/charge.ts";
 import type { Incoming } from "../../clients/incoming.ts";
 import type { Decision, Subject } from "../../decisions/decide.ts";
+import type { Inspected, InspectionPlan } from "../../inspect/content/inspection-plan.ts";
 import type { Holding } from "../../load/byte-budget.ts";
 import type { Seat } from "../../load/seat.ts";
 import type { Approval } from "../../questions/request-state.ts";
@@ -35,6 +36,21 @@ export interface Attempt {
   /** Present while the server may still be working on the request. */
   exchange?: Exchange;
   long?: LongResult;
+  /** An inspection may stop its long result half-way. */
+  mayBeBlocked?: boolean;
+}
+
+/** What the latest inspection of a call's request was made from, and what came of it. */
+export interface InspectedRequest {
+  readonly plan: InspectionPlan;
+  readonly source: RpcRequest;
+  readonly fixed: string | undefined;
+  readonly answers: string | undefined;
+  readonly found: Inspected;
+  /** With its redactions. */
+  readonly request: RpcRequest;
+  /** Present once it has been given to the call. */
+  decision?: Decision;
 }
 
 /** What one call knows and has taken so far. Steps fill it in, and `Call` gives back what it holds at the end. */
@@ -48,6 +64,7 @@ export class CallState implements UpstreamCall {
   readonly retries = new Retries();
   /** The latest decision, with the view and the request that it was made from. */
   decided: { readonly decision: Decision; readonly view: View; readonly request: RpcRequest } | undefined;
+  inspected: InspectedRequest | undefined;
   hold: Hold | undefined;
   seat: Seat | undefined;
   charge: Charge | undefined;
@@ -84,6 +101,11 @@ export class CallState implements UpstreamCall {
   get decision(): Decision {
     if (!this.decided) throw new Error("A step ran before the call was decided.");
     return this.decided.decision;
+  }
+
+  /** The request with its redactions, as the server and the record get it. */
+  get outgoing(): Incoming {
+    return this.inspected ? { ...this.incoming, request: this.inspected.request } : this.incoming;
   }
 
   /** The latest attempt, for whatever the server sends. */

@@ -296,6 +296,21 @@ export interface Tables {
     pinnedBy: JsonColumns["pinnedBy"] | null;
     pinnedAt: Date | null;
   };
+  detectors: {
+    orgId: string;
+    id: string;
+    name: string;
+    pattern: string;
+    words: string[];
+    url: string;
+    timeoutMs: number;
+    ciphertext: Buffer | null;
+    keyVersion: number | null;
+    version: number;
+    setBy: JsonColumns["setBy"];
+    setAt: Date;
+    createdAt: Date;
+  };
   edge_leases: {
     id: string;
     edgeTokenId: string;
@@ -386,6 +401,22 @@ export interface Tables {
     authorizationParams: string[];
     fallbackTokenIds: string[];
     groupsUnproven: boolean;
+  };
+  inspections: {
+    orgId: string;
+    id: string;
+    unitId: string | null;
+    agentId: string | null;
+    serverId: string | null;
+    pattern: string;
+    direction: "arguments" | "results";
+    detectors: string[];
+    action: "monitor" | "redact" | "require_approval" | "block";
+    authority: string[];
+    selfImposed: boolean;
+    setBy: JsonColumns["setBy"];
+    setAt: Date;
+    createdAt: Date;
   };
   instance: {
     singleton: boolean;

@@ -18,7 +18,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/resolver.proto.
  */
 export const file_teamgate_v1_resolver: GenFile = /*@__PURE__*/
-  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMiNgoIQ291bnRpbmcSGQoEbmFtZRgBIAEoCUILukgIcgbYxicBGGQSDwoHZ3JhbnRlZBgCIAEoCCLsAQoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhAKCG1heV9ob2xkGAMgASgIEhYKA3VybBgEIAEoCUIJukgGcgTYxicBEicKCGNvdW50aW5nGAUgASgLMhUudGVhbWdhdGUudjEuQ291bnRpbmcSLgoIZmVhdHVyZXMYBiADKAlCHLpIGZIBFhBkIhJyEDIOXlthLXpfXXsxLDY0fSQSGgoHdHJvdWJsZRgHIAEoCUIJukgGcgTYxicBIkQKDEVkZ2VTZXR0aW5ncxIcChRhdXRob3JpemF0aW9uX3NlcnZlchgBIAEoCRIWCglzdGF0ZV9rZXkYAiABKAxCA4ABASI9CgxOYXJyb3dDaGFuZ2USDgoGb3JnX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgDEgsKA2lkcxgDIAMoCSJbCgRTdG9wEg4KBm9yZ19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIRCglzZXJ2ZXJfaWQYBCABKAkSDAoEdG9vbBgFIAEoCSKIAgoMU3luY1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASFwoPY2hhbmdlZF9vcmdfaWRzGAIgAygJEg0KBXJlc2V0GAMgASgIEhAKCGxlYXNlX21zGAQgASgFEisKCHNldHRpbmdzGAUgASgLMhkudGVhbWdhdGUudjEuRWRnZVNldHRpbmdzEioKB2NoYW5nZXMYBiADKAsyGS50ZWFtZ2F0ZS52MS5OYXJyb3dDaGFuZ2USDgoGY291bnRzGAcgASgIEiAKBXN0b3BzGAggAygLMhEudGVhbWdhdGUudjEuU3RvcBIQCghmZWF0dXJlcxgJIAMoCSIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIm0KBkxvb2t1cBIhCgthZ2VudF90b2tlbhgBIAEoCUIMgAEBukgGcgQYgIABEikKBXJvdXRlGAIgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIVCg1zZWVuX3JldmlzaW9uGAMgASgDImEKDUFnZW50SWRlbnRpdHkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInUKFFNjcmVlbkxvb2t1cHNSZXF1ZXN0Ei0KBnJvdXRlcxgBIAMoCzISLnRlYW1nYXRlLnYxLlJvdXRlQgm6SAaSAQMQ6AcSLgoGdG9rZW5zGAIgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AciZwoVU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEiYKBnJvdXRlcxgBIAMoDjIWLnRlYW1nYXRlLnYxLlNjcmVlbmluZxImCgZ0b2tlbnMYAiADKA4yFi50ZWFtZ2F0ZS52MS5TY3JlZW5pbmcicwoTUmVzb2x2ZVZpZXdzUmVxdWVzdBIvCgdsb29rdXBzGAEgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AcSKwoNa25vd25fZGlnZXN0cxgCIAMoCUIUukgRkgEOEKCcASIIcgYoQLoBAQAi8wEKFFJlc29sdmVWaWV3c1Jlc3BvbnNlEioKB2Fuc3dlcnMYASADKAsyGS50ZWFtZ2F0ZS52MS5Mb29rdXBBbnN3ZXISKgoGcm91dGVzGAIgAygLMhoudGVhbWdhdGUudjEuUmVzb2x2ZWRSb3V0ZRItCgxzaGFyZWRfdmlld3MYAyADKAsyFy50ZWFtZ2F0ZS52MS5TaGFyZWRWaWV3EigKB21lbWJlcnMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3TWVtYmVyEioKCHN1cmZhY2VzGAUgAygLMhgudGVhbWdhdGUudjEuVmlld1N1cmZhY2UiswEKDVJlc29sdmVkUm91dGUSIQoFc3RhbXAYASABKAsyEi50ZWFtZ2F0ZS52MS5TdGFtcBIOCgZvcmdfaWQYAiABKAkSKAoGc3RhdHVzGAMgASgOMhgudGVhbWdhdGUudjEuUm91dGVTdGF0dXMSFwoPc3RhdHVzX3Jlc3RzX29uGAQgAygJEhAKCHJlc3RzX29uGAUgAygJEhoKEnNoYXJlZF92aWV3X2RpZ2VzdBgGIAEoCSLFAQoMTG9va3VwQW5zd2VyEg0KBXJvdXRlGAEgASgFEikKCWFkbWlzc2lvbhgCIAEoDjIWLnRlYW1nYXRlLnYxLkFkbWlzc2lvbhIpCgVhZ2VudBgDIAEoCzIaLnRlYW1nYXRlLnYxLkFnZW50SWRlbnRpdHkSKwoLb3duX3NlcnZlcnMYBCADKAsyFi50ZWFtZ2F0ZS52MS5Pd25TZXJ2ZXISDwoHY29tcGFjdBgFIAEoCBISCgpjb3VudGVkX2FzGAYgASgJIn8KClNoYXJlZFZpZXcSDgoGZGlnZXN0GAEgASgJEhYKDm1lbWJlcl9kaWdlc3RzGAIgAygJEhcKD3N1cmZhY2VfZGlnZXN0cxgDIAMoCRIXCg9hdWRpdF9hcmd1bWVudHMYBCABKAgSFwoKZGlnZXN0X2tleRgFIAEoDEIDgAEBIkwKCU93blNlcnZlchIQCghwb3NpdGlvbhgBIAEoBRIVCg1tZW1iZXJfZGlnZXN0GAIgASgJEhYKDnN1cmZhY2VfZGlnZXN0GAMgASgJIjIKDlVwc3RyZWFtSGVhZGVyEgwKBG5hbWUYASABKAkSEgoFdmFsdWUYAiABKAlCA4ABASI1ChFVcHN0cmVhbVBhcmFtZXRlchIMCgRuYW1lGAEgASgJEhIKBXZhbHVlGAIgASgJQgOAAQEiXQoNVmlld0NvbmRpdGlvbhIRCglwb2xpY3lfaWQYASABKAkSJQoHdmVyZGljdBgCIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3QSEgoKZXhwcmVzc2lvbhgDIAEoCSJvCgpWaWV3QnVkZ2V0EgoKAmlkGAEgASgJEhEKCXBlcl9hZ2VudBgHIAEoCBINCgVjYWxscxgDIAEoBRIRCgl3aW5kb3dfbXMYBCABKA0SDwoHc3VtbWFyeRgFIAEoCRIPCgdwYXR0ZXJuGAYgASgJIrACCghWaWV3VG9vbBIUCgxleHBvc2VkX25hbWUYASABKAkSFQoNdXBzdHJlYW1fbmFtZRgCIAEoCRIlCgd2ZXJkaWN0GAMgASgOMhQudGVhbWdhdGUudjEuVmVyZGljdBIOCgZyZWFzb24YBCABKAkSEQoJcG9saWN5X2lkGAUgASgJEi4KCmNvbmRpdGlvbnMYCCADKAsyGi50ZWFtZ2F0ZS52MS5WaWV3Q29uZGl0aW9uEg8KB2J1ZGdldHMYCSADKAUSEgoKZGlzcGF0Y2hlcxgKIAEoCBIRCglvcGVuc19hcHAYCyABKAgSEgoKdXN1YWxfbmFtZRgUIAEoCRITCgtkZXNjcmlwdGlvbhgVIAEoCRIcChRmaXhlZF9hcmd1bWVudHNfanNvbhgWIAEoCSI5CgpWaWV3UHJvbXB0EhQKDGV4cG9zZWRfbmFtZRgBIAEoCRIVCg11cHN0cmVhbV9uYW1lGAIgASgJIsYBCgtWaWV3U3VyZmFjZRIOCgZkaWdlc3QYASABKAkSFgoOY2F0YWxvZ19kaWdlc3QYAiABKAkSJAoFdG9vbHMYAyADKAsyFS50ZWFtZ2F0ZS52MS5WaWV3VG9vbBIoCgdwcm9tcHRzGAQgAygLMhcudGVhbWdhdGUudjEuVmlld1Byb21wdBIWCg5jb250ZW50X3JlYXNvbhgFIAEoCRISCgp0ZXJtc19qc29uGAYgASgJEhMKC2Jhc2VfZGlnZXN0GAcgASgJIpsECgpWaWV3TWVtYmVyEg4KBmRpZ2VzdBgPIAEoCRIRCglzZXJ2ZXJfaWQYASABKAkSEwoLc2VydmVyX25hbWUYAiABKAkSCwoDdXJsGAMgASgJEi8KCmNyZWRlbnRpYWwYBCABKAsyGy50ZWFtZ2F0ZS52MS5VcHN0cmVhbUhlYWRlchIZChF1cHN0cmVhbV9pZGVudGl0eRgFIAEoCRIWCg5hY3RpbmdfdW5pdF9pZBgGIAEoCRISCgpiaW5kaW5nX2lkGAcgASgJEjAKDWlkZW50aXR5X3J1bmcYCCABKA4yGS50ZWFtZ2F0ZS52MS5JZGVudGl0eVJ1bmcSEgoKY2F0YWxvZ19pZBgJIAEoCRIZChFkaXNjb3Zlcnlfd2FpdF9tcxgLIAEoBRIOCgZtaW50ZWQYECABKAgSKAoHYnVkZ2V0cxgRIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdCdWRnZXQSEQoJc3VzcGVuZGVkGBIgASgIEjIKDXBsYWluX2hlYWRlcnMYHiADKAsyGy50ZWFtZ2F0ZS52MS5VcHN0cmVhbUhlYWRlchIzCg5zZWNyZXRfaGVhZGVycxgfIAMoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEjkKEXNlY3JldF9wYXJhbWV0ZXJzGCAgAygLMh4udGVhbWdhdGUudjEuVXBzdHJlYW1QYXJhbWV0ZXIi8AEKGE1pbnRVcHN0cmVhbVRva2VuUmVxdWVzdBIpCgVyb3V0ZRgBIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlQga6SAPIAQESIQoLYWdlbnRfdG9rZW4YAiABKAlCDIABAbpIBnIEGICAARIbCglzZXJ2ZXJfaWQYAyABKAlCCLpIBXIDsAEBEjcKEXVwc3RyZWFtX2lkZW50aXR5GAQgASgJQhy6SBlyFzIVXltBLVphLXowLTlfLV17MSw2NH0kEjAKDnJlZnVzZWRfZGlnZXN0GAUgASgJQhi6SBVyEzIRXihbMC05YS1mXXs2NH0pPyQiSQoNVXBzdHJlYW1Ub2tlbhISCgV2YWx1ZRgBIAEoCUIDgAEBEhAKCHJlbmV3X21zGAIgASgFEhIKCmV4cGlyZXNfbXMYAyABKAUiSQoUVXBzdHJlYW1Ub2tlbkZhaWx1cmUSDwoHbWVzc2FnZRgBIAEoCRIOCgZkZXRhaWwYAiABKAkSEAoIcmV0cnlfbXMYAyABKAUiiQEKGU1pbnRVcHN0cmVhbVRva2VuUmVzcG9uc2USKwoFdG9rZW4YASABKAsyGi50ZWFtZ2F0ZS52MS5VcHN0cmVhbVRva2VuSAASNAoHZmFpbHVyZRgCIAEoCzIhLnRlYW1nYXRlLnYxLlVwc3RyZWFtVG9rZW5GYWlsdXJlSABCCQoHb3V0Y29tZSJUChFHZXRDYXRhbG9nUmVxdWVzdBIYCgZvcmdfaWQYASABKAlCCLpIBXIDsAEBEiUKBmRpZ2VzdBgCIAEoCUIVukgSchAyDl5bMC05YS1mXXs2NH0kIigKCkRlZmluaXRpb24SDAoEbmFtZRgBIAEoCRIMCgRqc29uGAIgASgJIsABCgdDYXRhbG9nEhgKEHByb3RvY29sX3ZlcnNpb24YASABKAkSGQoRY2FwYWJpbGl0aWVzX2pzb24YAiABKAkSGAoQc2VydmVyX2luZm9fanNvbhgDIAEoCRIUCgxpbnN0cnVjdGlvbnMYBCABKAkSJgoFdG9vbHMYBSADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uEigKB3Byb21wdHMYBiADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uIjsKEkdldENhdGFsb2dSZXNwb25zZRIlCgdjYXRhbG9nGAEgASgLMhQudGVhbWdhdGUudjEuQ2F0YWxvZyKCAQoaUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIcCgpjYXRhbG9nX2lkGAIgASgJQgi6SAVyA7ABARIsCgZzY29wZXMYAyADKAlCHLpIGZIBFhAyIhJyEDIOXlshLX5dezEsMjAwfSQiHQobUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlIksKElJlY29yZENhbGxzUmVxdWVzdBIXCgZmb3JtYXQYASABKAVCB7pIBBoCCAESHAoHcmVjb3JkcxgCIAEoDEILgAEBukgFegMyAQoiSgoTUmVjb3JkQ2FsbHNSZXNwb25zZRIOCgZzdG9yZWQYASABKAUSEgoKZHVwbGljYXRlcxgCIAEoBRIPCgdkcm9wcGVkGAMgASgFKmcKCVNjcmVlbmluZxIZChVTQ1JFRU5JTkdfVU5TUEVDSUZJRUQQABISCg5TQ1JFRU5JTkdfR09PRBABEhUKEVNDUkVFTklOR19VTktOT1dOEAISFAoQU0NSRUVOSU5HX0xBUFNFRBADKpIBCglBZG1pc3Npb24SGQoVQURNSVNTSU9OX1VOU1BFQ0lGSUVEEAASFgoSQURNSVNTSU9OX0FETUlUVEVEEAESHQoZQURNSVNTSU9OX1VOQVVUSEVOVElDQVRFRBACEhcKE0FETUlTU0lPTl9GT1JCSURERU4QAxIaChZBRE1JU1NJT05fVU5WRVJJRklBQkxFEAQylggKD1Jlc29sdmVyU2VydmljZRI7CgRTeW5jEhgudGVhbWdhdGUudjEuU3luY1JlcXVlc3QaGS50ZWFtZ2F0ZS52MS5TeW5jUmVzcG9uc2USUwoMUmVsZWFzZUxlYXNlEiAudGVhbWdhdGUudjEuUmVsZWFzZUxlYXNlUmVxdWVzdBohLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlc3BvbnNlElMKDFJlc29sdmVWaWV3cxIgLnRlYW1nYXRlLnYxLlJlc29sdmVWaWV3c1JlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld3NSZXNwb25zZRJWCg1TY3JlZW5Mb29rdXBzEiEudGVhbWdhdGUudjEuU2NyZWVuTG9va3Vwc1JlcXVlc3QaIi50ZWFtZ2F0ZS52MS5TY3JlZW5Mb29rdXBzUmVzcG9uc2USYgoRTWludFVwc3RyZWFtVG9rZW4SJS50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlcXVlc3QaJi50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlc3BvbnNlEk0KCkdldENhdGFsb2cSHi50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVxdWVzdBofLnRlYW1nYXRlLnYxLkdldENhdGFsb2dSZXNwb25zZRJoChNSZXBvcnRDYXRhbG9nQ2hhbmdlEicudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QaKC50ZWFtZ2F0ZS52MS5SZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2USUAoLUmVjb3JkQ2FsbHMSHy50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1Jlc3BvbnNlEkcKCEhvbGRDYWxsEhwudGVhbWdhdGUudjEuSG9sZENhbGxSZXF1ZXN0Gh0udGVhbWdhdGUudjEuSG9sZENhbGxSZXNwb25zZRJWCg1Bd2FpdEhlbGRDYWxsEiEudGVhbWdhdGUudjEuQXdhaXRIZWxkQ2FsbFJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5Bd2FpdEhlbGRDYWxsUmVzcG9uc2USVgoNQ2xhaW1IZWxkQ2FsbBIhLnRlYW1nYXRlLnYxLkNsYWltSGVsZENhbGxSZXF1ZXN0GiIudGVhbWdhdGUudjEuQ2xhaW1IZWxkQ2FsbFJlc3BvbnNlElwKD1JlbGVhc2VIZWxkQ2FsbBIjLnRlYW1nYXRlLnYxLlJlbGVhc2VIZWxkQ2FsbFJlcXVlc3QaJC50ZWFtZ2F0ZS52MS5SZWxlYXNlSGVsZENhbGxSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_held_call, file_teamgate_v1_rules]);
+  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMiNgoIQ291bnRpbmcSGQoEbmFtZRgBIAEoCUILukgIcgbYxicBGGQSDwoHZ3JhbnRlZBgCIAEoCCLsAQoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhAKCG1heV9ob2xkGAMgASgIEhYKA3VybBgEIAEoCUIJukgGcgTYxicBEicKCGNvdW50aW5nGAUgASgLMhUudGVhbWdhdGUudjEuQ291bnRpbmcSLgoIZmVhdHVyZXMYBiADKAlCHLpIGZIBFhBkIhJyEDIOXlthLXpfXXsxLDY0fSQSGgoHdHJvdWJsZRgHIAEoCUIJukgGcgTYxicBIkQKDEVkZ2VTZXR0aW5ncxIcChRhdXRob3JpemF0aW9uX3NlcnZlchgBIAEoCRIWCglzdGF0ZV9rZXkYAiABKAxCA4ABASI9CgxOYXJyb3dDaGFuZ2USDgoGb3JnX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgDEgsKA2lkcxgDIAMoCSJbCgRTdG9wEg4KBm9yZ19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIRCglzZXJ2ZXJfaWQYBCABKAkSDAoEdG9vbBgFIAEoCSKIAgoMU3luY1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASFwoPY2hhbmdlZF9vcmdfaWRzGAIgAygJEg0KBXJlc2V0GAMgASgIEhAKCGxlYXNlX21zGAQgASgFEisKCHNldHRpbmdzGAUgASgLMhkudGVhbWdhdGUudjEuRWRnZVNldHRpbmdzEioKB2NoYW5nZXMYBiADKAsyGS50ZWFtZ2F0ZS52MS5OYXJyb3dDaGFuZ2USDgoGY291bnRzGAcgASgIEiAKBXN0b3BzGAggAygLMhEudGVhbWdhdGUudjEuU3RvcBIQCghmZWF0dXJlcxgJIAMoCSIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIm0KBkxvb2t1cBIhCgthZ2VudF90b2tlbhgBIAEoCUIMgAEBukgGcgQYgIABEikKBXJvdXRlGAIgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIVCg1zZWVuX3JldmlzaW9uGAMgASgDImEKDUFnZW50SWRlbnRpdHkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInUKFFNjcmVlbkxvb2t1cHNSZXF1ZXN0Ei0KBnJvdXRlcxgBIAMoCzISLnRlYW1nYXRlLnYxLlJvdXRlQgm6SAaSAQMQ6AcSLgoGdG9rZW5zGAIgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AciZwoVU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEiYKBnJvdXRlcxgBIAMoDjIWLnRlYW1nYXRlLnYxLlNjcmVlbmluZxImCgZ0b2tlbnMYAiADKA4yFi50ZWFtZ2F0ZS52MS5TY3JlZW5pbmcicwoTUmVzb2x2ZVZpZXdzUmVxdWVzdBIvCgdsb29rdXBzGAEgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AcSKwoNa25vd25fZGlnZXN0cxgCIAMoCUIUukgRkgEOEKCcASIIcgYoQLoBAQAioQIKFFJlc29sdmVWaWV3c1Jlc3BvbnNlEioKB2Fuc3dlcnMYASADKAsyGS50ZWFtZ2F0ZS52MS5Mb29rdXBBbnN3ZXISKgoGcm91dGVzGAIgAygLMhoudGVhbWdhdGUudjEuUmVzb2x2ZWRSb3V0ZRItCgxzaGFyZWRfdmlld3MYAyADKAsyFy50ZWFtZ2F0ZS52MS5TaGFyZWRWaWV3EigKB21lbWJlcnMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3TWVtYmVyEioKCHN1cmZhY2VzGAUgAygLMhgudGVhbWdhdGUudjEuVmlld1N1cmZhY2USLAoJZGV0ZWN0b3JzGBQgAygLMhkudGVhbWdhdGUudjEuVmlld0RldGVjdG9yIrMBCg1SZXNvbHZlZFJvdXRlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASDgoGb3JnX2lkGAIgASgJEigKBnN0YXR1cxgDIAEoDjIYLnRlYW1nYXRlLnYxLlJvdXRlU3RhdHVzEhcKD3N0YXR1c19yZXN0c19vbhgEIAMoCRIQCghyZXN0c19vbhgFIAMoCRIaChJzaGFyZWRfdmlld19kaWdlc3QYBiABKAkixQEKDExvb2t1cEFuc3dlchINCgVyb3V0ZRgBIAEoBRIpCglhZG1pc3Npb24YAiABKA4yFi50ZWFtZ2F0ZS52MS5BZG1pc3Npb24SKQoFYWdlbnQYAyABKAsyGi50ZWFtZ2F0ZS52MS5BZ2VudElkZW50aXR5EisKC293bl9zZXJ2ZXJzGAQgAygLMhYudGVhbWdhdGUudjEuT3duU2VydmVyEg8KB2NvbXBhY3QYBSABKAgSEgoKY291bnRlZF9hcxgGIAEoCSJ/CgpTaGFyZWRWaWV3Eg4KBmRpZ2VzdBgBIAEoCRIWCg5tZW1iZXJfZGlnZXN0cxgCIAMoCRIXCg9zdXJmYWNlX2RpZ2VzdHMYAyADKAkSFwoPYXVkaXRfYXJndW1lbnRzGAQgASgIEhcKCmRpZ2VzdF9rZXkYBSABKAxCA4ABASJMCglPd25TZXJ2ZXISEAoIcG9zaXRpb24YASABKAUSFQoNbWVtYmVyX2RpZ2VzdBgCIAEoCRIWCg5zdXJmYWNlX2RpZ2VzdBgDIAEoCSIyCg5VcHN0cmVhbUhlYWRlchIMCgRuYW1lGAEgASgJEhIKBXZhbHVlGAIgASgJQgOAAQEiNQoRVXBzdHJlYW1QYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRISCgV2YWx1ZRgCIAEoCUIDgAEBIl0KDVZpZXdDb25kaXRpb24SEQoJcG9saWN5X2lkGAEgASgJEiUKB3ZlcmRpY3QYAiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0EhIKCmV4cHJlc3Npb24YAyABKAkibwoKVmlld0J1ZGdldBIKCgJpZBgBIAEoCRIRCglwZXJfYWdlbnQYByABKAgSDQoFY2FsbHMYAyABKAUSEQoJd2luZG93X21zGAQgASgNEg8KB3N1bW1hcnkYBSABKAkSDwoHcGF0dGVybhgGIAEoCSJjCg5WaWV3SW5zcGVjdGlvbhIKCgJpZBgBIAEoCRIPCgdwYXR0ZXJuGAIgASgJEhEKCWRpcmVjdGlvbhgDIAEoCRIOCgZhY3Rpb24YBCABKAkSEQoJZGV0ZWN0b3JzGAUgAygJIosBCgxWaWV3RGV0ZWN0b3ISDwoHdmVyc2lvbhgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB3BhdHRlcm4YAyABKAkSDQoFd29yZHMYBCADKAkSCwoDdXJsGAUgASgJEhIKCnRpbWVvdXRfbXMYBiABKAUSGwoOc2lnbmluZ19zZWNyZXQYByABKAlCA4ABASKwAgoIVmlld1Rvb2wSFAoMZXhwb3NlZF9uYW1lGAEgASgJEhUKDXVwc3RyZWFtX25hbWUYAiABKAkSJQoHdmVyZGljdBgDIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3QSDgoGcmVhc29uGAQgASgJEhEKCXBvbGljeV9pZBgFIAEoCRIuCgpjb25kaXRpb25zGAggAygLMhoudGVhbWdhdGUudjEuVmlld0NvbmRpdGlvbhIPCgdidWRnZXRzGAkgAygFEhIKCmRpc3BhdGNoZXMYCiABKAgSEQoJb3BlbnNfYXBwGAsgASgIEhIKCnVzdWFsX25hbWUYFCABKAkSEwoLZGVzY3JpcHRpb24YFSABKAkSHAoUZml4ZWRfYXJndW1lbnRzX2pzb24YFiABKAkiOQoKVmlld1Byb21wdBIUCgxleHBvc2VkX25hbWUYASABKAkSFQoNdXBzdHJlYW1fbmFtZRgCIAEoCSLGAQoLVmlld1N1cmZhY2USDgoGZGlnZXN0GAEgASgJEhYKDmNhdGFsb2dfZGlnZXN0GAIgASgJEiQKBXRvb2xzGAMgAygLMhUudGVhbWdhdGUudjEuVmlld1Rvb2wSKAoHcHJvbXB0cxgEIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdQcm9tcHQSFgoOY29udGVudF9yZWFzb24YBSABKAkSEgoKdGVybXNfanNvbhgGIAEoCRITCgtiYXNlX2RpZ2VzdBgHIAEoCSLoBAoKVmlld01lbWJlchIOCgZkaWdlc3QYDyABKAkSEQoJc2VydmVyX2lkGAEgASgJEhMKC3NlcnZlcl9uYW1lGAIgASgJEgsKA3VybBgDIAEoCRIvCgpjcmVkZW50aWFsGAQgASgLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISGQoRdXBzdHJlYW1faWRlbnRpdHkYBSABKAkSFgoOYWN0aW5nX3VuaXRfaWQYBiABKAkSEgoKYmluZGluZ19pZBgHIAEoCRIwCg1pZGVudGl0eV9ydW5nGAggASgOMhkudGVhbWdhdGUudjEuSWRlbnRpdHlSdW5nEhIKCmNhdGFsb2dfaWQYCSABKAkSGQoRZGlzY292ZXJ5X3dhaXRfbXMYCyABKAUSDgoGbWludGVkGBAgASgIEigKB2J1ZGdldHMYESADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3QnVkZ2V0EhEKCXN1c3BlbmRlZBgSIAEoCBIyCg1wbGFpbl9oZWFkZXJzGB4gAygLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISMwoOc2VjcmV0X2hlYWRlcnMYHyADKAsyGy50ZWFtZ2F0ZS52MS5VcHN0cmVhbUhlYWRlchI5ChFzZWNyZXRfcGFyYW1ldGVycxggIAMoCzIeLnRlYW1nYXRlLnYxLlVwc3RyZWFtUGFyYW1ldGVyEjAKC2luc3BlY3Rpb25zGDIgAygLMhsudGVhbWdhdGUudjEuVmlld0luc3BlY3Rpb24SGQoRZGV0ZWN0b3JfdmVyc2lvbnMYMyADKAki8AEKGE1pbnRVcHN0cmVhbVRva2VuUmVxdWVzdBIpCgVyb3V0ZRgBIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlQga6SAPIAQESIQoLYWdlbnRfdG9rZW4YAiABKAlCDIABAbpIBnIEGICAARIbCglzZXJ2ZXJfaWQYAyABKAlCCLpIBXIDsAEBEjcKEXVwc3RyZWFtX2lkZW50aXR5GAQgASgJQhy6SBlyFzIVXltBLVphLXowLTlfLV17MSw2NH0kEjAKDnJlZnVzZWRfZGlnZXN0GAUgASgJQhi6SBVyEzIRXihbMC05YS1mXXs2NH0pPyQiSQoNVXBzdHJlYW1Ub2tlbhISCgV2YWx1ZRgBIAEoCUIDgAEBEhAKCHJlbmV3X21zGAIgASgFEhIKCmV4cGlyZXNfbXMYAyABKAUiSQoUVXBzdHJlYW1Ub2tlbkZhaWx1cmUSDwoHbWVzc2FnZRgBIAEoCRIOCgZkZXRhaWwYAiABKAkSEAoIcmV0cnlfbXMYAyABKAUiiQEKGU1pbnRVcHN0cmVhbVRva2VuUmVzcG9uc2USKwoFdG9rZW4YASABKAsyGi50ZWFtZ2F0ZS52MS5VcHN0cmVhbVRva2VuSAASNAoHZmFpbHVyZRgCIAEoCzIhLnRlYW1nYXRlLnYxLlVwc3RyZWFtVG9rZW5GYWlsdXJlSABCCQoHb3V0Y29tZSJUChFHZXRDYXRhbG9nUmVxdWVzdBIYCgZvcmdfaWQYASABKAlCCLpIBXIDsAEBEiUKBmRpZ2VzdBgCIAEoCUIVukgSchAyDl5bMC05YS1mXXs2NH0kIigKCkRlZmluaXRpb24SDAoEbmFtZRgBIAEoCRIMCgRqc29uGAIgASgJIsABCgdDYXRhbG9nEhgKEHByb3RvY29sX3ZlcnNpb24YASABKAkSGQoRY2FwYWJpbGl0aWVzX2pzb24YAiABKAkSGAoQc2VydmVyX2luZm9fanNvbhgDIAEoCRIUCgxpbnN0cnVjdGlvbnMYBCABKAkSJgoFdG9vbHMYBSADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uEigKB3Byb21wdHMYBiADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uIjsKEkdldENhdGFsb2dSZXNwb25zZRIlCgdjYXRhbG9nGAEgASgLMhQudGVhbWdhdGUudjEuQ2F0YWxvZyKCAQoaUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIcCgpjYXRhbG9nX2lkGAIgASgJQgi6SAVyA7ABARIsCgZzY29wZXMYAyADKAlCHLpIGZIBFhAyIhJyEDIOXlshLX5dezEsMjAwfSQiHQobUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlIksKElJlY29yZENhbGxzUmVxdWVzdBIXCgZmb3JtYXQYASABKAVCB7pIBBoCCAESHAoHcmVjb3JkcxgCIAEoDEILgAEBukgFegMyAQoiSgoTUmVjb3JkQ2FsbHNSZXNwb25zZRIOCgZzdG9yZWQYASABKAUSEgoKZHVwbGljYXRlcxgCIAEoBRIPCgdkcm9wcGVkGAMgASgFKmcKCVNjcmVlbmluZxIZChVTQ1JFRU5JTkdfVU5TUEVDSUZJRUQQABISCg5TQ1JFRU5JTkdfR09PRBABEhUKEVNDUkVFTklOR19VTktOT1dOEAISFAoQU0NSRUVOSU5HX0xBUFNFRBADKpIBCglBZG1pc3Npb24SGQoVQURNSVNTSU9OX1VOU1BFQ0lGSUVEEAASFgoSQURNSVNTSU9OX0FETUlUVEVEEAESHQoZQURNSVNTSU9OX1VOQVVUSEVOVElDQVRFRBACEhcKE0FETUlTU0lPTl9GT1JCSURERU4QAxIaChZBRE1JU1NJT05fVU5WRVJJRklBQkxFEAQylggKD1Jlc29sdmVyU2VydmljZRI7CgRTeW5jEhgudGVhbWdhdGUudjEuU3luY1JlcXVlc3QaGS50ZWFtZ2F0ZS52MS5TeW5jUmVzcG9uc2USUwoMUmVsZWFzZUxlYXNlEiAudGVhbWdhdGUudjEuUmVsZWFzZUxlYXNlUmVxdWVzdBohLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlc3BvbnNlElMKDFJlc29sdmVWaWV3cxIgLnRlYW1nYXRlLnYxLlJlc29sdmVWaWV3c1JlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld3NSZXNwb25zZRJWCg1TY3JlZW5Mb29rdXBzEiEudGVhbWdhdGUudjEuU2NyZWVuTG9va3Vwc1JlcXVlc3QaIi50ZWFtZ2F0ZS52MS5TY3JlZW5Mb29rdXBzUmVzcG9uc2USYgoRTWludFVwc3RyZWFtVG9rZW4SJS50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlcXVlc3QaJi50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlc3BvbnNlEk0KCkdldENhdGFsb2cSHi50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVxdWVzdBofLnRlYW1nYXRlLnYxLkdldENhdGFsb2dSZXNwb25zZRJoChNSZXBvcnRDYXRhbG9nQ2hhbmdlEicudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QaKC50ZWFtZ2F0ZS52MS5SZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2USUAoLUmVjb3JkQ2FsbHMSHy50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1Jlc3BvbnNlEkcKCEhvbGRDYWxsEhwudGVhbWdhdGUudjEuSG9sZENhbGxSZXF1ZXN0Gh0udGVhbWdhdGUudjEuSG9sZENhbGxSZXNwb25zZRJWCg1Bd2FpdEhlbGRDYWxsEiEudGVhbWdhdGUudjEuQXdhaXRIZWxkQ2FsbFJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5Bd2FpdEhlbGRDYWxsUmVzcG9uc2USVgoNQ2xhaW1IZWxkQ2FsbBIhLnRlYW1nYXRlLnYxLkNsYWltSGVsZENhbGxSZXF1ZXN0GiIudGVhbWdhdGUudjEuQ2xhaW1IZWxkQ2FsbFJlc3BvbnNlElwKD1JlbGVhc2VIZWxkQ2FsbBIjLnRlYW1nYXRlLnYxLlJlbGVhc2VIZWxkQ2FsbFJlcXVlc3QaJC50ZWFtZ2F0ZS52MS5SZWxlYXNlSGVsZENhbGxSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_held_call, file_teamgate_v1_rules]);
 
 /**
  * The state of the database that an answer was read from.
@@ -507,6 +507,13 @@ export type ResolveViewsResponse = Message<"teamgate.v1.ResolveViewsResponse"> &
    * @generated from field: repeated teamgate.v1.ViewSurface surfaces = 5;
    */
   surfaces: ViewSurface[];
+
+  /**
+   * The org's own detectors that the inspections of `members` name.
+   *
+   * @generated from field: repeated teamgate.v1.ViewDetector detectors = 20;
+   */
+  detectors: ViewDetector[];
 };
 
 /**
@@ -824,6 +831,96 @@ export const ViewBudgetSchema: GenMessage<ViewBudget> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_resolver, 22);
 
 /**
+ * @generated from message teamgate.v1.ViewInspection
+ */
+export type ViewInspection = Message<"teamgate.v1.ViewInspection"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string pattern = 2;
+   */
+  pattern: string;
+
+  /**
+   * These two are in the words of the access model.
+   *
+   * @generated from field: string direction = 3;
+   */
+  direction: string;
+
+  /**
+   * @generated from field: string action = 4;
+   */
+  action: string;
+
+  /**
+   * @generated from field: repeated string detectors = 5;
+   */
+  detectors: string[];
+};
+
+/**
+ * Describes the message teamgate.v1.ViewInspection.
+ * Use `create(ViewInspectionSchema)` to create a new message.
+ */
+export const ViewInspectionSchema: GenMessage<ViewInspection> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 23);
+
+/**
+ * It has a pattern, words, or an outside inspector's URL.
+ *
+ * @generated from message teamgate.v1.ViewDetector
+ */
+export type ViewDetector = Message<"teamgate.v1.ViewDetector"> & {
+  /**
+   * It changes with any other field.
+   *
+   * @generated from field: string version = 1;
+   */
+  version: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string pattern = 3;
+   */
+  pattern: string;
+
+  /**
+   * @generated from field: repeated string words = 4;
+   */
+  words: string[];
+
+  /**
+   * @generated from field: string url = 5;
+   */
+  url: string;
+
+  /**
+   * @generated from field: int32 timeout_ms = 6;
+   */
+  timeoutMs: number;
+
+  /**
+   * @generated from field: string signing_secret = 7;
+   */
+  signingSecret: string;
+};
+
+/**
+ * Describes the message teamgate.v1.ViewDetector.
+ * Use `create(ViewDetectorSchema)` to create a new message.
+ */
+export const ViewDetectorSchema: GenMessage<ViewDetector> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 24);
+
+/**
  * @generated from message teamgate.v1.ViewTool
  */
 export type ViewTool = Message<"teamgate.v1.ViewTool"> & {
@@ -909,7 +1006,7 @@ export type ViewTool = Message<"teamgate.v1.ViewTool"> & {
  * Use `create(ViewToolSchema)` to create a new message.
  */
 export const ViewToolSchema: GenMessage<ViewTool> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 23);
+  messageDesc(file_teamgate_v1_resolver, 25);
 
 /**
  * @generated from message teamgate.v1.ViewPrompt
@@ -931,7 +1028,7 @@ export type ViewPrompt = Message<"teamgate.v1.ViewPrompt"> & {
  * Use `create(ViewPromptSchema)` to create a new message.
  */
 export const ViewPromptSchema: GenMessage<ViewPrompt> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 24);
+  messageDesc(file_teamgate_v1_resolver, 26);
 
 /**
  * What an agent sees of one server, and each tool's verdict. It holds no secret.
@@ -992,7 +1089,7 @@ export type ViewSurface = Message<"teamgate.v1.ViewSurface"> & {
  * Use `create(ViewSurfaceSchema)` to create a new message.
  */
 export const ViewSurfaceSchema: GenMessage<ViewSurface> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 25);
+  messageDesc(file_teamgate_v1_resolver, 27);
 
 /**
  * How one server is reached, and in whose name.
@@ -1106,6 +1203,20 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
    * @generated from field: repeated teamgate.v1.UpstreamParameter secret_parameters = 32;
    */
   secretParameters: UpstreamParameter[];
+
+  /**
+   * Those over this agent's use of this server. None lifts another.
+   *
+   * @generated from field: repeated teamgate.v1.ViewInspection inspections = 50;
+   */
+  inspections: ViewInspection[];
+
+  /**
+   * Of the org's own detectors that those name.
+   *
+   * @generated from field: repeated string detector_versions = 51;
+   */
+  detectorVersions: string[];
 };
 
 /**
@@ -1113,7 +1224,7 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
  * Use `create(ViewMemberSchema)` to create a new message.
  */
 export const ViewMemberSchema: GenMessage<ViewMember> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 26);
+  messageDesc(file_teamgate_v1_resolver, 28);
 
 /**
  * @generated from message teamgate.v1.MintUpstreamTokenRequest
@@ -1154,7 +1265,7 @@ export type MintUpstreamTokenRequest = Message<"teamgate.v1.MintUpstreamTokenReq
  * Use `create(MintUpstreamTokenRequestSchema)` to create a new message.
  */
 export const MintUpstreamTokenRequestSchema: GenMessage<MintUpstreamTokenRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 27);
+  messageDesc(file_teamgate_v1_resolver, 29);
 
 /**
  * @generated from message teamgate.v1.UpstreamToken
@@ -1185,7 +1296,7 @@ export type UpstreamToken = Message<"teamgate.v1.UpstreamToken"> & {
  * Use `create(UpstreamTokenSchema)` to create a new message.
  */
 export const UpstreamTokenSchema: GenMessage<UpstreamToken> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 28);
+  messageDesc(file_teamgate_v1_resolver, 30);
 
 /**
  * @generated from message teamgate.v1.UpstreamTokenFailure
@@ -1218,7 +1329,7 @@ export type UpstreamTokenFailure = Message<"teamgate.v1.UpstreamTokenFailure"> &
  * Use `create(UpstreamTokenFailureSchema)` to create a new message.
  */
 export const UpstreamTokenFailureSchema: GenMessage<UpstreamTokenFailure> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 29);
+  messageDesc(file_teamgate_v1_resolver, 31);
 
 /**
  * @generated from message teamgate.v1.MintUpstreamTokenResponse
@@ -1249,7 +1360,7 @@ export type MintUpstreamTokenResponse = Message<"teamgate.v1.MintUpstreamTokenRe
  * Use `create(MintUpstreamTokenResponseSchema)` to create a new message.
  */
 export const MintUpstreamTokenResponseSchema: GenMessage<MintUpstreamTokenResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 30);
+  messageDesc(file_teamgate_v1_resolver, 32);
 
 /**
  * @generated from message teamgate.v1.GetCatalogRequest
@@ -1271,7 +1382,7 @@ export type GetCatalogRequest = Message<"teamgate.v1.GetCatalogRequest"> & {
  * Use `create(GetCatalogRequestSchema)` to create a new message.
  */
 export const GetCatalogRequestSchema: GenMessage<GetCatalogRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 31);
+  messageDesc(file_teamgate_v1_resolver, 33);
 
 /**
  * @generated from message teamgate.v1.Definition
@@ -1295,7 +1406,7 @@ export type Definition = Message<"teamgate.v1.Definition"> & {
  * Use `create(DefinitionSchema)` to create a new message.
  */
 export const DefinitionSchema: GenMessage<Definition> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 32);
+  messageDesc(file_teamgate_v1_resolver, 34);
 
 /**
  * What one discovery found. Resources are not here: they are listed live.
@@ -1341,7 +1452,7 @@ export type Catalog = Message<"teamgate.v1.Catalog"> & {
  * Use `create(CatalogSchema)` to create a new message.
  */
 export const CatalogSchema: GenMessage<Catalog> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 33);
+  messageDesc(file_teamgate_v1_resolver, 35);
 
 /**
  * @generated from message teamgate.v1.GetCatalogResponse
@@ -1358,7 +1469,7 @@ export type GetCatalogResponse = Message<"teamgate.v1.GetCatalogResponse"> & {
  * Use `create(GetCatalogResponseSchema)` to create a new message.
  */
 export const GetCatalogResponseSchema: GenMessage<GetCatalogResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 34);
+  messageDesc(file_teamgate_v1_resolver, 36);
 
 /**
  * @generated from message teamgate.v1.ReportCatalogChangeRequest
@@ -1387,7 +1498,7 @@ export type ReportCatalogChangeRequest = Message<"teamgate.v1.ReportCatalogChang
  * Use `create(ReportCatalogChangeRequestSchema)` to create a new message.
  */
 export const ReportCatalogChangeRequestSchema: GenMessage<ReportCatalogChangeRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 35);
+  messageDesc(file_teamgate_v1_resolver, 37);
 
 /**
  * @generated from message teamgate.v1.ReportCatalogChangeResponse
@@ -1400,7 +1511,7 @@ export type ReportCatalogChangeResponse = Message<"teamgate.v1.ReportCatalogChan
  * Use `create(ReportCatalogChangeResponseSchema)` to create a new message.
  */
 export const ReportCatalogChangeResponseSchema: GenMessage<ReportCatalogChangeResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 36);
+  messageDesc(file_teamgate_v1_resolver, 38);
 
 /**
  * @generated from message teamgate.v1.RecordCallsRequest
@@ -1426,7 +1537,7 @@ export type RecordCallsRequest = Message<"teamgate.v1.RecordCallsRequest"> & {
  * Use `create(RecordCallsRequestSchema)` to create a new message.
  */
 export const RecordCallsRequestSchema: GenMessage<RecordCallsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 37);
+  messageDesc(file_teamgate_v1_resolver, 39);
 
 /**
  * @generated from message teamgate.v1.RecordCallsResponse
@@ -1455,7 +1566,7 @@ export type RecordCallsResponse = Message<"teamgate.v1.RecordCallsResponse"> & {
  * Use `create(RecordCallsResponseSchema)` to create a new message.
  */
 export const RecordCallsResponseSchema: GenMessage<RecordCallsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_resolver, 38);
+  messageDesc(file_teamgate_v1_resolver, 40);
 
 /**
  * @generated from enum teamgate.v1.Screening
