@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { RouteKind, UnitRole } from "@teamgate/api";
+import { RouteKind, Screening, UnitRole } from "@teamgate/api";
 import { createEgress, loopbackNetworks } from "@teamgate/egress";
 import { Secret } from "@teamgate/secret";
-import { resolveWholeView, Visitor } from "@teamgate/testkit";
+import { Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { decodeJwt } from "jose";
 import { pino } from "pino";
@@ -119,13 +119,15 @@ test("every step of a flow can go to another replica, and all URLs are the publi
 
   const request = { agentToken: access_token, route: { kind: RouteKind.TEAM, id: unitId } };
   for (const { resolver } of planes)
-    expect((await resolveWholeView(resolver, request)).agent).toMatchObject({ agentId });
+    expect((await resolver.screenLookups({ tokens: [request] })).tokens).toEqual([Screening.GOOD]);
 
   // Its own claims, signed by the same key for another purpose; and the token itself, an hour later.
   const parts = await replica();
   const claims = decodeJwt(access_token);
   const other = await parts.signer.sign(claims, { audience: resource, subject: claims.sub, lifetimeS: 60 });
   const verifier = new Verifier(parts);
+  const find = await verifier.finder(access_token, request.route);
+  expect(await parts.database.read(org.id, find)).toMatchObject({ agentId });
   const isProven = async (token) => (await verifier.prove(token, request.route, 0n)) !== undefined;
   expect([await isProven(access_token), await isProven(other.reveal())]).toEqual([true, false]);
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3_601_000 });

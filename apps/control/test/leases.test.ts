@@ -76,7 +76,7 @@ test("an edge hears what a narrow write reached, or the whole org once the log h
     await plane.resolver.releaseLease({ edgeId });
     return [changedOrgIds, changes.map(({ ids }) => ids)];
   };
-  const { stamp } = await org.view(agent.unitIds[0], agent);
+  const { stamp } = await org.view(randomUUID(), agent);
   await org.agents.revokeAgentKey({ keyId: agent.keyId });
   await plane.sql`update instance set last_revision = last_revision + ${String(loggedRevisions - 2n)}`;
   await org.agents.setAgentTools({ agentId: agent.id });

@@ -129,6 +129,7 @@ async function rushes(gateway: Gateway, department: Department): Promise<Goal[]>
   const calm = await rush(callers);
   await move();
   const moved = await rush(callers);
+  for (const failure of [...cold.failures, ...moved.failures].slice(0, 3)) console.error(`  ${failure}`);
   await edge.stop();
   return [
     {

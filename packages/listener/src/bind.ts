@@ -18,7 +18,8 @@ export async function bind(server: Server, serves: string, at: { host: string; p
   const host = at.host.replace(/^\[(.*)\]$/, "$1");
   // To Node an empty host means every interface, which an unset variable must not bring about.
   if (host === "") throw new Error(`The host to listen on for ${serves} is empty. Give an address such as 127.0.0.1.`);
-  await once(server.listen(at.port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
+  // Past Node's queue of 511, a crowd's connections are dropped and tried again only seconds later.
+  await once(server.listen(at.port, host, 4096), "listening").catch((cause: NodeJS.ErrnoException) => {
     throw new Error(`Cannot listen on ${authority(host, at.port)} for ${serves}: ${explain(cause)}`, { cause });
   });
   const { address, port } = server.address() as AddressInfo;
