@@ -27,7 +27,7 @@ const filtered = words(
   "ListInspections, ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
 );
 const anyManager = words(
-  "GetOrgFile, PlanOrgFile, ApplyOrgFile, ListMCPServerTools, ListMCPServerCatalogs, ListTrustedIssuers",
+  "GetOrgFile, PlanOrgFile, ApplyOrgFile, ListMCPServerTools, ListMCPServerCatalogs, ListMCPServerOperations, GetMCPServerDocument, ListTrustedIssuers",
 );
 const unitMembers =
   words(`GetInspection, GetToolOverride, GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
