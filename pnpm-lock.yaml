@@ -548,6 +548,9 @@ importers:
       '@teamgate/telemetry':
         specifier: workspace:*
         version: link:../../packages/telemetry
+      '@teamgate/wording':
+        specifier: workspace:*
+        version: link:../../packages/wording
       cookie:
         specifier: 'catalog:'
         version: 1.1.1

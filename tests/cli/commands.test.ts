@@ -477,6 +477,21 @@ test("a REST API's document, operations and pick", async () => {
   );
 });
 
+test("label and flow", async () => {
+  await shell.ok("agent register exposed --unit eng");
+  expect(await shell.out("flow exposure --unit eng")).toMatch(/exposed +\w+ on \w+ \(unlabelled\)/);
+  expect((await shell.ok("label set calc 'hid*' --private --untrusted")).stdout).toContain("private, untrusted");
+  expect(await shell.out("label list calc --patterns")).toMatch(/hid\* +private, untrusted/);
+  expect(await shell.out("label list calc")).toContain("its hints");
+  expect(await shell.out("label delete calc 'hid*' --dry-run")).toContain("may no longer take hid* on calc");
+  await shell.ok("label delete calc 'hid*'");
+  await shell.ok("flow protect --agent exposed");
+  expect(await shell.out("flow exposure --unit eng")).not.toContain("exposed ");
+  expect(await shell.json("flow marks exposed")).toMatchObject({ watched: true });
+  await shell.ok("flow clear exposed --yes");
+  await shell.ok("agent offboard exposed --yes");
+});
+
 test("override", async () => {
   const set = `override set calc hidden --fix '{"n": 9007199254740993}'`;
   expect((await shell.ok(set)).stdout).toContain('It fixes {"n":9007199254740993}.');

@@ -7,9 +7,11 @@ import { credential } from "./admin/credential.ts";
 import { dispatcher } from "./admin/dispatcher.ts";
 import { edges, edgeToken } from "./admin/edges.ts";
 import { doctor, explain, matrix, whoCan } from "./admin/entitlements.ts";
+import { flow } from "./admin/flow.ts";
 import { group } from "./admin/group.ts";
 import { held } from "./admin/held-call.ts";
 import { detector, inspection } from "./admin/inspection.ts";
+import { toolLabel } from "./admin/label.ts";
 import { member, whoami } from "./admin/member.ts";
 import { org } from "./admin/org.ts";
 import { override } from "./admin/override.ts";
@@ -56,6 +58,8 @@ export const teamgate: CommandGroup = {
     credential: withDryRun(credential, "set", "delete"),
     policy: withDryRun(policy, "set", "delete"),
     override: withDryRun(override, "set", "delete"),
+    label: withDryRun(toolLabel, "set", "delete"),
+    flow: withDryRun(flow, "protect"),
     dispatcher: withDryRun(dispatcher, "declare", "dismiss", "reset"),
     group: withDryRun(group, "update", "delete"),
     inspection: withDryRun(inspection, "set", "delete"),

@@ -142,6 +142,10 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     condition: "args.amount > 500",
     allServers: false,
     quietSeconds: 60,
+    markId: randomUUID(),
+    ms: 1000,
+    serverName: "git",
+    callDigest: "",
     enforced: false,
     replacePolicyId: policy.id,
     digests: "0".repeat(64),
@@ -151,6 +155,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     callsKey: "calls",
     waitMs: 1,
   };
+  await org.labels.setToolLabels({ serverId, tool: values.tool, labels: [1, 2, 3] });
   const adjust = {
     // Who may replace a rule goes by that rule's scope, and this one is the unit's.
     SetToolPolicy: ({ unitId }) => ({ action: "POLICY_ACTION_DENY", ...(!unitId && { replacePolicyId: undefined }) }),

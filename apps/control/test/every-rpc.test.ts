@@ -24,13 +24,13 @@ const anyone = words(`WhoAmI, GetOrg, GetUnit, ListUnits, GetMCPServer, ListMCPS
   ListMCPProxyGroups, GetOrgVersion, ListDetectors`);
 /** Lists that anyone may ask for, and that hold only what concerns the caller's own units. */
 const filtered = words(
-  "ListInspections, ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
+  "ListExposures, ListInspections, ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
 );
 const anyManager = words(
   "GetOrgFile, PlanOrgFile, ApplyOrgFile, ListMCPServerTools, ListMCPServerCatalogs, ListMCPServerOperations, GetMCPServerDocument, ListTrustedIssuers",
 );
 const unitMembers =
-  words(`GetInspection, GetToolOverride, GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
+  words(`GetInspection, GetAgentMarks, GetToolOverride, GetCompactMode, GetAgent, ListAgentKeys, GetMCPServerBinding, GetToolPolicy, RegisterMCPServer, InspectRoute,
   GetTeamEntitlementMatrix, ExplainAccess, ListAgentOAuthClients, ListIssuerMappings, ListTeamServers,
   ListTeamGuardrails, GetEntitlementGrid, ExplainTeamAccess`);
 const managers =
@@ -44,7 +44,7 @@ const managers =
   CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping, ConnectMCPServer,
   GetHeldCall, ApproveHeldCall, RejectHeldCall,
   SetInspection unitId, SetInspection agentId, DeleteInspection,
-  SetToolOverride, DeleteToolOverride, PreviewWrite`);
+  ClearAgentMarks, SetToolOverride, DeleteToolOverride, PreviewWrite`);
 
 const among =
   (...lists) =>

@@ -50,6 +50,8 @@ async function populate(org, on = plane) {
   await org.write((sql) => sql`insert into sign_in_links values (${org.id}, ${member.id}, ${member.id}, now())`);
   // The upstream takes no events, so they stay queued.
   await org.heldCalls.setWebhook({ url: upstream.url, signingSecret });
+  const sources = [{ label: 1, serverName: "git", tool: "read", readAt: { seconds: 1n } }];
+  await on.resolver.setMark({ orgId: org.id, agentId: agent.id, markId: agent.id, change: 1, ms: 1000, sources });
   await holdCalls(org, on.resolver, { unitId, serverId, agent });
   await ship(on, [spooled(org.id, { unitId, serverId })]);
   const oauth = { grantType: GrantType.AUTHORIZATION_CODE, issuer: upstream.url };

@@ -83,7 +83,10 @@ export interface Agent {
   readonly allowlist: readonly AllowlistEntry[] | null;
 }
 
-/** A guardrail. With neither a unit nor an agent, it is the org's. */
+/**
+ * A guardrail. With neither a unit nor an agent, it is the org's. With both, it is a unit's flow rule that follows that
+ * agent into its other units.
+ */
 export interface Rule {
   readonly id: string;
   /** Null for every server, also those registered later. */

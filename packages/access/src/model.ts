@@ -40,7 +40,7 @@ export class Model<F extends Facts = Facts> {
       ]);
     }
     const { rules = [], credentials = [], catalogs = [] }: OwnFacts<Facts> = over?.own ?? facts;
-    this.#rules = new Index(rules, (rule) => rule.unitId ?? rule.agentId);
+    this.#rules = new Index(rules, (rule) => rule.agentId ?? rule.unitId);
     this.#credentials = new Index(credentials, (it) => it.bindingId ?? it.agentId);
     this.#catalogs = new Index(catalogs, (it) => catalogOwner(it.credentialId, it.agentId));
   }

@@ -10,6 +10,7 @@ export const enforcedFeatures: readonly string[] = [
   "inspections",
   "openapi",
   "shared_views",
+  "flow_rules",
 ];
 
 /** Those without which an edge cannot ask a control plane for views. An edge takes no lease from one that lacks any. */

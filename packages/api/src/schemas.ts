@@ -5,6 +5,7 @@ export * from "./gen/teamgate/v1/budget_pb.ts";
 export * from "./gen/teamgate/v1/common_pb.ts";
 export * from "./gen/teamgate/v1/compact_mode_pb.ts";
 export * from "./gen/teamgate/v1/entitlement_pb.ts";
+export * from "./gen/teamgate/v1/flow_pb.ts";
 export * from "./gen/teamgate/v1/group_pb.ts";
 export * from "./gen/teamgate/v1/held_call_pb.ts";
 export * from "./gen/teamgate/v1/identity_pb.ts";

@@ -12,8 +12,19 @@ export interface RecordedFinding {
   readonly inspectionId: string;
 }
 
+/** A call whose result marked an agent. The time is in ISO 8601. */
+export type MarkingCall = {
+  readonly label: "private" | "untrusted";
+  readonly serverName: string;
+  readonly tool: string;
+  readonly requestId: string;
+  readonly readAt: string;
+};
+
 /** Details of one call. They are stored with each record that has them. */
 export interface CallDetails {
+  /** Where a flow rule held or denied the call: what the agent had read. */
+  readonly markedBy?: readonly MarkingCall[];
   readonly findings?: readonly RecordedFinding[];
   /** How many more there were than the record keeps. */
   readonly findingsLeftOut?: number;

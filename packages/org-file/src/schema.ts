@@ -127,6 +127,10 @@ const server = z.strictObject({
     .record(text, dispatcher)
     .optional()
     .describe("By tool: those that run other tools, or only look so. The rest go by their definitions."),
+  labels: z
+    .record(pattern, z.array(label))
+    .optional()
+    .describe("By pattern, all the labels of its tools. The rest count as the worst that their hints allow."),
   ...approval,
   limit: z.array(unitPath).optional().describe("The subtrees to which the approval is limited. It goes with a status."),
   fallback_credential: credential.optional(),
@@ -265,6 +269,15 @@ const assertion = z
     description: "About one agent, about a unit with all below it, or with neither about everyone.",
   });
 
+const noExposure = z
+  .strictObject({
+    name: text.max(200, "must be at most 200 characters.").optional(),
+    ...scope,
+    except_agents: z.array(name).optional(),
+  })
+  .refine(...oneScope)
+  .meta({ ...notBoth, description: "About one agent, those of a unit and all below it, or with neither about all." });
+
 export const orgFile = z
   .strictObject({
     version: z.literal(1),
@@ -283,6 +296,10 @@ export const orgFile = z
       .record(text, z.strictObject(roles))
       .optional()
       .describe("The roles that groups of the identity provider give."),
+    assert_no_exposure: z
+      .array(noExposure)
+      .optional()
+      .describe("Assertions that no agent holds private, untrusted and outbound tools with no rule between."),
     assertions: z.array(assertion).optional().describe("A plan in which one does not hold cannot be applied."),
   })
   .meta({ title: "Teamgate org file", description: "A section that is left out is neither changed nor pruned." });

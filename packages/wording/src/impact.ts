@@ -75,7 +75,7 @@ export function impactSummary(impact: AccessImpact): string[] {
     ...(callsSampled ? [`Only the newest calls of ${period} were looked at`] : []),
     ...closedGroups.map((name) => `The route of the group ${name} would refuse everyone`),
   ];
-  return [...sentences.map((text) => `${text}.`), ...loosenings];
+  return [...sentences.map((text) => `${text}.`), ...loosenings, ...impact.newPaths];
 }
 
 /** Says how much the impact's lists leave out. */

@@ -5,6 +5,7 @@ export * from "./count.ts";
 export * from "./definition-diff.ts";
 export * from "./dispatchers.ts";
 export * from "./findings.ts";
+export * from "./flows.ts";
 export * from "./impact.ts";
 export * from "./operations.ts";
 export * from "./plan.ts";

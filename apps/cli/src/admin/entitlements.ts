@@ -1,4 +1,5 @@
 import { BindingSource, type Entitlement, type Explanation, Severity, StepOutcome, Verdict } from "@teamgate/api";
+import { describePath } from "@teamgate/wording";
 import { command, listCommand } from "../command/definition.ts";
 import { optional, required } from "../command/parameters.ts";
 import { word } from "../command/values.ts";
@@ -55,6 +56,10 @@ export const matrix = listCommand({
       { ...matrixColumns, ...(out.format === "csv" && matrixIds), ...(isFixed && fixedColumn) },
       `No tools. To see why: teamgate route --unit ${shellWord(unit.path)}`,
     );
+    const { exposures } = await api.entitlements.getTeamEntitlementMatrix({ ...request, pageSize: 1 });
+    for (const { agentName, path } of exposures.slice(0, 3)) out.note(`${agentName} can ${describePath(path)}.`);
+    if (exposures.length > 0)
+      out.note(`No rule stands between. See: teamgate flow exposure --unit ${shellWord(unit.path)}`);
     const unsure = new Set(entries.filter(({ undiscovered }) => undiscovered).map(({ serverName }) => serverName));
     if (unsure.size > 0)
       out.note(`Not yet discovered as this agent, so it may have fewer tools: ${[...unsure].join(", ")}.`);

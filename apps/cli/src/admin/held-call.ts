@@ -8,6 +8,7 @@ import { created, id, label, time } from "../parts/cells.ts";
 import { agentRef, unitRef } from "../parts/references.ts";
 import { all, type Session } from "../session/session.ts";
 import { type Columns, present } from "../terminal/output.ts";
+import { chainColumns } from "./flow.ts";
 
 /** A held call's id, or the link that approvers are sent. */
 const heldCallRef: ValueType<string> = {
@@ -40,6 +41,11 @@ async function show({ out }: Session, reply: GetHeldCallResponse): Promise<void>
   });
   if (out.format === "json") return;
   out.text(`\n${reply.readableArguments || reply.argumentsWithheld}`);
+  const { markedBy } = present(reply.heldCall);
+  if (markedBy.length > 0) {
+    out.line("\nBefore this call, the agent had read:");
+    await out.table(markedBy, chainColumns, "");
+  }
   if (reply.obstacle) out.note(reply.obstacle);
   const { status } = present(reply.heldCall);
   const open = status === HeldCallStatus.PENDING || status === HeldCallStatus.APPROVED;

@@ -1,8 +1,8 @@
 import { AnnotationMatch, PolicyAction, type ToolPolicy } from "@teamgate/api";
-import { count } from "@teamgate/wording";
+import { count, labelWord, toolLabels } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
-import { enumChoice, isUuid, uuid, word } from "../command/values.ts";
+import { choice, enumChoice, integer, isUuid, uuid, word } from "../command/values.ts";
 import { id, label, lockCell, time } from "../parts/cells.ts";
 import { agentRef, serverRef, unitRef } from "../parts/references.ts";
 import { type Owner, ownerName, scopeOf } from "../parts/scope.ts";
@@ -21,8 +21,10 @@ function annotationsOf(policy: ToolPolicy): string[] {
 
 function title(policy: ToolPolicy): string {
   const except = policy.except.length === 0 ? "" : ` except ${policy.except.join(", ")}`;
-  const annotations = policy.annotations.length === 0 ? "" : ` that is ${annotationsOf(policy).join(" and ")}`;
-  const rule = `${label(PolicyAction, policy.action)} ${policy.tool}${except}${annotations}`;
+  const traits = [...annotationsOf(policy), ...policy.labels.map(labelWord)];
+  const annotations = traits.length === 0 ? "" : ` that is ${traits.join(" and ")}`;
+  const after = policy.after.length === 0 ? "" : ` after ${policy.after.map(labelWord).join(" and ")}`;
+  const rule = `${label(PolicyAction, policy.action)} ${policy.tool}${except}${annotations}${after}`;
   const marks = scopeName(policy) + (policy.enforced ? ", enforced" : "");
   return `"${rule}${policy.condition && ` if ${policy.condition}`}" on ${policy.serverName || "all servers"} (${marks})`;
 }
@@ -34,6 +36,9 @@ const columns: Columns<ToolPolicy> = {
   pattern: (policy) => policy.tool,
   except: (policy) => policy.except,
   annotations: annotationsOf,
+  labels: (policy) => policy.labels.map(labelWord),
+  after: ({ after, quietSeconds }) =>
+    after.length > 0 ? `${after.map(labelWord).join(", ")} (${quietSeconds} s)` : "",
   condition: (policy) => policy.condition,
   action: (policy) => label(PolicyAction, policy.action) + (policy.enforced ? " (enforced)" : ""),
   scope: scopeName,
@@ -90,7 +95,7 @@ export const policy: CommandGroup = {
     set: command({
       summary: "Write a rule",
       details:
-        "It replaces the rule with the same scope, server, pattern, annotations and condition, but a deny stands beside an approval rule. To drop a rule's exceptions or enforcement, name it with --replace. A deny is locked: nobody who stands lower than you can loosen it. Any matching deny wins. For \"only these tools\", deny '*' and list them with --except.",
+        "It replaces the rule with the same scope, server, pattern, annotations, labels, marks and condition, but a deny stands beside an approval rule. To drop a rule's exceptions or enforcement, name it with --replace. A deny is locked: nobody who stands lower than you can loosen it. Any matching deny wins. For \"only these tools\", deny '*' and list them with --except.",
       args: {
         server: required(serverOrAll, "A server, or '*' for all, also those registered later"),
         pattern: required(pattern, "Over the upstream's tool names, without the server's prefix. Quote it if it has *"),
@@ -103,6 +108,12 @@ export const policy: CommandGroup = {
           enumChoice("annotation", AnnotationMatch),
           "Only for tools whose pinned hints say all of these",
         ),
+        label: many(choice("label", toolLabels), "Only for tools that have all of these labels"),
+        after: many(
+          choice("mark", { private: toolLabels.private, untrusted: toolLabels.untrusted }),
+          "Makes it a flow rule: only once the agent has read all of these",
+        ),
+        quietSeconds: optional(integer(1, 2_592_000), "With --after: how long a read counts", "3600"),
         replace: optional(uuid, "The id of the rule that this one replaces, and no other"),
         beside: toggle("Replace no rule, as when adding an approval rule under a deny"),
         enforced: toggle("No allow waives this require_approval, and only an admin changes it"),
@@ -117,6 +128,9 @@ export const policy: CommandGroup = {
           serverId: server?.id,
           allServers: server === undefined,
           annotations: annotation,
+          labels: owner.label,
+          after: owner.after,
+          quietSeconds: owner.quietSeconds,
           condition,
           enforced,
           replacePolicyId: replace,

@@ -1,6 +1,6 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { type CallCount, CallOutcome, type CallRecord, IdentityRung, OverviewWindow, Verdict } from "@teamgate/api";
-import { calledTool, describeFinding, foundIn } from "@teamgate/wording";
+import { calledTool, describeFinding, describeSource, foundIn } from "@teamgate/wording";
 import { command, listCommand } from "../command/definition.ts";
 import { optional, withDefault } from "../command/parameters.ts";
 import { enumChoice, moment, uuid, word } from "../command/values.ts";
@@ -51,6 +51,7 @@ const whole: Columns<CallRecord> = {
   arguments: (call) => call.arguments,
   "arguments cut": (call) => call.argumentsCut,
   "inner tools": (call) => call.innerTools,
+  "marked by": (call) => call.markedBy.map(describeSource),
   findings: (call) => call.findings.map(describeFinding),
 };
 

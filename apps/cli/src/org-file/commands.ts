@@ -51,7 +51,9 @@ function checkAssertions(session: Session, file: ReadFile, plan: OrgPlan): boole
   const failed = new Set(failedAssertions(plan));
   for (const [index, assertion] of plan.assertions.entries()) {
     if (!failed.has(assertion)) continue;
-    session.out.note(file.remark(["assertions", index], `This does not hold: ${assertion.title}`));
+    const listed = file.content.assertions?.length ?? 0;
+    const at = index < listed ? ["assertions", index] : ["assert_no_exposure", index - listed];
+    session.out.note(file.remark(at, `This does not hold: ${assertion.title}`));
     session.exitCode = exitCodes.assertionFailed;
   }
   return failed.size === 0;

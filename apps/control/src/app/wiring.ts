@@ -19,6 +19,7 @@ import { catalogRpcs } from "../api/rpcs/catalogs.ts";
 import { compactModeRpcs } from "../api/rpcs/compact-mode.ts";
 import { credentialRpcs } from "../api/rpcs/credentials.ts";
 import { doctorRpcs } from "../api/rpcs/doctor.ts";
+import { flowRpcs, labelRpcs } from "../api/rpcs/flows.ts";
 import { groupRpcs } from "../api/rpcs/groups.ts";
 import { heldCallRpcs, holdRpcs } from "../api/rpcs/held-calls.ts";
 import { inspectionRpcs } from "../api/rpcs/inspections.ts";
@@ -80,6 +81,8 @@ import { keyWrites } from "../writes/agents/keys.ts";
 import { budgetWrites } from "../writes/budgets/budgets.ts";
 import { credentialWrites } from "../writes/credentials/credentials.ts";
 import { upstreamOAuthWrites } from "../writes/credentials/upstream-oauth.ts";
+import { labelWrites } from "../writes/flows/labels.ts";
+import { markWrites } from "../writes/flows/marks.ts";
 import { groupWrites } from "../writes/groups/groups.ts";
 import { issuerWrites } from "../writes/identity/issuers.ts";
 import { keptOutWrites } from "../writes/identity/kept-out.ts";
@@ -177,6 +180,8 @@ export function wire(resources: Resources): Wiring {
     pins: { ...pinRpcs, ...pinWrites },
     policies: { ...policyRpcs, ...ruleWrites },
     overrides: { ...overrideRpcs, ...overrideWrites },
+    labels: { ...labelRpcs, ...labelWrites },
+    flows: { ...flowRpcs, ...markWrites },
     suspensions: { ...suspensionRpcs, ...suspensionWrites },
     budgets: { ...budgetRpcs, ...budgetWrites },
     inspections: { ...inspectionRpcs, ...inspectionWrites, ...detectorWrites },

@@ -6,8 +6,10 @@ import { type ContentRow, contentsOf, unionOfTools } from "../store/catalogs/cat
 import { dispatchersOf, recognizeIn } from "../store/catalogs/dispatchers.ts";
 import { pinnedHints } from "../store/catalogs/hints.ts";
 import type { SealedCredential } from "../store/credentials/secrets.ts";
+import { followedAgents, rulesFollowing } from "../store/flows/flow-rules.ts";
 import { type OverrideRow, ofOrgOr, selectOverrides } from "../store/overrides/overrides.ts";
 import { withUndeclared } from "../store/overrides/undeclared.ts";
+import { type RuleRow, selectRules } from "../store/rules/rules.ts";
 import { isDelegated } from "../store/servers/server-settings.ts";
 import type { ServerRow } from "../store/servers/servers.ts";
 import { type SuspensionRow, suspensionsOver } from "../store/suspensions/suspensions.ts";
@@ -115,6 +117,7 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
     })),
     bindings,
     ...inputs,
+    rules: inputs.rules.concat(query.onlyRules ? [] : await followingRules(sql, agentIds)),
     credentials,
     suspensions,
     overrides: await withUndeclared(sql, overrides, contents),
@@ -135,7 +138,12 @@ export function particularAgents(sql: Sql, serverIds: readonly string[]): Fragme
   const owners = (table: string): Fragment => sql`
     select agent_id as id from ${sql(table)}
     where (server_id = any(${[...serverIds]}::uuid[]) or server_id is null) and agent_id is not null`;
-  return sql`${owners("rules")} union ${owners("credentials")} union ${owners("catalogs")} union ${owners("suspensions")}`;
+  return sql`${followedAgents(sql)} union ${owners("rules")} union ${owners("credentials")} union ${owners("catalogs")} union ${owners("suspensions")}`;
+}
+
+async function followingRules(sql: Sql, agentIds: string[]): Promise<RuleRow[]> {
+  if (agentIds.length === 0) return [];
+  return sql<RuleRow[]>`${selectRules(sql, sql`(${forEachId(sql, agentIds, rulesFollowing(sql, sql`each.id`))})`)}`;
 }
 
 export function selectCredentialFacts(sql: Sql, forViews = false): Fragment {

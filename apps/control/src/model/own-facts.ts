@@ -3,6 +3,8 @@
 import type { OwnFacts } from "@teamgate/access";
 import { type Fragment, forEachId, type Sql } from "../platform/database/database.ts";
 import { type AgentRow, selectAgents } from "../store/agents/agents.ts";
+import { quietSecondsOf, rulesFollowing } from "../store/flows/flow-rules.ts";
+import { selectRuleFacts } from "../store/rules/rules.ts";
 import { selectSuspensions } from "../store/suspensions/suspensions.ts";
 import { catalogState, type StoredFacts, selectCredentialFacts } from "./load-model.ts";
 import { scopedInputs, scopedTables } from "./scoped-inputs.ts";
@@ -12,6 +14,8 @@ export type Own = OwnFacts<StoredFacts>;
 export interface Owner extends AgentRow {
   /** The tables in which it has rows. */
   readonly owns: readonly (keyof Own)[];
+  /** The shortest quiet time among the flow rules over it, if there are any. */
+  readonly quietSeconds: number | null;
 }
 
 /** By table, a query for the rows of the agent `each.id`. */
@@ -35,6 +39,11 @@ for (const table of scopedTables) {
   queries[table] = (sql) =>
     scopedInputs[table].selectForViews(sql, sql`(select * from ${sql(table)} where agent_id = each.id)`);
 }
+queries.rules = (sql) =>
+  selectRuleFacts(
+    sql,
+    sql`(select * from rules where agent_id = each.id union all ${rulesFollowing(sql, sql`each.id`)})`,
+  );
 
 /** A query for the agent with this id, as an `Owner`. */
 export function selectOwner(sql: Sql, id: Fragment): Fragment {
@@ -42,7 +51,8 @@ export function selectOwner(sql: Sql, id: Fragment): Fragment {
     (table) => `(select '${table}' from ${table} where agent_id = agent.id limit 1)`,
   );
   return sql`
-    select agent.*, array_remove(array[${sql.unsafe(tests.join())}], null) as owns
+    select agent.*, array_remove(array[${sql.unsafe(tests.join())}], null) as owns,
+      ${quietSecondsOf(sql, sql`agent.id`, "min")} as quiet_seconds
     from (${selectAgents(sql)} where a.id = ${id}) agent`;
 }
 
@@ -52,7 +62,8 @@ export async function loadOwnFacts(sql: Sql, agents: readonly Owner[]): Promise<
   const loading = Object.entries(queries).map(async ([table, query]) => {
     // The catalog of an agent's own credential names that, and not the agent.
     const has = (name: string): boolean => name === table || (table === "catalogs" && name === "credentials");
-    const ids = agents.filter(({ owns }) => owns.some(has)).map(({ id }) => id);
+    const isFollowed = (it: Owner): boolean => table === "rules" && it.quietSeconds !== null && it.unitIds.length > 1;
+    const ids = agents.filter((it) => it.owns.some(has) || isFollowed(it)).map(({ id }) => id);
     if (ids.length === 0) return;
     const rows = await sql<{ ownerId: string }[]>`
       ${forEachId(sql, ids, sql`select each.id as owner_id, * from (${query(sql)}) owned`)}`;

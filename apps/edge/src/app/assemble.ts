@@ -10,6 +10,7 @@ import { Refuser } from "../clients/refuser.ts";
 import { Indexes } from "../compact/indexes.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import type { Sealer } from "../core/sealer.ts";
+import { Marker } from "../flows/marker.ts";
 import { Handler } from "../http/handler.ts";
 import type { Site } from "../http/site.ts";
 import { LoadLimiter } from "../load/limiter.ts";
@@ -51,6 +52,7 @@ interface Parts {
   readonly handler: Handler;
   readonly peers: Peers;
   readonly holds: Holds;
+  readonly marker: Marker;
   readonly parking: Parking;
   readonly sessions: Sessions;
   readonly streams: ReadonlySet<ClientStream>;
@@ -72,6 +74,7 @@ export function assemble(resources: Resources): Parts {
   const questions = new Questions(peers, limits.inputTimeoutMs);
   const parking = new Parking({ peers, refuser, limits, logger });
   const holds = new Holds(resolver, limits);
+  const marker = new Marker({ resolver, lease });
   const taskOwners = new TaskOwners(store);
 
   const calls = new Calls(
@@ -86,6 +89,7 @@ export function assemble(resources: Resources): Parts {
       questions,
       parking,
       taskOwners,
+      marker,
       runningTasks: new RunningTasks(),
       budgets: new Budgets(counters, lease, logger),
       upstreamOf: createUpstreams(gate, sessions),
@@ -96,7 +100,7 @@ export function assemble(resources: Resources): Parts {
   lease.on("stops", (stops) => calls.stop(stops));
 
   const streams = new Set<ClientStream>();
-  const streamServices = { gate, questions, refuser, reporter, limits, listens: new Listens(), open: streams };
+  const streamServices = { gate, marker, questions, refuser, reporter, limits, listens: new Listens(), open: streams };
   const methods: MethodServices = {
     gate,
     audit,
@@ -114,5 +118,5 @@ export function assemble(resources: Resources): Parts {
   };
   const messages = { gate, questions, peers, limiter };
   const handler = new Handler({ gate, limiter, sessions, lease, refuser, limits, methods, messages }, site);
-  return { handler, peers, holds, parking, sessions, streams };
+  return { handler, peers, holds, marker, parking, sessions, streams };
 }

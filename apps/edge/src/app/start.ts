@@ -78,7 +78,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     limits,
     logger,
   };
-  const { handler, peers, holds, parking, sessions, streams } = assemble(resources);
+  const { handler, peers, holds, marker, parking, sessions, streams } = assemble(resources);
   const probes = new Probes(() => {
     if (audit.trouble) return troubles[audit.trouble];
     return lease.held ? undefined : "no lease from a control plane";
@@ -126,6 +126,7 @@ export async function startEdge(options: EdgeOptions): Promise<RunningEdge> {
     server.closeAllConnections();
     parking.close();
     sessions.close();
+    await marker.close();
     await lease.release();
     await Promise.all([counters.close(), audit.close()]);
     await store.close();

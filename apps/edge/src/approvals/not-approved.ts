@@ -50,6 +50,7 @@ export function callerLeft(target: Decision | undefined): Refusal {
 }
 
 export function heldMidway(target: Decision): Refusal {
-  const message = "Access changed while this call waited for input, and it now needs an approval. Start it again.";
+  const message =
+    "Access, or what the agent has read, changed while this call waited for input, and it now needs an approval. Start it again.";
   return new Refusal("approval_required", message, { target, asResult: "teamgate/refusal" });
 }

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { RouteKind } from "@teamgate/api";
+import type { MarkingCall } from "@teamgate/audit";
 import {
   type CallDetails,
   type Decided,
@@ -53,6 +54,8 @@ export type Requester = Principal & Partial<Access>;
 /** The record of one request, from its decision to its end. */
 export class CallRecord {
   readonly observer: Observer | undefined;
+  /** What the agent had read, where a flow rule holds or denies the call. */
+  markedBy: readonly MarkingCall[] | undefined;
   readonly #recorders: Recorders;
   readonly #startedAt = performance.now();
   #id = newRequestId();
@@ -61,6 +64,7 @@ export class CallRecord {
   readonly #running: Running = { start: "" };
   #target: Target | undefined;
   #sent = false;
+  #outdated = false;
   #findings: Findings | undefined;
   /** Why the latest attempt failed, if it did. */
   #failure = "";
@@ -72,7 +76,12 @@ export class CallRecord {
 
   /** Whether a decision under this view has been given to the spool. */
   covers(view: View): boolean {
-    return this.#view === view;
+    return this.#view === view && !this.#outdated;
+  }
+
+  /** The verdict has changed under the same view, so it must be recorded again before the call is sent. */
+  outdate(): void {
+    this.#outdated = true;
   }
 
   /** Records that the request is allowed. Resolves once the record is in the spool's journal. */
@@ -89,6 +98,7 @@ export class CallRecord {
     const isListed = target.tool && request.method === "tools/call";
     const start = spoolStart(decided, isListed ? this.#recorders.recentParts : undefined);
     this.#view = access.view;
+    this.#outdated = false;
     this.#target = target;
     return this.#recorders.spool.begin(this.#running, start);
   }
@@ -117,7 +127,7 @@ export class CallRecord {
     this.#view = undefined;
     const durationUs = this.#elapsedUs;
     this.#recorders.spool.forget(this.#running);
-    const details = this.#findings?.details;
+    const details = this.#withMarks(this.#findings?.details);
     this.#recorders.spool.end(this.#running.start, spoolEnd({ outcome, reason, durationUs, count: 1, details }));
     this.observer?.end(outcome, reason, durationUs / 1e6, details);
   }
@@ -134,12 +144,16 @@ export class CallRecord {
       const allowed = this.#target && { server: this.#target.server, name: this.#target.name };
       const verdict = options.target && needsApproval(options.target) ? "require_approval" : "deny";
       const decided = this.#decided(requester, request, { name, ...allowed, ...options.target }, verdict);
-      const details = this.#findings?.details ?? options.details;
+      const details = this.#withMarks(this.#findings?.details ?? options.details);
       this.#recorders.refusals.add(decided, reason, this.#elapsedUs, details);
       this.observer?.decide(decided);
       this.observer?.end("refused", reason, this.#elapsedUs / 1e6, details);
     }
     return this.#id;
+  }
+
+  #withMarks(details: CallDetails | undefined): CallDetails | undefined {
+    return this.markedBy ? { ...details, markedBy: this.markedBy } : details;
   }
 
   get #elapsedUs(): number {

@@ -5,6 +5,7 @@ import {
   type RpcNotification,
   type RpcRequest,
   type RpcResponse,
+  type Sink,
   timeoutError,
   UpstreamError,
 } from "@teamgate/mcp";
@@ -15,6 +16,7 @@ import type { Refuser } from "../clients/refuser.ts";
 import type { InFlight } from "../core/in-flight.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import { isStopped, suspended } from "../decisions/stops.ts";
+import type { Marker } from "../flows/marker.ts";
 import type { Findings } from "../inspect/findings.ts";
 import type { Holding } from "../load/byte-budget.ts";
 import type { SessionCall } from "../sessions/session.ts";
@@ -25,10 +27,12 @@ import { type MessageServices, notifyClient, takeServerMessage } from "./message
 import type { Outcome } from "./outcome.ts";
 import { runSteps, type StepServices, steps } from "./pipeline.ts";
 import { CallQuestions, canAskThrough, type QuestionServices } from "./questions.ts";
+import { CallReads } from "./reads.ts";
 import { type CallOptions, CallState } from "./steps/state.ts";
 import { usageOf } from "./tasks.ts";
 
 interface LifecycleServices {
+  readonly marker: Marker;
   readonly audit: Pick<AuditTrail, "newRecord">;
   readonly refuser: Pick<Refuser, "refuseRequest">;
   readonly limits: EdgeLimits;
@@ -49,6 +53,7 @@ export class Call implements Receiver, SessionCall {
   #holding: Holding | undefined;
   #bufferedBytes = 0;
   #questions: CallQuestions | undefined;
+  #callReads: CallReads | undefined;
 
   /** The call adds itself to `running`, and removes itself when it ends. */
   constructor(services: CallServices, running: InFlight<Call>, incoming: Incoming, options: CallOptions) {
@@ -83,14 +88,25 @@ export class Call implements Receiver, SessionCall {
     return this.#questions;
   }
 
-  onMessage(message: RpcRequest | RpcNotification): void {
-    takeServerMessage(this.#services, this.#state, message);
+  /** Present only for an agent under a flow rule. */
+  get #reads(): CallReads | undefined {
+    if (this.#callReads || this.#state.incoming.caller.access.view.quietSeconds === 0) return this.#callReads;
+    this.#callReads = new CallReads(this.#services.marker, this.#state);
+    return this.#callReads;
   }
 
-  onLongReply(start: Buffer): LongResult | undefined {
+  onMessage(message: RpcRequest | RpcNotification): void {
+    const reads = this.#reads;
+    if (reads) reads.message(message, () => takeServerMessage(this.#services, this.#state, message));
+    else takeServerMessage(this.#services, this.#state, message);
+  }
+
+  onLongReply(start: Buffer): Sink | undefined {
+    const reads = this.#reads;
+    if (reads?.isBehind) return undefined;
     const { incoming, answering } = this.#state;
     answering.long = LongResult.open(incoming, answering, start, this.#services.limits, this);
-    return answering.long;
+    return answering.long && reads ? reads.sink(answering.long) : answering.long;
   }
 
   /** An answer's bytes stay counted until the client has read them. */
@@ -104,8 +120,14 @@ export class Call implements Receiver, SessionCall {
   }
 
   onDone(response?: RpcResponse): void {
+    this.#state.answering.exchange = undefined;
+    const reads = this.#reads;
+    if (reads) reads.answer(response, this.#takeAnswer.bind(this, response));
+    else this.#takeAnswer(response);
+  }
+
+  #takeAnswer(response: RpcResponse | undefined): void {
     const state = this.#state;
-    state.answering.exchange = undefined;
     try {
       if (response?.error) this.#follow(takeError(this.#services, state, response.error, response));
       else if (response?.result) this.#follow(takeResult(this.#services, state, response.result, this));
@@ -116,13 +138,23 @@ export class Call implements Receiver, SessionCall {
   }
 
   onFail(error: UpstreamError): void {
-    this.#follow(takeFailure(this.#services, this.#state, error));
+    const take = (): void => this.#follow(takeFailure(this.#services, this.#state, error));
+    const reads = this.#reads;
+    if (reads) reads.failure(error.response, take);
+    else take();
   }
 
   notify(from: UpstreamSession, notification: RpcNotification): boolean {
     const { attempt, incoming } = this.#state;
     if (!isSameUpstreamSession(attempt?.connection.upstreamSession, from) || incoming.reply.congested) return false;
-    return notifyClient(this.#state, notification);
+    let taken = true;
+    const take = (): void => {
+      taken = notifyClient(this.#state, notification);
+    };
+    const reads = this.#reads;
+    if (reads) reads.unsolicited(notification, take);
+    else take();
+    return taken;
   }
 
   findingsAt({ serverId }: UpstreamSession): Findings | undefined {
@@ -135,7 +167,9 @@ export class Call implements Receiver, SessionCall {
   }
 
   ask(from: UpstreamSession, request: RpcRequest): void {
-    this.questions.relay(from, request);
+    const reads = this.#reads;
+    if (reads) reads.unsolicited(request, () => this.questions.relay(from, request));
+    else this.questions.relay(from, request);
   }
 
   cancel(): void {
@@ -198,7 +232,7 @@ export class Call implements Receiver, SessionCall {
   #resume(): void {
     const { attempt } = this.#state;
     if (attempt?.long) this.#state.restartDeadline();
-    attempt?.exchange?.resume();
+    if (this.#callReads?.drained() ?? true) attempt?.exchange?.resume();
   }
 
   /** In the legacy era a lost connection is not a cancellation, so the call runs on. */
@@ -226,6 +260,7 @@ export class Call implements Receiver, SessionCall {
   #release(): void {
     this.#state.finish();
     this.#leaveRunning();
+    this.#callReads?.close();
     this.#holding?.release();
     this.#holding = undefined;
   }

@@ -7,11 +7,13 @@ const wait = (kind = "wait") => ({ kind, until: Promise.resolve() });
 test("the approval is claimed after every check, and just before the call is sent", () => {
   expect(steps.map(({ name }) => name)).toEqual([
     "decide",
+    "flow",
     "approve",
     "queue",
     "charge",
     "record",
     "connect",
+    "look",
     "claim",
     "send",
   ]);

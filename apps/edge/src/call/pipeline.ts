@@ -4,6 +4,7 @@ import { type ChargeServices, charge } from "./steps/charge.ts";
 import { claim } from "./steps/claim.ts";
 import { type ConnectServices, connect } from "./steps/connect.ts";
 import { type DecideServices, decide } from "./steps/decide.ts";
+import { type FlowServices, flow, look } from "./steps/flow.ts";
 import { inspect } from "./steps/inspect.ts";
 import { type QueueServices, queue } from "./steps/queue.ts";
 import { record } from "./steps/record.ts";
@@ -11,17 +12,24 @@ import { send } from "./steps/send.ts";
 import type { CallState } from "./steps/state.ts";
 import type { Step, StepResult } from "./steps/step.ts";
 
-export type StepServices = DecideServices & ApproveServices & QueueServices & ChargeServices & ConnectServices;
+export type StepServices = DecideServices &
+  ApproveServices &
+  QueueServices &
+  ChargeServices &
+  FlowServices &
+  ConnectServices;
 
 /** What a call goes through before each request to its server, in order. A new check goes before `claim`. */
 export const steps: readonly Step<StepServices>[] = [
   decide,
   inspect,
+  flow,
   approve,
   queue,
   charge,
   record,
   connect,
+  look,
   claim,
   send,
 ];
@@ -39,6 +47,7 @@ export async function runSteps<Services>(
 ): Promise<void> {
   for (let waits = 0; !call.finished; waits++) {
     if (waits > maxWaits) throw unavailable("access or the upstream session kept changing");
+    call.passes++;
     const result = runOnce(steps, services, call);
     if (result.kind === "sent") return;
     if (result.kind === "held") waits = 0;

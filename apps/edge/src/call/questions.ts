@@ -14,10 +14,11 @@ import type { UpstreamSession } from "../sessions/upstream-session.ts";
 import type { Access, Gate } from "../views/gate.ts";
 import type { Outcome } from "./outcome.ts";
 import { awaitVerdict, decideUnder, renewAccess } from "./steps/decide.ts";
+import { type FlowServices, judgeAnswer } from "./steps/flow.ts";
 import { partyOf, toolsOf } from "./steps/inspect.ts";
 import type { CallState } from "./steps/state.ts";
 
-export interface QuestionServices {
+export interface QuestionServices extends FlowServices {
   readonly gate: Gate;
   readonly questions: Questions;
   readonly parking: Parker;
@@ -113,6 +114,10 @@ export class CallQuestions {
       if (!(error instanceof Undecided)) throw error;
       await awaitVerdict(error, call.incoming, () => true);
       return this.#authorize();
+    }
+    if (decision.tool?.flows) {
+      await judgeAnswer(this.#services, call);
+      decision = call.decision;
     }
     // The server already has the call, so it is too late to ask for an approval.
     if (needsApproval(decision) && !call.hold?.binds) throw heldMidway(decision);

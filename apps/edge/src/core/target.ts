@@ -1,10 +1,17 @@
+import type { Conditional, MetFlow } from "@teamgate/access";
 import { type IdentityRung, Verdict, type ViewTool } from "@teamgate/api";
 import type { Json } from "@teamgate/mcp";
+
+export interface FlowRule extends Conditional {
+  readonly id: string;
+}
 
 /** A tool with the verdict of one call. */
 export type CalledTool = ViewTool & {
   /** For a dispatcher: the tools that the call asks it to run. */
   readonly innerTools?: readonly string[];
+  /** The flow rules that its arguments meet. The verdict is without them until the agent's marks are known. */
+  readonly flows?: readonly MetFlow<FlowRule>[];
   /** Present if overrides or a redaction change the arguments: those that the server gets, and what was fixed in them. */
   readonly final?: { readonly args: Json; readonly fixed: string | undefined };
   /** What an inspection found, if that needs an approval. */

@@ -37,13 +37,13 @@ export function decideDispatcher(server: Server, listed: ViewTool, params: Json)
   const invocation = verdictOf(listed, terms, params, () =>
     decideInvocation(terms, listed.upstreamName, params.get("arguments"), judges()),
   );
-  const { verdict, reason = "", rule, inner } = invocation;
+  const { verdict, reason = "", rule, inner, flows } = invocation;
   // The list has a budget once for each inner call that it counts.
   const budgets = server.budgets.flatMap(({ pattern }, index) =>
     Array<number>(timesCounted(terms, pattern, listed.upstreamName, inner)).fill(index),
   );
   const innerTools = inner.length > 0 ? [...new Set(inner.flat())] : undefined;
-  const tool = { ...listed, verdict: verdicts[verdict], reason, policyId: rule?.id ?? "", budgets, innerTools };
+  const tool = { ...listed, verdict: verdicts[verdict], reason, policyId: rule?.id ?? "", budgets, innerTools, flows };
   return { tool, invocation };
 }
 

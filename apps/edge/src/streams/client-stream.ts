@@ -11,6 +11,8 @@ import {
 import type { Caller, Reply } from "../clients/incoming.ts";
 import type { Refuser } from "../clients/refuser.ts";
 import type { EdgeLimits } from "../core/limits.ts";
+import { carriesText, type Marker, marksWithout } from "../flows/marker.ts";
+import { Outlet } from "../flows/outlet.ts";
 import { type Ask, type Questions, relayQuestion } from "../questions/questions.ts";
 import type { Session, SessionStream } from "../sessions/session.ts";
 import type { UpstreamSession } from "../sessions/upstream-session.ts";
@@ -24,6 +26,7 @@ import { type SourceServices, Sources } from "./sources.ts";
 export interface StreamServices extends SourceServices {
   readonly gate: Gate;
   readonly questions: Questions;
+  readonly marker: Marker;
   readonly refuser: Pick<Refuser, "refuseCaller">;
   readonly limits: Pick<EdgeLimits, "maxBufferedReplyBytes">;
   /** The edge's open streams. Each adds itself, and removes itself when it ends. */
@@ -43,6 +46,7 @@ export class ClientStream implements SessionStream {
   readonly #sources: Sources;
   /** The messages that wait for the stream to open, or for a slow reader. */
   #backlog: string[] = [];
+  #outlet: Outlet | undefined;
   #open = false;
   #ended = false;
 
@@ -93,8 +97,7 @@ export class ClientStream implements SessionStream {
 
   ask(upstreamSession: UpstreamSession, request: RpcRequest): void {
     const session = this.#session;
-    this.#watch.when((access) => {
-      if (!sameServer(access.view, upstreamSession.serverId, upstreamSession.identity)) return;
+    this.#pass(upstreamSession.serverId, upstreamSession.identity, request, (access) => {
       const ask: Ask = (method, params) => this.#services.questions.ask(session, this.#reply, method, params);
       const authorize = (): Promise<Access> => this.#services.gate.renew(session.freshen(access));
       relayQuestion(this.#services.gate, { session, upstreamSession, ask, authorize }, request).catch(
@@ -124,6 +127,7 @@ export class ClientStream implements SessionStream {
     if (this.#ended) return false;
     this.#ended = true;
     this.#watch.stop();
+    this.#outlet?.close();
     this.#services.open.delete(this);
     this.#session.streams.delete(this);
     this.#sources.close();
@@ -145,7 +149,27 @@ export class ClientStream implements SessionStream {
     this.#watch.when(({ view }) => {
       const server = sameServer(view, serverId, identity);
       const params = server && noticeParams(this.#caller, view, server, notification);
-      if (params) this.#write(notification.method, params);
+      if (params) this.#pass(serverId, identity, notification, () => this.#write(notification.method, params));
+    });
+  }
+
+  /** Passes a server's message on while the agent may use that server and, under a flow rule, once it is marked. */
+  #pass(serverId: string, identity: string, message: { method: string }, passOn: (access: Access) => void): void {
+    this.#watch.when((access) => {
+      const server = sameServer(access.view, serverId, identity);
+      if (!server) return;
+      if (access.view.quietSeconds === 0) return passOn(access);
+      this.#outlet ??= new Outlet(this.#services.marker, { onError: (error) => this.#refuse(error) });
+      if (this.#outlet.waiting > maxBacklog) return this.cancel();
+      const marks = carriesText(message) ? marksWithout(server.contentWithoutMarks) : [];
+      const source = {
+        serverName: server.name,
+        tool: message.method.replace(/[^\w/]/g, "?").slice(0, 100),
+        requestId: "",
+      };
+      this.#outlet.pass(access, { marks, source }, () =>
+        this.#watch.when((latest) => sameServer(latest.view, serverId, identity) && passOn(latest)),
+      );
     });
   }
 

@@ -54,6 +54,7 @@ export class Link {
       budgets: member.budgets.map((budget) => ({ ...budget, counter: budget.id })),
       inspections,
       suspended: member.suspended,
+      contentWithoutMarks: member.contentWithoutMarks,
       discovering: member.discoveryWaitMs > 0,
       token,
       catalogId,

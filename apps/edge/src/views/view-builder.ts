@@ -179,7 +179,7 @@ export class Delivery {
     route: Route,
     basis: Basis,
     sharedDigest: string,
-    { agent, ownServers, compact, countedAs }: LookupAnswer,
+    { agent, ownServers, compact, quietSeconds, countedAs }: LookupAnswer,
   ): BuiltView {
     const aggregated = route.kind !== RouteKind.SERVER;
     this.#size = bytesOf.view;
@@ -213,6 +213,7 @@ export class Delivery {
       listing,
       compact,
       waitUntil: waitMs > 0 ? performance.now() + waitMs : 0,
+      quietSeconds,
       countedAs: countedAs || agent.agentId,
       auditArguments: shared.auditArguments,
       digestArguments: shared.digestArguments,

@@ -1,5 +1,5 @@
 import type { Terms } from "@teamgate/access";
-import type { ViewBudget } from "@teamgate/api";
+import type { ToolLabel, ViewBudget } from "@teamgate/api";
 import type { Digester } from "@teamgate/audit";
 import type { TargetServer } from "../core/target.ts";
 import type { Inspections } from "../inspect/content/inspections.ts";
@@ -23,6 +23,8 @@ export interface Server extends TargetServer {
   readonly catalogId: string;
   /** Why the server's prompts and resources are closed to the agent, or empty if they are open. */
   readonly contentReason: string;
+  /** The marks that its resources and prompts, and what it sends outside any call, do not set. */
+  readonly contentWithoutMarks: readonly ToolLabel[];
   /** Whether the server's first discovery is still running. */
   readonly discovering: boolean;
   /**
@@ -55,6 +57,8 @@ export interface View {
   readonly waitUntil: number;
   /** The id under which budgets count the agent's calls. */
   readonly countedAs: string;
+  /** The shortest quiet time of the flow rules over the agent. With zero there are none, and its reads set no marks. */
+  readonly quietSeconds: number;
   /** Whether the org wants the arguments of calls in their records. */
   readonly auditArguments: boolean;
   readonly digestArguments: Digester;

@@ -18,6 +18,7 @@ import type { Columns } from "../../platform/database/columns.ts";
 import type { CallRow } from "../../store/call-records/call-row.ts";
 import { readOverview } from "../../store/call-records/overview.ts";
 import { callOutcomes, findCalls, findNewCalls, type Search } from "../../store/call-records/search.ts";
+import { sourceMessage } from "../../store/flows/marks.ts";
 import { directions, inspectionActions } from "../../store/inspections/inspections.ts";
 import { anyManagerOrAuditor, managedIds, managersOf, readsEverything } from "../../store/roles/roles.ts";
 import { getUnit } from "../../store/units/units.ts";
@@ -77,6 +78,7 @@ function callMessage(row: CallRow): CallRecord {
       direction: directions.value(it.direction),
       action: inspectionActions.value(it.action),
     })),
+    markedBy: row.details?.markedBy?.map(sourceMessage),
     findingsLeftOut: row.details?.findingsLeftOut,
   });
 }

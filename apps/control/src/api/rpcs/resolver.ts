@@ -1,6 +1,8 @@
 import type { ResolverService } from "@teamgate/api";
 import { forEdges, type Rpcs } from "../../kernel/declare.ts";
+import { readStamp } from "../../kernel/revisions.ts";
 import { getDefinitions, noteMissingScopes } from "../../store/catalogs/catalogs.ts";
+import { loadMarks, markMessages, sourceMessage, storeMark } from "../../store/flows/marks.ts";
 import { markStale } from "../../store/servers/discovery-schedule.ts";
 import { type IngestDeps, ingest } from "../../workflows/audit/ingest.ts";
 import type { FirstUseDeps } from "../../workflows/discovery/first-use.ts";
@@ -44,6 +46,21 @@ export function resolverRpcs(
       if (dueMs !== undefined) deps.discoveryQueue.wake(dueMs);
       return {};
     }),
+
+    // The stamp is read first, so a clearing that it does not show has a later revision, which the edge will see.
+    setMark: forEdges(
+      (_edge, request) =>
+        views.database.writeAside(request.orgId, async (sql) => ({
+          stamp: await readStamp(sql),
+          stored: await storeMark(sql, request),
+        })),
+      "view",
+    ),
+
+    getMarks: forEdges(async (_edge, { orgId, agentId, callDigest }) => {
+      const { marks, markedBy } = await views.database.read(orgId, (sql) => loadMarks(sql, agentId, callDigest));
+      return { marks: markMessages(marks), markedBy: markedBy.map(sourceMessage) };
+    }, "view"),
 
     recordCalls: forEdges((_edge, { records }) => ingest(deps, records)),
   };

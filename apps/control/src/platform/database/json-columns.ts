@@ -1,5 +1,6 @@
 import type { DispatchShape, ToolLabels } from "@teamgate/access";
 import type { OperationPick } from "@teamgate/access/operation-pick";
+import type { MarkingCall } from "@teamgate/audit";
 import type { Operation } from "@teamgate/openapi/compile";
 import type { JWK } from "jose";
 
@@ -11,6 +12,7 @@ export interface JsonColumns {
   dispatcherSettings: readonly DispatcherSetting[];
   frame: Frame;
   issuedBy: Actor;
+  markedBy: readonly MarkingCall[];
   namedSecrets: readonly NamedSecret[];
   oauth: OAuthSettings;
   openapi: OpenApiSettings;

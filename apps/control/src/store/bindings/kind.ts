@@ -4,6 +4,7 @@ import { defineKind } from "../../kernel/kinds.ts";
 import { presentIds } from "../../kernel/reach.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import { all, type Sql } from "../../platform/database/database.ts";
+import { hasFlowRule } from "../flows/flow-rules.ts";
 import { readableUnits } from "../roles/roles.ts";
 import { isApproved } from "../servers/approval.ts";
 import { nameOf } from "../specs/specs.ts";
@@ -46,6 +47,8 @@ function loosenedBinding(before?: api.MCPServerBinding, after?: api.MCPServerBin
 /** A binding goes by its unit and not by its server, since a view does not rest on a server until that is bound. */
 async function idsReachedBy(sql: Sql, { unitId, visibility }: api.MCPServerBinding): Promise<string[]> {
   if (visibility !== api.Visibility.SHARED_SIBLINGS) return [unitId];
+  // A lender's flow rule has its borrowers marked on every route.
+  if (await hasFlowRule(sql, unitId)) return [];
   // The same write may have deleted the unit.
   const [unit] = await sql<Columns<"units", "parentId">[]>`select parent_id from units where id = ${unitId}`;
   return presentIds(unit?.parentId ?? null);

@@ -7,6 +7,7 @@ import type { Fragment, Sql } from "../../platform/database/database.ts";
 import type { Site } from "../../platform/http/site.ts";
 import type { EncryptionContext } from "../../platform/vault/envelope.ts";
 import type { Vault } from "../../platform/vault/vault.ts";
+import { sourceMessage } from "../flows/marks.ts";
 
 export type HeldStatus = "pending" | "approved" | "rejected" | "used" | "expired";
 
@@ -33,6 +34,7 @@ export interface HeldCallRow
     | "ticket"
     | "usedAt"
     | "requestId"
+    | "markedBy"
   > {
   readonly status: HeldStatus;
   /** False once the decision, or the wait for one, has expired. */
@@ -68,7 +70,7 @@ export function selectHeldCalls(sql: Sql): Fragment {
     select * from (
       select h.org_id, h.id, h.agent_id, h.unit_id, h.server_id, h.tool, h.upstream_identity, h.identity_rung,
         h.policy_id, h.fingerprint, h.created_at, h.expires_at, h.decided_by, h.decided_at, h.note, h.ticket, h.used_at,
-        h.request_id, h.inner_tools, h.key_issuers,
+        h.request_id, h.inner_tools, h.key_issuers, h.marked_by,
         a.name as agent_name, a.member_id as caller_member_id, u.path as unit_path, u.lineage,
         s.name as server_name, same_epoch, live,
         case when live or h.state in ('used', 'rejected') then h.state else 'expired' end as status
@@ -126,6 +128,7 @@ export function heldCallMessage(site: Site, row: HeldCallRow): HeldCall {
     tool,
     note,
     innerTools: [...row.innerTools],
+    markedBy: row.markedBy.map(sourceMessage),
     status: heldStatuses.value(row.status),
     policyId: row.policyId ?? "",
     identityRung: rungs.value(row.identityRung),

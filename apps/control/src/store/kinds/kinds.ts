@@ -10,6 +10,7 @@ import { consentKind } from "../consents/kind.ts";
 import { credentialKind } from "../credentials/kind.ts";
 import { revocationKind } from "../credentials/revocations.ts";
 import { edgeTokenKind } from "../edges/kind.ts";
+import { labelsKind, marksKind } from "../flows/kinds.ts";
 import { groupKind } from "../groups/kind.ts";
 import { heldCallKind } from "../held-calls/kind.ts";
 import { detectorKind, inspectionKind } from "../inspections/kinds.ts";
@@ -38,6 +39,8 @@ export const kindList = [
   ruleKind,
   budgetKind,
   overrideKind,
+  labelsKind,
+  marksKind,
   detectorKind,
   inspectionKind,
   groupKind,

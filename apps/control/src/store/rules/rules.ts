@@ -9,7 +9,7 @@ import {
   refusal,
   type ToolPolicy,
   ToolPolicySchema,
-  type Verdict,
+  type ViewCondition,
 } from "@teamgate/api";
 import { enumCodec, timestamp, verdicts } from "../../kernel/convert.ts";
 import { found } from "../../kernel/failures.ts";
@@ -120,8 +120,14 @@ export function ruleMessage(row: RuleRow): ToolPolicy {
 }
 
 /** A rule's condition, as views and entitlements have it. */
-export function conditionMessage(rule: access.Rule): { policyId: string; verdict: Verdict; expression: string } {
-  return { policyId: rule.id, verdict: verdicts.value(rule.action), expression: rule.condition ?? "" };
+export function conditionMessage(rule: access.Rule): Omit<ViewCondition, "$typeName"> {
+  return {
+    policyId: rule.id,
+    verdict: verdicts.value(rule.action),
+    expression: rule.condition ?? "",
+    after: rule.after?.map(labelNames.value) ?? [],
+    quietSeconds: rule.quietSeconds ?? 0,
+  };
 }
 
 /** Such as `deny * except read (unit sales)`, or `deny refund if args.amount > 500 (org)`. */

@@ -66,6 +66,10 @@ export function serverSpec(server: ServerRow, names: Names, document?: string): 
       : undefined,
     auto_accept: server.autoAccept,
     dispatchers: dispatcherSpecs(server),
+    labels:
+      server.toolLabels.length > 0
+        ? Object.fromEntries(server.toolLabels.map((it) => [it.pattern, [...it.labels]]))
+        : undefined,
     status,
     // A limit outlives the units that it names.
     limit: server.limitUnitIds?.flatMap((id) => names.get(id) ?? []).sort(),

@@ -11,6 +11,7 @@ import { type GroupRow, selectGroups } from "../../store/groups/groups.ts";
 import { describeRule, type RuleRow, selectRules, serverIdsOf } from "../../store/rules/rules.ts";
 import { budgetsNotShared } from "./budgets.ts";
 import type { Check, Finding } from "./check.ts";
+import { exposedAgents } from "./exposed.ts";
 import { endedGrants } from "./grants.ts";
 import { misspeltAllowlists, misspeltRules } from "./misspelt.ts";
 import { providerOpenToAll } from "./open-provider.ts";
@@ -192,6 +193,7 @@ export const checks: readonly Check[] = [
   waitingBindings,
   shadowedRules,
   outdatedOverrides,
+  exposedAgents,
   misspeltRules,
   misspeltAllowlists,
   unusualVisibility,

@@ -20,6 +20,7 @@ import { fromNow, only, type Sql } from "../../platform/database/database.ts";
 import type { Signals } from "../../platform/database/signals.ts";
 import type { Site } from "../../platform/http/site.ts";
 import type { Vault } from "../../platform/vault/vault.ts";
+import { loadMarks } from "../../store/flows/marks.ts";
 import {
   contextOfArguments,
   findHeldCall,
@@ -186,7 +187,8 @@ async function insertHeldCall(
   await sql`
     update held_calls set expires_at = now()
     where agent_id = ${row.agentId} and expires_at > now() and fingerprint = ${row.fingerprint} and state = 'approved'`;
-  await sql`insert into held_calls ${sql({ ...row, ...sealed, policyId: request.policyId || null, epoch, expiresAt })}`;
+  const markedBy = sql.json((await loadMarks(sql, row.agentId)).markedBy);
+  await sql`insert into held_calls ${sql({ ...row, ...sealed, markedBy, policyId: request.policyId || null, epoch, expiresAt })}`;
   const heldCall = heldCallMessage(deps, required(await findHeldCall(sql, row.id)));
   await announce(sql, "pending", heldCall);
   return heldCall;

@@ -4,6 +4,8 @@ import {
   decideContent,
   decideEffective,
   decideTool,
+  isFlowRule,
+  type Rule,
   type ServerAccess,
 } from "@teamgate/access";
 
@@ -39,10 +41,14 @@ export function toolAccessOf(
     .reduce((best, next) => (goesFurther(best, next) ? next : best), accessBy(decideEffective(access, tool)));
 }
 
+function textOf(rule: Rule): string {
+  return `${isFlowRule(rule) ? `after ${rule.after}: ` : ""}${rule.condition ?? ""}`;
+}
+
 function accessBy({ verdict, reason, conditions = [] }: Decision): ToolAccess {
   if (verdict === "deny") return denied(reason ?? "");
   const thatDo = (action: Action): string[] =>
-    conditions.flatMap((rule) => (rule.action === action ? (rule.condition ?? []) : []));
+    conditions.flatMap((rule) => (rule.action === action ? textOf(rule) : []));
   const level = verdict === "require_approval" ? "held" : conditions.length > 0 ? "conditional" : "allowed";
   return { level, reason: "", denies: thatDo("deny"), holds: thatDo("require_approval") };
 }

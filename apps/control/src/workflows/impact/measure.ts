@@ -3,6 +3,7 @@ import type { Transaction, TransactionDeps } from "../../kernel/transaction.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import { Comparer, closedGroups } from "./compare.ts";
 import { looseningsOf } from "./loosenings.ts";
+import { newPaths } from "./new-paths.ts";
 import { loadRecordedCalls } from "./recorded-calls.ts";
 import { replay, type Stopped } from "./replay.ts";
 import { report } from "./report.ts";
@@ -39,6 +40,7 @@ export async function measure(
   await inSlices(trial.scope.unitIds, signal, (unitId) => comparer.addTeam(unitId));
   await inSlices(trial.cohorts, signal, (cohort) => comparer.addCohort(cohort));
   const { changes, incomplete } = comparer;
+  const paths = newPaths(...trial.exposures);
 
   return reader.read(async (tx) => {
     const { sql } = tx;
@@ -58,6 +60,7 @@ export async function measure(
       callsSampled: sampled,
       loosenings: [...new Set([...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings])].sort(),
       closedGroups: closedGroups(trial),
+      paths,
       units: new Map(units.map((unit) => [unit.id, unit])),
     };
     return report(tx, findings, limit || defaults.limit);

@@ -2,6 +2,7 @@ import type { PreviewWriteRequest } from "@teamgate/api";
 import type { Rpc } from "../../kernel/declare.ts";
 import { agentWrites } from "../../writes/agents/agents.ts";
 import { credentialWrites } from "../../writes/credentials/credentials.ts";
+import { labelWrites } from "../../writes/flows/labels.ts";
 import { groupWrites } from "../../writes/groups/groups.ts";
 import { detectorWrites } from "../../writes/inspections/detectors.ts";
 import { inspectionWrites } from "../../writes/inspections/inspections.ts";
@@ -36,6 +37,8 @@ export const previewedWrites: { readonly [Arm in PreviewedWrite as Arm["case"]]:
   setInspection: inspectionWrites.setInspection,
   deleteInspection: inspectionWrites.deleteInspection,
   setDetector: detectorWrites.setDetector,
+  setLabels: labelWrites.setToolLabels,
+  deleteLabels: labelWrites.deleteToolLabels,
   moveUnit: unitWrites.moveUnit,
   registerAgent: agentWrites.registerAgent,
   setAgentUnits: agentWrites.setAgentUnits,

@@ -7,12 +7,14 @@ import * as api from "@teamgate/api";
 import { timeOfRequest } from "@teamgate/audit";
 import { enumCodec, rungs } from "../../kernel/convert.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
+import type { Exposed } from "../../model/exposure.ts";
 import { canRead, manages, readsEverything } from "../../store/roles/roles.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import { type Cohort, maxNamesKept } from "./cohorts.ts";
 import type { AccessChange } from "./compare.ts";
 import type { Difference } from "./difference.ts";
 import type { AccessLevel } from "./levels.ts";
+import { describeNewPath } from "./new-paths.ts";
 import type { Stopped } from "./replay.ts";
 
 const levels = enumCodec<AccessLevel, api.AccessLevel>(api.AccessLevelSchema);
@@ -28,6 +30,7 @@ export interface ImpactFindings {
   readonly changes: readonly AccessChange[];
   readonly loosenings: readonly string[];
   readonly closedGroups: readonly string[];
+  readonly paths: readonly Exposed[];
   readonly stopped: readonly Stopped[];
   /** Where the stopped calls were made. */
   readonly units: ReadonlyMap<string, UnitRow>;
@@ -52,7 +55,15 @@ export function report(tx: Transaction, findings: ImpactFindings, limit: number)
   const callsThat = (level: AccessLevel): number =>
     stopped.reduce((sum, it) => sum + (it.level === level ? it.calls.count : 0), 0);
   return create(api.AccessImpactSchema, {
-    widens: incomplete || loosenings.length > 0 || changes.some(({ difference }) => difference.widens),
+    newPaths: [...new Set(findings.paths.map((it) => describeNewPath(it, (unit) => canRead(tx, unit))))].slice(
+      0,
+      limit,
+    ),
+    widens:
+      incomplete ||
+      findings.paths.length > 0 ||
+      loosenings.length > 0 ||
+      changes.some(({ difference }) => difference.widens),
     changes: direct.map((change) => changeMessage(change, share)),
     reroutes: reroutes.map((change) => changeMessage(change, share)),
     loosenings: loosenings.slice(0, limit),

@@ -3,6 +3,7 @@ import type { Transaction, WriteTransaction } from "../../kernel/transaction.ts"
 import { kinds } from "../../store/kinds/kinds.ts";
 import { type Cohort, loadCohorts } from "./cohorts.ts";
 import type { Comparison } from "./compare.ts";
+import { type Exposures, loadExposures } from "./new-paths.ts";
 import { impactScopeOf } from "./scope.ts";
 import { takeSnapshot } from "./snapshot.ts";
 
@@ -12,6 +13,7 @@ export interface Trial<T> extends Comparison {
   /** What the change would have put in its audit record. */
   readonly recorded: readonly Recorded[];
   readonly cohorts: readonly Cohort[];
+  readonly exposures: readonly [before: Exposures, after: Exposures];
 }
 
 /**
@@ -34,8 +36,10 @@ export async function tryOut<T>(
   });
   const scope = await impactScopeOf(sql, kinds.touchesOf(recorded));
   const after = await takeSnapshot(sql, scope, resumed);
+  const exposedAfter = await loadExposures(sql, scope);
   await sql`rollback to savepoint tried`;
   await sql`release savepoint tried`;
   const before = await takeSnapshot(sql, scope, resumed);
-  return { result, recorded, scope, before, after, cohorts: await loadCohorts(sql, scope, before, after) };
+  const exposures = [await loadExposures(sql, scope, exposedAfter), exposedAfter] as const;
+  return { result, recorded, exposures, scope, before, after, cohorts: await loadCohorts(sql, scope, before, after) };
 }

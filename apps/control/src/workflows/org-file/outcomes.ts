@@ -31,7 +31,9 @@ export function possibleOutcomes(model: StoredModel, access: ServerAccess, tools
   const asked = identity && model.catalog(server, identity.credentialId, agentId)?.digest;
   const known = new Set(server.tools);
   const discovered = new Set(tools.filter((tool) => !asked || !known.has(tool) || access.discovered.has(tool)));
-  const hintsMatter = levels.some(({ rules }) => rules.some(({ annotations }) => annotations?.length));
+  const hintsMatter = levels.some(({ rules }) =>
+    rules.some(({ annotations, labels }) => annotations?.length || labels?.length),
+  );
   return tools.map((tool) => {
     if (known.has(tool) || !hintsMatter) return outcomesOf({ ...access, discovered }, tool);
     return allHintCombinations.flatMap((hints) => {

@@ -8,6 +8,7 @@ import { type ImpactOptions, measure, type Reader } from "../impact/measure.ts";
 import { type Trial, tryOut } from "../impact/trial.ts";
 import { judgeAssertions } from "./assertions.ts";
 import { Draft, type Proposal } from "./draft.ts";
+import { judgeExposure } from "./flows.ts";
 import { mustGiveWay, type OrgFileDeps } from "./limits.ts";
 import { problem } from "./problems.ts";
 import { namesOf } from "./specs.ts";
@@ -53,7 +54,7 @@ export async function tryFile(
     const changes = draft.changedAnything ? changesBetween(stored, after) : [];
     const unlisted = proposal.prune ? [] : things.filter(({ id }) => draft.unlisted.has(id));
     const warnings = draft.warnings.slice(0, mostListed);
-    const assertions = await judgeAssertions(draft, after);
+    const assertions = [...(await judgeAssertions(draft, after)), ...(await judgeExposure(draft, after))];
     return { secrets, changes, unlisted, warnings, assertions, loosenings: draft.loosenings };
   });
   checkKeepsSuspensions(trial.recorded.map(({ before, after }) => (after ? undefined : before)));
@@ -97,8 +98,9 @@ export async function applyOrg(
     );
   }
   const failed = plan.assertions.findIndex(({ violationCount }) => violationCount > 0);
-  if (failed !== -1)
-    throw problem(["assertions", failed], "It does not hold. Nothing was applied.", "assertion_failed");
+  const listed = proposal.file.assertions?.length ?? 0;
+  const at = failed < listed ? ["assertions", failed] : ["assert_no_exposure", failed - listed];
+  if (failed !== -1) throw problem(at, "It does not hold. Nothing was applied.", "assertion_failed");
   await syncFile(new Draft(deps, tx, present.stored, proposal, givesWay), present.things, proposal.rotate, secrets);
   return plan;
 }

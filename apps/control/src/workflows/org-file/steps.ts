@@ -1,9 +1,11 @@
 // The RPCs of which a file's changes are made.
+
 import { services } from "@teamgate/api";
 import { agentWrites } from "../../writes/agents/agents.ts";
 import { compactModeWrites } from "../../writes/agents/compact-mode.ts";
 import { budgetWrites } from "../../writes/budgets/budgets.ts";
 import { credentialWrites } from "../../writes/credentials/credentials.ts";
+import { labelWrites } from "../../writes/flows/labels.ts";
 import { groupWrites } from "../../writes/groups/groups.ts";
 import { providerWrites } from "../../writes/identity/providers.ts";
 import { detectorWrites } from "../../writes/inspections/detectors.ts";
@@ -33,6 +35,7 @@ export const steps = {
   ...stepsOf(services.policies, ruleWrites),
   ...stepsOf(services.budgets, budgetWrites),
   ...stepsOf(services.overrides, overrideWrites),
+  ...stepsOf(services.labels, labelWrites),
   ...stepsOf(services.compactMode, compactModeWrites),
   ...stepsOf(services.inspections, { ...inspectionWrites, ...detectorWrites }),
   ...stepsOf(services.groups, groupWrites),

@@ -3,6 +3,7 @@ import type { SecretUse } from "@teamgate/api";
 import { shortensRetention } from "../../store/orgs/orgs.ts";
 import { orgSpec } from "../../store/orgs/spec.ts";
 import type { Draft } from "./draft.ts";
+import { syncLabels } from "./flows.ts";
 import { problem } from "./problems.ts";
 import { prune } from "./prune.ts";
 import { renameAll } from "./renames.ts";
@@ -30,6 +31,7 @@ export async function syncFile(
   await syncProviderGroups(draft);
   await syncAgents(draft);
   const uses = await syncCredentials(draft, rotate, secrets);
+  await syncLabels(draft);
   await syncRules(draft);
   await syncBudgets(draft);
   await syncOverrides(draft);

@@ -1,7 +1,7 @@
 // Compiles how an edge reaches one server for a caller. Secrets are added only when a member is sent.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type ServerAccess, stoppedBy } from "@teamgate/access";
+import { contentMarks, type ServerAccess, stoppedBy } from "@teamgate/access";
 import type { ViewMemberSchema } from "@teamgate/api";
 import { rungs } from "../../kernel/convert.ts";
 import { type AgentCatalog, wantedCatalogs } from "../../model/agent-catalogs.ts";
@@ -22,6 +22,7 @@ import { describeBudget } from "../../store/budgets/wording.ts";
 import type { InspectionFacts } from "../../store/inspections/inspections.ts";
 import { firstDiscoveryWaitMs } from "../../store/servers/discovery-schedule.ts";
 import { usesOAuth } from "../../store/servers/server-settings.ts";
+import { withoutMarks } from "../../store/servers/tool-labels.ts";
 import { digestOf } from "./surface.ts";
 
 type Message = MessageInitShape<typeof ViewMemberSchema>;
@@ -54,6 +55,7 @@ export function compileMember(
   const fields = {
     serverId: server.id,
     serverName: server.name,
+    contentWithoutMarks: withoutMarks(contentMarks(server)),
     url: usable ? endpointOf(server) : "",
     budgets: budgets.map((budget) => ({
       id: budget.id,

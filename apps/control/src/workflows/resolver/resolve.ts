@@ -215,7 +215,8 @@ class Sheet {
       if (memberDigest === usual?.member.message.digest && surfaceDigest === usual.surface.message.digest) continue;
       ownServers.push({ position, memberDigest, surfaceDigest });
     }
+    const quietSeconds = agent.quietSeconds ?? 0;
     const own = { ownServers, compact: compiled.isCompact(agent), countedAs: agent.firstId ?? "" };
-    return { route, answer: { admission: Admission.ADMITTED, agent: identity, ...own } };
+    return { route, answer: { admission: Admission.ADMITTED, agent: identity, ...own, quietSeconds } };
   }
 }

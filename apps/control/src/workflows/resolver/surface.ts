@@ -10,6 +10,7 @@ import {
   decideContent,
   decideTool,
   exposedName,
+  marksOf,
   type Rule,
   resumed,
   ruleMatches,
@@ -21,6 +22,7 @@ import type { ViewSurfaceSchema, ViewToolSchema } from "@teamgate/api";
 import { verdicts } from "../../kernel/convert.ts";
 import type { ModelServer, StoredModel } from "../../model/load-model.ts";
 import { conditionMessage } from "../../store/rules/rules.ts";
+import { withoutMarks } from "../../store/servers/tool-labels.ts";
 
 type Tool = MessageInitShape<typeof ViewToolSchema>;
 
@@ -118,6 +120,7 @@ export function compileSurface(inputs: SurfaceInputs, base?: Surface): Surface {
       policyId: rule?.id,
       conditions: conditions?.map(conditionMessage),
       budgets: budgets.length > 0 ? budgets.flatMap((it, index) => (budgetCounts(it, tool) ? index : [])) : undefined,
+      withoutMarks: withoutMarks(marksOf(server, tool)),
       dispatches: server.dispatchers?.has(tool) || undefined,
       opensApp: contentReason && decideApp(unsuspended, tool).verdict === "allow" ? true : undefined,
     };

@@ -7,12 +7,14 @@ import type { Columns } from "../../platform/database/columns.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import { readableAgent, requireActive } from "../../store/agents/agents.ts";
 import { contentsOf, unionOfTools } from "../../store/catalogs/catalogs.ts";
+import { loadMarks } from "../../store/flows/marks.ts";
 import { getOrg, type OrgRow } from "../../store/orgs/orgs.ts";
 import { readableTeam } from "../../store/roles/readable-team.ts";
 import { canRead } from "../../store/roles/roles.ts";
 import { getServer } from "../../store/servers/servers.ts";
 import { readDecisions } from "../discovery/first-use.ts";
 import { entitlementOf } from "./entitlement.ts";
+import { withFlows } from "./flow-step.ts";
 import { withInspections } from "./inspection-step.ts";
 import { explainSteps } from "./steps.ts";
 
@@ -34,6 +36,7 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
       const query = { unitIds: agent.unitIds, serverIds: [serverId], agentIds: [agent.id], nearMisses: true };
       const model = await loadModel(sql, query);
       const server = model.server(serverId);
+      const marks = await loadMarks(sql, agent.id);
       const acting = actingUnit(model, server, agent);
       const explanations = (request.unitId ? [request.unitId] : agent.unitIds)
         .map((unitId) => model.unit(unitId))
@@ -44,12 +47,12 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
           const isMeant = (name: string): boolean =>
             name === given || exposedName(server.name, name, org.maxToolNameLength) === request.tool;
           const [tool = given] = [...access.shapes].find(([, { name }]) => name && isMeant(name)) ?? [];
+          const entitlement = entitlementOf(org, model, access, tool, args);
           return withInspections(sql, model, access, args, {
             unitId: unit.id,
             unitPath: unit.path,
             actingUnit: unit.id === acting,
-            entitlement: entitlementOf(org, model, access, tool, args),
-            steps: explainSteps(model, access, tool, args),
+            ...withFlows({ entitlement, steps: explainSteps(model, access, tool, args) }, access, args, marks),
           });
         });
       return { explanations: await Promise.all(explanations) };

@@ -4,6 +4,7 @@ import type { CallRecord } from "../../audit/call-record.ts";
 import type { Charge } from "../../budgets/charge.ts";
 import type { Incoming } from "../../clients/incoming.ts";
 import type { Decision, Subject } from "../../decisions/decide.ts";
+import type { Look } from "../../flows/marker.ts";
 import type { Inspected, InspectionPlan } from "../../inspect/content/inspection-plan.ts";
 import type { Holding } from "../../load/byte-budget.ts";
 import type { Seat } from "../../load/seat.ts";
@@ -65,6 +66,12 @@ export class CallState implements UpstreamCall {
   /** The latest decision, with the view and the request that it was made from. */
   decided: { readonly decision: Decision; readonly view: View; readonly request: RpcRequest } | undefined;
   inspected: InspectedRequest | undefined;
+  /** How often the pipeline has started. */
+  passes = 0;
+  /** The agent's marks as last read, and the pass for which they are fresh. */
+  look: (Look & { readonly pass: number }) | undefined;
+  /** See `callDigestOf`. */
+  digest: string | undefined;
   hold: Hold | undefined;
   seat: Seat | undefined;
   charge: Charge | undefined;

@@ -385,6 +385,7 @@ export interface Tables {
     requestId: string | null;
     innerTools: string[];
     keyIssuers: string[];
+    markedBy: JsonColumns["markedBy"];
   };
   identity_providers: {
     orgId: string;
@@ -440,6 +441,15 @@ export interface Tables {
     agentId: string;
     createdAt: Date;
     issuedBy: JsonColumns["issuedBy"] | null;
+  };
+  marks: {
+    orgId: string;
+    id: string;
+    readerId: string;
+    label: "private" | "untrusted";
+    readUntil: Date;
+    callDigest: string;
+    markedBy: JsonColumns["markedBy"];
   };
   member_accounts: {
     orgId: string;

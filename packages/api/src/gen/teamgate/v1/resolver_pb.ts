@@ -7,8 +7,10 @@ import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf
 import { file_buf_validate_validate } from "@bufbuild/protovalidate/gen/buf/validate/validate_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { IdentityRung, Route, RouteStatus, Verdict } from "./common_pb.ts";
+import type { IdentityRung, Route, RouteStatus, ToolLabel, Verdict } from "./common_pb.ts";
 import { file_teamgate_v1_common } from "./common_pb.ts";
+import type { AgentMark, MarkSource } from "./flow_pb.ts";
+import { file_teamgate_v1_flow } from "./flow_pb.ts";
 import type { AwaitHeldCallRequestSchema, AwaitHeldCallResponseSchema, ClaimHeldCallRequestSchema, ClaimHeldCallResponseSchema, HoldCallRequestSchema, HoldCallResponseSchema, ReleaseHeldCallRequestSchema, ReleaseHeldCallResponseSchema } from "./held_call_pb.ts";
 import { file_teamgate_v1_held_call } from "./held_call_pb.ts";
 import { file_teamgate_v1_rules } from "./rules_pb.ts";
@@ -18,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/resolver.proto.
  */
 export const file_teamgate_v1_resolver: GenFile = /*@__PURE__*/
-  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMiNgoIQ291bnRpbmcSGQoEbmFtZRgBIAEoCUILukgIcgbYxicBGGQSDwoHZ3JhbnRlZBgCIAEoCCLsAQoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhAKCG1heV9ob2xkGAMgASgIEhYKA3VybBgEIAEoCUIJukgGcgTYxicBEicKCGNvdW50aW5nGAUgASgLMhUudGVhbWdhdGUudjEuQ291bnRpbmcSLgoIZmVhdHVyZXMYBiADKAlCHLpIGZIBFhBkIhJyEDIOXlthLXpfXXsxLDY0fSQSGgoHdHJvdWJsZRgHIAEoCUIJukgGcgTYxicBIkQKDEVkZ2VTZXR0aW5ncxIcChRhdXRob3JpemF0aW9uX3NlcnZlchgBIAEoCRIWCglzdGF0ZV9rZXkYAiABKAxCA4ABASI9CgxOYXJyb3dDaGFuZ2USDgoGb3JnX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgDEgsKA2lkcxgDIAMoCSJbCgRTdG9wEg4KBm9yZ19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIRCglzZXJ2ZXJfaWQYBCABKAkSDAoEdG9vbBgFIAEoCSKIAgoMU3luY1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASFwoPY2hhbmdlZF9vcmdfaWRzGAIgAygJEg0KBXJlc2V0GAMgASgIEhAKCGxlYXNlX21zGAQgASgFEisKCHNldHRpbmdzGAUgASgLMhkudGVhbWdhdGUudjEuRWRnZVNldHRpbmdzEioKB2NoYW5nZXMYBiADKAsyGS50ZWFtZ2F0ZS52MS5OYXJyb3dDaGFuZ2USDgoGY291bnRzGAcgASgIEiAKBXN0b3BzGAggAygLMhEudGVhbWdhdGUudjEuU3RvcBIQCghmZWF0dXJlcxgJIAMoCSIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIm0KBkxvb2t1cBIhCgthZ2VudF90b2tlbhgBIAEoCUIMgAEBukgGcgQYgIABEikKBXJvdXRlGAIgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIVCg1zZWVuX3JldmlzaW9uGAMgASgDImEKDUFnZW50SWRlbnRpdHkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInUKFFNjcmVlbkxvb2t1cHNSZXF1ZXN0Ei0KBnJvdXRlcxgBIAMoCzISLnRlYW1nYXRlLnYxLlJvdXRlQgm6SAaSAQMQ6AcSLgoGdG9rZW5zGAIgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AciZwoVU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEiYKBnJvdXRlcxgBIAMoDjIWLnRlYW1nYXRlLnYxLlNjcmVlbmluZxImCgZ0b2tlbnMYAiADKA4yFi50ZWFtZ2F0ZS52MS5TY3JlZW5pbmcicwoTUmVzb2x2ZVZpZXdzUmVxdWVzdBIvCgdsb29rdXBzGAEgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AcSKwoNa25vd25fZGlnZXN0cxgCIAMoCUIUukgRkgEOEKCcASIIcgYoQLoBAQAioQIKFFJlc29sdmVWaWV3c1Jlc3BvbnNlEioKB2Fuc3dlcnMYASADKAsyGS50ZWFtZ2F0ZS52MS5Mb29rdXBBbnN3ZXISKgoGcm91dGVzGAIgAygLMhoudGVhbWdhdGUudjEuUmVzb2x2ZWRSb3V0ZRItCgxzaGFyZWRfdmlld3MYAyADKAsyFy50ZWFtZ2F0ZS52MS5TaGFyZWRWaWV3EigKB21lbWJlcnMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3TWVtYmVyEioKCHN1cmZhY2VzGAUgAygLMhgudGVhbWdhdGUudjEuVmlld1N1cmZhY2USLAoJZGV0ZWN0b3JzGBQgAygLMhkudGVhbWdhdGUudjEuVmlld0RldGVjdG9yIrMBCg1SZXNvbHZlZFJvdXRlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASDgoGb3JnX2lkGAIgASgJEigKBnN0YXR1cxgDIAEoDjIYLnRlYW1nYXRlLnYxLlJvdXRlU3RhdHVzEhcKD3N0YXR1c19yZXN0c19vbhgEIAMoCRIQCghyZXN0c19vbhgFIAMoCRIaChJzaGFyZWRfdmlld19kaWdlc3QYBiABKAkixQEKDExvb2t1cEFuc3dlchINCgVyb3V0ZRgBIAEoBRIpCglhZG1pc3Npb24YAiABKA4yFi50ZWFtZ2F0ZS52MS5BZG1pc3Npb24SKQoFYWdlbnQYAyABKAsyGi50ZWFtZ2F0ZS52MS5BZ2VudElkZW50aXR5EisKC293bl9zZXJ2ZXJzGAQgAygLMhYudGVhbWdhdGUudjEuT3duU2VydmVyEg8KB2NvbXBhY3QYBSABKAgSEgoKY291bnRlZF9hcxgGIAEoCSJ/CgpTaGFyZWRWaWV3Eg4KBmRpZ2VzdBgBIAEoCRIWCg5tZW1iZXJfZGlnZXN0cxgCIAMoCRIXCg9zdXJmYWNlX2RpZ2VzdHMYAyADKAkSFwoPYXVkaXRfYXJndW1lbnRzGAQgASgIEhcKCmRpZ2VzdF9rZXkYBSABKAxCA4ABASJMCglPd25TZXJ2ZXISEAoIcG9zaXRpb24YASABKAUSFQoNbWVtYmVyX2RpZ2VzdBgCIAEoCRIWCg5zdXJmYWNlX2RpZ2VzdBgDIAEoCSIyCg5VcHN0cmVhbUhlYWRlchIMCgRuYW1lGAEgASgJEhIKBXZhbHVlGAIgASgJQgOAAQEiNQoRVXBzdHJlYW1QYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRISCgV2YWx1ZRgCIAEoCUIDgAEBIl0KDVZpZXdDb25kaXRpb24SEQoJcG9saWN5X2lkGAEgASgJEiUKB3ZlcmRpY3QYAiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0EhIKCmV4cHJlc3Npb24YAyABKAkibwoKVmlld0J1ZGdldBIKCgJpZBgBIAEoCRIRCglwZXJfYWdlbnQYByABKAgSDQoFY2FsbHMYAyABKAUSEQoJd2luZG93X21zGAQgASgNEg8KB3N1bW1hcnkYBSABKAkSDwoHcGF0dGVybhgGIAEoCSJjCg5WaWV3SW5zcGVjdGlvbhIKCgJpZBgBIAEoCRIPCgdwYXR0ZXJuGAIgASgJEhEKCWRpcmVjdGlvbhgDIAEoCRIOCgZhY3Rpb24YBCABKAkSEQoJZGV0ZWN0b3JzGAUgAygJIosBCgxWaWV3RGV0ZWN0b3ISDwoHdmVyc2lvbhgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB3BhdHRlcm4YAyABKAkSDQoFd29yZHMYBCADKAkSCwoDdXJsGAUgASgJEhIKCnRpbWVvdXRfbXMYBiABKAUSGwoOc2lnbmluZ19zZWNyZXQYByABKAlCA4ABASKwAgoIVmlld1Rvb2wSFAoMZXhwb3NlZF9uYW1lGAEgASgJEhUKDXVwc3RyZWFtX25hbWUYAiABKAkSJQoHdmVyZGljdBgDIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3QSDgoGcmVhc29uGAQgASgJEhEKCXBvbGljeV9pZBgFIAEoCRIuCgpjb25kaXRpb25zGAggAygLMhoudGVhbWdhdGUudjEuVmlld0NvbmRpdGlvbhIPCgdidWRnZXRzGAkgAygFEhIKCmRpc3BhdGNoZXMYCiABKAgSEQoJb3BlbnNfYXBwGAsgASgIEhIKCnVzdWFsX25hbWUYFCABKAkSEwoLZGVzY3JpcHRpb24YFSABKAkSHAoUZml4ZWRfYXJndW1lbnRzX2pzb24YFiABKAkiOQoKVmlld1Byb21wdBIUCgxleHBvc2VkX25hbWUYASABKAkSFQoNdXBzdHJlYW1fbmFtZRgCIAEoCSLGAQoLVmlld1N1cmZhY2USDgoGZGlnZXN0GAEgASgJEhYKDmNhdGFsb2dfZGlnZXN0GAIgASgJEiQKBXRvb2xzGAMgAygLMhUudGVhbWdhdGUudjEuVmlld1Rvb2wSKAoHcHJvbXB0cxgEIAMoCzIXLnRlYW1nYXRlLnYxLlZpZXdQcm9tcHQSFgoOY29udGVudF9yZWFzb24YBSABKAkSEgoKdGVybXNfanNvbhgGIAEoCRITCgtiYXNlX2RpZ2VzdBgHIAEoCSLoBAoKVmlld01lbWJlchIOCgZkaWdlc3QYDyABKAkSEQoJc2VydmVyX2lkGAEgASgJEhMKC3NlcnZlcl9uYW1lGAIgASgJEgsKA3VybBgDIAEoCRIvCgpjcmVkZW50aWFsGAQgASgLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISGQoRdXBzdHJlYW1faWRlbnRpdHkYBSABKAkSFgoOYWN0aW5nX3VuaXRfaWQYBiABKAkSEgoKYmluZGluZ19pZBgHIAEoCRIwCg1pZGVudGl0eV9ydW5nGAggASgOMhkudGVhbWdhdGUudjEuSWRlbnRpdHlSdW5nEhIKCmNhdGFsb2dfaWQYCSABKAkSGQoRZGlzY292ZXJ5X3dhaXRfbXMYCyABKAUSDgoGbWludGVkGBAgASgIEigKB2J1ZGdldHMYESADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3QnVkZ2V0EhEKCXN1c3BlbmRlZBgSIAEoCBIyCg1wbGFpbl9oZWFkZXJzGB4gAygLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISMwoOc2VjcmV0X2hlYWRlcnMYHyADKAsyGy50ZWFtZ2F0ZS52MS5VcHN0cmVhbUhlYWRlchI5ChFzZWNyZXRfcGFyYW1ldGVycxggIAMoCzIeLnRlYW1nYXRlLnYxLlVwc3RyZWFtUGFyYW1ldGVyEjAKC2luc3BlY3Rpb25zGDIgAygLMhsudGVhbWdhdGUudjEuVmlld0luc3BlY3Rpb24SGQoRZGV0ZWN0b3JfdmVyc2lvbnMYMyADKAki8AEKGE1pbnRVcHN0cmVhbVRva2VuUmVxdWVzdBIpCgVyb3V0ZRgBIAEoCzISLnRlYW1nYXRlLnYxLlJvdXRlQga6SAPIAQESIQoLYWdlbnRfdG9rZW4YAiABKAlCDIABAbpIBnIEGICAARIbCglzZXJ2ZXJfaWQYAyABKAlCCLpIBXIDsAEBEjcKEXVwc3RyZWFtX2lkZW50aXR5GAQgASgJQhy6SBlyFzIVXltBLVphLXowLTlfLV17MSw2NH0kEjAKDnJlZnVzZWRfZGlnZXN0GAUgASgJQhi6SBVyEzIRXihbMC05YS1mXXs2NH0pPyQiSQoNVXBzdHJlYW1Ub2tlbhISCgV2YWx1ZRgBIAEoCUIDgAEBEhAKCHJlbmV3X21zGAIgASgFEhIKCmV4cGlyZXNfbXMYAyABKAUiSQoUVXBzdHJlYW1Ub2tlbkZhaWx1cmUSDwoHbWVzc2FnZRgBIAEoCRIOCgZkZXRhaWwYAiABKAkSEAoIcmV0cnlfbXMYAyABKAUiiQEKGU1pbnRVcHN0cmVhbVRva2VuUmVzcG9uc2USKwoFdG9rZW4YASABKAsyGi50ZWFtZ2F0ZS52MS5VcHN0cmVhbVRva2VuSAASNAoHZmFpbHVyZRgCIAEoCzIhLnRlYW1nYXRlLnYxLlVwc3RyZWFtVG9rZW5GYWlsdXJlSABCCQoHb3V0Y29tZSJUChFHZXRDYXRhbG9nUmVxdWVzdBIYCgZvcmdfaWQYASABKAlCCLpIBXIDsAEBEiUKBmRpZ2VzdBgCIAEoCUIVukgSchAyDl5bMC05YS1mXXs2NH0kIigKCkRlZmluaXRpb24SDAoEbmFtZRgBIAEoCRIMCgRqc29uGAIgASgJIsABCgdDYXRhbG9nEhgKEHByb3RvY29sX3ZlcnNpb24YASABKAkSGQoRY2FwYWJpbGl0aWVzX2pzb24YAiABKAkSGAoQc2VydmVyX2luZm9fanNvbhgDIAEoCRIUCgxpbnN0cnVjdGlvbnMYBCABKAkSJgoFdG9vbHMYBSADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uEigKB3Byb21wdHMYBiADKAsyFy50ZWFtZ2F0ZS52MS5EZWZpbml0aW9uIjsKEkdldENhdGFsb2dSZXNwb25zZRIlCgdjYXRhbG9nGAEgASgLMhQudGVhbWdhdGUudjEuQ2F0YWxvZyKCAQoaUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIcCgpjYXRhbG9nX2lkGAIgASgJQgi6SAVyA7ABARIsCgZzY29wZXMYAyADKAlCHLpIGZIBFhAyIhJyEDIOXlshLX5dezEsMjAwfSQiHQobUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlIksKElJlY29yZENhbGxzUmVxdWVzdBIXCgZmb3JtYXQYASABKAVCB7pIBBoCCAESHAoHcmVjb3JkcxgCIAEoDEILgAEBukgFegMyAQoiSgoTUmVjb3JkQ2FsbHNSZXNwb25zZRIOCgZzdG9yZWQYASABKAUSEgoKZHVwbGljYXRlcxgCIAEoBRIPCgdkcm9wcGVkGAMgASgFKmcKCVNjcmVlbmluZxIZChVTQ1JFRU5JTkdfVU5TUEVDSUZJRUQQABISCg5TQ1JFRU5JTkdfR09PRBABEhUKEVNDUkVFTklOR19VTktOT1dOEAISFAoQU0NSRUVOSU5HX0xBUFNFRBADKpIBCglBZG1pc3Npb24SGQoVQURNSVNTSU9OX1VOU1BFQ0lGSUVEEAASFgoSQURNSVNTSU9OX0FETUlUVEVEEAESHQoZQURNSVNTSU9OX1VOQVVUSEVOVElDQVRFRBACEhcKE0FETUlTU0lPTl9GT1JCSURERU4QAxIaChZBRE1JU1NJT05fVU5WRVJJRklBQkxFEAQylggKD1Jlc29sdmVyU2VydmljZRI7CgRTeW5jEhgudGVhbWdhdGUudjEuU3luY1JlcXVlc3QaGS50ZWFtZ2F0ZS52MS5TeW5jUmVzcG9uc2USUwoMUmVsZWFzZUxlYXNlEiAudGVhbWdhdGUudjEuUmVsZWFzZUxlYXNlUmVxdWVzdBohLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlc3BvbnNlElMKDFJlc29sdmVWaWV3cxIgLnRlYW1nYXRlLnYxLlJlc29sdmVWaWV3c1JlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld3NSZXNwb25zZRJWCg1TY3JlZW5Mb29rdXBzEiEudGVhbWdhdGUudjEuU2NyZWVuTG9va3Vwc1JlcXVlc3QaIi50ZWFtZ2F0ZS52MS5TY3JlZW5Mb29rdXBzUmVzcG9uc2USYgoRTWludFVwc3RyZWFtVG9rZW4SJS50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlcXVlc3QaJi50ZWFtZ2F0ZS52MS5NaW50VXBzdHJlYW1Ub2tlblJlc3BvbnNlEk0KCkdldENhdGFsb2cSHi50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVxdWVzdBofLnRlYW1nYXRlLnYxLkdldENhdGFsb2dSZXNwb25zZRJoChNSZXBvcnRDYXRhbG9nQ2hhbmdlEicudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlcXVlc3QaKC50ZWFtZ2F0ZS52MS5SZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2USUAoLUmVjb3JkQ2FsbHMSHy50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1JlcXVlc3QaIC50ZWFtZ2F0ZS52MS5SZWNvcmRDYWxsc1Jlc3BvbnNlEkcKCEhvbGRDYWxsEhwudGVhbWdhdGUudjEuSG9sZENhbGxSZXF1ZXN0Gh0udGVhbWdhdGUudjEuSG9sZENhbGxSZXNwb25zZRJWCg1Bd2FpdEhlbGRDYWxsEiEudGVhbWdhdGUudjEuQXdhaXRIZWxkQ2FsbFJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5Bd2FpdEhlbGRDYWxsUmVzcG9uc2USVgoNQ2xhaW1IZWxkQ2FsbBIhLnRlYW1nYXRlLnYxLkNsYWltSGVsZENhbGxSZXF1ZXN0GiIudGVhbWdhdGUudjEuQ2xhaW1IZWxkQ2FsbFJlc3BvbnNlElwKD1JlbGVhc2VIZWxkQ2FsbBIjLnRlYW1nYXRlLnYxLlJlbGVhc2VIZWxkQ2FsbFJlcXVlc3QaJC50ZWFtZ2F0ZS52MS5SZWxlYXNlSGVsZENhbGxSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_held_call, file_teamgate_v1_rules]);
+  fileDesc("Chp0ZWFtZ2F0ZS92MS9yZXNvbHZlci5wcm90bxILdGVhbWdhdGUudjEiKAoFU3RhbXASDQoFZXBvY2gYASABKAkSEAoIcmV2aXNpb24YAiABKAMiNgoIQ291bnRpbmcSGQoEbmFtZRgBIAEoCUILukgIcgbYxicBGGQSDwoHZ3JhbnRlZBgCIAEoCCLsAQoLU3luY1JlcXVlc3QSGQoHZWRnZV9pZBgBIAEoCUIIukgFcgOwAQESIwoHYXBwbGllZBgCIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEhAKCG1heV9ob2xkGAMgASgIEhYKA3VybBgEIAEoCUIJukgGcgTYxicBEicKCGNvdW50aW5nGAUgASgLMhUudGVhbWdhdGUudjEuQ291bnRpbmcSLgoIZmVhdHVyZXMYBiADKAlCHLpIGZIBFhBkIhJyEDIOXlthLXpfXXsxLDY0fSQSGgoHdHJvdWJsZRgHIAEoCUIJukgGcgTYxicBIkQKDEVkZ2VTZXR0aW5ncxIcChRhdXRob3JpemF0aW9uX3NlcnZlchgBIAEoCRIWCglzdGF0ZV9rZXkYAiABKAxCA4ABASI9CgxOYXJyb3dDaGFuZ2USDgoGb3JnX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgDEgsKA2lkcxgDIAMoCSJbCgRTdG9wEg4KBm9yZ19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIQCgh1bml0X2lkcxgDIAMoCRIRCglzZXJ2ZXJfaWQYBCABKAkSDAoEdG9vbBgFIAEoCSKIAgoMU3luY1Jlc3BvbnNlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASFwoPY2hhbmdlZF9vcmdfaWRzGAIgAygJEg0KBXJlc2V0GAMgASgIEhAKCGxlYXNlX21zGAQgASgFEisKCHNldHRpbmdzGAUgASgLMhkudGVhbWdhdGUudjEuRWRnZVNldHRpbmdzEioKB2NoYW5nZXMYBiADKAsyGS50ZWFtZ2F0ZS52MS5OYXJyb3dDaGFuZ2USDgoGY291bnRzGAcgASgIEiAKBXN0b3BzGAggAygLMhEudGVhbWdhdGUudjEuU3RvcBIQCghmZWF0dXJlcxgJIAMoCSIwChNSZWxlYXNlTGVhc2VSZXF1ZXN0EhkKB2VkZ2VfaWQYASABKAlCCLpIBXIDsAEBIhYKFFJlbGVhc2VMZWFzZVJlc3BvbnNlIm0KBkxvb2t1cBIhCgthZ2VudF90b2tlbhgBIAEoCUIMgAEBukgGcgQYgIABEikKBXJvdXRlGAIgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIVCg1zZWVuX3JldmlzaW9uGAMgASgDImEKDUFnZW50SWRlbnRpdHkSEAoIYWdlbnRfaWQYAiABKAkSDgoGa2V5X2lkGAMgASgJEi4KCmV4cGlyZXNfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInUKFFNjcmVlbkxvb2t1cHNSZXF1ZXN0Ei0KBnJvdXRlcxgBIAMoCzISLnRlYW1nYXRlLnYxLlJvdXRlQgm6SAaSAQMQ6AcSLgoGdG9rZW5zGAIgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AciZwoVU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEiYKBnJvdXRlcxgBIAMoDjIWLnRlYW1nYXRlLnYxLlNjcmVlbmluZxImCgZ0b2tlbnMYAiADKA4yFi50ZWFtZ2F0ZS52MS5TY3JlZW5pbmcicwoTUmVzb2x2ZVZpZXdzUmVxdWVzdBIvCgdsb29rdXBzGAEgAygLMhMudGVhbWdhdGUudjEuTG9va3VwQgm6SAaSAQMQ6AcSKwoNa25vd25fZGlnZXN0cxgCIAMoCUIUukgRkgEOEKCcASIIcgYoQLoBAQAioQIKFFJlc29sdmVWaWV3c1Jlc3BvbnNlEioKB2Fuc3dlcnMYASADKAsyGS50ZWFtZ2F0ZS52MS5Mb29rdXBBbnN3ZXISKgoGcm91dGVzGAIgAygLMhoudGVhbWdhdGUudjEuUmVzb2x2ZWRSb3V0ZRItCgxzaGFyZWRfdmlld3MYAyADKAsyFy50ZWFtZ2F0ZS52MS5TaGFyZWRWaWV3EigKB21lbWJlcnMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3TWVtYmVyEioKCHN1cmZhY2VzGAUgAygLMhgudGVhbWdhdGUudjEuVmlld1N1cmZhY2USLAoJZGV0ZWN0b3JzGBQgAygLMhkudGVhbWdhdGUudjEuVmlld0RldGVjdG9yIrMBCg1SZXNvbHZlZFJvdXRlEiEKBXN0YW1wGAEgASgLMhIudGVhbWdhdGUudjEuU3RhbXASDgoGb3JnX2lkGAIgASgJEigKBnN0YXR1cxgDIAEoDjIYLnRlYW1nYXRlLnYxLlJvdXRlU3RhdHVzEhcKD3N0YXR1c19yZXN0c19vbhgEIAMoCRIQCghyZXN0c19vbhgFIAMoCRIaChJzaGFyZWRfdmlld19kaWdlc3QYBiABKAki3AEKDExvb2t1cEFuc3dlchINCgVyb3V0ZRgBIAEoBRIpCglhZG1pc3Npb24YAiABKA4yFi50ZWFtZ2F0ZS52MS5BZG1pc3Npb24SKQoFYWdlbnQYAyABKAsyGi50ZWFtZ2F0ZS52MS5BZ2VudElkZW50aXR5EisKC293bl9zZXJ2ZXJzGAQgAygLMhYudGVhbWdhdGUudjEuT3duU2VydmVyEg8KB2NvbXBhY3QYBSABKAgSEgoKY291bnRlZF9hcxgGIAEoCRIVCg1xdWlldF9zZWNvbmRzGBQgASgFIn8KClNoYXJlZFZpZXcSDgoGZGlnZXN0GAEgASgJEhYKDm1lbWJlcl9kaWdlc3RzGAIgAygJEhcKD3N1cmZhY2VfZGlnZXN0cxgDIAMoCRIXCg9hdWRpdF9hcmd1bWVudHMYBCABKAgSFwoKZGlnZXN0X2tleRgFIAEoDEIDgAEBIkwKCU93blNlcnZlchIQCghwb3NpdGlvbhgBIAEoBRIVCg1tZW1iZXJfZGlnZXN0GAIgASgJEhYKDnN1cmZhY2VfZGlnZXN0GAMgASgJIjIKDlVwc3RyZWFtSGVhZGVyEgwKBG5hbWUYASABKAkSEgoFdmFsdWUYAiABKAlCA4ABASI1ChFVcHN0cmVhbVBhcmFtZXRlchIMCgRuYW1lGAEgASgJEhIKBXZhbHVlGAIgASgJQgOAAQEimwEKDVZpZXdDb25kaXRpb24SEQoJcG9saWN5X2lkGAEgASgJEiUKB3ZlcmRpY3QYAiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0EhIKCmV4cHJlc3Npb24YAyABKAkSJQoFYWZ0ZXIYFCADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWwSFQoNcXVpZXRfc2Vjb25kcxgVIAEoBSJvCgpWaWV3QnVkZ2V0EgoKAmlkGAEgASgJEhEKCXBlcl9hZ2VudBgHIAEoCBINCgVjYWxscxgDIAEoBRIRCgl3aW5kb3dfbXMYBCABKA0SDwoHc3VtbWFyeRgFIAEoCRIPCgdwYXR0ZXJuGAYgASgJImMKDlZpZXdJbnNwZWN0aW9uEgoKAmlkGAEgASgJEg8KB3BhdHRlcm4YAiABKAkSEQoJZGlyZWN0aW9uGAMgASgJEg4KBmFjdGlvbhgEIAEoCRIRCglkZXRlY3RvcnMYBSADKAkiiwEKDFZpZXdEZXRlY3RvchIPCgd2ZXJzaW9uGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcGF0dGVybhgDIAEoCRINCgV3b3JkcxgEIAMoCRILCgN1cmwYBSABKAkSEgoKdGltZW91dF9tcxgGIAEoBRIbCg5zaWduaW5nX3NlY3JldBgHIAEoCUIDgAEBIt8CCghWaWV3VG9vbBIUCgxleHBvc2VkX25hbWUYASABKAkSFQoNdXBzdHJlYW1fbmFtZRgCIAEoCRIlCgd2ZXJkaWN0GAMgASgOMhQudGVhbWdhdGUudjEuVmVyZGljdBIOCgZyZWFzb24YBCABKAkSEQoJcG9saWN5X2lkGAUgASgJEi4KCmNvbmRpdGlvbnMYCCADKAsyGi50ZWFtZ2F0ZS52MS5WaWV3Q29uZGl0aW9uEg8KB2J1ZGdldHMYCSADKAUSEgoKZGlzcGF0Y2hlcxgKIAEoCBIRCglvcGVuc19hcHAYCyABKAgSLQoNd2l0aG91dF9tYXJrcxgoIAMoDjIWLnRlYW1nYXRlLnYxLlRvb2xMYWJlbBISCgp1c3VhbF9uYW1lGBQgASgJEhMKC2Rlc2NyaXB0aW9uGBUgASgJEhwKFGZpeGVkX2FyZ3VtZW50c19qc29uGBYgASgJIjkKClZpZXdQcm9tcHQSFAoMZXhwb3NlZF9uYW1lGAEgASgJEhUKDXVwc3RyZWFtX25hbWUYAiABKAkixgEKC1ZpZXdTdXJmYWNlEg4KBmRpZ2VzdBgBIAEoCRIWCg5jYXRhbG9nX2RpZ2VzdBgCIAEoCRIkCgV0b29scxgDIAMoCzIVLnRlYW1nYXRlLnYxLlZpZXdUb29sEigKB3Byb21wdHMYBCADKAsyFy50ZWFtZ2F0ZS52MS5WaWV3UHJvbXB0EhYKDmNvbnRlbnRfcmVhc29uGAUgASgJEhIKCnRlcm1zX2pzb24YBiABKAkSEwoLYmFzZV9kaWdlc3QYByABKAkinwUKClZpZXdNZW1iZXISDgoGZGlnZXN0GA8gASgJEhEKCXNlcnZlcl9pZBgBIAEoCRITCgtzZXJ2ZXJfbmFtZRgCIAEoCRILCgN1cmwYAyABKAkSLwoKY3JlZGVudGlhbBgEIAEoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEhkKEXVwc3RyZWFtX2lkZW50aXR5GAUgASgJEhYKDmFjdGluZ191bml0X2lkGAYgASgJEhIKCmJpbmRpbmdfaWQYByABKAkSMAoNaWRlbnRpdHlfcnVuZxgIIAEoDjIZLnRlYW1nYXRlLnYxLklkZW50aXR5UnVuZxISCgpjYXRhbG9nX2lkGAkgASgJEhkKEWRpc2NvdmVyeV93YWl0X21zGAsgASgFEg4KBm1pbnRlZBgQIAEoCBIoCgdidWRnZXRzGBEgAygLMhcudGVhbWdhdGUudjEuVmlld0J1ZGdldBIRCglzdXNwZW5kZWQYEiABKAgSMgoNcGxhaW5faGVhZGVycxgeIAMoCzIbLnRlYW1nYXRlLnYxLlVwc3RyZWFtSGVhZGVyEjMKDnNlY3JldF9oZWFkZXJzGB8gAygLMhsudGVhbWdhdGUudjEuVXBzdHJlYW1IZWFkZXISOQoRc2VjcmV0X3BhcmFtZXRlcnMYICADKAsyHi50ZWFtZ2F0ZS52MS5VcHN0cmVhbVBhcmFtZXRlchI1ChVjb250ZW50X3dpdGhvdXRfbWFya3MYPCADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWwSMAoLaW5zcGVjdGlvbnMYMiADKAsyGy50ZWFtZ2F0ZS52MS5WaWV3SW5zcGVjdGlvbhIZChFkZXRlY3Rvcl92ZXJzaW9ucxgzIAMoCSLwAQoYTWludFVwc3RyZWFtVG9rZW5SZXF1ZXN0EikKBXJvdXRlGAEgASgLMhIudGVhbWdhdGUudjEuUm91dGVCBrpIA8gBARIhCgthZ2VudF90b2tlbhgCIAEoCUIMgAEBukgGcgQYgIABEhsKCXNlcnZlcl9pZBgDIAEoCUIIukgFcgOwAQESNwoRdXBzdHJlYW1faWRlbnRpdHkYBCABKAlCHLpIGXIXMhVeW0EtWmEtejAtOV8tXXsxLDY0fSQSMAoOcmVmdXNlZF9kaWdlc3QYBSABKAlCGLpIFXITMhFeKFswLTlhLWZdezY0fSk/JCJJCg1VcHN0cmVhbVRva2VuEhIKBXZhbHVlGAEgASgJQgOAAQESEAoIcmVuZXdfbXMYAiABKAUSEgoKZXhwaXJlc19tcxgDIAEoBSJJChRVcHN0cmVhbVRva2VuRmFpbHVyZRIPCgdtZXNzYWdlGAEgASgJEg4KBmRldGFpbBgCIAEoCRIQCghyZXRyeV9tcxgDIAEoBSKJAQoZTWludFVwc3RyZWFtVG9rZW5SZXNwb25zZRIrCgV0b2tlbhgBIAEoCzIaLnRlYW1nYXRlLnYxLlVwc3RyZWFtVG9rZW5IABI0CgdmYWlsdXJlGAIgASgLMiEudGVhbWdhdGUudjEuVXBzdHJlYW1Ub2tlbkZhaWx1cmVIAEIJCgdvdXRjb21lIlQKEUdldENhdGFsb2dSZXF1ZXN0EhgKBm9yZ19pZBgBIAEoCUIIukgFcgOwAQESJQoGZGlnZXN0GAIgASgJQhW6SBJyEDIOXlswLTlhLWZdezY0fSQiKAoKRGVmaW5pdGlvbhIMCgRuYW1lGAEgASgJEgwKBGpzb24YAiABKAkiwAEKB0NhdGFsb2cSGAoQcHJvdG9jb2xfdmVyc2lvbhgBIAEoCRIZChFjYXBhYmlsaXRpZXNfanNvbhgCIAEoCRIYChBzZXJ2ZXJfaW5mb19qc29uGAMgASgJEhQKDGluc3RydWN0aW9ucxgEIAEoCRImCgV0b29scxgFIAMoCzIXLnRlYW1nYXRlLnYxLkRlZmluaXRpb24SKAoHcHJvbXB0cxgGIAMoCzIXLnRlYW1nYXRlLnYxLkRlZmluaXRpb24iOwoSR2V0Q2F0YWxvZ1Jlc3BvbnNlEiUKB2NhdGFsb2cYASABKAsyFC50ZWFtZ2F0ZS52MS5DYXRhbG9nIoIBChpSZXBvcnRDYXRhbG9nQ2hhbmdlUmVxdWVzdBIYCgZvcmdfaWQYASABKAlCCLpIBXIDsAEBEhwKCmNhdGFsb2dfaWQYAiABKAlCCLpIBXIDsAEBEiwKBnNjb3BlcxgDIAMoCUIcukgZkgEWEDIiEnIQMg5eWyEtfl17MSwyMDB9JCIdChtSZXBvcnRDYXRhbG9nQ2hhbmdlUmVzcG9uc2UiSwoSUmVjb3JkQ2FsbHNSZXF1ZXN0EhcKBmZvcm1hdBgBIAEoBUIHukgEGgIIARIcCgdyZWNvcmRzGAIgASgMQguAAQG6SAV6AzIBCiJKChNSZWNvcmRDYWxsc1Jlc3BvbnNlEg4KBnN0b3JlZBgBIAEoBRISCgpkdXBsaWNhdGVzGAIgASgFEg8KB2Ryb3BwZWQYAyABKAUilQIKDlNldE1hcmtSZXF1ZXN0EhgKBm9yZ19pZBgBIAEoCUIIukgFcgOwAQESGgoIYWdlbnRfaWQYAiABKAlCCLpIBXIDsAEBEhkKB21hcmtfaWQYAyABKAlCCLpIBXIDsAEBEjQKBmNoYW5nZRgEIAEoDjIXLnRlYW1nYXRlLnYxLk1hcmtDaGFuZ2VCC7pICMgBAYIBAhABEhMKAm1zGAUgASgFQge6SAQaAigAEjQKB3NvdXJjZXMYBiADKAsyFy50ZWFtZ2F0ZS52MS5NYXJrU291cmNlQgq6SAeSAQQIARAKEjEKC2NhbGxfZGlnZXN0GAcgASgJQhy6SBlyFzIVXltBLVphLXowLTlfLV17MCw2NH0kIkQKD1NldE1hcmtSZXNwb25zZRIhCgVzdGFtcBgBIAEoCzISLnRlYW1nYXRlLnYxLlN0YW1wEg4KBnN0b3JlZBgCIAEoCCJ6Cg9HZXRNYXJrc1JlcXVlc3QSGAoGb3JnX2lkGAEgASgJQgi6SAVyA7ABARIaCghhZ2VudF9pZBgCIAEoCUIIukgFcgOwAQESMQoLY2FsbF9kaWdlc3QYAyABKAlCHLpIGXIXMhVeW0EtWmEtejAtOV8tXXswLDY0fSQiZQoQR2V0TWFya3NSZXNwb25zZRIlCgVtYXJrcxgBIAMoCzIWLnRlYW1nYXRlLnYxLkFnZW50TWFyaxIqCgltYXJrZWRfYnkYAiADKAsyFy50ZWFtZ2F0ZS52MS5NYXJrU291cmNlKmcKCVNjcmVlbmluZxIZChVTQ1JFRU5JTkdfVU5TUEVDSUZJRUQQABISCg5TQ1JFRU5JTkdfR09PRBABEhUKEVNDUkVFTklOR19VTktOT1dOEAISFAoQU0NSRUVOSU5HX0xBUFNFRBADKpIBCglBZG1pc3Npb24SGQoVQURNSVNTSU9OX1VOU1BFQ0lGSUVEEAASFgoSQURNSVNTSU9OX0FETUlUVEVEEAESHQoZQURNSVNTSU9OX1VOQVVUSEVOVElDQVRFRBACEhcKE0FETUlTU0lPTl9GT1JCSURERU4QAxIaChZBRE1JU1NJT05fVU5WRVJJRklBQkxFEAQqbgoKTWFya0NoYW5nZRIbChdNQVJLX0NIQU5HRV9VTlNQRUNJRklFRBAAEhQKEE1BUktfQ0hBTkdFX09QRU4QARIWChJNQVJLX0NIQU5HRV9FWFRFTkQQAhIVChFNQVJLX0NIQU5HRV9DTE9TRRADMqUJCg9SZXNvbHZlclNlcnZpY2USOwoEU3luYxIYLnRlYW1nYXRlLnYxLlN5bmNSZXF1ZXN0GhkudGVhbWdhdGUudjEuU3luY1Jlc3BvbnNlElMKDFJlbGVhc2VMZWFzZRIgLnRlYW1nYXRlLnYxLlJlbGVhc2VMZWFzZVJlcXVlc3QaIS50ZWFtZ2F0ZS52MS5SZWxlYXNlTGVhc2VSZXNwb25zZRJTCgxSZXNvbHZlVmlld3MSIC50ZWFtZ2F0ZS52MS5SZXNvbHZlVmlld3NSZXF1ZXN0GiEudGVhbWdhdGUudjEuUmVzb2x2ZVZpZXdzUmVzcG9uc2USVgoNU2NyZWVuTG9va3VwcxIhLnRlYW1nYXRlLnYxLlNjcmVlbkxvb2t1cHNSZXF1ZXN0GiIudGVhbWdhdGUudjEuU2NyZWVuTG9va3Vwc1Jlc3BvbnNlEmIKEU1pbnRVcHN0cmVhbVRva2VuEiUudGVhbWdhdGUudjEuTWludFVwc3RyZWFtVG9rZW5SZXF1ZXN0GiYudGVhbWdhdGUudjEuTWludFVwc3RyZWFtVG9rZW5SZXNwb25zZRJNCgpHZXRDYXRhbG9nEh4udGVhbWdhdGUudjEuR2V0Q2F0YWxvZ1JlcXVlc3QaHy50ZWFtZ2F0ZS52MS5HZXRDYXRhbG9nUmVzcG9uc2USaAoTUmVwb3J0Q2F0YWxvZ0NoYW5nZRInLnRlYW1nYXRlLnYxLlJlcG9ydENhdGFsb2dDaGFuZ2VSZXF1ZXN0GigudGVhbWdhdGUudjEuUmVwb3J0Q2F0YWxvZ0NoYW5nZVJlc3BvbnNlElAKC1JlY29yZENhbGxzEh8udGVhbWdhdGUudjEuUmVjb3JkQ2FsbHNSZXF1ZXN0GiAudGVhbWdhdGUudjEuUmVjb3JkQ2FsbHNSZXNwb25zZRJHCghIb2xkQ2FsbBIcLnRlYW1nYXRlLnYxLkhvbGRDYWxsUmVxdWVzdBodLnRlYW1nYXRlLnYxLkhvbGRDYWxsUmVzcG9uc2USVgoNQXdhaXRIZWxkQ2FsbBIhLnRlYW1nYXRlLnYxLkF3YWl0SGVsZENhbGxSZXF1ZXN0GiIudGVhbWdhdGUudjEuQXdhaXRIZWxkQ2FsbFJlc3BvbnNlElYKDUNsYWltSGVsZENhbGwSIS50ZWFtZ2F0ZS52MS5DbGFpbUhlbGRDYWxsUmVxdWVzdBoiLnRlYW1nYXRlLnYxLkNsYWltSGVsZENhbGxSZXNwb25zZRJcCg9SZWxlYXNlSGVsZENhbGwSIy50ZWFtZ2F0ZS52MS5SZWxlYXNlSGVsZENhbGxSZXF1ZXN0GiQudGVhbWdhdGUudjEuUmVsZWFzZUhlbGRDYWxsUmVzcG9uc2USRAoHU2V0TWFyaxIbLnRlYW1nYXRlLnYxLlNldE1hcmtSZXF1ZXN0GhwudGVhbWdhdGUudjEuU2V0TWFya1Jlc3BvbnNlEkcKCEdldE1hcmtzEhwudGVhbWdhdGUudjEuR2V0TWFya3NSZXF1ZXN0Gh0udGVhbWdhdGUudjEuR2V0TWFya3NSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_flow, file_teamgate_v1_held_call, file_teamgate_v1_rules]);
 
 /**
  * The state of the database that an answer was read from.
@@ -620,6 +622,13 @@ export type LookupAnswer = Message<"teamgate.v1.LookupAnswer"> & {
    * @generated from field: string counted_as = 6;
    */
   countedAs: string;
+
+  /**
+   * The shortest quiet time among the flow rules over the agent, on any route. With zero, its reads set no marks.
+   *
+   * @generated from field: int32 quiet_seconds = 20;
+   */
+  quietSeconds: number;
 };
 
 /**
@@ -773,6 +782,18 @@ export type ViewCondition = Message<"teamgate.v1.ViewCondition"> & {
    * @generated from field: string expression = 3;
    */
   expression: string;
+
+  /**
+   * These two make it a flow rule, whose expression may be empty.
+   *
+   * @generated from field: repeated teamgate.v1.ToolLabel after = 20;
+   */
+  after: ToolLabel[];
+
+  /**
+   * @generated from field: int32 quiet_seconds = 21;
+   */
+  quietSeconds: number;
 };
 
 /**
@@ -980,6 +1001,13 @@ export type ViewTool = Message<"teamgate.v1.ViewTool"> & {
    * @generated from field: bool opens_app = 11;
    */
   opensApp: boolean;
+
+  /**
+   * The marks that its results do not set.
+   *
+   * @generated from field: repeated teamgate.v1.ToolLabel without_marks = 40;
+   */
+  withoutMarks: ToolLabel[];
 
   /**
    * These three are empty without an override. The first is the exposed name that a renamed tool would have otherwise.
@@ -1203,6 +1231,13 @@ export type ViewMember = Message<"teamgate.v1.ViewMember"> & {
    * @generated from field: repeated teamgate.v1.UpstreamParameter secret_parameters = 32;
    */
   secretParameters: UpstreamParameter[];
+
+  /**
+   * The marks that its resources and prompts, and what it sends outside any call, do not set.
+   *
+   * @generated from field: repeated teamgate.v1.ToolLabel content_without_marks = 60;
+   */
+  contentWithoutMarks: ToolLabel[];
 
   /**
    * Those over this agent's use of this server. None lifts another.
@@ -1569,6 +1604,134 @@ export const RecordCallsResponseSchema: GenMessage<RecordCallsResponse> = /*@__P
   messageDesc(file_teamgate_v1_resolver, 40);
 
 /**
+ * @generated from message teamgate.v1.SetMarkRequest
+ */
+export type SetMarkRequest = Message<"teamgate.v1.SetMarkRequest"> & {
+  /**
+   * @generated from field: string org_id = 1;
+   */
+  orgId: string;
+
+  /**
+   * @generated from field: string agent_id = 2;
+   */
+  agentId: string;
+
+  /**
+   * Random, and known to one edge.
+   *
+   * @generated from field: string mark_id = 3;
+   */
+  markId: string;
+
+  /**
+   * @generated from field: teamgate.v1.MarkChange change = 4;
+   */
+  change: MarkChange;
+
+  /**
+   * @generated from field: int32 ms = 5;
+   */
+  ms: number;
+
+  /**
+   * The latest calls under this mark. All have its label.
+   *
+   * @generated from field: repeated teamgate.v1.MarkSource sources = 6;
+   */
+  sources: MarkSource[];
+
+  /**
+   * Set if the mark is only for what one call sent ahead of its answer: a digest of that call.
+   *
+   * @generated from field: string call_digest = 7;
+   */
+  callDigest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.SetMarkRequest.
+ * Use `create(SetMarkRequestSchema)` to create a new message.
+ */
+export const SetMarkRequestSchema: GenMessage<SetMarkRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 41);
+
+/**
+ * @generated from message teamgate.v1.SetMarkResponse
+ */
+export type SetMarkResponse = Message<"teamgate.v1.SetMarkResponse"> & {
+  /**
+   * From before the write. A later change of the agent may have cleared the mark.
+   *
+   * @generated from field: teamgate.v1.Stamp stamp = 1;
+   */
+  stamp?: Stamp | undefined;
+
+  /**
+   * @generated from field: bool stored = 2;
+   */
+  stored: boolean;
+};
+
+/**
+ * Describes the message teamgate.v1.SetMarkResponse.
+ * Use `create(SetMarkResponseSchema)` to create a new message.
+ */
+export const SetMarkResponseSchema: GenMessage<SetMarkResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 42);
+
+/**
+ * @generated from message teamgate.v1.GetMarksRequest
+ */
+export type GetMarksRequest = Message<"teamgate.v1.GetMarksRequest"> & {
+  /**
+   * @generated from field: string org_id = 1;
+   */
+  orgId: string;
+
+  /**
+   * @generated from field: string agent_id = 2;
+   */
+  agentId: string;
+
+  /**
+   * For a later round of a call: leave out the marks that have this digest.
+   *
+   * @generated from field: string call_digest = 3;
+   */
+  callDigest: string;
+};
+
+/**
+ * Describes the message teamgate.v1.GetMarksRequest.
+ * Use `create(GetMarksRequestSchema)` to create a new message.
+ */
+export const GetMarksRequestSchema: GenMessage<GetMarksRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 43);
+
+/**
+ * @generated from message teamgate.v1.GetMarksResponse
+ */
+export type GetMarksResponse = Message<"teamgate.v1.GetMarksResponse"> & {
+  /**
+   * @generated from field: repeated teamgate.v1.AgentMark marks = 1;
+   */
+  marks: AgentMark[];
+
+  /**
+   * @generated from field: repeated teamgate.v1.MarkSource marked_by = 2;
+   */
+  markedBy: MarkSource[];
+};
+
+/**
+ * Describes the message teamgate.v1.GetMarksResponse.
+ * Use `create(GetMarksResponseSchema)` to create a new message.
+ */
+export const GetMarksResponseSchema: GenMessage<GetMarksResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_resolver, 44);
+
+/**
  * @generated from enum teamgate.v1.Screening
  */
 export const Screening = {
@@ -1654,6 +1817,48 @@ export type Admission = (typeof Admission)[keyof typeof Admission] | UnknownEnum
  */
 export const AdmissionSchema: GenEnum<Admission> = /*@__PURE__*/
   enumDesc(file_teamgate_v1_resolver, 1);
+
+/**
+ * @generated from enum teamgate.v1.MarkChange
+ */
+export const MarkChange = {
+  /**
+   * @generated from enum value: MARK_CHANGE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED: 0,
+
+  /**
+   * Stores the mark. It covers reads for `ms` from now.
+   *
+   * @generated from enum value: MARK_CHANGE_OPEN = 1;
+   */
+  OPEN: 1,
+
+  /**
+   * The same, unless it has been cleared.
+   *
+   * @generated from enum value: MARK_CHANGE_EXTEND = 2;
+   */
+  EXTEND: 2,
+
+  /**
+   * The last read was `ms` ago, and the mark will cover no more.
+   *
+   * @generated from enum value: MARK_CHANGE_CLOSE = 3;
+   */
+  CLOSE: 3,
+} as const;
+
+/**
+ * @generated from enum teamgate.v1.MarkChange
+ */
+export type MarkChange = (typeof MarkChange)[keyof typeof MarkChange] | UnknownEnum;
+
+/**
+ * Describes the enum teamgate.v1.MarkChange.
+ */
+export const MarkChangeSchema: GenEnum<MarkChange> = /*@__PURE__*/
+  enumDesc(file_teamgate_v1_resolver, 2);
 
 /**
  * What an edge asks of the control plane. It answers edge tokens only.
@@ -1781,6 +1986,26 @@ export const ResolverService: GenService<{
     methodKind: "unary";
     input: typeof ReleaseHeldCallRequestSchema;
     output: typeof ReleaseHeldCallResponseSchema;
+  },
+  /**
+   * Stores a mark ahead of the reads that it covers, or moves its end. It takes no lock, and waits for no other edge.
+   *
+   * @generated from rpc teamgate.v1.ResolverService.SetMark
+   */
+  setMark: {
+    methodKind: "unary";
+    input: typeof SetMarkRequestSchema;
+    output: typeof SetMarkResponseSchema;
+  },
+  /**
+   * Returns an agent's marks as they are now. An edge asks just before it sends a call that a flow rule may stop.
+   *
+   * @generated from rpc teamgate.v1.ResolverService.GetMarks
+   */
+  getMarks: {
+    methodKind: "unary";
+    input: typeof GetMarksRequestSchema;
+    output: typeof GetMarksResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_teamgate_v1_resolver, 0);

@@ -1,0 +1,23 @@
+import { Severity } from "@teamgate/api";
+import { describePath } from "@teamgate/wording";
+import { type Exposed, findExposed } from "../../model/exposure.ts";
+import { type AgentRow, selectAgents } from "../../store/agents/agents.ts";
+import { exposureMessage } from "../review/exposure.ts";
+import type { Check, Finding } from "./check.ts";
+
+function findingOf(exposed: Exposed): Finding {
+  // Until its tools are labelled, a path may well be none.
+  const assumed = exposed.path.some((step) => step.assumed);
+  return {
+    kind: "exposed_agent",
+    severity: assumed ? Severity.INFO : Severity.WARNING,
+    subjectId: exposed.agent.id,
+    message: `${exposed.agent.name} can ${describePath(exposureMessage(exposed).path)}, with no rule between.`,
+    remedy: `${assumed ? "Label the tools with `teamgate label set`, or hold" : "Hold"} such calls with \`teamgate flow protect\`.`,
+  };
+}
+
+export const exposedAgents: Check<AgentRow> = {
+  subjects: (sql) => sql`${selectAgents(sql)} where a.offboarded_at is null`,
+  examine: async (sql, agents) => (await findExposed(sql, agents)).map(findingOf),
+};
