@@ -1,5 +1,7 @@
 /** Whether a name fits a pattern in which `*` matches any run of characters. It never backtracks. */
 export function matchesPattern(pattern: string, name: string): boolean {
+  // Views try every rule on every tool, and most differ in their first character.
+  if (pattern[0] !== "*" && pattern[0] !== name[0]) return false;
   if (isExact(pattern)) return pattern === name;
   const [head = "", ...parts] = pattern.split("*");
   const tail = parts.pop() ?? "";
