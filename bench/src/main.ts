@@ -6,6 +6,7 @@ import { audit } from "./suites/audit.ts";
 import { busyUp } from "./suites/busy-up.ts";
 import { calls } from "./suites/calls.ts";
 import { detection } from "./suites/detectors.ts";
+import { inspection } from "./suites/inspection.ts";
 import { liveBackup } from "./suites/live-backup.ts";
 import { locks } from "./suites/locks.ts";
 import { memory } from "./suites/memory.ts";
@@ -36,6 +37,7 @@ const suites: Readonly<Record<string, Suite>> = {
   "busy-up": busyUp,
   "live-backup": liveBackup,
   detectors: detection,
+  inspection,
 };
 
 const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N] [--agents N] [--apply N]

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { CompactMode, Direction, HeldCallStatus, InspectionAction, PolicyAction, Verdict } from "@teamgate/api";
-import { connectClient, eras, SensitiveValues, serveOnLoopback, until } from "@teamgate/testkit";
+import { bindServer, connectClient, eras, SensitiveValues, serveOnLoopback, until } from "@teamgate/testkit";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { pairs, startGateway } from "../protocol/gateway.ts";
 import { rawClient, reasonIn } from "../protocol/raw-client.ts";
@@ -278,6 +278,50 @@ test("an org's own detector applies, and changes from the next call on", async (
   await expect(admin.inspections.deleteDetector({ detectorId: detector.id })).rejects.toThrow("names it");
   await expect(inspect(RESULTS, REDACT, { detectors: ["secret"] })).rejects.toThrow("no detector named secret");
   await expect(inspect(RESULTS, REQUIRE_APPROVAL)).rejects.toThrow("Only arguments");
+});
+
+test("a broad pattern spoils neither an image nor the numbers of the protocol", async () => {
+  const content = [{ type: "image", mimeType: "image/png", data: "AB1234CD" }];
+  const upstream = await scriptedServer("legacy", {
+    tools: {
+      draw: ({ answer }) => answer({ content: [...content, ...say(`${filler}1234`).content] }),
+      fails: ({ fail }) => fail({ code: -32000, message: "Order 1234" }),
+    },
+  });
+  const { inspect, call } = await stage("legacy", upstream);
+  await admin.inspections.setDetector({ name: "digits", pattern: "\\d+" });
+  await inspect(RESULTS, REDACT, { detectors: ["digits"] });
+  const { jsonrpc, result } = await call("draw");
+  expect([jsonrpc, result.content[0], result.content[1].text.slice(-17)]).toEqual([
+    "2.0",
+    ...content,
+    "[redacted:digits]",
+  ]);
+  expect((await call("fails")).error).toEqual({ code: -32000, message: "Order [redacted:digits]" });
+});
+
+test("a REST API gets redacted arguments, and its response is redacted", async () => {
+  const paths = [];
+  const api = await serveOnLoopback((request, response) => {
+    paths.push(request.url);
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ key }));
+  });
+  onTestFinished(api.close);
+  const get = {
+    operationId: "find",
+    parameters: [{ name: "q", in: "query", schema: { type: "string" } }],
+    responses: {},
+  };
+  const document = JSON.stringify({
+    openapi: "3.1.0",
+    info: { title: "a", version: "1" },
+    paths: { "/find": { get } },
+  });
+  const { inspect, client, team } = await stage();
+  await bindServer(admin, { name: "rest", url: api.url, unitId: team.scope.value, document });
+  for (const direction of [ARGUMENTS, RESULTS]) await inspect(direction, REDACT, { serverId: "", scope: team.scope });
+  expect(textOf(await client.call("rest__find", { arguments: { q: key } }))).toContain(`"${mask}"`);
+  expect(paths.map(decodeURIComponent)).toEqual([`/find?q=${mask}`]);
 });
 
 test("the example inspector passes, replaces and rejects, and checks the signature", async () => {

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { cp, glob } from "node:fs/promises";
 import { dirname } from "node:path";
-import { CompactMode, HeldCallStatus, PolicyAction, UnitRole } from "@teamgate/api";
-import { bindServer, eventually, startUpstream, until, Visitor } from "@teamgate/testkit";
+import { CompactMode, Direction, HeldCallStatus, InspectionAction, PolicyAction, UnitRole } from "@teamgate/api";
+import { bindServer, eventually, SensitiveValues, startUpstream, until, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
 import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -39,6 +39,13 @@ const chart = {
     zoom: { _meta: { ui: { visibility: ["app"] } } },
   },
 };
+
+/** Results that are long enough to stream. The padding is white space, since clients cut long texts short. */
+const leaked = new SensitiveValues("interop").fill("ghp_<b36>").value;
+const padding = " ".repeat(300_000);
+const streamed = ({ answer }) =>
+  answer(`{${padding}"content":[{"type":"text","text":"The key is ${leaked}."}]${padding}}`);
+const files = { tools: { open: streamed, dump: streamed } };
 
 describe.concurrent.each(clients)("$name", (client) => {
   const closers = [];
@@ -97,6 +104,11 @@ describe.concurrent.each(clients)("$name", (client) => {
     closers.push(api.close);
     const document = JSON.stringify(petsDocument());
     await bindServer(system.admin, { name: "pets", url: api.base, unitId, secret, document });
+    const leaky = await scriptedServer("legacy", files, (close) => closers.push(close));
+    const ofFiles = await bindServer(system.admin, { name: "files", url: leaky.url, unitId });
+    const looking = { serverId: ofFiles.serverId, detectors: ["secrets"], direction: Direction.RESULTS };
+    await system.admin.inspections.setInspection({ ...looking, action: InspectionAction.REDACT });
+    await system.admin.inspections.setInspection({ ...looking, tool: "dump", action: InspectionAction.BLOCK });
     ({ apiKey } = await system.admin.agents.registerAgent({ name: "builder", unitIds: [unitId] }));
     conversation = await talk(await newHome(), apiKey);
   }, 300_000);
@@ -122,6 +134,11 @@ describe.concurrent.each(clients)("$name", (client) => {
       { method: "POST", url: "/v1/pets", body: JSON.stringify(body), headers: { authorization: `Bearer ${secret}` } },
       { method: "GET", url: "/v1/pets?page%5Bsize%5D=2" },
     ]);
+  });
+
+  step("gets a redacted key from a streamed result, and understands one that is blocked half-way", async () => {
+    expect(await conversation.call("files__open", {})).toContain("The key is [redacted:secrets].");
+    expect(await conversation.call("files__dump", {})).toContain("its reply was withheld");
   });
 
   step("tells its model that a budget is spent", async () => {

@@ -79,6 +79,18 @@ test("each thing's etag holds through writes of other things, and ends with a wr
         return org.policies.setToolPolicy({ ...rule, replacePolicyId: former?.id }, options);
       },
     ],
+    Detector: [
+      async () => (await org.inspections.listDetectors({})).detectors[0],
+      (count, options) => org.inspections.setDetector({ name: "own", words: [`word${count}`] }, options),
+    ],
+    Inspection: [
+      async () => (await org.inspections.listInspections({})).inspections[0],
+      (count, options) =>
+        org.inspections.setInspection(
+          { scope, detectors: ["secrets"], direction: 1, action: 1 + (count % 4) },
+          options,
+        ),
+    ],
     Budget: [
       async () => (await org.budgets.listBudgets({})).budgets[0],
       (calls, options) => org.budgets.setBudget({ scope, serverId, calls, windowSeconds: 60 }, options),

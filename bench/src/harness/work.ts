@@ -4,6 +4,7 @@ import { textOf, type Work } from "./caller.ts";
 export const fillerLengths: Readonly<Record<string, number>> = {
   echo: 0,
   progress: 0,
+  page: 8000,
   large: 1_000_000,
   "large-event": 1_000_000,
   huge: 100_000_000,

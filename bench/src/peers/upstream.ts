@@ -27,6 +27,7 @@ const wide = Buffer.from(toolsJson(Array.from({ length: wideToolCount }, (_, ind
 const line = '  const greeting = say("hello, world", language);\n';
 const block = { characters: 1_000_000, bytes: Buffer.from(JSON.stringify(line.repeat(20_000)).slice(1, -1)) };
 const plainBlock = Buffer.from(line.repeat(20_000));
+const page = JSON.stringify(line.repeat(160)).slice(1, -1);
 const eventStream = { "content-type": "text/event-stream" };
 
 function send(response: ServerResponse, ...parts: (string | Buffer)[]): void {
@@ -40,8 +41,10 @@ function send(response: ServerResponse, ...parts: (string | Buffer)[]): void {
 
 function call(response: ServerResponse, start: string, { name, arguments: { text }, _meta }: Message["params"]): void {
   const head = `${start}"content":[{"type":"text","text":${JSON.stringify(text).slice(0, -1)}`;
-  const blocks = new Array<Buffer>((fillerLengths[name] ?? 0) / block.characters).fill(block.bytes);
-  if (name === "progress") {
+  const blocks = new Array<Buffer>(Math.floor((fillerLengths[name] ?? 0) / block.characters)).fill(block.bytes);
+  if (name === "page") {
+    send(response, `${head}${page}"}]}}`);
+  } else if (name === "progress") {
     const params = { progressToken: _meta?.progressToken, progress: 1 };
     const progress = JSON.stringify({ jsonrpc: "2.0", method: "notifications/progress", params });
     response.writeHead(200, eventStream).write(`event: message\ndata: ${progress}\n\n`);

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { AuthMode, type Clients, PolicyAction, Transport, type Unit } from "@teamgate/api";
+import { AuthMode, type Clients, Direction, InspectionAction, PolicyAction, Transport, type Unit } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
 import { all } from "../session/session.ts";
 import { present } from "../terminal/output.ts";
@@ -28,6 +28,11 @@ export async function seed(
     secret: { case: "bearerToken", value: ticketsSecret.reveal() },
   });
   await api.policies.setToolPolicy({ serverId: tickets, tool: "delete_*", action: PolicyAction.DENY });
+  await api.inspections.setInspection({
+    detectors: ["secrets", "payment_cards"],
+    direction: Direction.RESULTS,
+    action: InspectionAction.REDACT,
+  });
   const bridged = await ensureNotes(api, platform);
   for (const serverId of [handbook, status, tickets, ...bridged]) {
     const [failure] = (await api.servers.refreshMCPServerTools({ serverId })).failures;

@@ -22,6 +22,7 @@ export async function tryCalls(url: string, key: Secret): Promise<string[]> {
     await attempt("notes__add_note", { text: "a stdio server, behind the bridge" }),
     `${await attempt("status__getService", { name: "search" })} (a REST API)`,
     `${await attempt("tickets__create_ticket", { title: "Try Teamgate", project: "sales" })} (an override fixes that)`,
+    `${await attempt("handbook__search", { query: "staging" })} (an inspection did that)`,
     await attempt("tickets__delete_ticket", { id: 1 }),
   ];
 }

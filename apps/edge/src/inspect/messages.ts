@@ -9,12 +9,13 @@ export type InspectedMessage<Message> =
 
 const none: readonly string[] = [];
 
-/** The members that no client gets as the server wrote them. */
+/** The members that no client gets as the server wrote them, and the numbers without which it cannot read a message. */
 function handlesOf(message: RpcMessage, sealsState: boolean): readonly string[] {
   if (message.kind === "response") {
+    if (message.error) return ["code"];
     return sealsState && message.result?.get("resultType")?.string === "input_required" ? ["requestState"] : none;
   }
-  if (message.method === "notifications/progress") return ["progressToken"];
+  if (message.method === "notifications/progress") return ["progressToken", "progress", "total"];
   return message.method === "notifications/cancelled" ? ["requestId"] : none;
 }
 

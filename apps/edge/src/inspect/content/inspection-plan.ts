@@ -65,7 +65,7 @@ export class InspectionPlan {
   /** Starts on a whole answer as it streams. Returns nothing if an outside inspector needs all of it at once. */
   stream(findings: Findings): Pass | undefined {
     if (this.#inspectors.length > 0) return undefined;
-    return new Pass(this.#direction, this.#detectors, this.#treatments, { findings, handles: ["id"] }, "");
+    return new Pass(this.#direction, this.#detectors, this.#treatments, { findings, handles: ["id", "jsonrpc"] }, "");
   }
 
   async #inspectSlowly(given: Json, pass: Pass, occasion: Occasion): Promise<Inspected> {

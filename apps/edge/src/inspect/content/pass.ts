@@ -1,5 +1,5 @@
 import type { Direction, InspectionAction, Treatment } from "@teamgate/access";
-import { type Detector, type Match, Scanner, TooLongToScan } from "@teamgate/detect";
+import { builtInDetectors, type Detector, type Match, Scanner, TooLongToScan } from "@teamgate/detect";
 import type { Json } from "@teamgate/mcp";
 import type { Findings } from "../findings.ts";
 import type { Stopper } from "../refusals.ts";
@@ -7,6 +7,9 @@ import type { Opinion } from "./outside-inspector.ts";
 
 const maxRedactedKinds = 5;
 const inArguments = /^arguments(?:$|[.[])/;
+/** An org's short pattern or word occurs in base64 by chance, and a redaction would spoil the image or file. */
+const inBinary = /^(?:result\.)?(?:contents?\[\d+\]|messages\[\d+\]\.content)\.(?:data|blob|resource\.blob)$/;
+const base64 = /^[A-Za-z0-9+/=]+$/;
 
 export interface Verdicts {
   /** Why the message may not go on. */
@@ -113,6 +116,7 @@ export class Pass implements Verdicts {
   #judge({ detector, kind, place, value }: Match): "keep" | "redact" {
     const { handles, mayHold, mayRedact } = this.#setting;
     if (handles.includes(place)) return "keep";
+    if (!builtInDetectors.has(detector) && inBinary.test(place) && base64.test(value)) return "keep";
     const { action, masks, inspectionId } = this.#treatments.get(detector) as Treatment;
     const cannotHold = action === "require_approval" && !(mayHold && inArguments.test(place));
     const isStuck = cannotHold || (masks && mayRedact === false);
