@@ -1,15 +1,16 @@
 // How the audit log is stored: its lock, the parts that records share, their details, and the upgrade to this form.
 import { createPublicKey, randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { chainRecord, chainStart, newRequestId, verifyExport } from "@teamgate/audit";
+import { chainRecord, chainStart, newRequestId, readSpooled, verifyExport } from "@teamgate/audit";
 import postgres from "postgres";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { withChain } from "../src/kernel/audit-chain.ts";
 import { AuditSigner } from "../src/kernel/audit-signer.ts";
 import { Database } from "../src/platform/database/database.ts";
 import { applyMigrations } from "../src/platform/database/migrate.ts";
 import { Keyring } from "../src/platform/vault/keyring.ts";
 import { Vault } from "../src/platform/vault/vault.ts";
+import { appendCalls } from "../src/store/call-records/append-calls.ts";
 import { callRecord, searchKeys } from "../src/store/call-records/call-row.ts";
 import { readLines } from "../src/workflows/audit/export.ts";
 import { applyRetention } from "../src/workflows/audit/retention.ts";
@@ -91,6 +92,42 @@ test("batches are stored while an access write holds all of its locks", async ()
   await gate.open();
   await write;
   expect((await org.audit.listAuditEvents({})).events[0]).toMatchObject({ action: "UpdateOrg", sequence: 4n });
+  expect(await exported(org)).toHaveLength(4);
+});
+
+/** The modules that keep state in a process, as another control plane has them. */
+async function otherReplica() {
+  vi.resetModules();
+  const modules = [import("../src/kernel/audit-chain.ts"), import("../src/store/call-records/append-calls.ts")];
+  return Object.assign({}, ...(await Promise.all(modules)));
+}
+
+test("two control planes give a waiting event one place", async () => {
+  const org = await plane.newOrg();
+  const other = await otherReplica();
+  await org.unit("eng");
+  const [placed, commit] = [Promise.withResolvers(), Promise.withResolvers()];
+  const first = other.withChain(parts.database, org.id, () => placed.resolve() ?? commit.promise);
+  await placed.promise;
+  const second = withChain(parts.database, org.id, async () => {});
+  const blocked = () =>
+    plane.sql`select from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()`;
+  await expect.poll(blocked).not.toHaveLength(0).finally(commit.resolve);
+  await Promise.all([first, second]);
+  expect((await exported(org)).map(({ sequence }) => sequence)).toEqual([1, 2]);
+});
+
+test("callers that were rolled back are not pointed at, though another control plane has stored the same batch", async () => {
+  const org = await plane.newOrg();
+  const other = await otherReplica();
+  const batch = () => [readSpooled(spooled(org.id, { agentId: org.id, edgeId: org.id }).trimEnd(), new Map())];
+  const store = (append, calls, then = () => {}) =>
+    withChain(parts.database, org.id, (sql, head) => append(sql, head, calls, 1000).then(then));
+  await store(other.appendCalls, batch());
+  const resent = batch();
+  await expect(store(appendCalls, resent, () => Promise.reject(new Error("cut off")))).rejects.toThrow("cut off");
+  await store(other.appendCalls, resent);
+  await store(appendCalls, batch());
   expect(await exported(org)).toHaveLength(4);
 });
 
@@ -197,7 +234,7 @@ test("retention deletes a period's callers and targets once none of its records 
   expect(await left()).toEqual({ parts: [3, 3], records: [] });
   await call();
   await endDay();
-  expect(await left()).toEqual({ parts: [3, 3], records: [4] });
+  expect(await left()).toEqual({ parts: [3, 3, 4, 4], records: [4] });
   await expireAll();
   await call();
   expect(await left()).toEqual({ parts: [5, 5], records: [5] });

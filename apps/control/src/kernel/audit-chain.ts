@@ -54,8 +54,8 @@ export async function withChain<T>(
   try {
     return await turn.inTurn(() =>
       database.writeAside(orgId, async (sql) => {
-        const [head, events] = await Promise.all([readHead(sql, true), waitingEvents(sql)]);
-        return head && work(sql, await placeEvents(sql, head, events));
+        const head = await readHead(sql, true);
+        return head && work(sql, await placeEvents(sql, head));
       }),
     );
   } finally {
@@ -72,10 +72,12 @@ function waitingEvents(sql: Sql): Promise<Omit<EventRow, "sequence">[]> {
   // The fence keeps the planner from walking all events in the order of their arrival.
   return sql<EventRow[]>`
     select * from (select * from audit_events where sequence is null offset 0) waiting
-    order by arrival limit ${eventsPerQuery}`.execute();
+    order by arrival limit ${eventsPerQuery}`;
 }
 
-async function placeEvents(sql: Sql, head: Head, events: readonly Omit<EventRow, "sequence">[]): Promise<Head> {
+/** Call it only with the chain's lock held: an event that was read earlier may have been placed by another replica. */
+async function placeEvents(sql: Sql, head: Head): Promise<Head> {
+  const events = await waitingEvents(sql);
   if (events.length === 0) return head;
   let { sequence, hash } = head;
   const placed = events.map((event) => {
@@ -83,7 +85,8 @@ async function placeEvents(sql: Sql, head: Head, events: readonly Omit<EventRow,
     return sql`select place_audit_event(${event.arrival}, ${sequence}, decode(${hash}, 'hex'))`;
   });
   await Promise.all([...placed, moveHead(sql, { sequence, hash })]);
-  return placeEvents(sql, { ...head, sequence, hash }, events.length < eventsPerQuery ? [] : await waitingEvents(sql));
+  const moved = { ...head, sequence, hash };
+  return events.length < eventsPerQuery ? moved : placeEvents(sql, moved);
 }
 
 export function eventRecord(row: EventRow): object {

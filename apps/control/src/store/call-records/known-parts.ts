@@ -4,7 +4,7 @@
 import type { Link } from "@teamgate/audit";
 import { LRUCache } from "lru-cache";
 import type { Head } from "../../kernel/audit-chain.ts";
-import type { Sql } from "../../platform/database/database.ts";
+import { only, type Sql } from "../../platform/database/database.ts";
 
 export interface KnownParts {
   readonly period: number;
@@ -13,6 +13,8 @@ export interface KnownParts {
   readonly targets: Map<string, number>;
   /** The last record of the transaction that added to these. */
   last?: Link;
+  /** That transaction's id. */
+  xid: string;
   /** Roughly the memory that the maps take. */
   bytes: number;
 }
@@ -20,19 +22,21 @@ export interface KnownParts {
 const byOrg = new LRUCache<string, KnownParts>({ maxSize: 64 * 2 ** 20, sizeCalculation: ({ bytes }) => bytes + 500 });
 
 /**
- * Takes the org's parts out of the cache, until `keepParts`. They count only if the chain has the record that was
- * stored with them, so neither a rollback nor a failover that lost commits leaves a record pointing at nothing.
+ * Takes the org's parts out of the cache, until `keepParts`. They count only if the chain has the very row that was
+ * stored with them, so neither a rollback nor a failover that lost commits leaves a record pointing at nothing. The
+ * hash alone would not do, since another replica may have stored the same batch with parts of its own.
  */
 export async function takeParts(sql: Sql, head: Head): Promise<KnownParts> {
   const known = byOrg.get(head.orgId);
   byOrg.delete(head.orgId);
-  if (known?.last && known.period === head.period) {
-    const { sequence, hash } = known.last;
-    if (hash === head.hash) return known;
-    const found = await sql`select from audit_calls where sequence = ${sequence} and hash = decode(${hash}, 'hex')`;
-    if (found.length > 0) return known;
-  }
-  return { period: head.period, callers: new Map(), targets: new Map(), bytes: 0 };
+  const { sequence = 0, hash = "" } = known?.last ?? {};
+  const { xid, storedBy } = only(
+    await sql<{ xid: string; storedBy: string | null }[]>`
+      select pg_current_xact_id()::xid::text as xid,
+        (select xmin::text from audit_calls where sequence = ${sequence} and hash = decode(${hash}, 'hex')) as stored_by`,
+  );
+  if (known?.xid === storedBy && known.period === head.period) return { ...known, xid };
+  return { xid, period: head.period, callers: new Map(), targets: new Map(), bytes: 0 };
 }
 
 export function keepParts(orgId: string, parts: KnownParts, last: Link): void {
