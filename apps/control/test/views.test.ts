@@ -92,3 +92,14 @@ test("the routes of a deleted org are not found, although they were compiled", a
   await plane.operator.orgs.deleteOrg({ orgId: org.id, confirmName: (await org.orgs.getOrg({})).org.name });
   expect((await ask([bot])).routes).toMatchObject([{ status: RouteStatus.NOT_FOUND }]);
 });
+
+test("a secret that takes the version of one that a failover lost has another digest", async () => {
+  const { org, git, ask, agent } = await teamWithServers();
+  const bot = await agent("bot");
+  const [{ digest, memberDigests }] = (await ask([bot])).sharedViews;
+  await plane.sql`update credentials set version = version - 1 where server_id = ${git.serverId}`;
+  await plane.sql`update instance set epoch = gen_random_uuid()`;
+  await git.setSecret("new-secret");
+  await org.servers.refreshMCPServerTools({ serverId: git.serverId });
+  expect(secretsIn(await ask([bot], [digest, ...memberDigests]))).toContain("Bearer new-secret");
+});

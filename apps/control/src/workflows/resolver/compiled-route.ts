@@ -25,6 +25,7 @@ import { compileSurface, digestOf, keyOf, type Surface, surfaceInputs } from "./
 
 /** The part of an org that was read for some routes, in one snapshot. It has nothing of any agent. */
 export class OrgPart {
+  readonly epoch: string;
   readonly org: OrgRow;
   readonly model: StoredModel;
   /** Credentials that cannot be opened. Callers who would use one are treated as having none. */
@@ -35,7 +36,8 @@ export class OrgPart {
   readonly #budgets: ReadonlyMap<string | null, BudgetRow[]>;
   readonly #inspections: ReadonlyMap<string | null, InspectionFacts[]>;
 
-  constructor(org: OrgRow, model: StoredModel, unreadable: ReadonlySet<string>) {
+  constructor(epoch: string, org: OrgRow, model: StoredModel, unreadable: ReadonlySet<string>) {
+    this.epoch = epoch;
     this.org = org;
     this.model = model;
     this.unreadable = unreadable;
@@ -163,6 +165,9 @@ export class CompiledRoute {
     const usable = surface.usable && (own !== undefined || !isPerAgent(access.server));
     const near = part.inspectionsOf(access.server).concat(own?.rows.inspections ?? []);
     const inspections = inspectionsOver(model, access, near);
-    return { surface, member: compileMember(model, access, agent, { budgets, inspections, usable }) };
+    return {
+      surface,
+      member: compileMember(model, access, agent, { budgets, inspections, usable, epoch: part.epoch }),
+    };
   }
 }

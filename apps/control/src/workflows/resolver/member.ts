@@ -45,7 +45,8 @@ export function compileMember(
     budgets,
     inspections,
     usable,
-  }: { budgets: readonly BudgetRow[]; inspections: readonly InspectionFacts[]; usable: boolean },
+    epoch,
+  }: { budgets: readonly BudgetRow[]; inspections: readonly InspectionFacts[]; usable: boolean; epoch: string },
 ): Member {
   const { server, identity } = access;
   const catalog = identity && model.catalog(server, identity.credentialId, agent.id);
@@ -83,8 +84,9 @@ export function compileMember(
     discoveryWaitMs: aboutToStart ? firstDiscoveryWaitMs : Math.max(0, Math.ceil(catalog?.awaitedMs ?? 0)),
   } satisfies Message;
   const bearer = usable && server.bridgeLink ? agent.id : undefined;
-  // `upstreamIdentity` changes with all that `withSecrets` adds, but for a ticket.
-  const digest = bearer ? digestOf(fields, bearer, server.bridgeLink) : digestOf(fields);
+  // `upstreamIdentity` changes with all that `withSecrets` adds, but for a ticket. After a failover or a restore,
+  // though, another secret can take the version of one that was lost.
+  const digest = digestOf(epoch, fields, bearer && [bearer, server.bridgeLink]);
   return { message: { ...fields, digest }, presented: usable ? presented : undefined, bearer, wanted };
 }
 

@@ -157,7 +157,7 @@ async function loadCohorts(
   const serverIds = first.kind === "team" ? undefined : first.serverIds;
   const unitIds = cohorts.flatMap(([, cohort]) => cohort.unitIds);
   const [org, model] = await Promise.all([getOrg(sql), loadModel(sql, { unitIds, serverIds, forViews: true })]);
-  const part = new OrgPart(org, model, unreadable);
+  const part = new OrgPart(stamp.epoch, org, model, unreadable);
   const units = new Set(model.facts.units.map(({ id }) => id));
   const entries = new Map<string, Entry>();
   for (const [key, { named, unitIds }] of cohorts) {
