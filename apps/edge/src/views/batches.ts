@@ -15,6 +15,9 @@ interface Waiting<Question, Answer> {
 /** Answers in the order of the questions. Each answer is a function, so that one can fail alone. */
 type Send<Question, Answer> = (lane: string, questions: Question[]) => Promise<(() => Answer)[]>;
 
+/** `Promise.try`, which Node.js 22 lacks. */
+const settled = async <Answer>(answer: () => Answer): Promise<Answer> => answer();
+
 /**
  * Merges look-ups. A lane has one request under way, and what arrives meanwhile goes into its next. So a lone caller
  * waits for nothing, and the number of requests does not grow with a crowd.
@@ -59,7 +62,7 @@ export class Batches<Question extends { readonly route: { readonly path: string 
     const questions = batch.map(({ question }) => question);
     try {
       const answers = await this.#send(lane, questions);
-      for (const [index, { answer }] of batch.entries()) answer.resolve(Promise.try(answers[index] as () => Answer));
+      for (const [index, { answer }] of batch.entries()) answer.resolve(settled(answers[index] as () => Answer));
     } catch (error) {
       // The queued questions fail too, since each batch would only wait for the same failure.
       for (const { answer } of [...batch, ...queue.splice(0)]) answer.reject(error);

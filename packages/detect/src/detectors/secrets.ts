@@ -24,7 +24,8 @@ function compile({ prefixes, rest, lead, anyCase }: SecretFormat): RegExp {
   // `%3D` and its like end a word too, as in the query of a URL.
   const startsWord = `(?:${notAfter("A-Za-z0-9")}|(?<=%[0-9A-Fa-f]{2}))`;
   const before = lead === undefined ? startsWord : lead && `(?<=${startsWord}(?<lead>${lead}))`;
-  return new RegExp(`${before}(?:${prefixes.map(RegExp.escape).join("|")})${rest}`, anyCase ? "dyi" : "dy");
+  const literals = prefixes.map((prefix) => prefix.replace(/\W/g, "\\$&"));
+  return new RegExp(`${before}(?:${literals.join("|")})${rest}`, anyCase ? "dyi" : "dy");
 }
 
 /** Looks up every three bytes in a table, and tries a format only where one of its prefixes may start. */
