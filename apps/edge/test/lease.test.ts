@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { connect } from "node:net";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { mintToken } from "@teamgate/secret";
 import { eventually } from "@teamgate/testkit";
@@ -290,4 +291,44 @@ test("an edge does not start with a control plane that is too old for it", async
   const control = await scriptedControl();
   control.state.features = [];
   await expect(control.startEdge()).rejects.toThrow("The control plane does not know shared_views. Upgrade it");
+});
+
+test("a client that pipelines requests and leaves holds nothing afterwards", async () => {
+  const { control, edge } = await setUp(undefined, { limits: { maxRequestsPerAgent: 3 } });
+  expect(await edge.call()).toBe("ok");
+  const released = Promise.withResolvers();
+  let sent = 0;
+  control.hooks.upstream = () => ++sent && released.promise;
+  const { port, pathname, host } = new URL(edge.routeUrl);
+  const body = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"s__echo"}}';
+  const headers = `host: ${host}\r\nauthorization: Bearer ${control.token}\r\ncontent-type: application/json`;
+  const socket = connect(Number(port), "127.0.0.1");
+  socket.write(`POST ${pathname} HTTP/1.1\r\n${headers}\r\ncontent-length: ${body.length}\r\n\r\n${body}`.repeat(3));
+  await eventually(() => expect(sent).toBe(3));
+  socket.destroy();
+  await edge.call();
+  released.resolve();
+  control.hooks.upstream = () => new Promise((resolve) => setTimeout(resolve, 100));
+  await eventually(async () =>
+    expect(await Promise.all([edge.call(), edge.call(), edge.call()])).toEqual(["ok", "ok", "ok"]),
+  );
+});
+
+test("a token that waits for its issuer's keys holds up no other issuer's", async () => {
+  const { control, edge } = await setUp();
+  function tokenOf(iss: string) {
+    const token = `e30.${Buffer.from(JSON.stringify({ iss })).toString("base64url")}.signature`;
+    control.agents.set(token, randomUUID());
+    return { token };
+  }
+  const waiting = [];
+  for (const issuer of ["a", "b", "c", "d", "e"]) {
+    const slow = control.holdBack("resolveTokens");
+    onTestFinished(slow.release);
+    waiting.push({ slow, call: edge.call(tokenOf(issuer)) });
+    await eventually(() => expect(tokensAsked(control)).toBe(waiting.length));
+  }
+  expect(await edge.call(tokenOf("healthy"))).toBe("ok");
+  for (const { slow } of waiting) slow.release();
+  expect(await Promise.all(waiting.map(({ call }) => call))).toEqual(Array(5).fill("ok"));
 });

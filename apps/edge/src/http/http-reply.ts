@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import type { Socket } from "node:net";
 import type { Pipe, Reply } from "../clients/incoming.ts";
 import type { InFlight } from "../core/in-flight.ts";
 import type { Holding } from "../load/byte-budget.ts";
@@ -22,6 +23,25 @@ function onOneLine(json: Buffer): Buffer {
     for (let at = json.indexOf(byte); at >= 0; at = json.indexOf(byte, at)) json[at] = 0x20;
   }
   return json;
+}
+
+/** By connection, what is due at its end for the responses that were pipelined behind another. */
+const pipelined = new WeakMap<Socket, Set<() => void>>();
+
+/** Node.js 22 never closes a response whose connection ended while it was waiting behind another. */
+function onceClosed(response: ServerResponse, listener: () => void): void {
+  if (response.socket) return void response.on("close", listener);
+  const { socket } = response.req;
+  const due = pipelined.get(socket) ?? new Set();
+  if (!pipelined.has(socket)) {
+    pipelined.set(socket, due);
+    socket.once("close", () => {
+      for (const close of due) close();
+    });
+  }
+  const close = (): void => void (due.delete(close) && listener());
+  due.add(close);
+  response.on("close", close);
 }
 
 /** Answers with plain JSON when the answer is all there is, and with an event stream once anything precedes it. */
@@ -48,7 +68,7 @@ export class HttpReply implements Reply {
     this.#takesJson = takesAny || !this.streams || accept.includes("application/json");
     this.response = response;
     const leave = open.add(this);
-    response.on("close", () => {
+    onceClosed(response, () => {
       leave();
       this.holding?.release();
       if (this.#mode === "ended") return;

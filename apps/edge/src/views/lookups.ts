@@ -59,7 +59,8 @@ const sweepDelayMs = 5000;
 /** Views of this size fill the cache by their number. Larger ones fill it sooner. */
 const bytesPerView = 5000;
 const minCachedBytes = 64 * 1024 * 1024;
-const concurrentBatches = 4;
+/** A batch of JWTs may only be waiting for its issuer, so many more of those are let through. */
+const concurrentBatches = { plain: 4, jwts: 64 };
 /** After a change, the views that were used this lately are asked for together with the first that is missed. */
 const busyMs = 2000;
 const maxRefreshed = 5000;
@@ -67,6 +68,15 @@ const maxRefreshed = 5000;
 /** An API key is the same on every route. Any other token is judged for one route. */
 function cacheKey(route: Route, token: string): string {
   return token.startsWith("tga_") ? token : `${route.path} ${token}`;
+}
+
+/** Unverified, and so good for nothing but choosing a queue. */
+function claimedIssuer(jwt: string): string {
+  try {
+    return String(JSON.parse(Buffer.from(jwt.split(".")[1] ?? "", "base64url").toString()).iss);
+  } catch {
+    return "";
+  }
 }
 
 /**
@@ -88,7 +98,7 @@ export class Lookups {
   readonly #agents: LRUCache<string, Agent>;
   readonly #views: LRUCache<string, CachedView>;
   readonly #flights = new SingleFlight<CallerAnswer>();
-  // The lanes are orgs. JWTs have their own, since checking one may wait for its issuer.
+  // A lane is an org's id. JWTs have one for each issuer that they name, since checking one may wait for its keys.
   readonly #batches: Record<"plain" | "jwts", Batches<Question, CallerAnswer>>;
   /** For each org, the latest change after which its busy views were asked for. */
   readonly #refreshed = new WeakMap<OrgChanges, number>();
@@ -107,9 +117,9 @@ export class Lookups {
     const maxSize = Math.max(minCachedBytes, limits.maxCachedViews * bytesPerView);
     const sizeCalculation = ({ built }: CachedView): number => Math.min(built?.size ?? 1, maxSize);
     this.#views = new LRUCache({ max: limits.maxCachedViews, maxSize, sizeCalculation });
-    const batches = (): Batches<Question, CallerAnswer> =>
-      new Batches(pLimit(concurrentBatches), (orgId, questions) => this.#send(orgId, questions));
-    this.#batches = { plain: batches(), jwts: batches() };
+    const batches = (concurrency: number): Batches<Question, CallerAnswer> =>
+      new Batches(pLimit(concurrency), (lane, questions) => this.#send(lane.split(" ", 1)[0] as string, questions));
+    this.#batches = { plain: batches(concurrentBatches.plain), jwts: batches(concurrentBatches.jwts) };
     lease.on("change", (orgIds) => {
       if (!orgIds) this.#badKeys.clear();
       this.#sweep ??= setTimeout(() => this.#dropOutdatedViews(), sweepDelayMs).unref();
@@ -176,8 +186,10 @@ export class Lookups {
   /** Look-ups are shared by token and not by agent, since one token's refusal says nothing of the agent's others. */
   #ask(orgId: string, question: Question): Promise<CallerAnswer> {
     const { route, token } = question;
-    const batches = this.#batches[looksLikeJwt(token) ? "jwts" : "plain"];
-    return this.#flights.run(route.path + token, () => batches.ask(orgId, question));
+    const { plain, jwts } = this.#batches;
+    return this.#flights.run(route.path + token, () =>
+      looksLikeJwt(token) ? jwts.ask(`${orgId} ${claimedIssuer(token)}`, question) : plain.ask(orgId, question),
+    );
   }
 
   #refreshBusyViews({ orgId, changes }: Basis): void {
