@@ -159,6 +159,16 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
     orgRule: () => rule(undefined),
     unitRule: () => rule(team(pick(units))),
     agentRule: () => rule(ofAgent(pick(agents))),
+    monitoredRule: () =>
+      org.policies.setToolPolicy({
+        scope: pick([team(pick(units)), ofAgent(pick(agents))]),
+        serverId: pick(servers),
+        tool: "*",
+        action: PolicyAction.DENY,
+        monitor: true,
+        message: pick(["", "Ask first."]),
+      }),
+    promoteRule: async () => org.policies.promoteToolPolicy({ policyId: pick(await rows("rules"))?.id }),
     deleteRule: async () => org.policies.deleteToolPolicy({ policyId: pick(await rows("rules"))?.id }),
     budget: () =>
       org.budgets.setBudget({

@@ -181,7 +181,10 @@ test("a rule shows its lock, and loses its exceptions only to a write that names
   const { policy } = await shell.json("policy set * * --action deny --except get_*");
   expect(await shell.out(`policy get ${policy.id}`)).toMatch(/lock +an admin\n/);
   expect(await shell.fails("policy set * * --action deny")).toContain(`--replace ${policy.id}`);
-  const { policy: hold } = await shell.json("policy set * * --action require_approval --beside");
+  const { policy: hold } = await shell.json("policy set * * --action require_approval --monitor --message Ask");
+  expect((await shell.ok("policy report * *")).stderr).toContain("would have stopped 0 calls");
+  expect((await shell.json("policy promote * *")).policy).toMatchObject({ id: hold.id, message: "Ask" });
+  await shell.ok("policy set * * --action require_approval --beside");
   expect((await shell.ok(`policy set * * --action deny --replace ${policy.id}`)).stderr).toContain("except get_*");
   for (const { id } of [policy, hold]) await shell.ok(`policy delete ${id} --yes`);
 });

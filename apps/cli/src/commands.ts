@@ -56,7 +56,7 @@ export const teamgate: CommandGroup = {
     import: importCommand,
     binding: withDryRun(binding, "update", "approve", "revoke", "delete"),
     credential: withDryRun(credential, "set", "delete"),
-    policy: withDryRun(policy, "set", "delete"),
+    policy: withDryRun(policy, "set", "promote", "delete"),
     override: withDryRun(override, "set", "delete"),
     label: withDryRun(toolLabel, "set", "delete"),
     flow: withDryRun(flow, "protect"),

@@ -38,7 +38,8 @@ const managers =
   CreateUnit, CreateMCPServerBinding, UpdateMCPServerBinding, ApproveMCPServerBinding,
   RejectMCPServerBinding, RevokeMCPServerBinding, DeleteMCPServerBinding, SetMCPServerCredential unitId,
   SetMCPServerCredential agentId, DeleteMCPServerCredential unitId, DeleteMCPServerCredential agentId,
-  SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, RegisterAgent, UpdateAgent, SetAgentUnits,
+  SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, PromoteToolPolicy, GetMonitorReport,
+  RegisterAgent, UpdateAgent, SetAgentUnits,
   RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent, ListCallRecords,
   ListNewCallRecords, GetCallOverview,
   CreateAgentOAuthClient, RevokeAgentOAuthClient, CreateIssuerMapping, DeleteIssuerMapping, ConnectMCPServer,
@@ -215,6 +216,7 @@ describe("paging", () => {
       "ExplainAccess",
       "GetCallOverview",
       "GetMCPProxyGroup",
+      "GetMonitorReport",
       "ListNewCallRecords",
     ]);
   });

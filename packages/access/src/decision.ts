@@ -37,6 +37,8 @@ export interface ServerAccess<S extends Server = Server> {
   readonly source: Source | undefined;
   readonly allowlist: "whole_server" | ReadonlySet<string>;
   readonly levels: readonly Level[];
+  /** The levels as they would be with every monitored rule in force. Absent if no such rule applies. */
+  readonly trialLevels?: readonly Level[];
   readonly identity: Identity | undefined;
   /** The tools that this identity's own discovery found. */
   readonly discovered: ReadonlySet<string>;
@@ -47,7 +49,8 @@ export interface ServerAccess<S extends Server = Server> {
 }
 
 /** The part of a `ServerAccess` that a verdict needs. Of the binding and the identity, only their presence counts. */
-export interface Terms extends Pick<ServerAccess, "allowlist" | "levels" | "discovered" | "suspensions"> {
+export interface Terms
+  extends Pick<ServerAccess, "allowlist" | "levels" | "trialLevels" | "discovered" | "suspensions"> {
   readonly server: Pick<Server, "tools" | "annotations" | "dispatchers" | "toolLabels">;
   readonly binding: unknown;
   readonly identity: unknown;
@@ -66,6 +69,9 @@ export function serverAccessOf<S extends Server>(
   const catalog = identity && model.catalog(server, identity.credentialId, agent?.id);
   const actsWithin = (id: string): boolean => model.lineage(unitId).includes(id);
   const usage = { agentId: agent?.id, serverId: server.id, actsWithin };
+  const trial = model.hasMonitoredRules
+    ? guardrailLevels(model, server, unitId, lenderOf(winner), agent?.id, true)
+    : [];
   return {
     server,
     unitId,
@@ -74,6 +80,7 @@ export function serverAccessOf<S extends Server>(
     source: winner?.source,
     allowlist: allowlistFor(server, agent),
     levels: guardrailLevels(model, server, unitId, lenderOf(winner), agent?.id),
+    trialLevels: trial.some(({ rules }) => rules.some(({ monitor }) => monitor)) ? trial : undefined,
     identity,
     discovered: new Set(catalog?.tools),
     shapes: shapesOf(model, server, unitId, lenderOf(winner), catalog?.digest),

@@ -108,6 +108,10 @@ export interface Rule {
   readonly action: Action;
   /** A `require_approval` that no allow waives. */
   readonly enforced?: boolean;
+  /** It decides nothing, and is named in the record of each call that it would have stopped. Never on an allow. */
+  readonly monitor?: boolean;
+  /** Words for the agent whose call it stops, and for that agent's person. */
+  readonly message?: string;
 }
 
 /** An emergency stop. It names at most one of an agent, a unit and a server. With none, it is the org's. */

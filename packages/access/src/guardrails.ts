@@ -30,11 +30,16 @@ export function guardrailLevels(
   unitId: string | null,
   lenderId: string | undefined,
   agentId: string | undefined,
+  withMonitored = false,
 ): Level[] {
+  const rulesOf = (ownerId: string | null): readonly Rule[] =>
+    withMonitored
+      ? model.rules(server, ownerId).concat(model.monitoredRules(server, ownerId))
+      : model.rules(server, ownerId);
   return [null, ...(unitId === null ? [] : unitsOver(model, unitId, lenderId)), agentId]
     .filter((ownerId) => ownerId !== undefined)
     .map((ownerId) => ({
-      rules: model.rules(server, ownerId).map(failClosed).sort(byPrecedence),
+      rules: rulesOf(ownerId).map(failClosed).sort(byPrecedence),
       lender: ownerId === lenderId,
     }))
     .filter((level) => level.rules.length > 0);
@@ -128,4 +133,15 @@ export function closingRule(levels: readonly Level[]): Rule | undefined {
 
 export function deniesEveryName(rule: Rule): boolean {
   return rule.action === "deny" && isCatchAll(rule.pattern) && isPlain(rule);
+}
+
+/**
+ * By rule, the messages that an agent may be told. A model reads them, so they come only from those in charge of that
+ * agent, and not from a team that merely lends it a server.
+ */
+export function messagesFor(levels: readonly Level[]): Record<string, string> {
+  const own = levels.flatMap(({ rules, lender }) => (lender ? [] : rules));
+  return Object.fromEntries(
+    own.flatMap(({ id, action, message }) => (message && action !== "allow" ? [[id, message]] : [])),
+  );
 }

@@ -16,6 +16,7 @@ export * from "./inspections.ts";
 export * from "./label-suggestions.ts";
 export * from "./labels.ts";
 export * from "./model.ts";
+export * from "./monitoring.ts";
 export * from "./overrides/index.ts";
 export { withinSteps } from "./patience.ts";
 export * from "./pattern.ts";

@@ -13,6 +13,7 @@ export class Model<F extends Facts = Facts> {
   /** By unit, and those that are shared with siblings also by parent. */
   readonly #bound: Map<string, Binding[]>;
   readonly #rules: Index<Rule>;
+  readonly #monitored: Index<Rule> | undefined;
   readonly #credentials: Index<Credential>;
   readonly #catalogs: Index<Catalog>;
   readonly #base: Model<F> | undefined;
@@ -40,7 +41,10 @@ export class Model<F extends Facts = Facts> {
       ]);
     }
     const { rules = [], credentials = [], catalogs = [] }: OwnFacts<Facts> = over?.own ?? facts;
-    this.#rules = new Index(rules, (rule) => rule.agentId ?? rule.unitId);
+    const { inForce = [], monitored } = Object.groupBy(rules, ({ monitor }) => (monitor ? "monitored" : "inForce"));
+    const ownerOf = (rule: Rule): string | null => rule.agentId ?? rule.unitId;
+    this.#rules = new Index(inForce, ownerOf);
+    this.#monitored = monitored && new Index(monitored, ownerOf);
     this.#credentials = new Index(credentials, (it) => it.bindingId ?? it.agentId);
     this.#catalogs = new Index(catalogs, (it) => catalogOwner(it.credentialId, it.agentId));
   }
@@ -92,9 +96,20 @@ export class Model<F extends Facts = Facts> {
     return this.#bindingsBelow.get(server.id, parentId);
   }
 
+  /** Those in force. No monitored rule is among them, so none can reach a verdict. */
   rules(server: Server, ownerId: string | null): readonly Rule[] {
     const rules = joined(this.#rules.get(null, ownerId), this.#rules.get(server.id, ownerId));
     return this.#base ? joined(this.#base.rules(server, ownerId), rules) : rules;
+  }
+
+  monitoredRules(server: Server, ownerId: string | null): readonly Rule[] {
+    const index = this.#monitored;
+    const rules = index ? joined(index.get(null, ownerId), index.get(server.id, ownerId)) : none;
+    return this.#base ? joined(this.#base.monitoredRules(server, ownerId), rules) : rules;
+  }
+
+  get hasMonitoredRules(): boolean {
+    return this.#monitored !== undefined || (this.#base?.hasMonitoredRules ?? false);
   }
 
   credential(server: Server, ownerId: string | null): F["credentials"][number] | undefined {

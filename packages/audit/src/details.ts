@@ -21,8 +21,17 @@ export type MarkingCall = {
   readonly readAt: string;
 };
 
+/** A monitored guardrail that would have stopped the call. */
+export interface MonitoredVerdict {
+  readonly policyId: string;
+  readonly verdict: "require_approval" | "deny";
+  /** Why its condition had no answer. With `untried`, the edge was too busy to find out. */
+  readonly fault?: "ambiguous" | "error" | "too_costly" | "untried";
+}
+
 /** Details of one call. They are stored with each record that has them. */
 export interface CallDetails {
+  readonly monitored?: readonly MonitoredVerdict[];
   /** Where a flow rule held or denied the call: what the agent had read. */
   readonly markedBy?: readonly MarkingCall[];
   readonly findings?: readonly RecordedFinding[];

@@ -178,6 +178,8 @@ const rule = z
     condition: text.optional().describe("CEL over the arguments, such as args.amount > 500."),
     action,
     enforced: z.boolean().optional().describe("No allow waives this require_approval."),
+    monitor: z.boolean().optional().describe("It stops no call, and is named in the records of those that it would."),
+    message: text.optional().describe("One line for the agent whose call it stops, and for its person."),
   })
   .refine(...oneScope)
   .meta({ ...notBoth, description: "With neither a unit nor an agent, it holds for the org." });

@@ -7,6 +7,7 @@ export * from "./dispatchers.ts";
 export * from "./findings.ts";
 export * from "./flows.ts";
 export * from "./impact.ts";
+export * from "./monitoring.ts";
 export * from "./operations.ts";
 export * from "./plan.ts";
 export * from "./readmission.ts";

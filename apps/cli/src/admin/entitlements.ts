@@ -25,7 +25,7 @@ const matrixColumns: Columns<Entitlement> = {
   binding: (entry) => entry.bindingUnitPath,
   source: (entry) => label(BindingSource, entry.bindingSource),
   rule: (entry) =>
-    [entry, ...entry.conditions]
+    [entry, ...entry.conditions, ...entry.monitored]
       .map(({ policySummary }) => policySummary)
       .filter(Boolean)
       .join("; "),

@@ -35,6 +35,7 @@ async function show({ out }: Session, reply: GetHeldCallResponse): Promise<void>
     identity: (call) => label(IdentityRung, call.identityRung),
     expires: (call) => (call.usedAt ? "" : time(call.expiresAt)),
     "decided by": (call) => call.decidedBy?.name,
+    "guardrail says": (call) => call.policyMessage && `${call.policyMessage} (set by ${call.policySetBy})`,
     note: (call) => call.note,
     "request id": (call) => call.requestId,
     url: (call) => call.url,

@@ -1,8 +1,8 @@
-import { AnnotationMatch, PolicyAction, type ToolPolicy } from "@teamgate/api";
-import { count, labelWord, toolLabels } from "@teamgate/wording";
+import { AnnotationMatch, type MonitoredCalls, PolicyAction, type ToolPolicy } from "@teamgate/api";
+import { count, describeMonitorReport, labelWord, toolLabels } from "@teamgate/wording";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { many, optional, required, toggle, type Values } from "../command/parameters.ts";
-import { choice, enumChoice, integer, isUuid, uuid, word } from "../command/values.ts";
+import { anyText, choice, enumChoice, integer, isUuid, uuid, word } from "../command/values.ts";
 import { id, label, lockCell, time } from "../parts/cells.ts";
 import { agentRef, serverRef, unitRef } from "../parts/references.ts";
 import { type Owner, ownerName, scopeOf } from "../parts/scope.ts";
@@ -25,7 +25,7 @@ function title(policy: ToolPolicy): string {
   const annotations = traits.length === 0 ? "" : ` that is ${traits.join(" and ")}`;
   const after = policy.after.length === 0 ? "" : ` after ${policy.after.map(labelWord).join(" and ")}`;
   const rule = `${label(PolicyAction, policy.action)} ${policy.tool}${except}${annotations}${after}`;
-  const marks = scopeName(policy) + (policy.enforced ? ", enforced" : "");
+  const marks = scopeName(policy) + (policy.enforced ? ", enforced" : "") + (policy.monitor ? ", monitored" : "");
   return `"${rule}${policy.condition && ` if ${policy.condition}`}" on ${policy.serverName || "all servers"} (${marks})`;
 }
 
@@ -40,12 +40,25 @@ const columns: Columns<ToolPolicy> = {
   after: ({ after, quietSeconds }) =>
     after.length > 0 ? `${after.map(labelWord).join(", ")} (${quietSeconds} s)` : "",
   condition: (policy) => policy.condition,
-  action: (policy) => label(PolicyAction, policy.action) + (policy.enforced ? " (enforced)" : ""),
+  action: (policy) =>
+    label(PolicyAction, policy.action) +
+    (policy.enforced ? " (enforced)" : "") +
+    (policy.monitor ? " (monitored)" : ""),
+  message: (policy) => policy.message,
   scope: scopeName,
   "set by": (policy) => policy.setBy?.name,
   lock: (policy) => lockCell(policy.lock),
   "set at": (policy) => time(policy.setAt),
   id,
+};
+
+const callerColumns: Columns<MonitoredCalls> = {
+  agent: (it) => it.agentName,
+  unit: (it) => it.unitPath,
+  server: (it) => it.serverName,
+  tool: (it) => it.tool,
+  calls: (it) => it.calls,
+  last: (it) => time(it.lastAt),
 };
 
 const pattern = word("pattern");
@@ -66,7 +79,8 @@ const serverOrAll = {
   parse: async (text: string, session: Session) => (text === everyServer ? undefined : serverRef.parse(text, session)),
 };
 
-async function find(input: Values<typeof args> & Owner, session: Session): Promise<ToolPolicy> {
+/** With `monitored`, the rules in force that have the same pattern are passed over. */
+async function find(input: Values<typeof args> & Owner, session: Session, monitored = false): Promise<ToolPolicy> {
   const { policies } = session.api;
   if (input.pattern === undefined) {
     if (!isUuid(input.server)) throw new UsageError("Name the rule by its server and its pattern, or by its id.");
@@ -78,7 +92,9 @@ async function find(input: Values<typeof args> & Owner, session: Session): Promi
     { serverId: server?.id, scope: scopeOf(input) ?? orgScope },
     "policies",
   );
-  const [rule, ...others] = rules.filter((it) => it.tool === input.pattern && it.serverId === (server?.id ?? ""));
+  const fitting = rules.filter((it) => it.tool === input.pattern && it.serverId === (server?.id ?? ""));
+  const [rule, ...others] =
+    monitored && fitting.some((it) => it.monitor) ? fitting.filter((it) => it.monitor) : fitting;
   if (rule !== undefined && others.length > 0) {
     const choices = [rule, ...others].map((it) => `\n  ${it.id}  ${title(it)}`).join("");
     throw new Error(`Several rules have that pattern. Name one by its id:${choices}`);
@@ -117,11 +133,26 @@ export const policy: CommandGroup = {
         replace: optional(uuid, "The id of the rule that this one replaces, and no other"),
         beside: toggle("Replace no rule, as when adding an approval rule under a deny"),
         enforced: toggle("No allow waives this require_approval, and only an admin changes it"),
+        monitor: toggle("Stop no call, and name the rule in the records of those that it would have stopped"),
+        message: optional(anyText, "One line for the agent whose call it stops. '' removes the rule's present one"),
         ...scopeFlags,
       },
       exclusive,
       async run(
-        { server, pattern: tool, action, except, if: condition, annotation, enforced, replace, beside, ...owner },
+        {
+          server,
+          pattern: tool,
+          action,
+          except,
+          if: condition,
+          annotation,
+          enforced,
+          monitor,
+          message,
+          replace,
+          beside,
+          ...owner
+        },
         { api, out },
       ) {
         const reply = await api.policies.setToolPolicy({
@@ -133,6 +164,8 @@ export const policy: CommandGroup = {
           quietSeconds: owner.quietSeconds,
           condition,
           enforced,
+          monitor,
+          message,
           replacePolicyId: replace,
           beside,
           tool,
@@ -145,6 +178,7 @@ export const policy: CommandGroup = {
         if (reply.replaced && title(reply.replaced) !== title(present(reply.policy))) {
           out.note(`It replaces ${title(reply.replaced)}.`);
         }
+        if (monitor) out.note(`It stops no call. To see what it would: teamgate policy report ${reply.policy?.id}`);
         for (const warning of reply.warnings) out.note(warning);
         const effect =
           reply.dispatchers.length > 0
@@ -182,6 +216,33 @@ export const policy: CommandGroup = {
       async run({ server, org, ...owner }, { api, out }) {
         const filter = { serverId: server?.id, scope: org ? orgScope : scopeOf(owner) };
         await out.list(await all(api.policies.listToolPolicies, filter, "policies"), columns);
+      },
+    }),
+    report: command({
+      summary: "Show the calls that a monitored rule would have stopped",
+      args,
+      flags: { days: optional(integer(1, 365), "How far back", "7"), ...scopeFlags },
+      exclusive,
+      async run(input, session) {
+        const { api, out } = session;
+        const rule = await find(input, session, true);
+        const reply = await api.policies.getMonitorReport({ policyId: rule.id, days: input.days });
+        if (out.format === "json") return out.reply(reply);
+        out.note(`${title(rule)}: ${describeMonitorReport(reply)}`);
+        await out.table(reply.callers, callerColumns, "");
+        if (reply.calls > 0) out.note(`To see each: teamgate audit calls --monitored ${rule.id}`);
+        if (rule.monitor) out.note(`To put it in force: teamgate policy promote ${rule.id}`);
+      },
+    }),
+    promote: command({
+      summary: "Put a monitored rule in force",
+      args,
+      flags: scopeFlags,
+      exclusive,
+      async run(input, session) {
+        const reply = await session.api.policies.promoteToolPolicy({ policyId: (await find(input, session, true)).id });
+        session.out.done(reply, `${title(present(reply.policy))} is in force.`);
+        if (reply.replaced) session.out.note(`It replaces ${title(reply.replaced)}.`);
       },
     }),
     delete: destructiveCommand({

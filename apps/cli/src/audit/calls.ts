@@ -1,6 +1,13 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { type CallCount, CallOutcome, type CallRecord, IdentityRung, OverviewWindow, Verdict } from "@teamgate/api";
-import { calledTool, describeFinding, describeSource, foundIn } from "@teamgate/wording";
+import {
+  calledTool,
+  describeFinding,
+  describeMonitored,
+  describeSource,
+  foundIn,
+  wouldHaveBeen,
+} from "@teamgate/wording";
 import { command, listCommand } from "../command/definition.ts";
 import { optional, withDefault } from "../command/parameters.ts";
 import { enumChoice, moment, uuid, word } from "../command/values.ts";
@@ -18,7 +25,7 @@ const brief: Columns<CallRecord> = {
   server: (call) => call.serverName,
   call: (call) => (call.method === "tools/call" && call.tool ? calledTool(call) : `${call.method} ${call.tool}`.trim()),
   outcome: ({ outcome, count }) => label(CallOutcome, outcome) + (count > 1 ? ` ×${count}` : ""),
-  reason: (call) => [call.reason, foundIn(call)].filter(Boolean).join("; "),
+  reason: (call) => [call.reason, foundIn(call), wouldHaveBeen(call.monitored)].filter(Boolean).join("; "),
   ms: (call) => call.durationMs?.toFixed(1),
   "request id": (call) => call.requestId,
 };
@@ -53,6 +60,7 @@ const whole: Columns<CallRecord> = {
   "inner tools": (call) => call.innerTools,
   "marked by": (call) => call.markedBy.map(describeSource),
   findings: (call) => call.findings.map(describeFinding),
+  monitored: (call) => call.monitored.map(describeMonitored),
 };
 
 const unit = optional(unitRef, "Only in this unit and those below it");
@@ -70,6 +78,7 @@ export const calls = listCommand({
     outcome: optional(enumChoice("outcome", CallOutcome), "Only with this outcome"),
     reason: optional(word("reason"), "Only with this reason, such as denied_by_policy"),
     detector: optional(word("name"), "Only those in which this detector found something, or with '*' any"),
+    monitored: optional(uuid, "Only those that the monitored rule with this id would have stopped"),
     requestId: optional(uuid, "Only the one whose error had this request id"),
     until: optional(moment("ago"), "Only before then"),
     ...listFlags,
@@ -77,7 +86,13 @@ export const calls = listCommand({
   exclusive: ["limit", "all"],
   async run(input, { api, out }) {
     const { tool, method, verdict, outcome, reason, requestId, since, until } = input;
-    const ids = { agentId: input.agent, unitId: input.unit?.id, serverId: input.server, requestId };
+    const ids = {
+      agentId: input.agent,
+      unitId: input.unit?.id,
+      serverId: input.server,
+      monitoredPolicyId: input.monitored,
+      requestId,
+    };
     const filter = { ...ids, tool, method, verdict, outcome, reason, detector: input.detector, since, until };
     const source: Source<CallRecord> = {
       async page(pageToken, pageSize) {

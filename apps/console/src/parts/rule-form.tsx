@@ -54,6 +54,8 @@ function requestOf(
     condition: values.editedText("condition") ?? policy?.condition,
     annotations: values.all("annotations").map((value) => Number(value) as AnnotationMatch),
     enforced: values.flag("enforced"),
+    monitor: values.flag("monitor"),
+    message: values.text("message"),
   };
 }
 
@@ -121,6 +123,11 @@ function RuleFields({ policy, tools }: { policy: ToolPolicy | undefined; tools: 
           Enforced: no allow waives it, and only an admin changes it
         </Flag>
       )}
+      {action !== PolicyAction.ALLOW && (
+        <Flag name="monitor" initial={policy?.monitor}>
+          Monitor only: stop no call, and record those that it would have stopped
+        </Flag>
+      )}
       <Field
         label="Except (optional)"
         name="except"
@@ -136,6 +143,13 @@ function RuleFields({ policy, tools }: { policy: ToolPolicy | undefined; tools: 
         help="CEL over the call's arguments, for a deny or an approval. A call for which it cannot be evaluated is denied."
         mono
         multiline
+      />
+      <Field
+        label="Message (optional)"
+        name="message"
+        defaultValue={policy?.message}
+        placeholder="Open a ticket with Finance instead."
+        help="The agent is told this when its call is denied or held. Its person and the approver see it too."
       />
       <details open={Boolean(policy?.annotations.length)}>
         <summary>Match by annotations</summary>

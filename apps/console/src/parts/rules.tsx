@@ -9,6 +9,7 @@ import { Byline, Untrusted } from "../ui/text.tsx";
 import { Preview } from "./impact/preview.tsx";
 import { LockLine } from "./lock.tsx";
 import { actions, annotations, enforced } from "./looks.ts";
+import { MonitorReport, PromoteRule } from "./monitored-rule.tsx";
 import { ownerOf, type RuleTarget, SetRule } from "./rule-form.tsx";
 
 interface RuleProps {
@@ -41,18 +42,26 @@ export function Rule({ policy, target, inherited, children }: RuleProps): ReactN
           ))}
           {policy.allServers && <span className="chip">All servers</span>}
           {policy.enforced && <Badge quiet look={enforced} />}
+          {policy.monitor && <span className="chip">Monitored</span>}
         </div>
         {policy.condition && (
           <span className="soft">
             if <Untrusted mono>{policy.condition}</Untrusted>
           </span>
         )}
+        {policy.message && (
+          <span className="soft">
+            Says: <Untrusted>{policy.message}</Untrusted>
+          </span>
+        )}
+        {policy.monitor && <MonitorReport policy={policy} />}
         <Byline verb={`Set for ${ownerOf(policy)}`} by={policy.setBy} at={policy.setAt} />
         <LockLine lock={policy.lock} />
         {children}
       </div>
       {target && mayLoosen && (
         <div className="row">
+          {policy.monitor && <PromoteRule policy={policy} holdsFor={target.holdsFor} />}
           <SetRule {...target} serverId={policy.serverId} policy={policy} />
           <DeleteAction
             label="Delete the guardrail"
@@ -60,9 +69,11 @@ export function Rule({ policy, target, inherited, children }: RuleProps): ReactN
             about={[policy]}
             title={`Delete the guardrail for ${pattern}?`}
             effect={
-              loosens
-                ? `The ${policy.condition ? "calls" : "tools"} that it matches${policy.allServers ? ", on every server," : ""} become ${policy.condition ? "possible" : "callable"} for ${target.holdsFor}, unless another guardrail holds them back.`
-                : "Any approval that it waives is needed again."
+              policy.monitor
+                ? "It stops no call, so no access changes."
+                : loosens
+                  ? `The ${policy.condition ? "calls" : "tools"} that it matches${policy.allServers ? ", on every server," : ""} become ${policy.condition ? "possible" : "callable"} for ${target.holdsFor}, unless another guardrail holds them back.`
+                  : "Any approval that it waives is needed again."
             }
             run={() => api.policies.deleteToolPolicy({ policyId: policy.id }).then(() => "Deleted the guardrail")}
           >

@@ -16,6 +16,8 @@ export interface Owner extends AgentRow {
   readonly owns: readonly (keyof Own)[];
   /** The shortest quiet time among the flow rules over it, if there are any. */
   readonly quietSeconds: number | null;
+  /** Those flow rules are all monitored. */
+  readonly marksOptional: boolean | null;
 }
 
 /** By table, a query for the rows of the agent `each.id`. */
@@ -52,7 +54,9 @@ export function selectOwner(sql: Sql, id: Fragment): Fragment {
   );
   return sql`
     select agent.*, array_remove(array[${sql.unsafe(tests.join())}], null) as owns,
-      ${quietSecondsOf(sql, sql`agent.id`, "min")} as quiet_seconds
+      ${quietSecondsOf(sql, sql`agent.id`, "min")} as quiet_seconds,
+      case when exists (select from rules where org_id = current_org() and after <> '{}' and monitor)
+        then ${quietSecondsOf(sql, sql`agent.id`, "min", true)} is null end as marks_optional
     from (${selectAgents(sql)} where a.id = ${id}) agent`;
 }
 

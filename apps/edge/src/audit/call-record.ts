@@ -5,6 +5,7 @@ import {
   type CallDetails,
   type Decided,
   type Ending,
+  type MonitoredVerdict,
   newRequestId,
   type RecentParts,
   rungs,
@@ -56,6 +57,8 @@ export class CallRecord {
   readonly observer: Observer | undefined;
   /** What the agent had read, where a flow rule holds or denies the call. */
   markedBy: readonly MarkingCall[] | undefined;
+  /** The monitored guardrails that would have stopped the call. */
+  monitored: readonly MonitoredVerdict[] | undefined;
   readonly #recorders: Recorders;
   readonly #startedAt = performance.now();
   #id = newRequestId();
@@ -127,7 +130,7 @@ export class CallRecord {
     this.#view = undefined;
     const durationUs = this.#elapsedUs;
     this.#recorders.spool.forget(this.#running);
-    const details = this.#withMarks(this.#findings?.details);
+    const details = this.#details(this.#findings?.details);
     this.#recorders.spool.end(this.#running.start, spoolEnd({ outcome, reason, durationUs, count: 1, details }));
     this.observer?.end(outcome, reason, durationUs / 1e6, details);
   }
@@ -144,7 +147,7 @@ export class CallRecord {
       const allowed = this.#target && { server: this.#target.server, name: this.#target.name };
       const verdict = options.target && needsApproval(options.target) ? "require_approval" : "deny";
       const decided = this.#decided(requester, request, { name, ...allowed, ...options.target }, verdict);
-      const details = this.#withMarks(this.#findings?.details ?? options.details);
+      const details = this.#details(this.#findings?.details ?? options.details);
       this.#recorders.refusals.add(decided, reason, this.#elapsedUs, details);
       this.observer?.decide(decided);
       this.observer?.end("refused", reason, this.#elapsedUs / 1e6, details);
@@ -152,8 +155,9 @@ export class CallRecord {
     return this.#id;
   }
 
-  #withMarks(details: CallDetails | undefined): CallDetails | undefined {
-    return this.markedBy ? { ...details, markedBy: this.markedBy } : details;
+  #details(others: CallDetails | undefined): CallDetails | undefined {
+    const { markedBy, monitored } = this;
+    return markedBy || monitored ? { ...others, markedBy, monitored } : others;
   }
 
   get #elapsedUs(): number {

@@ -7,7 +7,9 @@ const wait = (kind = "wait") => ({ kind, until: Promise.resolve() });
 test("the approval is claimed after every check, and just before the call is sent", () => {
   expect(steps.map(({ name }) => name)).toEqual([
     "decide",
+    "inspect",
     "flow",
+    "monitor",
     "approve",
     "queue",
     "charge",

@@ -6,6 +6,7 @@ import { type ConnectServices, connect } from "./steps/connect.ts";
 import { type DecideServices, decide } from "./steps/decide.ts";
 import { type FlowServices, flow, look } from "./steps/flow.ts";
 import { inspect } from "./steps/inspect.ts";
+import { monitor } from "./steps/monitor.ts";
 import { type QueueServices, queue } from "./steps/queue.ts";
 import { record } from "./steps/record.ts";
 import { send } from "./steps/send.ts";
@@ -24,6 +25,7 @@ export const steps: readonly Step<StepServices>[] = [
   decide,
   inspect,
   flow,
+  monitor,
   approve,
   queue,
   charge,

@@ -19,6 +19,18 @@ interface RefusalOptions {
   readonly details?: CallDetails;
 }
 
+const byGuardrail: readonly EdgeReason[] = [
+  "denied_by_policy",
+  "approval_required",
+  "approval_pending",
+  "approval_rejected",
+];
+
+function guardrailMessage(reason: EdgeReason, target: Target | undefined): string | undefined {
+  const messages = target?.server.messages;
+  return messages && byGuardrail.includes(reason) ? messages[target.tool?.policyId ?? ""] : undefined;
+}
+
 /** Why a request gets an error from the edge. The message is for the caller, and says what to do. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
@@ -28,12 +40,13 @@ export class Refusal extends Error {
   readonly options: RefusalOptions;
 
   constructor(reason: EdgeReason, message: string, options: RefusalOptions = {}) {
-    super(message);
+    const said = guardrailMessage(reason, options.target);
+    super(said ? `${message}\nThe guardrail says: ${said}` : message);
     const [status, code] = edgeReasons[reason];
     this.reason = reason;
     this.status = options.status ?? status;
     this.code = code;
-    this.options = options;
+    this.options = said ? { ...options, data: { ...options.data, guardrailMessage: said } } : options;
   }
 }
 

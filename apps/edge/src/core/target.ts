@@ -27,6 +27,8 @@ export interface TargetServer {
   readonly actingUnitId: string;
   readonly bindingId: string;
   readonly identityRung: IdentityRung;
+  /** Guardrails' messages for the agent, by id. The empty key is for prompts and resources. */
+  readonly messages?: Readonly<Record<string, string>>;
 }
 
 /** The server, and the tool, prompt or resource, that a request turned out to be about. */

@@ -26,6 +26,7 @@ export interface Look {
 /** The least leaves room for a slow round trip, and the most bounds how late a crashed edge's marks lapse. */
 const spanMs = { least: 1000, most: 3_600_000 };
 const patienceMs = 10_000;
+const optionalPatienceMs = 1000;
 const retryMs = 100;
 const closePatienceMs = 3000;
 
@@ -64,6 +65,12 @@ export class Marker {
 
   /** Stores the marks of a read, and passes it on under them. Rejects with a `Refusal` if they cannot be stored. */
   async store(access: Access, read: Read, passOn: () => void): Promise<void> {
+    if (access.view.marksOptional) {
+      const storing = Promise.allSettled(read.marks.map((mark) => this.#open(access, mark, read)));
+      await atMost(optionalPatienceMs, storing);
+      this.take(access, read);
+      return passOn();
+    }
     const giveUpAt = performance.now() + patienceMs;
     let cause = "the edge has no lease, or the agent kept changing";
     for (let round = 0; !this.take(access, read); round++) {

@@ -13,7 +13,7 @@ let library: typeof import("@teamgate/access/conditions") | undefined;
 /** Loads the CEL library if a view needs it, so that an edge that meets no condition never does. */
 export async function loadConditions(tools: readonly ViewTool[], terms: Terms | undefined): Promise<void> {
   if (library) return;
-  const inTerms = terms?.levels.some(({ rules }) => rules.some(({ condition }) => condition));
+  const inTerms = terms?.trialLevels || terms?.levels.some(({ rules }) => rules.some(({ condition }) => condition));
   if (inTerms || tools.some(({ conditions }) => conditions.length > 0)) {
     library = await import("@teamgate/access/conditions");
   }

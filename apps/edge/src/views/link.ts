@@ -65,12 +65,14 @@ export class Link {
   }
 
   /** The server for an agent with this listing. */
-  serverFor({ catalog, terms, contentReason }: ServerListing): Server {
+  serverFor({ catalog, terms, monitorTerms, messages, contentReason }: ServerListing): Server {
     const first = this.#first;
     const sameCatalog = first !== undefined && first.catalog === catalog;
-    if (sameCatalog && first.terms === terms && first.contentReason === contentReason) return first;
+    const sameRules =
+      sameCatalog && first.terms === terms && first.monitorTerms === monitorTerms && first.messages === messages;
+    if (sameRules && first.contentReason === contentReason) return first;
     const exit = sameCatalog ? first.exit : this.#exit(catalog?.era === "modern");
-    const server = { ...this.#fields, exit, catalog, terms, contentReason };
+    const server = { ...this.#fields, exit, catalog, terms, monitorTerms, messages, contentReason };
     if (!sameCatalog) this.#first = server;
     return server;
   }

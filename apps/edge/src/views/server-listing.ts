@@ -13,6 +13,8 @@ export interface ServerListing {
   /** Why prompts and resources are closed, or empty. */
   readonly contentReason: string;
   readonly terms?: Terms;
+  readonly monitorTerms?: Terms;
+  readonly messages?: Readonly<Record<string, string>>;
 }
 
 export interface ListingEntry<Item> {

@@ -111,8 +111,9 @@ export class ViewBuilder {
       return [digest, catalog] as const;
     });
     const catalogs = new Map(await Promise.all(fetching));
-    for (const { tools, termsJson } of response.surfaces) {
-      await loadConditions(tools, termsJson ? readTerms(termsJson) : undefined);
+    for (const { tools, termsJson, monitorTermsJson } of response.surfaces) {
+      const json = monitorTermsJson || termsJson;
+      await loadConditions(tools, json ? readTerms(json) : undefined);
     }
     return new Delivery(this.#stock, orgId, response, new Map(held), catalogs, await this.#inspections(response));
   }
@@ -179,7 +180,7 @@ export class Delivery {
     route: Route,
     basis: Basis,
     sharedDigest: string,
-    { agent, ownServers, compact, quietSeconds, countedAs }: LookupAnswer,
+    { agent, ownServers, compact, quietSeconds, marksOptional, countedAs }: LookupAnswer,
   ): BuiltView {
     const aggregated = route.kind !== RouteKind.SERVER;
     this.#size = bytesOf.view;
@@ -214,6 +215,7 @@ export class Delivery {
       compact,
       waitUntil: waitMs > 0 ? performance.now() + waitMs : 0,
       quietSeconds,
+      marksOptional,
       countedAs: countedAs || agent.agentId,
       auditArguments: shared.auditArguments,
       digestArguments: shared.digestArguments,
@@ -265,12 +267,15 @@ export class Delivery {
   #serverListing(digest: string, shared?: ServerListing): ServerListing {
     if (shared?.digest === digest) return shared;
     return this.#part(digest, (surface: ViewSurface): ServerListing => {
-      const { catalogDigest, prompts, contentReason, termsJson } = surface;
+      const { catalogDigest, prompts, contentReason, termsJson, monitorTermsJson } = surface;
       const catalog = catalogDigest ? this.#catalogs.get(catalogDigest) : undefined;
       if (catalog instanceof Error) throw catalog;
       const terms = termsJson ? readTerms(termsJson) : undefined;
-      const fields = { digest, catalog, prompts, contentReason, terms };
-      this.#size += bytesOf.tool * (1 + surface.tools.length + prompts.length) + 2 * termsJson.length;
+      const monitorTerms = monitorTermsJson ? readTerms(monitorTermsJson) : undefined;
+      const messages = Object.keys(surface.messages).length > 0 ? surface.messages : undefined;
+      const fields = { digest, catalog, prompts, contentReason, terms, monitorTerms, messages };
+      this.#size +=
+        bytesOf.tool * (1 + surface.tools.length + prompts.length) + 2 * (termsJson.length + monitorTermsJson.length);
       if (!surface.baseDigest) {
         const { tools } = surface;
         return { ...fields, tools, positions: { tools: positionsOf(tools), prompts: positionsOf(prompts) } };

@@ -36,6 +36,8 @@ export interface Server extends TargetServer {
   readonly inspections: Inspections | undefined;
   /** The rules by which a dispatcher's inner tools are decided. Present only where the agent has a dispatcher. */
   readonly terms: Terms | undefined;
+  /** Present only where a monitored rule applies. */
+  readonly monitorTerms?: Terms;
 }
 
 /** A server to which something may be sent. */
@@ -59,6 +61,8 @@ export interface View {
   readonly countedAs: string;
   /** The shortest quiet time of the flow rules over the agent. With zero there are none, and its reads set no marks. */
   readonly quietSeconds: number;
+  /** Those flow rules are all monitored, so nothing is withheld for want of a mark. */
+  readonly marksOptional: boolean;
   /** Whether the org wants the arguments of calls in their records. */
   readonly auditArguments: boolean;
   readonly digestArguments: Digester;

@@ -2,6 +2,7 @@
 // decides with the same code as the control plane.
 import type { Terms } from "../decision.ts";
 import type { DispatchShape, Rule, Suspension, ToolHints, ToolLabels, ToolShape } from "../facts.ts";
+import type { Level } from "../guardrails.ts";
 
 interface SerializedTerms {
   readonly tools: readonly string[];
@@ -10,6 +11,7 @@ interface SerializedTerms {
   readonly toolLabels?: readonly ToolLabels[];
   readonly allowlist: readonly string[] | null;
   readonly levels: Terms["levels"];
+  readonly trialLevels?: Terms["levels"];
   readonly discovered: readonly string[];
   readonly suspensions: readonly Suspension[];
   readonly shapes?: readonly [string, ToolShape][];
@@ -21,11 +23,11 @@ interface SerializedTerms {
  */
 type AllFields<T> = { [Key in keyof Required<T>]: T[Key] };
 
-function ruleFields(rule: Rule): AllFields<Rule> {
+function ruleFields(rule: Rule): AllFields<Omit<Rule, "message">> {
   const { id, serverId, unitId, agentId, pattern, except, annotations, condition, action, enforced } = rule;
-  const { labels, after, quietSeconds } = rule;
+  const { labels, after, quietSeconds, monitor } = rule;
   const flow = { labels, after, quietSeconds };
-  return { id, serverId, unitId, agentId, pattern, except, annotations, condition, action, enforced, ...flow };
+  return { id, serverId, unitId, agentId, pattern, except, annotations, condition, action, enforced, monitor, ...flow };
 }
 
 function suspensionFields({ id, agentId, unitId, serverId, tool }: Suspension): AllFields<Suspension> {
@@ -33,14 +35,16 @@ function suspensionFields({ id, agentId, unitId, serverId, tool }: Suspension): 
 }
 
 /** Serialises a caller's terms as JSON. The caller must have a binding and an upstream identity. */
-export function writeTerms({ server, allowlist, levels, discovered, suspensions, shapes }: Terms): string {
+export function writeTerms({ server, allowlist, levels, trialLevels, discovered, suspensions, shapes }: Terms): string {
+  const levelFields = ({ rules, lender }: Level): Level => ({ rules: rules.map(ruleFields), lender });
   return JSON.stringify({
     tools: server.tools,
     annotations: [...(server.annotations ?? [])],
     toolLabels: server.toolLabels,
     dispatchers: [...(server.dispatchers ?? [])],
     allowlist: allowlist === "whole_server" ? null : [...allowlist],
-    levels: levels.map(({ rules, lender }) => ({ rules: rules.map(ruleFields), lender })),
+    levels: levels.map(levelFields),
+    trialLevels: trialLevels?.map(levelFields),
     discovered: [...discovered],
     suspensions: suspensions.map(suspensionFields),
     shapes: shapes?.size ? [...shapes] : undefined,
@@ -55,6 +59,7 @@ export function readTerms(text: string): Terms {
     dispatchers,
     allowlist,
     levels,
+    trialLevels,
     discovered,
     suspensions,
     shapes,
@@ -65,6 +70,7 @@ export function readTerms(text: string): Terms {
     identity: true,
     allowlist: allowlist ? new Set(allowlist) : "whole_server",
     levels,
+    trialLevels,
     discovered: new Set(discovered),
     suspensions,
     shapes: shapes && new Map(shapes),

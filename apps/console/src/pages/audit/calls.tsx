@@ -1,5 +1,5 @@
 import type { CallOutcome, CallRecord } from "@teamgate/api";
-import { calledTool, describeFinding, foundIn, visible } from "@teamgate/wording";
+import { calledTool, describeFinding, describeMonitored, foundIn, visible, wouldHaveBeen } from "@teamgate/wording";
 import { Pause, Play, ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
@@ -35,6 +35,7 @@ export function Calls(): ReactNode {
     outcome: Number(params.get("outcome")) as CallOutcome,
     reason: params.get("reason"),
     detector: params.get("found"),
+    monitoredPolicyId: params.get("monitored"),
     since: useSince(),
     ...(uuid.test(search) ? { requestId: search } : { tool: search }),
   };
@@ -68,6 +69,9 @@ export function Calls(): ReactNode {
         <ParamSelect name="outcome" label="Outcome" all="All outcomes" options={optionsOf(callOutcomes)} />
         <ParamSelect name="found" label="Findings" all="With or without findings" options={detectors} />
         {spanFilter}
+        {filter.monitoredPolicyId && (
+          <Button label="Clear the monitored guardrail" onPress={() => params.set({ monitored: "" })} />
+        )}
         {filter.reason && (
           <Button label={`Clear the reason ${visible(filter.reason)}`} onPress={() => params.set({ reason: "" })} />
         )}
@@ -116,12 +120,13 @@ export function Calls(): ReactNode {
   );
 }
 
-function Outcome({ record: { outcome, reason, count, findings } }: { record: CallRecord }): ReactNode {
+function Outcome({ record: { outcome, reason, count, findings, monitored } }: { record: CallRecord }): ReactNode {
   return (
     <div className="row">
       <Badge quiet look={callOutcomes[outcome]} />
       {reason && <small>{sentence(reason)}</small>}
       {findings.length > 0 && <small>{foundIn({ findings })}</small>}
+      {monitored.length > 0 && <small>{sentence(wouldHaveBeen(monitored))}</small>}
       {count > 1 && <small>{count} times</small>}
     </div>
   );
@@ -159,6 +164,7 @@ function CallDetails({ record }: { record: CallRecord }): ReactNode {
               {record.findingsLeftOut > 0 && <small>and {record.findingsLeftOut} more</small>}
             </div>
           ),
+          "Monitored guardrails": record.monitored.map(describeMonitored).join("; "),
           Binding: mono(record.bindingId),
           Key: mono(record.keyId),
           Revision: String(record.revision),

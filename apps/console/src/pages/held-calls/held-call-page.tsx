@@ -63,6 +63,12 @@ function CallFacts({ call }: { call: HeldCall }): ReactNode {
         Team: <TeamChip unitId={call.unitId} />,
         Server: <NameLink href={`/servers/${call.serverId}`}>{call.serverName}</NameLink>,
         Credential: <Badge quiet look={rungs[call.identityRung]} />,
+        "Guardrail says": call.policyMessage && (
+          <div className="lines">
+            <Untrusted>{call.policyMessage}</Untrusted>
+            <small>Set by {call.policySetBy}</small>
+          </div>
+        ),
         Asked: <Time at={call.createdAt} />,
         [ends]: !call.usedAt && call.status !== REJECTED && <Time at={call.expiresAt} />,
         Decision: call.decidedBy && (

@@ -26,7 +26,7 @@ import { getUnit } from "../../store/units/units.ts";
 const maxNewRecords = 1000;
 
 /** The units whose calls the caller asks for and may read, or nothing for all of the org. */
-async function readableCalls(tx: Transaction, unitId: string): Promise<string[] | undefined> {
+export async function readableCalls(tx: Transaction, unitId: string): Promise<string[] | undefined> {
   const unit = unitId ? await getUnit(tx.sql, unitId) : undefined;
   if (readsEverything(tx) && !unit) return undefined;
   if (unit && !readsEverything(tx)) managersOf(tx, unit);
@@ -79,6 +79,7 @@ function callMessage(row: CallRow): CallRecord {
       action: inspectionActions.value(it.action),
     })),
     markedBy: row.details?.markedBy?.map(sourceMessage),
+    monitored: row.details?.monitored?.map((it) => ({ ...it, verdict: verdicts.value(it.verdict) })),
     findingsLeftOut: row.details?.findingsLeftOut,
   });
 }

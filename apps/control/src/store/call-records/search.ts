@@ -38,6 +38,15 @@ export function newestFirst(sql: Sql): Fragment {
   return sql`order by second desc, request_id desc`;
 }
 
+/** The condition of the index of records that name a monitored rule. */
+export function hasMonitored(sql: Sql): Fragment {
+  return sql`strpos(details, '"monitored":[') > 0`;
+}
+
+export function namesMonitored(sql: Sql, policyId: string): Fragment {
+  return sql`strpos(details, ${`{"policyId":"${policyId.toLowerCase()}",`}) > 0`;
+}
+
 interface Conditions {
   readonly period: Fragment[];
   /** Each can be walked in an index. */
@@ -61,6 +70,7 @@ function conditionsOf(sql: Sql, { orgId, filter, unitIds }: Search): Conditions 
     // The likeliest to be rare come first. A partial index is used only where the query repeats its condition.
     indexed: present(
       requestId && sql`request_id = ${requestId}`,
+      filter.monitoredPolicyId && hasMonitored(sql),
       detector && sql`details <> ''`,
       agentId && sql`agent_key = ${keyOf(agentId.toLowerCase())}`,
       reason && sql`reason = ${reason} and reason <> ''`,
@@ -72,6 +82,7 @@ function conditionsOf(sql: Sql, { orgId, filter, unitIds }: Search): Conditions 
     others: present(
       unitKeys && unitKeys.length !== 1 && sql`unit_key = any(${unitKeys}::int[])`,
       tool && sql`tool = ${tool} or ${tool} = any(string_to_array(inner_tools, chr(10)))`,
+      filter.monitoredPolicyId && namesMonitored(sql, filter.monitoredPolicyId),
       method && sql`method = ${method}`,
       detector && sql`strpos(details, ${detector === "*" ? '"findings":[' : `"detector":"${detector}"`}) > 0`,
       verdict && sql`verdict = ${verdict}`,

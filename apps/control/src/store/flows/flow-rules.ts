@@ -7,10 +7,10 @@ function unitsOf(sql: Sql, agentId: Fragment): Fragment {
 }
 
 /** An aggregate of the quiet times of the flow rules that can apply to any call of the agent. Null if none can. */
-export function quietSecondsOf(sql: Sql, agentId: Fragment, pick: "min" | "max"): Fragment {
+export function quietSecondsOf(sql: Sql, agentId: Fragment, pick: "min" | "max", inForce = false): Fragment {
   return sql`(
     select ${sql.unsafe(pick)}(flow.quiet_seconds) from rules flow
-    where flow.org_id = current_org() and flow.after <> '{}' and (
+    where flow.org_id = current_org() and flow.after <> '{}' ${inForce ? sql`and not flow.monitor` : sql``} and (
       coalesce(flow.agent_id, flow.unit_id) is null or flow.agent_id = ${agentId}
       or exists (
         select from ${unitsOf(sql, agentId)}
@@ -45,5 +45,5 @@ export function followedAgents(sql: Sql): Fragment {
 }
 
 export async function hasFlowRule(sql: Sql, unitId: string): Promise<boolean> {
-  return (await sql`select from rules where unit_id = ${unitId} and after <> '{}' limit 1`).length > 0;
+  return (await sql`select from rules where unit_id = ${unitId} and after <> '{}' and not monitor limit 1`).length > 0;
 }

@@ -51,6 +51,9 @@ export interface HeldCallRow
   /** Those that the tool, as a dispatcher, is asked to run. */
   readonly innerTools: Columns<"held_calls">["innerTools"];
   readonly identityRung: Rung;
+  /** Null unless a guardrail held it, and that still exists. */
+  readonly policyMessage: string | null;
+  readonly policySetBy: string | null;
 }
 
 /** Taking a role from someone also takes back what they approved with it. */
@@ -72,10 +75,12 @@ export function selectHeldCalls(sql: Sql): Fragment {
         h.policy_id, h.fingerprint, h.created_at, h.expires_at, h.decided_by, h.decided_at, h.note, h.ticket, h.used_at,
         h.request_id, h.inner_tools, h.key_issuers, h.marked_by,
         a.name as agent_name, a.member_id as caller_member_id, u.path as unit_path, u.lineage,
+        r.message as policy_message, r.set_by ->> 'name' as policy_set_by,
         s.name as server_name, same_epoch, live,
         case when live or h.state in ('used', 'rejected') then h.state else 'expired' end as status
       from held_calls h
-      join agents a on a.id = h.agent_id join units u on u.id = h.unit_id join servers s on s.id = h.server_id,
+      join agents a on a.id = h.agent_id join units u on u.id = h.unit_id join servers s on s.id = h.server_id
+      left join rules r on r.id = h.policy_id,
       lateral (
         select h.epoch is not distinct from (select epoch from instance where lineage = database_lineage()) as same_epoch
       ) age,
@@ -131,6 +136,8 @@ export function heldCallMessage(site: Site, row: HeldCallRow): HeldCall {
     markedBy: row.markedBy.map(sourceMessage),
     status: heldStatuses.value(row.status),
     policyId: row.policyId ?? "",
+    policyMessage: row.policyMessage ?? "",
+    policySetBy: row.policySetBy ?? "",
     identityRung: rungs.value(row.identityRung),
     createdAt: timestamp(row.createdAt),
     expiresAt: timestamp(row.expiresAt),

@@ -16,7 +16,10 @@ export const ruleKind = defineKind({
     reachOfScoped({ states: states.map((it) => (it.after.length > 0 ? { ...it, unitId: "", serverId: "" } : it)) }),
   touch: ({ states }, touches) =>
     touchScoped({ states: states.map((it) => (it.after.length > 0 ? { ...it, unitId: "" } : it)) }, touches),
-  loosens: (before, after) => [...lostEnforcement(before, after), ...shorterQuiet(before, after)],
+  loosens: (before, after) =>
+    before?.monitor
+      ? []
+      : [...demotion(before, after), ...lostEnforcement(before, after), ...shorterQuiet(before, after)],
   etag: {
     name: "rule",
     ignored: ["serverName", "ownerName", "summary"],
@@ -29,7 +32,7 @@ export const ruleKind = defineKind({
     load: (tx) => tx.sql<RuleRow[]>`
       ${selectRules(tx.sql)} where ${scopesInFile(tx)}
       order by server_name, r.agent_id is not null, owner_name, r.pattern collate "C", r.annotations,
-        r.labels, r.after,        r.condition collate "C"`,
+        r.labels, r.after, r.condition collate "C", r.monitor`,
     describe(rule, names) {
       const {
         server,
@@ -40,17 +43,24 @@ export const ruleKind = defineKind({
         labels = [],
         after,
         condition,
+        monitor,
         ...fields
       } = ruleSpec(rule, names);
       const traits = [...annotations, ...labels].join(", ");
       const narrowing = `${traits && ` (${traits})`}${after ? ` after ${after.join(" and ")}` : ""}${condition && ` if ${condition}`}`;
       return [
-        `${tool}${narrowing} on ${server === "*" ? "every server" : server} for ${describeOwner({ unit, agent })}`,
-        { ...fields, lock: describeHolders(lockOf(rule)?.authority, names) },
+        `${tool}${narrowing} on ${server === "*" ? "every server" : server} for ${describeOwner({ unit, agent })}${monitor ? ", monitored" : ""}`,
+        { ...fields, monitor, lock: describeHolders(lockOf(rule)?.authority, names) },
       ];
     },
   },
 });
+
+function demotion(before?: api.ToolPolicy, after?: api.ToolPolicy): string[] {
+  if (!before || !after?.monitor) return [];
+  const [server, owner] = [before.serverName || "all servers", before.ownerName || "the org"];
+  return [`The rule for ${before.tool} on ${server} is only monitored for ${owner}, and stops no call any more.`];
+}
 
 /** A rule that is no longer enforced in full could be waived at a lower level, even if none does so yet. */
 function lostEnforcement(before?: api.ToolPolicy, after?: api.ToolPolicy): string[] {

@@ -50,7 +50,7 @@ export const annotationNames = enumCodec<access.Annotation, AnnotationMatch>(Ann
 export function selectRules(sql: Sql, rows: Fragment = sql`rules`): Fragment {
   return sql`
     select r.id, r.server_id, r.unit_id, r.agent_id, r.pattern, r.exceptions as "except", r.action, r.set_by, r.set_at,
-      r.annotations, r.labels, r.after, r.quiet_seconds, r.condition, r.enforced, r.created_at,
+      r.annotations, r.labels, r.after, r.quiet_seconds, r.condition, r.enforced, r.monitor, r.message, r.created_at,
       ${scopeNames(sql)}, ${lockColumns(sql)}
     from ${rows} r`;
 }
@@ -59,7 +59,7 @@ export function selectRules(sql: Sql, rows: Fragment = sql`rules`): Fragment {
 export function selectRuleFacts(sql: Sql, rows: Fragment): Fragment {
   return sql`
     select r.id, r.server_id, r.unit_id, r.agent_id, r.pattern, r.exceptions as "except", r.action, r.annotations,
-      r.labels, r.after, r.quiet_seconds, r.condition, r.enforced
+      r.labels, r.after, r.quiet_seconds, r.condition, r.enforced, r.monitor, r.message
     from ${rows} r`;
 }
 
@@ -109,6 +109,8 @@ export function ruleMessage(row: RuleRow): ToolPolicy {
     labels: row.labels.map(labelNames.value),
     after: row.after.map(labelNames.value),
     quietSeconds: row.quietSeconds,
+    monitor: row.monitor,
+    message: row.message,
     tool: row.pattern,
     except: [...row.except],
     action: actions.value(row.action),
@@ -138,6 +140,16 @@ export function describeRule(rule: Rule & Partial<Pick<RuleRow, "ownerName">>): 
   const annotations = traits.length > 0 ? ` that is ${traits.join(" and ")}` : "";
   const after = rule.after?.length ? ` after ${rule.after.join(" and ")}` : "";
   const condition = rule.condition ? ` if ${rule.condition.replace(/\s*\n\s*/g, " ")}` : "";
-  const marks = [scope, rule.serverId === null && "all servers", rule.enforced && "enforced"].filter(Boolean);
+  const marks = [
+    scope,
+    rule.serverId === null && "all servers",
+    rule.enforced && "enforced",
+    rule.monitor && "monitored",
+  ].filter(Boolean);
   return `${rule.action} ${rule.pattern}${except}${annotations}${after}${condition} (${marks.join(", ")})`;
+}
+
+/** For an explanation in which the rule decides. */
+export function messageNotes({ message }: Rule): string[] {
+  return message ? [`Its message: ${message}`] : [];
 }

@@ -18,5 +18,7 @@ export function ruleSpec(rule: RuleRow, names: Names): RuleSpec {
     condition,
     action,
     enforced,
+    monitor: rule.monitor || undefined,
+    message: rule.message || undefined,
   };
 }

@@ -32,6 +32,7 @@ export const previewedWrites: { readonly [Arm in PreviewedWrite as Arm["case"]]:
   deleteCredential: credentialWrites.deleteMCPServerCredential,
   setPolicy: ruleWrites.setToolPolicy,
   deletePolicy: ruleWrites.deleteToolPolicy,
+  promotePolicy: ruleWrites.promoteToolPolicy,
   setOverride: overrideWrites.setToolOverride,
   deleteOverride: overrideWrites.deleteToolOverride,
   setInspection: inspectionWrites.setInspection,

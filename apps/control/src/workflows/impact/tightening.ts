@@ -12,8 +12,20 @@ const contents = new WeakMap<Rule, string>();
 export function ruleContent(rule: Rule): string {
   let content = contents.get(rule);
   if (content === undefined) {
-    const { id, unitId, agentId, serverName, ownerName, setBy, setAt, createdAt, authority, imposedOn, ...deciding } =
-      rule as RuleRow;
+    const {
+      id,
+      unitId,
+      agentId,
+      serverName,
+      ownerName,
+      setBy,
+      setAt,
+      createdAt,
+      authority,
+      imposedOn,
+      message,
+      ...deciding
+    } = rule as RuleRow;
     content = JSON.stringify(deciding);
     contents.set(rule, content);
   }

@@ -43,13 +43,15 @@ interface RuleEntry {
 }
 
 function ruleEntry(draft: Draft, spec: RuleSpec, at: Path): RuleEntry {
-  const { tool, condition, except, enforced } = spec;
+  const { tool, condition, except, enforced, monitor, message = "" } = spec;
   const allServers = spec.server === "*";
   const request = create(SetToolPolicyRequestSchema, {
     tool,
     except,
     condition,
     enforced,
+    monitor,
+    message,
     allServers,
     beside: true,
     serverId: allServers ? "" : draft.idOf("server", spec.server, [...at, "server"]),
@@ -73,10 +75,21 @@ async function claimRule(
   peers: readonly RuleEntry[],
   stored: readonly RuleRow[],
 ): Promise<RuleRow | undefined> {
-  const same = stored.find(({ action }) => action === wanted.action);
+  const isSame = (a: WantedRule, b: WantedRule): boolean => a.action === b.action && a.monitor === b.monitor;
+  const same = stored.find((rule) => isSame(rule, wanted));
   if (same) return draft.claim(same);
-  const [changed, second] = stored
-    .filter(({ id, action }) => draft.unlisted.has(id) && !peers.some((it) => it.wanted.action === action))
+  const free = stored.filter((rule) => draft.unlisted.has(rule.id) && !peers.some((it) => isSame(it.wanted, rule)));
+  const twin = free.find(({ action }) => action === wanted.action);
+  if (twin && wanted.monitor && !draft.prune) {
+    const message = "The rule is in force, and monitoring it instead lifts it. Add --prune to accept that.";
+    throw problem([...at, "monitor"], message, "confirmation_required");
+  }
+  // A promotion still takes the place of an allow.
+  const allow = twin?.monitor && free.find(({ action }) => action === "allow");
+  if (allow) await draft.perform(at, steps.deleteToolPolicy, { policyId: draft.claim(allow).id });
+  if (twin) return draft.claim(twin);
+  const [changed, second] = free
+    .filter(({ monitor }) => monitor === wanted.monitor)
     .filter(({ enforced }) => !(enforced && wanted.action === "deny"));
   if (second) {
     const message = "It takes the place of both a deny and an approval rule. Add --prune to accept that.";
@@ -95,7 +108,7 @@ export async function syncRules(draft: Draft): Promise<void> {
   for (const entry of entries) {
     const { at, request, wanted } = entry;
     const peers = listed.get(slotOf(wanted)) ?? [];
-    const first = peers.slice(0, peers.indexOf(entry)).find((it) => !standTogether(it.wanted.action, wanted.action));
+    const first = peers.slice(0, peers.indexOf(entry)).find((it) => !standTogether(it.wanted, wanted));
     if (first) throw repeated(at, first.at);
     const before = await claimRule(draft, entry, peers, stored.get(slotOf(wanted)) ?? []);
     if (before && isAlike(before, wanted)) continue;

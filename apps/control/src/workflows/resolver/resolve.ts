@@ -217,6 +217,15 @@ class Sheet {
     }
     const quietSeconds = agent.quietSeconds ?? 0;
     const own = { ownServers, compact: compiled.isCompact(agent), countedAs: agent.firstId ?? "" };
-    return { route, answer: { admission: Admission.ADMITTED, agent: identity, ...own, quietSeconds } };
+    return {
+      route,
+      answer: {
+        admission: Admission.ADMITTED,
+        agent: identity,
+        ...own,
+        quietSeconds,
+        marksOptional: agent.marksOptional ?? false,
+      },
+    };
   }
 }

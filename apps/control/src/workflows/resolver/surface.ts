@@ -11,6 +11,7 @@ import {
   decideTool,
   exposedName,
   marksOf,
+  messagesFor,
   type Rule,
   resumed,
   ruleMatches,
@@ -50,7 +51,7 @@ export function surfaceInputs(
   access: ServerAccess<ModelServer>,
   given: Pick<SurfaceInputs, "budgets" | "maxNameLength">,
 ): SurfaceInputs {
-  const { server, binding, identity, allowlist, levels, discovered, suspensions, shapes } = access;
+  const { server, binding, identity, allowlist, levels, trialLevels, discovered, suspensions, shapes } = access;
   const catalog = identity && model.catalog(server, identity.credentialId, access.agentId);
   return {
     ...given,
@@ -60,6 +61,7 @@ export function surfaceInputs(
       identity: Boolean(identity),
       allowlist,
       levels,
+      trialLevels,
       discovered,
       suspensions,
       shapes,
@@ -102,7 +104,7 @@ export function compileSurface(inputs: SurfaceInputs, base?: Surface): Surface {
   const nameOf = (name: string): string => (maxNameLength ? exposedName(server.name, name, maxNameLength) : name);
   // Clients learn of prompts and resources once, at their start, so a suspension hides none.
   const unsuspended = resumed(terms);
-  const contentReason = decideContent(unsuspended).reason;
+  const { reason: contentReason, rule: closing } = decideContent(unsuspended);
   const compileTool = (tool: string): Tool | undefined => {
     const { verdict, reason, rule, conditions } = decideTool(terms, tool);
     if (reason === "unknown_tool") return undefined;
@@ -137,9 +139,13 @@ export function compileSurface(inputs: SurfaceInputs, base?: Surface): Surface {
   const dispatches = tools.some(
     (it) => it.dispatches && (!it.reason || ["approval_required", "suspended"].includes(it.reason)),
   );
-  const termsJson = dispatches ? writeTerms(terms) : undefined;
-  const rest = { catalogDigest: content.id, prompts, contentReason, termsJson };
+  const termsJson = dispatches ? writeTerms({ ...terms, trialLevels: undefined }) : undefined;
   const usable = usesAnything(terms);
+  const monitorTermsJson = usable && terms.trialLevels ? writeTerms(terms) : undefined;
+  const messages = messagesFor(terms.levels);
+  const closingMessage = closing && messages[closing.id];
+  if (closingMessage) messages[""] = closingMessage;
+  const rest = { catalogDigest: content.id, prompts, contentReason, termsJson, monitorTermsJson, messages };
 
   const changed = base && changedTools(base.message.tools, tools);
   if (!changed) return { inputs, usable, message: { ...rest, tools, digest: digestOf(server.id, rest, tools) } };

@@ -1,4 +1,4 @@
-import { type Ruling, ruleMatches, rulingFor, type ServerAccess, serverAccessOf } from "@teamgate/access";
+import { monitoredFor, type Ruling, ruleMatches, rulingFor, type ServerAccess, serverAccessOf } from "@teamgate/access";
 import { GuardrailOrigin, type TeamViewService } from "@teamgate/api";
 import { read, type SomeRpcs } from "../../kernel/declare.ts";
 import { anyText, cutPage, pagePosition, pageSize } from "../../kernel/paging.ts";
@@ -19,7 +19,7 @@ export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails
       const { model, access } = await loadAccess(sql, unit, request.serverId);
       const { levels, server } = access;
       const [after = ""] = pagePosition(request, anyText);
-      const applying = new Set(levels.flatMap(({ rules }) => rules.map(({ id }) => id)));
+      const applying = new Set((access.trialLevels ?? levels).flatMap(({ rules }) => rules.map(({ id }) => id)));
       const rest = model.facts.rules
         .filter((rule) => applying.has(rule.id) && sortKeyOf(rule, unit) > after)
         .sort((a, b) => (sortKeyOf(a, unit) < sortKeyOf(b, unit) ? -1 : 1));
@@ -34,7 +34,11 @@ export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails
           policy: ruleMessage(rule),
           origin: originOf(rule, unit),
           matchedTools: matched.length,
-          effectiveTools: matched.filter((tool) => takesEffect(rule, rulings.get(tool))).length,
+          effectiveTools: matched.filter((tool) =>
+            rule.monitor
+              ? monitoredFor(access, tool).some(({ id }) => id === rule.id)
+              : takesEffect(rule, rulings.get(tool)),
+          ).length,
         };
       });
       return { guardrails, nextPageToken };

@@ -22,8 +22,9 @@ import { conditionSteps, dispatchSteps } from "../../model/explain-call.ts";
 import type { StoredModel } from "../../model/load-model.ts";
 import { describeBinding, describeNearMiss } from "../../model/wording.ts";
 import { describeLock } from "../../store/roles/locks.ts";
-import { describeRule, lockOf } from "../../store/rules/rules.ts";
+import { describeRule, lockOf, messageNotes } from "../../store/rules/rules.ts";
 import { describeSuspension } from "../../store/suspensions/suspensions.ts";
+import { monitorSteps } from "./monitor-step.ts";
 import { overrideSteps } from "./override-step.ts";
 
 const { PASSED, HELD, FAILED, SKIPPED } = StepOutcome;
@@ -53,6 +54,7 @@ export function explainSteps(model: StoredModel, access: ServerAccess, tool: str
       args && finalArguments(access, tool, args).args,
     ),
     ...dispatchSteps(access, tool, args),
+    ...monitorSteps(access, tool, args),
   ];
 }
 
@@ -87,7 +89,7 @@ function guardrailStep(model: StoredModel, { levels, server }: ServerAccess, too
   return [
     outcome,
     `The deciding rule is ${describeRule(rule)}.`,
-    [...others.map(overridden), ...locks.map(describeLock)],
+    [...messageNotes(rule), ...others.map(overridden), ...locks.map(describeLock)],
   ];
 }
 

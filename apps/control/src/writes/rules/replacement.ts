@@ -10,10 +10,14 @@ import { demandUnlocked } from "../../store/roles/locks.ts";
 import { describeRule, lockOf, type RuleRow, selectRules, serverIdsOf } from "../../store/rules/rules.ts";
 import { inScope, type Scope } from "../../store/scopes/scope.ts";
 
-/** A rule's slot. It holds one rule, or a deny together with an approval rule. */
+/** A rule's slot. It holds one rule, or a deny together with an approval rule, and as many again that are monitored. */
 export type RuleKey = Scope & Pick<RuleRow, "serverId" | "pattern" | "condition" | "annotations" | "labels" | "after">;
 
-export type WantedRule = RuleKey & Pick<RuleRow, "action" | "except" | "enforced" | "quietSeconds">;
+export type WantedRule = RuleKey &
+  Pick<RuleRow, "action" | "except" | "enforced" | "quietSeconds" | "monitor"> & {
+    /** Undefined keeps the stored one. */
+    readonly message?: string;
+  };
 
 export function slotOf(key: RuleKey): string {
   const { serverId, unitId, agentId, pattern, condition, annotations, labels, after } = key;
@@ -28,11 +32,11 @@ export function rulesInSlotOf(sql: Sql, wanted: WantedRule): Promise<RuleRow[]> 
       and r.pattern = ${wanted.pattern} and r.condition = ${wanted.condition}
       and r.annotations = ${[...wanted.annotations]}::text[]
       and r.labels = ${[...wanted.labels]}::text[] and r.after = ${[...wanted.after]}::text[]
-    order by r.action <> ${wanted.action}, r.action`;
+    order by r.monitor <> ${wanted.monitor}, r.action <> ${wanted.action}, r.action`;
 }
 
-export function standTogether(a: RuleRow["action"], b: RuleRow["action"]): boolean {
-  return a !== b && a !== "allow" && b !== "allow";
+export function standTogether(a: WantedRule, b: WantedRule): boolean {
+  return a.monitor !== b.monitor || (a.action !== b.action && a.action !== "allow" && b.action !== "allow");
 }
 
 /** The exceptions of a rule that reach past all of another's. Only a star can match a star, so this holds for every name. */
@@ -45,6 +49,7 @@ export function isAsStrict(rule: WantedRule, other: WantedRule): boolean {
   return (
     rule.action === other.action &&
     (rule.enforced || !other.enforced) &&
+    (other.monitor || !rule.monitor) &&
     (rule.serverId === null || rule.serverId === other.serverId) &&
     matchesPattern(rule.pattern, other.pattern) &&
     exceptionsBeyond(rule, other).length === 0 &&
@@ -56,10 +61,13 @@ export function isAsStrict(rule: WantedRule, other: WantedRule): boolean {
   );
 }
 
+/** Whether writing `other` would leave a rule as it is. */
 export function isAlike(rule: WantedRule, other: WantedRule): boolean {
   return (
     rule.action === other.action &&
     rule.enforced === other.enforced &&
+    rule.monitor === other.monitor &&
+    (other.message ?? rule.message) === rule.message &&
     rule.quietSeconds === other.quietSeconds &&
     isDeepStrictEqual(rule.except, other.except)
   );
@@ -103,7 +111,7 @@ export async function checkWaiver(tx: Transaction, wanted: WantedRule): Promise<
   }
   const holds = await sql<RuleRow[]>`
     ${selectRules(sql)} where r.agent_id = ${wanted.agentId} and r.action = 'require_approval' and not r.enforced
-      and r.after = '{}'`;
+      and r.after = '{}' and not r.monitor`;
   for (const hold of holds) {
     const waived =
       !isExact(hold.pattern) &&

@@ -56,9 +56,17 @@ function ruleKeyOf(request: SetToolPolicyRequest): RuleKey {
 }
 
 export function wantedRule(request: SetToolPolicyRequest): WantedRule {
-  const { except, enforced } = request;
+  const { except, enforced, monitor } = request;
+  const mode = { monitor, message: request.message?.trim() };
   const quietSeconds = request.after.length > 0 ? request.quietSeconds || defaultQuietSeconds : 0;
-  return { ...ruleKeyOf(request), except, enforced, quietSeconds, action: actions.requiredName(request.action) };
+  return {
+    ...ruleKeyOf(request),
+    ...mode,
+    except,
+    enforced,
+    quietSeconds,
+    action: actions.requiredName(request.action),
+  };
 }
 
 function enforcers(tx: Transaction): void {
@@ -92,14 +100,27 @@ export async function allowSetRule(tx: Transaction, request: SetToolPolicyReques
   for (const rule of named) await ownedScope(tx, rule);
 
   const replacesNoOther = request.beside || named.length > 0;
-  const stays = ({ action }: RuleRow): boolean =>
-    standTogether(action, wanted.action) && (wanted.action === "deny" || replacesNoOther);
-  const unnamed = (await rulesInSlotOf(sql, wanted)).filter((rule) => rule.id !== named[0]?.id && !stays(rule));
+  const inSlot = await rulesInSlotOf(sql, wanted);
+  const isInForce = inSlot.some(({ monitor, action }) => !monitor && action === wanted.action);
+  const isPromoted = (rule: RuleRow): boolean =>
+    rule.monitor &&
+    rule.action === wanted.action &&
+    !replacesNoOther &&
+    mayLoosen(tx, lockOf(rule)) &&
+    (!isInForce || isAlike({ ...rule, monitor: false }, wanted));
+  const stays = (rule: RuleRow): boolean =>
+    rule.monitor === wanted.monitor
+      ? standTogether(rule, wanted) && (wanted.action === "deny" || replacesNoOther)
+      : !isPromoted(rule);
+  const unnamed = inSlot.filter((rule) => rule.id !== named[0]?.id && !stays(rule));
   const displaced = [...unnamed, ...named];
   const before = displaced.find((rule) => slotOf(rule) === slotOf(wanted));
 
   if ([wanted, ...displaced].some(({ enforced }) => enforced)) enforcers(tx);
-  for (const rule of displaced) if (rule !== before || !isAsStrict(wanted, rule)) checkUnlocked(tx, rule);
+  // A lock covers the rule's words and its mode too: they stand under the name of whoever set it.
+  const onlyTightens = (rule: RuleRow): boolean =>
+    isAsStrict(wanted, rule) && rule.monitor === wanted.monitor && (wanted.message ?? rule.message) === rule.message;
+  for (const rule of displaced) if (rule !== before || !onlyTightens(rule)) checkUnlocked(tx, rule);
   if (!before || !isAlike(before, wanted)) await checkWaiver(tx, wanted);
   for (const rule of unnamed) await checkUnnamed(sql, rule, wanted, replacesNoOther);
   return { agent, before, retired: displaced.filter((rule) => rule !== before) };
@@ -109,6 +130,14 @@ function checkRule(request: SetToolPolicyRequest, key: RuleKey): void {
   checkPatterns(key.pattern, ...request.except);
   if (key.condition === "" && request.condition !== "") {
     throw refusal("invalid_request", "The condition is only white space. For a rule that always holds, leave it out.");
+  }
+  // Joiners are a part of the spelling of some languages, and of emoji.
+  const words = request.message?.replace(/(?<=\P{ASCII})[\u200c\u200d](?=\P{ASCII})/gu, "") ?? "";
+  if (/(?!\ufe0f)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]|\ufe0f{2}/u.test(words)) {
+    throw refusal(
+      "invalid_request",
+      "The message has invisible characters, which a model would read and a person not.",
+    );
   }
   if (contradictory(key.annotations)) {
     throw refusal(
@@ -144,6 +173,8 @@ export async function setRule(
     action: actions.requiredName(request.action),
     enforced: request.enforced,
     quietSeconds: wantedRule(request).quietSeconds,
+    monitor: request.monitor,
+    message: wantedRule(request).message ?? (before ?? retired.at(-1))?.message ?? "",
     setBy: onlyRepeats ? before.setBy : actorOf(caller),
     ...(await newLock(tx, key, lock)),
   };

@@ -1,9 +1,11 @@
+import type { Marks, Terms } from "@teamgate/access";
 import type { Exchange, Receiver, RpcRequest } from "@teamgate/mcp";
 import type { Hold } from "../../approvals/hold.ts";
 import type { CallRecord } from "../../audit/call-record.ts";
 import type { Charge } from "../../budgets/charge.ts";
 import type { Incoming } from "../../clients/incoming.ts";
 import type { Decision, Subject } from "../../decisions/decide.ts";
+import type { Tried } from "../../decisions/trials.ts";
 import type { Look } from "../../flows/marker.ts";
 import type { Inspected, InspectionPlan } from "../../inspect/content/inspection-plan.ts";
 import type { Holding } from "../../load/byte-budget.ts";
@@ -54,6 +56,15 @@ export interface InspectedRequest {
   decision?: Decision;
 }
 
+/** What monitored guardrails would do, with the terms and the arguments that this was worked out from. */
+export interface TriedCall {
+  readonly terms: Terms;
+  readonly argumentsText: string | undefined;
+  readonly trials: readonly Tried[];
+  /** The agent's, where a flow rule is among them. Null if they could not be read. */
+  marks?: Marks | null;
+}
+
 /** What one call knows and has taken so far. Steps fill it in, and `Call` gives back what it holds at the end. */
 export class CallState implements UpstreamCall {
   /** Replaced when an approval fixes the request's text, and when a question parks the call. */
@@ -72,6 +83,7 @@ export class CallState implements UpstreamCall {
   look: (Look & { readonly pass: number }) | undefined;
   /** See `callDigestOf`. */
   digest: string | undefined;
+  tried: TriedCall | undefined;
   hold: Hold | undefined;
   seat: Seat | undefined;
   charge: Charge | undefined;

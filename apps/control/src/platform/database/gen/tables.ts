@@ -578,6 +578,8 @@ export interface Tables {
     labels: string[];
     after: string[];
     quietSeconds: number;
+    monitor: boolean;
+    message: string;
   };
   servers: {
     orgId: string;

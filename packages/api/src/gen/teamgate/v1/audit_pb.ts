@@ -20,7 +20,7 @@ import type { JsonObject, Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/audit.proto.
  */
 export const file_teamgate_v1_audit: GenFile = /*@__PURE__*/
-  fileDesc("Chd0ZWFtZ2F0ZS92MS9hdWRpdC5wcm90bxILdGVhbWdhdGUudjEieAoLQXVkaXRDaGFuZ2USDAoEa2luZBgBIAEoCRIKCgJpZBgCIAEoCRInCgZiZWZvcmUYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EiYKBWFmdGVyGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdCKYAgoKQXVkaXRFdmVudBIQCghzZXF1ZW5jZRgBIAEoAxImCgJhdBgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIQoFYWN0b3IYAyABKAsyEi50ZWFtZ2F0ZS52MS5BY3RvchIQCgh0b2tlbl9pZBgEIAEoCRIOCgZhY3Rpb24YBSABKAkSKgoHb3V0Y29tZRgGIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZRIOCgZyZWFzb24YByABKAkSDwoHbWVzc2FnZRgIIAEoCRITCgtzdWJqZWN0X2lkcxgJIAMoCRIpCgdjaGFuZ2VzGAogAygLMhgudGVhbWdhdGUudjEuQXVkaXRDaGFuZ2UitgIKFkxpc3RBdWRpdEV2ZW50c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEh4KCW1lbWJlcl9pZBgDIAEoCUILukgI2AEBcgOwAQESHAoGYWN0aW9uGAQgASgJQgy6SAlyB9jGJwEY6AcSNAoHb3V0Y29tZRgFIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZUIIukgFggECEAESHwoKc3ViamVjdF9pZBgGIAEoCUILukgI2AEBcgOwAQESKQoFc2luY2UYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh8KDmFmdGVyX3NlcXVlbmNlGAggASgDQge6SAQiAigAIlsKF0xpc3RBdWRpdEV2ZW50c1Jlc3BvbnNlEicKBmV2ZW50cxgBIAMoCzIXLnRlYW1nYXRlLnYxLkF1ZGl0RXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIvIFCgpDYWxsUmVjb3JkEioKCW1hcmtlZF9ieRg8IAMoCzIXLnRlYW1nYXRlLnYxLk1hcmtTb3VyY2USEAoIc2VxdWVuY2UYASABKAMSEgoKcmVxdWVzdF9pZBgCIAEoCRImCgJhdBgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEAoIYWdlbnRfaWQYBCABKAkSEgoKYWdlbnRfbmFtZRgFIAEoCRIOCgZrZXlfaWQYBiABKAkSDwoHdW5pdF9pZBgHIAEoCRIRCgl1bml0X3BhdGgYCCABKAkSDQoFcm91dGUYCSABKAkSDgoGbWV0aG9kGAogASgJEhEKCXNlcnZlcl9pZBgLIAEoCRITCgtzZXJ2ZXJfbmFtZRgMIAEoCRIMCgR0b29sGA0gASgJEiUKB3ZlcmRpY3QYDiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0Eg4KBnJlYXNvbhgPIAEoCRIRCglwb2xpY3lfaWQYECABKAkSEgoKYmluZGluZ19pZBgRIAEoCRIwCg1pZGVudGl0eV9ydW5nGBIgASgOMhkudGVhbWdhdGUudjEuSWRlbnRpdHlSdW5nEhAKCHJldmlzaW9uGBMgASgDEikKB291dGNvbWUYFCABKA4yGC50ZWFtZ2F0ZS52MS5DYWxsT3V0Y29tZRIYCgtkdXJhdGlvbl9tcxgVIAEoAUgAiAEBEhgKEGFyZ3VtZW50c19kaWdlc3QYFiABKAkSEQoJYXJndW1lbnRzGBcgASgJEhUKDWFyZ3VtZW50c19jdXQYGCABKAgSDQoFY291bnQYGSABKAUSDwoHZWRnZV9pZBgaIAEoCRITCgtpbm5lcl90b29scxgbIAMoCRIwCghmaW5kaW5ncxgoIAMoCzIeLnRlYW1nYXRlLnYxLkluc3BlY3Rpb25GaW5kaW5nEhkKEWZpbmRpbmdzX2xlZnRfb3V0GCkgASgFQg4KDF9kdXJhdGlvbl9tcyLXAwoKQ2FsbEZpbHRlchIdCghhZ2VudF9pZBgBIAEoCUILukgI2AEBcgOwAQESHAoHdW5pdF9pZBgCIAEoCUILukgI2AEBcgOwAQESHgoJc2VydmVyX2lkGAMgASgJQgu6SAjYAQFyA7ABARIaCgR0b29sGAQgASgJQgy6SAlyB9jGJwEY6AcSHAoGbWV0aG9kGAUgASgJQgy6SAlyB9jGJwEY6AcSLwoHdmVyZGljdBgGIAEoDjIULnRlYW1nYXRlLnYxLlZlcmRpY3RCCLpIBYIBAhABEjMKB291dGNvbWUYByABKA4yGC50ZWFtZ2F0ZS52MS5DYWxsT3V0Y29tZUIIukgFggECEAESHAoGcmVhc29uGAggASgJQgy6SAlyB9jGJwEY6AcSHwoKcmVxdWVzdF9pZBgJIAEoCUILukgI2AEBcgOwAQESKQoFc2luY2UYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEikKBXVudGlsGAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBI3CghkZXRlY3RvchgUIAEoCUIlukgiciAyHl4oW2Etel1bYS16MC05Xy1dezAsMzl9fFsqXSk/JCJ+ChZMaXN0Q2FsbFJlY29yZHNSZXF1ZXN0EhwKCXBhZ2Vfc2l6ZRgBIAEoBUIJukgGGgTgxicBEh0KCnBhZ2VfdG9rZW4YAiABKAlCCbpIBnIEGICAAhInCgZmaWx0ZXIYAyABKAsyFy50ZWFtZ2F0ZS52MS5DYWxsRmlsdGVyImwKF0xpc3RDYWxsUmVjb3Jkc1Jlc3BvbnNlEigKB3JlY29yZHMYASADKAsyFy50ZWFtZ2F0ZS52MS5DYWxsUmVjb3JkEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIOCgZjdXJzb3IYAyABKAMiewoZTGlzdE5ld0NhbGxSZWNvcmRzUmVxdWVzdBIXCgZjdXJzb3IYASABKANCB7pIBCICKAASJwoGZmlsdGVyGAIgASgLMhcudGVhbWdhdGUudjEuQ2FsbEZpbHRlchIcCgd3YWl0X21zGAMgASgFQgu6SAgaBhiw6gEoACJWChpMaXN0TmV3Q2FsbFJlY29yZHNSZXNwb25zZRIoCgdyZWNvcmRzGAEgAygLMhcudGVhbWdhdGUudjEuQ2FsbFJlY29yZBIOCgZjdXJzb3IYAiABKAMibQoWR2V0Q2FsbE92ZXJ2aWV3UmVxdWVzdBI1CgZ3aW5kb3cYASABKA4yGy50ZWFtZ2F0ZS52MS5PdmVydmlld1dpbmRvd0IIukgFggECEAESHAoHdW5pdF9pZBgCIAEoCUILukgI2AEBcgOwAQEimAEKC0NhbGxGaWd1cmVzEikKBXN0YXJ0GAEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBINCgVjYWxscxgCIAEoAxIPCgdyZWZ1c2VkGAMgASgDEg4KBmZhaWxlZBgEIAEoAxIOCgZwNTBfbXMYBSABKAESDgoGcDk1X21zGAYgASgBEg4KBnA5OV9tcxgHIAEoASJxCglDYWxsQ291bnQSEQoJc2VydmVyX2lkGAEgASgJEhMKC3NlcnZlcl9uYW1lGAIgASgJEgwKBG5hbWUYAyABKAkSDQoFY2FsbHMYBCABKAMSDwoHcmVmdXNlZBgFIAEoAxIOCgZmYWlsZWQYBiABKAMiigIKF0dldENhbGxPdmVydmlld1Jlc3BvbnNlEicKBXRvdGFsGAEgASgLMhgudGVhbWdhdGUudjEuQ2FsbEZpZ3VyZXMSFgoOYnVja2V0X3NlY29uZHMYAiABKAUSKQoHYnVja2V0cxgDIAMoCzIYLnRlYW1nYXRlLnYxLkNhbGxGaWd1cmVzEisKC3RvcF9zZXJ2ZXJzGAQgAygLMhYudGVhbWdhdGUudjEuQ2FsbENvdW50EikKCXRvcF90b29scxgFIAMoCzIWLnRlYW1nYXRlLnYxLkNhbGxDb3VudBIrCgt0b3BfcmVhc29ucxgGIAMoCzIWLnRlYW1nYXRlLnYxLkNhbGxDb3VudCIUChJHZXRBdWRpdEtleVJlcXVlc3QiKQoTR2V0QXVkaXRLZXlSZXNwb25zZRISCgpwdWJsaWNfa2V5GAEgASgJIjgKFUdldEF1ZGl0RXhwb3J0UmVxdWVzdBIfCg5hZnRlcl9zZXF1ZW5jZRgBIAEoA0IHukgEIgIoACJeChZHZXRBdWRpdEV4cG9ydFJlc3BvbnNlEhIKCmZpcnN0X2xpbmUYASABKAkSFgoOYWZ0ZXJfc2VxdWVuY2UYAiABKAMSGAoQdGhyb3VnaF9zZXF1ZW5jZRgDIAEoAyKYAQoVTGlzdEF1ZGl0TGluZXNSZXF1ZXN0EhwKCXBhZ2Vfc2l6ZRgBIAEoBUIJukgGGgTgxicBEh0KCnBhZ2VfdG9rZW4YAiABKAlCCbpIBnIEGICAAhIfCg5hZnRlcl9zZXF1ZW5jZRgDIAEoA0IHukgEIgIoABIhChB0aHJvdWdoX3NlcXVlbmNlGAQgASgDQge6SAQiAigAIkAKFkxpc3RBdWRpdExpbmVzUmVzcG9uc2USDQoFbGluZXMYASADKAkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjAKFkRpZ2VzdEFyZ3VtZW50c1JlcXVlc3QSFgoJYXJndW1lbnRzGAEgASgMQgOAAQEiKQoXRGlnZXN0QXJndW1lbnRzUmVzcG9uc2USDgoGZGlnZXN0GAEgASgJKmAKDEF1ZGl0T3V0Y29tZRIdChlBVURJVF9PVVRDT01FX1VOU1BFQ0lGSUVEEAASFgoSQVVESVRfT1VUQ09NRV9ET05FEAESGQoVQVVESVRfT1VUQ09NRV9SRUZVU0VEEAIqwQEKC0NhbGxPdXRjb21lEhwKGENBTExfT1VUQ09NRV9VTlNQRUNJRklFRBAAEhMKD0NBTExfT1VUQ09NRV9PSxABEhYKEkNBTExfT1VUQ09NRV9FUlJPUhACEhcKE0NBTExfT1VUQ09NRV9GQUlMRUQQAxIaChZDQUxMX09VVENPTUVfQ0FOQ0VMTEVEEAQSGAoUQ0FMTF9PVVRDT01FX1JFRlVTRUQQBRIYChRDQUxMX09VVENPTUVfVU5LTk9XThAGKpkBCg5PdmVydmlld1dpbmRvdxIfChtPVkVSVklFV19XSU5ET1dfVU5TUEVDSUZJRUQQABIYChRPVkVSVklFV19XSU5ET1dfSE9VUhABEhcKE09WRVJWSUVXX1dJTkRPV19EQVkQAhIYChRPVkVSVklFV19XSU5ET1dfV0VFSxADEhkKFU9WRVJWSUVXX1dJTkRPV19NT05USBAEMvUFCgxBdWRpdFNlcnZpY2USXAoPTGlzdEF1ZGl0RXZlbnRzEiMudGVhbWdhdGUudjEuTGlzdEF1ZGl0RXZlbnRzUmVxdWVzdBokLnRlYW1nYXRlLnYxLkxpc3RBdWRpdEV2ZW50c1Jlc3BvbnNlElwKD0xpc3RDYWxsUmVjb3JkcxIjLnRlYW1nYXRlLnYxLkxpc3RDYWxsUmVjb3Jkc1JlcXVlc3QaJC50ZWFtZ2F0ZS52MS5MaXN0Q2FsbFJlY29yZHNSZXNwb25zZRJlChJMaXN0TmV3Q2FsbFJlY29yZHMSJi50ZWFtZ2F0ZS52MS5MaXN0TmV3Q2FsbFJlY29yZHNSZXF1ZXN0GicudGVhbWdhdGUudjEuTGlzdE5ld0NhbGxSZWNvcmRzUmVzcG9uc2USXAoPR2V0Q2FsbE92ZXJ2aWV3EiMudGVhbWdhdGUudjEuR2V0Q2FsbE92ZXJ2aWV3UmVxdWVzdBokLnRlYW1nYXRlLnYxLkdldENhbGxPdmVydmlld1Jlc3BvbnNlElAKC0dldEF1ZGl0S2V5Eh8udGVhbWdhdGUudjEuR2V0QXVkaXRLZXlSZXF1ZXN0GiAudGVhbWdhdGUudjEuR2V0QXVkaXRLZXlSZXNwb25zZRJZCg5HZXRBdWRpdEV4cG9ydBIiLnRlYW1nYXRlLnYxLkdldEF1ZGl0RXhwb3J0UmVxdWVzdBojLnRlYW1nYXRlLnYxLkdldEF1ZGl0RXhwb3J0UmVzcG9uc2USWQoOTGlzdEF1ZGl0TGluZXMSIi50ZWFtZ2F0ZS52MS5MaXN0QXVkaXRMaW5lc1JlcXVlc3QaIy50ZWFtZ2F0ZS52MS5MaXN0QXVkaXRMaW5lc1Jlc3BvbnNlElwKD0RpZ2VzdEFyZ3VtZW50cxIjLnRlYW1nYXRlLnYxLkRpZ2VzdEFyZ3VtZW50c1JlcXVlc3QaJC50ZWFtZ2F0ZS52MS5EaWdlc3RBcmd1bWVudHNSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_struct, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_flow, file_teamgate_v1_inspection, file_teamgate_v1_rules]);
+  fileDesc("Chd0ZWFtZ2F0ZS92MS9hdWRpdC5wcm90bxILdGVhbWdhdGUudjEieAoLQXVkaXRDaGFuZ2USDAoEa2luZBgBIAEoCRIKCgJpZBgCIAEoCRInCgZiZWZvcmUYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EiYKBWFmdGVyGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdCKYAgoKQXVkaXRFdmVudBIQCghzZXF1ZW5jZRgBIAEoAxImCgJhdBgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIQoFYWN0b3IYAyABKAsyEi50ZWFtZ2F0ZS52MS5BY3RvchIQCgh0b2tlbl9pZBgEIAEoCRIOCgZhY3Rpb24YBSABKAkSKgoHb3V0Y29tZRgGIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZRIOCgZyZWFzb24YByABKAkSDwoHbWVzc2FnZRgIIAEoCRITCgtzdWJqZWN0X2lkcxgJIAMoCRIpCgdjaGFuZ2VzGAogAygLMhgudGVhbWdhdGUudjEuQXVkaXRDaGFuZ2UitgIKFkxpc3RBdWRpdEV2ZW50c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEh4KCW1lbWJlcl9pZBgDIAEoCUILukgI2AEBcgOwAQESHAoGYWN0aW9uGAQgASgJQgy6SAlyB9jGJwEY6AcSNAoHb3V0Y29tZRgFIAEoDjIZLnRlYW1nYXRlLnYxLkF1ZGl0T3V0Y29tZUIIukgFggECEAESHwoKc3ViamVjdF9pZBgGIAEoCUILukgI2AEBcgOwAQESKQoFc2luY2UYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh8KDmFmdGVyX3NlcXVlbmNlGAggASgDQge6SAQiAigAIlsKF0xpc3RBdWRpdEV2ZW50c1Jlc3BvbnNlEicKBmV2ZW50cxgBIAMoCzIXLnRlYW1nYXRlLnYxLkF1ZGl0RXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIqQGCgpDYWxsUmVjb3JkEioKCW1hcmtlZF9ieRg8IAMoCzIXLnRlYW1nYXRlLnYxLk1hcmtTb3VyY2USEAoIc2VxdWVuY2UYASABKAMSEgoKcmVxdWVzdF9pZBgCIAEoCRImCgJhdBgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEAoIYWdlbnRfaWQYBCABKAkSEgoKYWdlbnRfbmFtZRgFIAEoCRIOCgZrZXlfaWQYBiABKAkSDwoHdW5pdF9pZBgHIAEoCRIRCgl1bml0X3BhdGgYCCABKAkSDQoFcm91dGUYCSABKAkSDgoGbWV0aG9kGAogASgJEhEKCXNlcnZlcl9pZBgLIAEoCRITCgtzZXJ2ZXJfbmFtZRgMIAEoCRIMCgR0b29sGA0gASgJEiUKB3ZlcmRpY3QYDiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0Eg4KBnJlYXNvbhgPIAEoCRIRCglwb2xpY3lfaWQYECABKAkSEgoKYmluZGluZ19pZBgRIAEoCRIwCg1pZGVudGl0eV9ydW5nGBIgASgOMhkudGVhbWdhdGUudjEuSWRlbnRpdHlSdW5nEhAKCHJldmlzaW9uGBMgASgDEikKB291dGNvbWUYFCABKA4yGC50ZWFtZ2F0ZS52MS5DYWxsT3V0Y29tZRIYCgtkdXJhdGlvbl9tcxgVIAEoAUgAiAEBEhgKEGFyZ3VtZW50c19kaWdlc3QYFiABKAkSEQoJYXJndW1lbnRzGBcgASgJEhUKDWFyZ3VtZW50c19jdXQYGCABKAgSDQoFY291bnQYGSABKAUSDwoHZWRnZV9pZBgaIAEoCRITCgtpbm5lcl90b29scxgbIAMoCRIwCghmaW5kaW5ncxgoIAMoCzIeLnRlYW1nYXRlLnYxLkluc3BlY3Rpb25GaW5kaW5nEhkKEWZpbmRpbmdzX2xlZnRfb3V0GCkgASgFEjAKCW1vbml0b3JlZBgyIAMoCzIdLnRlYW1nYXRlLnYxLk1vbml0b3JlZFZlcmRpY3RCDgoMX2R1cmF0aW9uX21zIlsKEE1vbml0b3JlZFZlcmRpY3QSEQoJcG9saWN5X2lkGAEgASgJEiUKB3ZlcmRpY3QYAiABKA4yFC50ZWFtZ2F0ZS52MS5WZXJkaWN0Eg0KBWZhdWx0GAMgASgJIoEECgpDYWxsRmlsdGVyEh0KCGFnZW50X2lkGAEgASgJQgu6SAjYAQFyA7ABARIcCgd1bml0X2lkGAIgASgJQgu6SAjYAQFyA7ABARIeCglzZXJ2ZXJfaWQYAyABKAlCC7pICNgBAXIDsAEBEhoKBHRvb2wYBCABKAlCDLpICXIH2MYnARjoBxIcCgZtZXRob2QYBSABKAlCDLpICXIH2MYnARjoBxIvCgd2ZXJkaWN0GAYgASgOMhQudGVhbWdhdGUudjEuVmVyZGljdEIIukgFggECEAESMwoHb3V0Y29tZRgHIAEoDjIYLnRlYW1nYXRlLnYxLkNhbGxPdXRjb21lQgi6SAWCAQIQARIcCgZyZWFzb24YCCABKAlCDLpICXIH2MYnARjoBxIfCgpyZXF1ZXN0X2lkGAkgASgJQgu6SAjYAQFyA7ABARIpCgVzaW5jZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoFdW50aWwYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEigKE21vbml0b3JlZF9wb2xpY3lfaWQYHiABKAlCC7pICNgBAXIDsAEBEjcKCGRldGVjdG9yGBQgASgJQiW6SCJyIDIeXihbYS16XVthLXowLTlfLV17MCwzOX18WypdKT8kIn4KFkxpc3RDYWxsUmVjb3Jkc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEicKBmZpbHRlchgDIAEoCzIXLnRlYW1nYXRlLnYxLkNhbGxGaWx0ZXIibAoXTGlzdENhbGxSZWNvcmRzUmVzcG9uc2USKAoHcmVjb3JkcxgBIAMoCzIXLnRlYW1nYXRlLnYxLkNhbGxSZWNvcmQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEg4KBmN1cnNvchgDIAEoAyJ7ChlMaXN0TmV3Q2FsbFJlY29yZHNSZXF1ZXN0EhcKBmN1cnNvchgBIAEoA0IHukgEIgIoABInCgZmaWx0ZXIYAiABKAsyFy50ZWFtZ2F0ZS52MS5DYWxsRmlsdGVyEhwKB3dhaXRfbXMYAyABKAVCC7pICBoGGLDqASgAIlYKGkxpc3ROZXdDYWxsUmVjb3Jkc1Jlc3BvbnNlEigKB3JlY29yZHMYASADKAsyFy50ZWFtZ2F0ZS52MS5DYWxsUmVjb3JkEg4KBmN1cnNvchgCIAEoAyJtChZHZXRDYWxsT3ZlcnZpZXdSZXF1ZXN0EjUKBndpbmRvdxgBIAEoDjIbLnRlYW1nYXRlLnYxLk92ZXJ2aWV3V2luZG93Qgi6SAWCAQIQARIcCgd1bml0X2lkGAIgASgJQgu6SAjYAQFyA7ABASKYAQoLQ2FsbEZpZ3VyZXMSKQoFc3RhcnQYASABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBWNhbGxzGAIgASgDEg8KB3JlZnVzZWQYAyABKAMSDgoGZmFpbGVkGAQgASgDEg4KBnA1MF9tcxgFIAEoARIOCgZwOTVfbXMYBiABKAESDgoGcDk5X21zGAcgASgBInEKCUNhbGxDb3VudBIRCglzZXJ2ZXJfaWQYASABKAkSEwoLc2VydmVyX25hbWUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgVjYWxscxgEIAEoAxIPCgdyZWZ1c2VkGAUgASgDEg4KBmZhaWxlZBgGIAEoAyKKAgoXR2V0Q2FsbE92ZXJ2aWV3UmVzcG9uc2USJwoFdG90YWwYASABKAsyGC50ZWFtZ2F0ZS52MS5DYWxsRmlndXJlcxIWCg5idWNrZXRfc2Vjb25kcxgCIAEoBRIpCgdidWNrZXRzGAMgAygLMhgudGVhbWdhdGUudjEuQ2FsbEZpZ3VyZXMSKwoLdG9wX3NlcnZlcnMYBCADKAsyFi50ZWFtZ2F0ZS52MS5DYWxsQ291bnQSKQoJdG9wX3Rvb2xzGAUgAygLMhYudGVhbWdhdGUudjEuQ2FsbENvdW50EisKC3RvcF9yZWFzb25zGAYgAygLMhYudGVhbWdhdGUudjEuQ2FsbENvdW50IhQKEkdldEF1ZGl0S2V5UmVxdWVzdCIpChNHZXRBdWRpdEtleVJlc3BvbnNlEhIKCnB1YmxpY19rZXkYASABKAkiOAoVR2V0QXVkaXRFeHBvcnRSZXF1ZXN0Eh8KDmFmdGVyX3NlcXVlbmNlGAEgASgDQge6SAQiAigAIl4KFkdldEF1ZGl0RXhwb3J0UmVzcG9uc2USEgoKZmlyc3RfbGluZRgBIAEoCRIWCg5hZnRlcl9zZXF1ZW5jZRgCIAEoAxIYChB0aHJvdWdoX3NlcXVlbmNlGAMgASgDIpgBChVMaXN0QXVkaXRMaW5lc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEh8KDmFmdGVyX3NlcXVlbmNlGAMgASgDQge6SAQiAigAEiEKEHRocm91Z2hfc2VxdWVuY2UYBCABKANCB7pIBCICKAAiQAoWTGlzdEF1ZGl0TGluZXNSZXNwb25zZRINCgVsaW5lcxgBIAMoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMAoWRGlnZXN0QXJndW1lbnRzUmVxdWVzdBIWCglhcmd1bWVudHMYASABKAxCA4ABASIpChdEaWdlc3RBcmd1bWVudHNSZXNwb25zZRIOCgZkaWdlc3QYASABKAkqYAoMQXVkaXRPdXRjb21lEh0KGUFVRElUX09VVENPTUVfVU5TUEVDSUZJRUQQABIWChJBVURJVF9PVVRDT01FX0RPTkUQARIZChVBVURJVF9PVVRDT01FX1JFRlVTRUQQAirBAQoLQ2FsbE91dGNvbWUSHAoYQ0FMTF9PVVRDT01FX1VOU1BFQ0lGSUVEEAASEwoPQ0FMTF9PVVRDT01FX09LEAESFgoSQ0FMTF9PVVRDT01FX0VSUk9SEAISFwoTQ0FMTF9PVVRDT01FX0ZBSUxFRBADEhoKFkNBTExfT1VUQ09NRV9DQU5DRUxMRUQQBBIYChRDQUxMX09VVENPTUVfUkVGVVNFRBAFEhgKFENBTExfT1VUQ09NRV9VTktOT1dOEAYqmQEKDk92ZXJ2aWV3V2luZG93Eh8KG09WRVJWSUVXX1dJTkRPV19VTlNQRUNJRklFRBAAEhgKFE9WRVJWSUVXX1dJTkRPV19IT1VSEAESFwoTT1ZFUlZJRVdfV0lORE9XX0RBWRACEhgKFE9WRVJWSUVXX1dJTkRPV19XRUVLEAMSGQoVT1ZFUlZJRVdfV0lORE9XX01PTlRIEAQy9QUKDEF1ZGl0U2VydmljZRJcCg9MaXN0QXVkaXRFdmVudHMSIy50ZWFtZ2F0ZS52MS5MaXN0QXVkaXRFdmVudHNSZXF1ZXN0GiQudGVhbWdhdGUudjEuTGlzdEF1ZGl0RXZlbnRzUmVzcG9uc2USXAoPTGlzdENhbGxSZWNvcmRzEiMudGVhbWdhdGUudjEuTGlzdENhbGxSZWNvcmRzUmVxdWVzdBokLnRlYW1nYXRlLnYxLkxpc3RDYWxsUmVjb3Jkc1Jlc3BvbnNlEmUKEkxpc3ROZXdDYWxsUmVjb3JkcxImLnRlYW1nYXRlLnYxLkxpc3ROZXdDYWxsUmVjb3Jkc1JlcXVlc3QaJy50ZWFtZ2F0ZS52MS5MaXN0TmV3Q2FsbFJlY29yZHNSZXNwb25zZRJcCg9HZXRDYWxsT3ZlcnZpZXcSIy50ZWFtZ2F0ZS52MS5HZXRDYWxsT3ZlcnZpZXdSZXF1ZXN0GiQudGVhbWdhdGUudjEuR2V0Q2FsbE92ZXJ2aWV3UmVzcG9uc2USUAoLR2V0QXVkaXRLZXkSHy50ZWFtZ2F0ZS52MS5HZXRBdWRpdEtleVJlcXVlc3QaIC50ZWFtZ2F0ZS52MS5HZXRBdWRpdEtleVJlc3BvbnNlElkKDkdldEF1ZGl0RXhwb3J0EiIudGVhbWdhdGUudjEuR2V0QXVkaXRFeHBvcnRSZXF1ZXN0GiMudGVhbWdhdGUudjEuR2V0QXVkaXRFeHBvcnRSZXNwb25zZRJZCg5MaXN0QXVkaXRMaW5lcxIiLnRlYW1nYXRlLnYxLkxpc3RBdWRpdExpbmVzUmVxdWVzdBojLnRlYW1nYXRlLnYxLkxpc3RBdWRpdExpbmVzUmVzcG9uc2USXAoPRGlnZXN0QXJndW1lbnRzEiMudGVhbWdhdGUudjEuRGlnZXN0QXJndW1lbnRzUmVxdWVzdBokLnRlYW1nYXRlLnYxLkRpZ2VzdEFyZ3VtZW50c1Jlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_struct, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_flow, file_teamgate_v1_inspection, file_teamgate_v1_rules]);
 
 /**
  * One thing that a write created, changed or deleted.
@@ -403,6 +403,13 @@ export type CallRecord = Message<"teamgate.v1.CallRecord"> & {
    * @generated from field: int32 findings_left_out = 41;
    */
   findingsLeftOut: number;
+
+  /**
+   * The monitored rules that would have stopped the call.
+   *
+   * @generated from field: repeated teamgate.v1.MonitoredVerdict monitored = 50;
+   */
+  monitored: MonitoredVerdict[];
 };
 
 /**
@@ -411,6 +418,37 @@ export type CallRecord = Message<"teamgate.v1.CallRecord"> & {
  */
 export const CallRecordSchema: GenMessage<CallRecord> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_audit, 4);
+
+/**
+ * @generated from message teamgate.v1.MonitoredVerdict
+ */
+export type MonitoredVerdict = Message<"teamgate.v1.MonitoredVerdict"> & {
+  /**
+   * @generated from field: string policy_id = 1;
+   */
+  policyId: string;
+
+  /**
+   * What the call would have got.
+   *
+   * @generated from field: teamgate.v1.Verdict verdict = 2;
+   */
+  verdict: Verdict;
+
+  /**
+   * Why the rule's condition had no answer: `ambiguous`, `error`, `too_costly`, or `untried` on a busy edge.
+   *
+   * @generated from field: string fault = 3;
+   */
+  fault: string;
+};
+
+/**
+ * Describes the message teamgate.v1.MonitoredVerdict.
+ * Use `create(MonitoredVerdictSchema)` to create a new message.
+ */
+export const MonitoredVerdictSchema: GenMessage<MonitoredVerdict> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_audit, 5);
 
 /**
  * Every field that is set must match.
@@ -478,6 +516,13 @@ export type CallFilter = Message<"teamgate.v1.CallFilter"> & {
   until?: Timestamp | undefined;
 
   /**
+   * Calls that this monitored rule would have stopped.
+   *
+   * @generated from field: string monitored_policy_id = 30;
+   */
+  monitoredPolicyId: string;
+
+  /**
    * Calls in which this detector found something, or with `*` any detector.
    *
    * @generated from field: string detector = 20;
@@ -490,7 +535,7 @@ export type CallFilter = Message<"teamgate.v1.CallFilter"> & {
  * Use `create(CallFilterSchema)` to create a new message.
  */
 export const CallFilterSchema: GenMessage<CallFilter> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 5);
+  messageDesc(file_teamgate_v1_audit, 6);
 
 /**
  * @generated from message teamgate.v1.ListCallRecordsRequest
@@ -517,7 +562,7 @@ export type ListCallRecordsRequest = Message<"teamgate.v1.ListCallRecordsRequest
  * Use `create(ListCallRecordsRequestSchema)` to create a new message.
  */
 export const ListCallRecordsRequestSchema: GenMessage<ListCallRecordsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 6);
+  messageDesc(file_teamgate_v1_audit, 7);
 
 /**
  * @generated from message teamgate.v1.ListCallRecordsResponse
@@ -548,7 +593,7 @@ export type ListCallRecordsResponse = Message<"teamgate.v1.ListCallRecordsRespon
  * Use `create(ListCallRecordsResponseSchema)` to create a new message.
  */
 export const ListCallRecordsResponseSchema: GenMessage<ListCallRecordsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 7);
+  messageDesc(file_teamgate_v1_audit, 8);
 
 /**
  * @generated from message teamgate.v1.ListNewCallRecordsRequest
@@ -579,7 +624,7 @@ export type ListNewCallRecordsRequest = Message<"teamgate.v1.ListNewCallRecordsR
  * Use `create(ListNewCallRecordsRequestSchema)` to create a new message.
  */
 export const ListNewCallRecordsRequestSchema: GenMessage<ListNewCallRecordsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 8);
+  messageDesc(file_teamgate_v1_audit, 9);
 
 /**
  * @generated from message teamgate.v1.ListNewCallRecordsResponse
@@ -603,7 +648,7 @@ export type ListNewCallRecordsResponse = Message<"teamgate.v1.ListNewCallRecords
  * Use `create(ListNewCallRecordsResponseSchema)` to create a new message.
  */
 export const ListNewCallRecordsResponseSchema: GenMessage<ListNewCallRecordsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 9);
+  messageDesc(file_teamgate_v1_audit, 10);
 
 /**
  * @generated from message teamgate.v1.GetCallOverviewRequest
@@ -627,7 +672,7 @@ export type GetCallOverviewRequest = Message<"teamgate.v1.GetCallOverviewRequest
  * Use `create(GetCallOverviewRequestSchema)` to create a new message.
  */
 export const GetCallOverviewRequestSchema: GenMessage<GetCallOverviewRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 10);
+  messageDesc(file_teamgate_v1_audit, 11);
 
 /**
  * @generated from message teamgate.v1.CallFigures
@@ -680,7 +725,7 @@ export type CallFigures = Message<"teamgate.v1.CallFigures"> & {
  * Use `create(CallFiguresSchema)` to create a new message.
  */
 export const CallFiguresSchema: GenMessage<CallFigures> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 11);
+  messageDesc(file_teamgate_v1_audit, 12);
 
 /**
  * The calls of one server, one tool or one reason.
@@ -728,7 +773,7 @@ export type CallCount = Message<"teamgate.v1.CallCount"> & {
  * Use `create(CallCountSchema)` to create a new message.
  */
 export const CallCountSchema: GenMessage<CallCount> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 12);
+  messageDesc(file_teamgate_v1_audit, 13);
 
 /**
  * @generated from message teamgate.v1.GetCallOverviewResponse
@@ -774,7 +819,7 @@ export type GetCallOverviewResponse = Message<"teamgate.v1.GetCallOverviewRespon
  * Use `create(GetCallOverviewResponseSchema)` to create a new message.
  */
 export const GetCallOverviewResponseSchema: GenMessage<GetCallOverviewResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 13);
+  messageDesc(file_teamgate_v1_audit, 14);
 
 /**
  * @generated from message teamgate.v1.GetAuditKeyRequest
@@ -787,7 +832,7 @@ export type GetAuditKeyRequest = Message<"teamgate.v1.GetAuditKeyRequest"> & {
  * Use `create(GetAuditKeyRequestSchema)` to create a new message.
  */
 export const GetAuditKeyRequestSchema: GenMessage<GetAuditKeyRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 14);
+  messageDesc(file_teamgate_v1_audit, 15);
 
 /**
  * @generated from message teamgate.v1.GetAuditKeyResponse
@@ -806,7 +851,7 @@ export type GetAuditKeyResponse = Message<"teamgate.v1.GetAuditKeyResponse"> & {
  * Use `create(GetAuditKeyResponseSchema)` to create a new message.
  */
 export const GetAuditKeyResponseSchema: GenMessage<GetAuditKeyResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 15);
+  messageDesc(file_teamgate_v1_audit, 16);
 
 /**
  * @generated from message teamgate.v1.GetAuditExportRequest
@@ -825,7 +870,7 @@ export type GetAuditExportRequest = Message<"teamgate.v1.GetAuditExportRequest">
  * Use `create(GetAuditExportRequestSchema)` to create a new message.
  */
 export const GetAuditExportRequestSchema: GenMessage<GetAuditExportRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 16);
+  messageDesc(file_teamgate_v1_audit, 17);
 
 /**
  * @generated from message teamgate.v1.GetAuditExportResponse
@@ -854,7 +899,7 @@ export type GetAuditExportResponse = Message<"teamgate.v1.GetAuditExportResponse
  * Use `create(GetAuditExportResponseSchema)` to create a new message.
  */
 export const GetAuditExportResponseSchema: GenMessage<GetAuditExportResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 17);
+  messageDesc(file_teamgate_v1_audit, 18);
 
 /**
  * @generated from message teamgate.v1.ListAuditLinesRequest
@@ -888,7 +933,7 @@ export type ListAuditLinesRequest = Message<"teamgate.v1.ListAuditLinesRequest">
  * Use `create(ListAuditLinesRequestSchema)` to create a new message.
  */
 export const ListAuditLinesRequestSchema: GenMessage<ListAuditLinesRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 18);
+  messageDesc(file_teamgate_v1_audit, 19);
 
 /**
  * @generated from message teamgate.v1.ListAuditLinesResponse
@@ -912,7 +957,7 @@ export type ListAuditLinesResponse = Message<"teamgate.v1.ListAuditLinesResponse
  * Use `create(ListAuditLinesResponseSchema)` to create a new message.
  */
 export const ListAuditLinesResponseSchema: GenMessage<ListAuditLinesResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 19);
+  messageDesc(file_teamgate_v1_audit, 20);
 
 /**
  * @generated from message teamgate.v1.DigestArgumentsRequest
@@ -931,7 +976,7 @@ export type DigestArgumentsRequest = Message<"teamgate.v1.DigestArgumentsRequest
  * Use `create(DigestArgumentsRequestSchema)` to create a new message.
  */
 export const DigestArgumentsRequestSchema: GenMessage<DigestArgumentsRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 20);
+  messageDesc(file_teamgate_v1_audit, 21);
 
 /**
  * @generated from message teamgate.v1.DigestArgumentsResponse
@@ -948,7 +993,7 @@ export type DigestArgumentsResponse = Message<"teamgate.v1.DigestArgumentsRespon
  * Use `create(DigestArgumentsResponseSchema)` to create a new message.
  */
 export const DigestArgumentsResponseSchema: GenMessage<DigestArgumentsResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_audit, 21);
+  messageDesc(file_teamgate_v1_audit, 22);
 
 /**
  * @generated from enum teamgate.v1.AuditOutcome

@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/tool_policy.proto.
  */
 export const file_teamgate_v1_tool_policy: GenFile = /*@__PURE__*/
-  fileDesc("Ch10ZWFtZ2F0ZS92MS90b29sX3BvbGljeS5wcm90bxILdGVhbWdhdGUudjEikgQKClRvb2xQb2xpY3kSCgoCaWQYASABKAkSEQoJc2VydmVyX2lkGAIgASgJEgwKBHRvb2wYAyABKAkSDgoGZXhjZXB0GAQgAygJEikKBmFjdGlvbhgFIAEoDjIZLnRlYW1nYXRlLnYxLlBvbGljeUFjdGlvbhIPCgd1bml0X2lkGAYgASgJEhAKCGFnZW50X2lkGAcgASgJEiIKBnNldF9ieRgIIAEoCzISLnRlYW1nYXRlLnYxLkFjdG9yEioKBnNldF9hdBgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEwoLc2VydmVyX25hbWUYCiABKAkSEgoKb3duZXJfbmFtZRgLIAEoCRIRCgljb25kaXRpb24YDCABKAkSMQoLYW5ub3RhdGlvbnMYDSADKA4yHC50ZWFtZ2F0ZS52MS5Bbm5vdGF0aW9uTWF0Y2gSEAoIZW5mb3JjZWQYDiABKAgSEwoLYWxsX3NlcnZlcnMYDyABKAgSDAoEZXRhZxgQIAEoCRIfCgRsb2NrGBEgASgLMhEudGVhbWdhdGUudjEuTG9jaxImCgZsYWJlbHMYEiADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWwSJQoFYWZ0ZXIYEyADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWwSFQoNcXVpZXRfc2Vjb25kcxgUIAEoBSK3CQoUU2V0VG9vbFBvbGljeVJlcXVlc3QSHgoJc2VydmVyX2lkGAEgASgJQgu6SAjYAQFyA7ABARIcCgR0b29sGAIgASgJQg66SAtyCdjGJwEQARiACBImCgZleGNlcHQYAyADKAlCFrpIE5IBEBD0AyILcgnYxicBEAEYgAgSNgoGYWN0aW9uGAQgASgOMhkudGVhbWdhdGUudjEuUG9saWN5QWN0aW9uQgu6SAjIAQGCAQIQARIbCgd1bml0X2lkGAUgASgJQgi6SAVyA7ABAUgAEhwKCGFnZW50X2lkGAYgASgJQgi6SAVyA7ABAUgAEh8KCWNvbmRpdGlvbhgHIAEoCUIMukgJcgcYgBC6AQEAEkQKC2Fubm90YXRpb25zGAggAygOMhwudGVhbWdhdGUudjEuQW5ub3RhdGlvbk1hdGNoQhG6SA6SAQsQCCIHggEEEAEgABIQCghlbmZvcmNlZBgJIAEoCBITCgthbGxfc2VydmVycxgKIAEoCBImChFyZXBsYWNlX3BvbGljeV9pZBgLIAEoCUILukgI2AEBcgOwAQESDgoGYmVzaWRlGA0gASgIEjkKBmxhYmVscxgOIAMoDjIWLnRlYW1nYXRlLnYxLlRvb2xMYWJlbEIRukgOkgELEAMiB4IBBBABIAASOAoFYWZ0ZXIYDyADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWxCEbpIDpIBCxACIgeCAQQYARgCEiMKDXF1aWV0X3NlY29uZHMYECABKAVCDLpICRoHGICangEoADrcBLpI2AQaawoWc2V0X3Rvb2xfcG9saWN5LnNlcnZlchIlbmVlZHMgZWl0aGVyIHNlcnZlcl9pZCBvciBhbGxfc2VydmVycxoqKHRoaXMuc2VydmVyX2lkID09ICcnKSA9PSB0aGlzLmFsbF9zZXJ2ZXJzGqMBChlzZXRfdG9vbF9wb2xpY3kuY29uZGl0aW9uElxvbmx5IGEgZGVueSBvciByZXF1aXJlX2FwcHJvdmFsIHJ1bGUgdGFrZXMgYSBjb25kaXRpb24uIFRvIGFsbG93IHNvbWUgY2FsbHMsIGRlbnkgdGhlIG90aGVycxoodGhpcy5jb25kaXRpb24gPT0gJycgfHwgdGhpcy5hY3Rpb24gIT0gMRqKAQoYc2V0X3Rvb2xfcG9saWN5LmVuZm9yY2VkEkpvbmx5IGEgcmVxdWlyZV9hcHByb3ZhbCBydWxlIGNhbiBiZSBlbmZvcmNlZC4gTm90aGluZyB3YWl2ZXMgYSBkZW55IGFueXdheRoiIXRoaXMuZW5mb3JjZWQgfHwgdGhpcy5hY3Rpb24gPT0gMhq1AQoVc2V0X3Rvb2xfcG9saWN5LmFmdGVyElhvbmx5IGEgZGVueSBvciByZXF1aXJlX2FwcHJvdmFsIHJ1bGUgdGFrZXMgYWZ0ZXIsIGFuZCBxdWlldF9zZWNvbmRzIGdvZXMgb25seSB3aXRoIGFmdGVyGkJzaXplKHRoaXMuYWZ0ZXIpID09IDAgPyB0aGlzLnF1aWV0X3NlY29uZHMgPT0gMCA6IHRoaXMuYWN0aW9uICE9IDFCBwoFc2NvcGUi1wEKFVNldFRvb2xQb2xpY3lSZXNwb25zZRInCgZwb2xpY3kYASABKAsyFy50ZWFtZ2F0ZS52MS5Ub29sUG9saWN5EiwKC3NoYWRvd2VkX2J5GAIgAygLMhcudGVhbWdhdGUudjEuVG9vbFBvbGljeRIVCg1tYXRjaGVkX3Rvb2xzGAMgASgFEhAKCHdhcm5pbmdzGAQgAygJEikKCHJlcGxhY2VkGAUgASgLMhcudGVhbWdhdGUudjEuVG9vbFBvbGljeRITCgtkaXNwYXRjaGVycxgGIAMoCSIzChRHZXRUb29sUG9saWN5UmVxdWVzdBIbCglwb2xpY3lfaWQYASABKAlCCLpIBXIDsAEBIkAKFUdldFRvb2xQb2xpY3lSZXNwb25zZRInCgZwb2xpY3kYASABKAsyFy50ZWFtZ2F0ZS52MS5Ub29sUG9saWN5ItIBChdMaXN0VG9vbFBvbGljaWVzUmVxdWVzdBIcCglwYWdlX3NpemUYASABKAVCCbpIBhoE4MYnARIdCgpwYWdlX3Rva2VuGAIgASgJQgm6SAZyBBiAgAISHgoJc2VydmVyX2lkGAMgASgJQgu6SAjYAQFyA7ABARIbCgd1bml0X2lkGAQgASgJQgi6SAVyA7ABAUgAEhwKCGFnZW50X2lkGAUgASgJQgi6SAVyA7ABAUgAEhYKA29yZxgGIAEoCEIHukgEagIIAUgAQgcKBXNjb3BlIl4KGExpc3RUb29sUG9saWNpZXNSZXNwb25zZRIpCghwb2xpY2llcxgBIAMoCzIXLnRlYW1nYXRlLnYxLlRvb2xQb2xpY3kSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjYKF0RlbGV0ZVRvb2xQb2xpY3lSZXF1ZXN0EhsKCXBvbGljeV9pZBgBIAEoCUIIukgFcgOwAQEiGgoYRGVsZXRlVG9vbFBvbGljeVJlc3BvbnNlKoIBCgxQb2xpY3lBY3Rpb24SHQoZUE9MSUNZX0FDVElPTl9VTlNQRUNJRklFRBAAEhcKE1BPTElDWV9BQ1RJT05fQUxMT1cQARIiCh5QT0xJQ1lfQUNUSU9OX1JFUVVJUkVfQVBQUk9WQUwQAhIWChJQT0xJQ1lfQUNUSU9OX0RFTlkQAyrLAgoPQW5ub3RhdGlvbk1hdGNoEiAKHEFOTk9UQVRJT05fTUFUQ0hfVU5TUEVDSUZJRUQQABIeChpBTk5PVEFUSU9OX01BVENIX1JFQURfT05MWRABEiIKHkFOTk9UQVRJT05fTUFUQ0hfTk9UX1JFQURfT05MWRACEiAKHEFOTk9UQVRJT05fTUFUQ0hfREVTVFJVQ1RJVkUQAxIkCiBBTk5PVEFUSU9OX01BVENIX05PVF9ERVNUUlVDVElWRRAEEh8KG0FOTk9UQVRJT05fTUFUQ0hfSURFTVBPVEVOVBAFEiMKH0FOTk9UQVRJT05fTUFUQ0hfTk9UX0lERU1QT1RFTlQQBhIfChtBTk5PVEFUSU9OX01BVENIX09QRU5fV09STEQQBxIjCh9BTk5PVEFUSU9OX01BVENIX05PVF9PUEVOX1dPUkxEEAgyhQMKEVRvb2xQb2xpY3lTZXJ2aWNlElYKDVNldFRvb2xQb2xpY3kSIS50ZWFtZ2F0ZS52MS5TZXRUb29sUG9saWN5UmVxdWVzdBoiLnRlYW1nYXRlLnYxLlNldFRvb2xQb2xpY3lSZXNwb25zZRJWCg1HZXRUb29sUG9saWN5EiEudGVhbWdhdGUudjEuR2V0VG9vbFBvbGljeVJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5HZXRUb29sUG9saWN5UmVzcG9uc2USXwoQTGlzdFRvb2xQb2xpY2llcxIkLnRlYW1nYXRlLnYxLkxpc3RUb29sUG9saWNpZXNSZXF1ZXN0GiUudGVhbWdhdGUudjEuTGlzdFRvb2xQb2xpY2llc1Jlc3BvbnNlEl8KEERlbGV0ZVRvb2xQb2xpY3kSJC50ZWFtZ2F0ZS52MS5EZWxldGVUb29sUG9saWN5UmVxdWVzdBolLnRlYW1nYXRlLnYxLkRlbGV0ZVRvb2xQb2xpY3lSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_rules]);
+  fileDesc("Ch10ZWFtZ2F0ZS92MS90b29sX3BvbGljeS5wcm90bxILdGVhbWdhdGUudjEitAQKClRvb2xQb2xpY3kSCgoCaWQYASABKAkSEQoJc2VydmVyX2lkGAIgASgJEgwKBHRvb2wYAyABKAkSDgoGZXhjZXB0GAQgAygJEikKBmFjdGlvbhgFIAEoDjIZLnRlYW1nYXRlLnYxLlBvbGljeUFjdGlvbhIPCgd1bml0X2lkGAYgASgJEhAKCGFnZW50X2lkGAcgASgJEiIKBnNldF9ieRgIIAEoCzISLnRlYW1nYXRlLnYxLkFjdG9yEioKBnNldF9hdBgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEwoLc2VydmVyX25hbWUYCiABKAkSEgoKb3duZXJfbmFtZRgLIAEoCRIRCgljb25kaXRpb24YDCABKAkSMQoLYW5ub3RhdGlvbnMYDSADKA4yHC50ZWFtZ2F0ZS52MS5Bbm5vdGF0aW9uTWF0Y2gSEAoIZW5mb3JjZWQYDiABKAgSEwoLYWxsX3NlcnZlcnMYDyABKAgSDAoEZXRhZxgQIAEoCRIfCgRsb2NrGBEgASgLMhEudGVhbWdhdGUudjEuTG9jaxImCgZsYWJlbHMYEiADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWwSJQoFYWZ0ZXIYEyADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWwSFQoNcXVpZXRfc2Vjb25kcxgUIAEoBRIPCgdtb25pdG9yGB4gASgIEg8KB21lc3NhZ2UYHyABKAki7QoKFFNldFRvb2xQb2xpY3lSZXF1ZXN0Eh4KCXNlcnZlcl9pZBgBIAEoCUILukgI2AEBcgOwAQESHAoEdG9vbBgCIAEoCUIOukgLcgnYxicBEAEYgAgSJgoGZXhjZXB0GAMgAygJQha6SBOSARAQ9AMiC3IJ2MYnARABGIAIEjYKBmFjdGlvbhgEIAEoDjIZLnRlYW1nYXRlLnYxLlBvbGljeUFjdGlvbkILukgIyAEBggECEAESGwoHdW5pdF9pZBgFIAEoCUIIukgFcgOwAQFIABIcCghhZ2VudF9pZBgGIAEoCUIIukgFcgOwAQFIABIfCgljb25kaXRpb24YByABKAlCDLpICXIHGIAQugEBABJECgthbm5vdGF0aW9ucxgIIAMoDjIcLnRlYW1nYXRlLnYxLkFubm90YXRpb25NYXRjaEIRukgOkgELEAgiB4IBBBABIAASEAoIZW5mb3JjZWQYCSABKAgSEwoLYWxsX3NlcnZlcnMYCiABKAgSJgoRcmVwbGFjZV9wb2xpY3lfaWQYCyABKAlCC7pICNgBAXIDsAEBEg4KBmJlc2lkZRgNIAEoCBI5CgZsYWJlbHMYDiADKA4yFi50ZWFtZ2F0ZS52MS5Ub29sTGFiZWxCEbpIDpIBCxADIgeCAQQQASAAEjgKBWFmdGVyGA8gAygOMhYudGVhbWdhdGUudjEuVG9vbExhYmVsQhG6SA6SAQsQAiIHggEEGAEYAhIjCg1xdWlldF9zZWNvbmRzGBAgASgFQgy6SAkaBxiAmp4BKAASDwoHbW9uaXRvchgeIAEoCBIiCgdtZXNzYWdlGB8gASgJQgy6SAlyB9jGJwEY9ANIAYgBATrRBbpIzQUaawoWc2V0X3Rvb2xfcG9saWN5LnNlcnZlchIlbmVlZHMgZWl0aGVyIHNlcnZlcl9pZCBvciBhbGxfc2VydmVycxoqKHRoaXMuc2VydmVyX2lkID09ICcnKSA9PSB0aGlzLmFsbF9zZXJ2ZXJzGqMBChlzZXRfdG9vbF9wb2xpY3kuY29uZGl0aW9uElxvbmx5IGEgZGVueSBvciByZXF1aXJlX2FwcHJvdmFsIHJ1bGUgdGFrZXMgYSBjb25kaXRpb24uIFRvIGFsbG93IHNvbWUgY2FsbHMsIGRlbnkgdGhlIG90aGVycxoodGhpcy5jb25kaXRpb24gPT0gJycgfHwgdGhpcy5hY3Rpb24gIT0gMRqKAQoYc2V0X3Rvb2xfcG9saWN5LmVuZm9yY2VkEkpvbmx5IGEgcmVxdWlyZV9hcHByb3ZhbCBydWxlIGNhbiBiZSBlbmZvcmNlZC4gTm90aGluZyB3YWl2ZXMgYSBkZW55IGFueXdheRoiIXRoaXMuZW5mb3JjZWQgfHwgdGhpcy5hY3Rpb24gPT0gMhq1AQoVc2V0X3Rvb2xfcG9saWN5LmFmdGVyElhvbmx5IGEgZGVueSBvciByZXF1aXJlX2FwcHJvdmFsIHJ1bGUgdGFrZXMgYWZ0ZXIsIGFuZCBxdWlldF9zZWNvbmRzIGdvZXMgb25seSB3aXRoIGFmdGVyGkJzaXplKHRoaXMuYWZ0ZXIpID09IDAgPyB0aGlzLnF1aWV0X3NlY29uZHMgPT0gMCA6IHRoaXMuYWN0aW9uICE9IDEacwoXc2V0X3Rvb2xfcG9saWN5Lm1vbml0b3ISNW9ubHkgYSBkZW55IG9yIHJlcXVpcmVfYXBwcm92YWwgcnVsZSBjYW4gYmUgbW9uaXRvcmVkGiEhdGhpcy5tb25pdG9yIHx8IHRoaXMuYWN0aW9uICE9IDFCBwoFc2NvcGVCCgoIX21lc3NhZ2Ui1wEKFVNldFRvb2xQb2xpY3lSZXNwb25zZRInCgZwb2xpY3kYASABKAsyFy50ZWFtZ2F0ZS52MS5Ub29sUG9saWN5EiwKC3NoYWRvd2VkX2J5GAIgAygLMhcudGVhbWdhdGUudjEuVG9vbFBvbGljeRIVCg1tYXRjaGVkX3Rvb2xzGAMgASgFEhAKCHdhcm5pbmdzGAQgAygJEikKCHJlcGxhY2VkGAUgASgLMhcudGVhbWdhdGUudjEuVG9vbFBvbGljeRITCgtkaXNwYXRjaGVycxgGIAMoCSIzChRHZXRUb29sUG9saWN5UmVxdWVzdBIbCglwb2xpY3lfaWQYASABKAlCCLpIBXIDsAEBIkAKFUdldFRvb2xQb2xpY3lSZXNwb25zZRInCgZwb2xpY3kYASABKAsyFy50ZWFtZ2F0ZS52MS5Ub29sUG9saWN5ItIBChdMaXN0VG9vbFBvbGljaWVzUmVxdWVzdBIcCglwYWdlX3NpemUYASABKAVCCbpIBhoE4MYnARIdCgpwYWdlX3Rva2VuGAIgASgJQgm6SAZyBBiAgAISHgoJc2VydmVyX2lkGAMgASgJQgu6SAjYAQFyA7ABARIbCgd1bml0X2lkGAQgASgJQgi6SAVyA7ABAUgAEhwKCGFnZW50X2lkGAUgASgJQgi6SAVyA7ABAUgAEhYKA29yZxgGIAEoCEIHukgEagIIAUgAQgcKBXNjb3BlIl4KGExpc3RUb29sUG9saWNpZXNSZXNwb25zZRIpCghwb2xpY2llcxgBIAMoCzIXLnRlYW1nYXRlLnYxLlRvb2xQb2xpY3kSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjYKF0RlbGV0ZVRvb2xQb2xpY3lSZXF1ZXN0EhsKCXBvbGljeV9pZBgBIAEoCUIIukgFcgOwAQEiGgoYRGVsZXRlVG9vbFBvbGljeVJlc3BvbnNlIjcKGFByb21vdGVUb29sUG9saWN5UmVxdWVzdBIbCglwb2xpY3lfaWQYASABKAlCCLpIBXIDsAEBIm8KGVByb21vdGVUb29sUG9saWN5UmVzcG9uc2USJwoGcG9saWN5GAEgASgLMhcudGVhbWdhdGUudjEuVG9vbFBvbGljeRIpCghyZXBsYWNlZBgCIAEoCzIXLnRlYW1nYXRlLnYxLlRvb2xQb2xpY3kiUAoXR2V0TW9uaXRvclJlcG9ydFJlcXVlc3QSGwoJcG9saWN5X2lkGAEgASgJQgi6SAVyA7ABARIYCgRkYXlzGAIgASgFQgq6SAcaBRjtAigAIqgBCg5Nb25pdG9yZWRDYWxscxIQCghhZ2VudF9pZBgBIAEoCRISCgphZ2VudF9uYW1lGAIgASgJEhEKCXVuaXRfcGF0aBgDIAEoCRITCgtzZXJ2ZXJfbmFtZRgEIAEoCRIMCgR0b29sGAUgASgJEg0KBWNhbGxzGAYgASgFEisKB2xhc3RfYXQYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIooBChhHZXRNb25pdG9yUmVwb3J0UmVzcG9uc2USDQoFY2FsbHMYASABKAUSEgoKdW5hbnN3ZXJlZBgCIAEoBRIsCgdjYWxsZXJzGAMgAygLMhsudGVhbWdhdGUudjEuTW9uaXRvcmVkQ2FsbHMSDAoEZGF5cxgEIAEoBRIPCgdwYXJ0aWFsGAUgASgIKoIBCgxQb2xpY3lBY3Rpb24SHQoZUE9MSUNZX0FDVElPTl9VTlNQRUNJRklFRBAAEhcKE1BPTElDWV9BQ1RJT05fQUxMT1cQARIiCh5QT0xJQ1lfQUNUSU9OX1JFUVVJUkVfQVBQUk9WQUwQAhIWChJQT0xJQ1lfQUNUSU9OX0RFTlkQAyrLAgoPQW5ub3RhdGlvbk1hdGNoEiAKHEFOTk9UQVRJT05fTUFUQ0hfVU5TUEVDSUZJRUQQABIeChpBTk5PVEFUSU9OX01BVENIX1JFQURfT05MWRABEiIKHkFOTk9UQVRJT05fTUFUQ0hfTk9UX1JFQURfT05MWRACEiAKHEFOTk9UQVRJT05fTUFUQ0hfREVTVFJVQ1RJVkUQAxIkCiBBTk5PVEFUSU9OX01BVENIX05PVF9ERVNUUlVDVElWRRAEEh8KG0FOTk9UQVRJT05fTUFUQ0hfSURFTVBPVEVOVBAFEiMKH0FOTk9UQVRJT05fTUFUQ0hfTk9UX0lERU1QT1RFTlQQBhIfChtBTk5PVEFUSU9OX01BVENIX09QRU5fV09STEQQBxIjCh9BTk5PVEFUSU9OX01BVENIX05PVF9PUEVOX1dPUkxEEAgyygQKEVRvb2xQb2xpY3lTZXJ2aWNlElYKDVNldFRvb2xQb2xpY3kSIS50ZWFtZ2F0ZS52MS5TZXRUb29sUG9saWN5UmVxdWVzdBoiLnRlYW1nYXRlLnYxLlNldFRvb2xQb2xpY3lSZXNwb25zZRJWCg1HZXRUb29sUG9saWN5EiEudGVhbWdhdGUudjEuR2V0VG9vbFBvbGljeVJlcXVlc3QaIi50ZWFtZ2F0ZS52MS5HZXRUb29sUG9saWN5UmVzcG9uc2USXwoQTGlzdFRvb2xQb2xpY2llcxIkLnRlYW1nYXRlLnYxLkxpc3RUb29sUG9saWNpZXNSZXF1ZXN0GiUudGVhbWdhdGUudjEuTGlzdFRvb2xQb2xpY2llc1Jlc3BvbnNlEl8KEERlbGV0ZVRvb2xQb2xpY3kSJC50ZWFtZ2F0ZS52MS5EZWxldGVUb29sUG9saWN5UmVxdWVzdBolLnRlYW1nYXRlLnYxLkRlbGV0ZVRvb2xQb2xpY3lSZXNwb25zZRJiChFQcm9tb3RlVG9vbFBvbGljeRIlLnRlYW1nYXRlLnYxLlByb21vdGVUb29sUG9saWN5UmVxdWVzdBomLnRlYW1nYXRlLnYxLlByb21vdGVUb29sUG9saWN5UmVzcG9uc2USXwoQR2V0TW9uaXRvclJlcG9ydBIkLnRlYW1nYXRlLnYxLkdldE1vbml0b3JSZXBvcnRSZXF1ZXN0GiUudGVhbWdhdGUudjEuR2V0TW9uaXRvclJlcG9ydFJlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_common, file_teamgate_v1_rules]);
 
 /**
  * @generated from message teamgate.v1.ToolPolicy
@@ -135,6 +135,16 @@ export type ToolPolicy = Message<"teamgate.v1.ToolPolicy"> & {
    * @generated from field: int32 quiet_seconds = 20;
    */
   quietSeconds: number;
+
+  /**
+   * @generated from field: bool monitor = 30;
+   */
+  monitor: boolean;
+
+  /**
+   * @generated from field: string message = 31;
+   */
+  message: string;
 };
 
 /**
@@ -250,6 +260,21 @@ export type SetToolPolicyRequest = Message<"teamgate.v1.SetToolPolicyRequest"> &
    * @generated from field: int32 quiet_seconds = 16;
    */
   quietSeconds: number;
+
+  /**
+   * The rule changes no verdict, and is named in the record of each call that it would have stopped. To demote a rule
+   * that is in force, name it in `replace_policy_id`.
+   *
+   * @generated from field: bool monitor = 30;
+   */
+  monitor: boolean;
+
+  /**
+   * One line for the agent whose call the rule stops, and for its person and approver. If absent, a rule keeps its own.
+   *
+   * @generated from field: optional string message = 31;
+   */
+  message?: string | undefined;
 };
 
 /**
@@ -452,6 +477,163 @@ export const DeleteToolPolicyResponseSchema: GenMessage<DeleteToolPolicyResponse
   messageDesc(file_teamgate_v1_tool_policy, 8);
 
 /**
+ * @generated from message teamgate.v1.PromoteToolPolicyRequest
+ */
+export type PromoteToolPolicyRequest = Message<"teamgate.v1.PromoteToolPolicyRequest"> & {
+  /**
+   * @generated from field: string policy_id = 1;
+   */
+  policyId: string;
+};
+
+/**
+ * Describes the message teamgate.v1.PromoteToolPolicyRequest.
+ * Use `create(PromoteToolPolicyRequestSchema)` to create a new message.
+ */
+export const PromoteToolPolicyRequestSchema: GenMessage<PromoteToolPolicyRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_tool_policy, 9);
+
+/**
+ * @generated from message teamgate.v1.PromoteToolPolicyResponse
+ */
+export type PromoteToolPolicyResponse = Message<"teamgate.v1.PromoteToolPolicyResponse"> & {
+  /**
+   * @generated from field: teamgate.v1.ToolPolicy policy = 1;
+   */
+  policy?: ToolPolicy | undefined;
+
+  /**
+   * The rule that was in force in its place.
+   *
+   * @generated from field: teamgate.v1.ToolPolicy replaced = 2;
+   */
+  replaced?: ToolPolicy | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.PromoteToolPolicyResponse.
+ * Use `create(PromoteToolPolicyResponseSchema)` to create a new message.
+ */
+export const PromoteToolPolicyResponseSchema: GenMessage<PromoteToolPolicyResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_tool_policy, 10);
+
+/**
+ * @generated from message teamgate.v1.GetMonitorReportRequest
+ */
+export type GetMonitorReportRequest = Message<"teamgate.v1.GetMonitorReportRequest"> & {
+  /**
+   * @generated from field: string policy_id = 1;
+   */
+  policyId: string;
+
+  /**
+   * How far back to count. Seven if zero.
+   *
+   * @generated from field: int32 days = 2;
+   */
+  days: number;
+};
+
+/**
+ * Describes the message teamgate.v1.GetMonitorReportRequest.
+ * Use `create(GetMonitorReportRequestSchema)` to create a new message.
+ */
+export const GetMonitorReportRequestSchema: GenMessage<GetMonitorReportRequest> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_tool_policy, 11);
+
+/**
+ * One agent's calls of one tool that a monitored rule would have stopped.
+ *
+ * @generated from message teamgate.v1.MonitoredCalls
+ */
+export type MonitoredCalls = Message<"teamgate.v1.MonitoredCalls"> & {
+  /**
+   * @generated from field: string agent_id = 1;
+   */
+  agentId: string;
+
+  /**
+   * @generated from field: string agent_name = 2;
+   */
+  agentName: string;
+
+  /**
+   * @generated from field: string unit_path = 3;
+   */
+  unitPath: string;
+
+  /**
+   * @generated from field: string server_name = 4;
+   */
+  serverName: string;
+
+  /**
+   * @generated from field: string tool = 5;
+   */
+  tool: string;
+
+  /**
+   * @generated from field: int32 calls = 6;
+   */
+  calls: number;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp last_at = 7;
+   */
+  lastAt?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message teamgate.v1.MonitoredCalls.
+ * Use `create(MonitoredCallsSchema)` to create a new message.
+ */
+export const MonitoredCallsSchema: GenMessage<MonitoredCalls> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_tool_policy, 12);
+
+/**
+ * @generated from message teamgate.v1.GetMonitorReportResponse
+ */
+export type GetMonitorReportResponse = Message<"teamgate.v1.GetMonitorReportResponse"> & {
+  /**
+   * @generated from field: int32 calls = 1;
+   */
+  calls: number;
+
+  /**
+   * Those of `calls` for which the rule's condition had no answer, which denies.
+   *
+   * @generated from field: int32 unanswered = 2;
+   */
+  unanswered: number;
+
+  /**
+   * The 100 with the most calls.
+   *
+   * @generated from field: repeated teamgate.v1.MonitoredCalls callers = 3;
+   */
+  callers: MonitoredCalls[];
+
+  /**
+   * @generated from field: int32 days = 4;
+   */
+  days: number;
+
+  /**
+   * There were too many records, and only the newest were counted.
+   *
+   * @generated from field: bool partial = 5;
+   */
+  partial: boolean;
+};
+
+/**
+ * Describes the message teamgate.v1.GetMonitorReportResponse.
+ * Use `create(GetMonitorReportResponseSchema)` to create a new message.
+ */
+export const GetMonitorReportResponseSchema: GenMessage<GetMonitorReportResponse> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_tool_policy, 13);
+
+/**
  * @generated from enum teamgate.v1.PolicyAction
  */
 export const PolicyAction = {
@@ -561,7 +743,7 @@ export const ToolPolicyService: GenService<{
   /**
    * Writes a rule, in place of any with the same scope, server, pattern, annotations, labels, `after` and
    * condition. A deny stands beside an approval rule, though, and a rule loses exceptions or its enforcement only if the
-   * request names it.
+   * request names it. A monitored rule stands beside those in force, and writing it again without `monitor` promotes it.
    *
    * @generated from rpc teamgate.v1.ToolPolicyService.SetToolPolicy
    */
@@ -593,6 +775,26 @@ export const ToolPolicyService: GenService<{
     methodKind: "unary";
     input: typeof DeleteToolPolicyRequestSchema;
     output: typeof DeleteToolPolicyResponseSchema;
+  },
+  /**
+   * Puts a monitored rule in force. It is refused if that would replace a rule which is stricter in any way.
+   *
+   * @generated from rpc teamgate.v1.ToolPolicyService.PromoteToolPolicy
+   */
+  promoteToolPolicy: {
+    methodKind: "unary";
+    input: typeof PromoteToolPolicyRequestSchema;
+    output: typeof PromoteToolPolicyResponseSchema;
+  },
+  /**
+   * Counts the calls that a monitored rule would have stopped, among those that the caller may read.
+   *
+   * @generated from rpc teamgate.v1.ToolPolicyService.GetMonitorReport
+   */
+  getMonitorReport: {
+    methodKind: "unary";
+    input: typeof GetMonitorReportRequestSchema;
+    output: typeof GetMonitorReportResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_teamgate_v1_tool_policy, 0);
