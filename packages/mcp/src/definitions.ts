@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { readHeaderParams } from "./headers.ts";
 import type { Json } from "./json.ts";
 import { repair } from "./repairs.ts";
@@ -13,6 +14,10 @@ interface Checked {
 }
 
 const maxNameLength = 1024;
+
+/** The hashes of definitions that have passed the check. Nearly every discovery finds what the last one did. */
+const passed = new Set<string>();
+const maxPassed = 20_000;
 
 function nameProblem(name: string | undefined): string | undefined {
   if (!name) return "it has no name";
@@ -30,9 +35,13 @@ export async function createDefinitionCheck(kind: DefinitionKind, era: Era): Pro
   const { PromptSchema, ToolSchema } = await import("@modelcontextprotocol/core");
   const schema = kind === "tools" ? ToolSchema : PromptSchema;
   const shapeProblem = (definition: Json): string | undefined => {
+    const key = `${kind} ${era} ${hash("sha256", definition.text, "base64")}`;
+    if (passed.has(key)) return undefined;
     const issue = schema.safeParse(JSON.parse(definition.text)).error?.issues[0];
     if (issue) return `${issue.path.join(".")} is not valid (${issue.message})`;
     if (era === "modern" && !readHeaderParams(definition.get("inputSchema"))) return "an x-mcp-header is not valid";
+    if (passed.size === maxPassed) passed.clear();
+    passed.add(key);
     return undefined;
   };
   return (definition) => {

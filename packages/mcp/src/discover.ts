@@ -136,7 +136,9 @@ class Discovery {
       if (found.get(name) === json) return;
       count();
       let problem = found.has(name) ? "an earlier one has the same name" : checked.problem;
-      if (!problem && Json.parse(json).get("name")?.string !== name) problem = "its name holds the credential";
+      const redacted = json !== item.text;
+      if (!problem && redacted && Json.parse(json).get("name")?.string !== name)
+        problem = "its name holds the credential";
       if (problem) {
         leaveOut(name, problem);
         return;

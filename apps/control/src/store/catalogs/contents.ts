@@ -1,16 +1,15 @@
 // The only writer of catalog_contents, and so of every definition that an edge can get. It reads pinned ones alone.
 
-import { hash } from "node:crypto";
 import { toJsonString } from "@bufbuild/protobuf";
 import { CatalogSchema } from "@teamgate/api";
 import { presentIds, type Reach } from "../../kernel/reach.ts";
 import type { Columns } from "../../platform/database/columns.ts";
-import type { Fragment, Sql } from "../../platform/database/database.ts";
+import { type Fragment, only, type Sql } from "../../platform/database/database.ts";
 import type { Frame } from "../../platform/database/json-columns.ts";
 import { unpickedTools } from "../openapi/operations.ts";
 import type { ServerRow } from "../servers/servers.ts";
 import { DefinitionSet, type Entry, type Viewer } from "./definition-set.ts";
-import { catalogOf, type Definition } from "./offer.ts";
+import { catalogHead, type Definition } from "./offer.ts";
 
 /** Catalogs with the same offer and the same pinned content, which are rebuilt together. */
 interface Alike extends Columns<"catalogs", "digest">, Columns<"catalog_offers", "frame">, Viewer {
@@ -52,7 +51,7 @@ export async function rebuildContents(sql: Sql, server: ServerRow, catalogId?: s
     const isNewOffer = catalogId !== undefined;
     if (!isNewOffer && String(digests) === String(group.shown)) continue;
     const missing = await sql<Definition[]>`
-      select digest, kind, name, json, hints from definitions
+      select digest, kind, name, case when kind in ('tool', 'prompt') then '' else json end as json, hints from definitions
       where server_id = ${server.id} and basis is not null and digest = any(${digests.filter((it) => !pins.has(it))}::text[])`;
     for (const pin of missing) pins.set(pin.digest, pin);
     const parts = digests.flatMap((it) => pins.get(it) ?? []);
@@ -68,22 +67,32 @@ export async function rebuildContents(sql: Sql, server: ServerRow, catalogId?: s
   return changed;
 }
 
+/**
+ * The database joins the tools and prompts, which may take 32 MB, into the text that `toJsonString` would make of the
+ * whole catalog. Stored digests are of that text.
+ */
 async function storeContent(sql: Sql, serverId: string, frame: Frame, pins: readonly Definition[]): Promise<string> {
-  const catalog = catalogOf(frame, pins);
-  const content = toJsonString(CatalogSchema, catalog);
-  const digest = hash("sha256", content, "hex");
+  const start = toJsonString(CatalogSchema, catalogHead(frame, pins)).slice(0, -1);
   const definitions = pins.map((pin) => pin.digest);
-  const known = await sql`
-    update catalog_contents set definitions = ${definitions}::text[] where server_id = ${serverId} and digest = ${digest}`;
-  if (known.count > 0) return digest;
-  const hints = pins.flatMap((pin) => (pin.kind === "tool" ? pin.hints.toString(16) : [])).join("");
-  await sql`
+  const { tool: tools = [], prompt: prompts = [] } = Object.groupBy(pins, ({ kind }) => kind);
+  const list = (key: string, listed: readonly Definition[]): Fragment => sql`
+    select coalesce(${`,"${key}":[`}::text || string_agg(
+      '{"name":' || to_json(name)::text || ',"json":' || to_json(json)::text || '}', ',' order by place
+    ) || ']', '')
+    from unnest(${listed.map((pin) => pin.digest)}::text[]) with ordinality listed (digest, place)
+    join definitions using (digest) where server_id = ${serverId} and basis is not null`;
+  const stored = await sql<Columns<"catalog_contents", "digest">[]>`
+    with whole as materialized (
+      select ${start}::text || (${list("tools", tools)}) || (${list("prompts", prompts)}) || '}' as content
+    )
     insert into catalog_contents (server_id, digest, protocol_version, tools, prompts, content, definitions, hints)
-    values (
-      ${serverId}, ${digest}, ${catalog.protocolVersion}, ${catalog.tools.map(({ name }) => name)}::text[],
-      ${catalog.prompts.map(({ name }) => name)}::text[], ${content}, ${definitions}::text[], ${hints}
-    )`;
-  return digest;
+    select ${serverId}, encode(sha256(convert_to(content, 'UTF8')), 'hex'), ${frame.protocolVersion},
+      ${tools.map(({ name }) => name)}::text[], ${prompts.map(({ name }) => name)}::text[], content,
+      ${definitions}::text[], ${tools.map(({ hints }) => hints.toString(16)).join("")}
+    from whole
+    on conflict (org_id, server_id, digest) do update set definitions = excluded.definitions
+    returning digest`;
+  return only(stored).digest;
 }
 
 /** Keeps what is stored of a server to its pins and its present offers, however often it changes. */

@@ -1,9 +1,7 @@
 // Which of a server's tools run others: those whose pinned definitions show it, as far as no admin has said otherwise.
-import { fromJsonString } from "@bufbuild/protobuf";
 import { type DispatchShape, distinctShapes, recognizeDispatcher } from "@teamgate/access";
-import { CatalogSchema } from "@teamgate/api";
+import { inTurns, type Steps } from "@teamgate/mcp";
 import { LRUCache } from "lru-cache";
-import type { Columns } from "../../platform/database/columns.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import type { DispatcherSetting } from "../../platform/database/json-columns.ts";
 
@@ -15,6 +13,17 @@ type Found = readonly (readonly [tool: string, shapes: readonly DispatchShape[]]
  */
 const recognized = new LRUCache<string, Found>({ max: 100_000 });
 const contentsPerQuery = 10;
+
+function* recognizeAll(definitions: readonly string[]): Steps<Found> {
+  const found: Found[number][] = [];
+  for (const json of definitions) {
+    const tool = JSON.parse(json);
+    const shapes = recognizeDispatcher(tool);
+    if (shapes.length > 0) found.push([tool.name, shapes]);
+    yield;
+  }
+  return found;
+}
 
 /** By digest, the dispatchers that the definitions of some contents show. Each is read once by a process. */
 export async function recognizeIn(
@@ -29,14 +38,15 @@ export async function recognizeIn(
   });
   for (let start = 0; start < unread.length; start += contentsPerQuery) {
     const some = unread.slice(start, start + contentsPerQuery);
-    const rows = await sql<Columns<"catalog_contents", "digest" | "content">[]>`
-      select distinct on (digest) digest, content from catalog_contents
-      where server_id = any(${some.map(({ serverId }) => serverId)}::uuid[])
-        and digest = any(${some.map(({ digest }) => digest)}::text[])`;
-    for (const { digest, content } of rows) {
-      const dispatchers = fromJsonString(CatalogSchema, content)
-        .tools.map(({ name, json }) => [name, recognizeDispatcher(JSON.parse(json))] as const)
-        .filter(([, shapes]) => shapes.length > 0);
+    // A row for each tool, so that no catalog is parsed in one go.
+    const rows = await sql<{ digest: string; json: string | null }[]>`
+      select digest, tool ->> 'json' as json from (
+        select distinct on (digest) digest, content from catalog_contents
+        where server_id = any(${some.map(({ serverId }) => serverId)}::uuid[])
+          and digest = any(${some.map(({ digest }) => digest)}::text[])
+      ) contents left join json_array_elements(content::json -> 'tools') tool on true`;
+    for (const [digest, tools] of Map.groupBy(rows, (row) => row.digest)) {
+      const dispatchers = await inTurns(recognizeAll(tools.flatMap(({ json }) => json ?? [])));
       recognized.set(digest, dispatchers);
       found.set(digest, dispatchers);
     }

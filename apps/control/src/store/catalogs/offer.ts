@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { type Catalog, CatalogSchema } from "@teamgate/api";
 import { canonicalJson, type DiscoveredCatalog, emptyObject, Json, jsonObject, type Steps } from "@teamgate/mcp";
+import { LRUCache } from "lru-cache";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { Frame } from "../../platform/database/json-columns.ts";
 import { hintBits } from "./hints.ts";
@@ -24,10 +25,19 @@ export interface Offer {
 
 const plainVersion = /^v?\d{1,10}(\.\d{1,10}){0,3}$/;
 
+/** By the hash of a definition's exact text. Nearly every discovery finds what the last one did. */
+const known = new LRUCache<string, Pick<Definition, "digest" | "hints">>({ max: 20_000 });
+
 function define(kind: DefinitionKind, name: string, json: string): Definition {
-  const value = Json.parse(json);
-  const digest = hash("sha256", `${kind}\n${canonicalJson(value)}`, "hex");
-  return { digest, kind, name, json, hints: kind === "tool" ? hintBits(value) : 0 };
+  const key = kind + hash("sha256", json, "base64");
+  let derived = known.get(key);
+  if (!derived) {
+    const value = Json.parse(json);
+    const digest = hash("sha256", `${kind}\n${canonicalJson(value)}`, "hex");
+    derived = { digest, hints: kind === "tool" ? hintBits(value) : 0 };
+    known.set(key, derived);
+  }
+  return { ...derived, kind, name, json };
 }
 
 function flagsOf(capabilities: Json): string {
@@ -60,8 +70,12 @@ export function* offerOf(found: DiscoveredCatalog): Steps<Offer> {
   return { digest, frame, definitions, warnings: found.warnings };
 }
 
-export function catalogOf({ protocolVersion, capabilitiesJson, version }: Frame, pins: readonly Definition[]): Catalog {
-  const { tool = [], prompt = [], instructions, server_info: abouts } = Object.groupBy(pins, ({ kind }) => kind);
+/** A catalog without its tools and prompts. */
+export function catalogHead(
+  { protocolVersion, capabilitiesJson, version }: Frame,
+  pins: readonly Definition[],
+): Catalog {
+  const { instructions, server_info: abouts } = Object.groupBy(pins, ({ kind }) => kind);
   const about = Json.parse(abouts?.[0]?.json ?? "{}");
   const info = about.get("serverInfo") ?? emptyObject;
   return create(CatalogSchema, {
@@ -72,7 +86,5 @@ export function catalogOf({ protocolVersion, capabilitiesJson, version }: Frame,
     }),
     serverInfoJson: version ? info.with({ version: JSON.stringify(version) }) : info.text,
     instructions: Json.parse(instructions?.[0]?.json ?? '""').string,
-    tools: tool.map(({ name, json }) => ({ name, json })),
-    prompts: prompt.map(({ name, json }) => ({ name, json })),
   });
 }

@@ -7,7 +7,7 @@ import { only, type Sql } from "../../platform/database/database.ts";
 import { ownerOfCatalog, rebuildContents } from "../../store/catalogs/contents.ts";
 import type { Basis } from "../../store/catalogs/definition-set.ts";
 import { pinKind } from "../../store/catalogs/kind.ts";
-import type { Offer } from "../../store/catalogs/offer.ts";
+import type { Definition, Offer } from "../../store/catalogs/offer.ts";
 import { pin } from "../../store/catalogs/pins.ts";
 import { getServer, type ServerRow } from "../../store/servers/servers.ts";
 
@@ -77,12 +77,24 @@ async function storeDefinitions(
   const rows = await sql<Columns<"definitions", "digest" | "basis">[]>`
     select digest, basis from definitions where ${offered}`;
   const known = new Map(rows.map(({ digest, basis }) => [digest, basis]));
-  const fresh = definitions.filter(({ digest }) => !known.has(digest));
-  await sql`
+  for (const fresh of inBatches(definitions.filter(({ digest }) => !known.has(digest)))) {
+    await sql`
     insert into definitions (server_id, owner_id, digest, kind, name, json, hints)
     select ${serverId}, ${owner}, * from unnest(
       ${fresh.map((it) => it.digest)}::text[], ${fresh.map((it) => it.kind)}::text[], ${fresh.map((it) => it.name)}::text[],
       ${fresh.map((it) => it.json)}::text[], ${fresh.map((it) => it.hints)}::smallint[]
     )`;
+  }
   return { waiting: digests.filter((digest) => !known.get(digest)), lendsMore: shared.some(({ basis }) => basis) };
+}
+
+/** Encoding a statement's parameters holds the event loop, and takes several times their size. */
+const maxBatchLength = 1_000_000;
+
+function inBatches(definitions: readonly Definition[]): Iterable<Definition[]> {
+  let length = 0;
+  return Map.groupBy(definitions, ({ json }) => {
+    length += json.length;
+    return Math.floor(length / maxBatchLength);
+  }).values();
 }
