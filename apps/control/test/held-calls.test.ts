@@ -234,3 +234,20 @@ test("no approval outlasts a restore or a failover, which may have forgotten its
   expect(await claim(held)).toBe(false);
   expect((await get(held)).heldCall.status).toBe(EXPIRED);
 });
+
+test("conditions that take millions of steps are decided, in an explanation and for a held call", async () => {
+  const { org, serverId, agent, hold, get, approve } = await setUp();
+  const rule = { serverId, tool: "read", condition: "args.a.exists(n, n > 0)" };
+  const textOf = (last) => `{"a":[${"0,".repeat(50_000)}${last}]}`;
+  const [clean, marked] = [await hold(textOf(0)), await hold(textOf(1))];
+  await org.policies.setToolPolicy({ ...rule, action: PolicyAction.DENY });
+  const explain = async (argumentsJson) => {
+    const question = { agentId: agent.id, serverId, tool: "read", argumentsJson };
+    const [{ entitlement, steps }] = (await org.entitlements.explainAccess(question)).explanations;
+    return [entitlement.reason, steps.at(-1).notes[0].split(":")[0]];
+  };
+  expect(await explain(textOf(0))).toEqual(["", "False"]);
+  expect(await explain(textOf(1))).toEqual(["denied_by_policy", "True"]);
+  expect((await get(marked)).obstacle).toContain("A guardrail now denies");
+  expect([await approve(clean), await approve(marked)]).toEqual(["ok", "held_call_outdated"]);
+});

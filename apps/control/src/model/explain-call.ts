@@ -1,22 +1,9 @@
 import { create } from "@bufbuild/protobuf";
-import {
-  type Decision,
-  decideCall,
-  decideEffective,
-  decideInvocation,
-  decideTool,
-  finalArguments,
-  type Invocation,
-  isDispatcher,
-  type Judge,
-  type Part,
-  type Terms,
-  withinSteps,
-} from "@teamgate/access";
-import { judgeOf, judgesOf } from "@teamgate/access/conditions";
+import { type Decision, decideEffective, type Invocation, isDispatcher, type Part, type Terms } from "@teamgate/access";
 import { type ExplanationStep, ExplanationStepSchema, refusal, StepOutcome } from "@teamgate/api";
-import { Json, JsonError, jsonObject, printable } from "@teamgate/mcp";
+import { Json, JsonError, printable } from "@teamgate/mcp";
 import { describeRule } from "../store/rules/rules.ts";
+import { verdictOf } from "./slow-verdicts.ts";
 
 export function parseExampleArguments(text: string): Json | undefined {
   try {
@@ -27,35 +14,9 @@ export function parseExampleArguments(text: string): Json | undefined {
   }
 }
 
-/** An edge has a thread for slow conditions. Here they would hold up every org. */
-const maxExampleSteps = 2_000_000;
-
-/** Runs what tries conditions on example arguments, unless that takes too long. */
-export function quickly<Value extends object>(decide: () => Value): Value {
-  const value = withinSteps(maxExampleSteps, decide);
-  if (value) return value;
-  const message = `Checking these arguments takes more than the limit of ${maxExampleSteps} steps for an example. Try smaller ones.`;
-  throw refusal("invalid_request", message);
-}
-
-function decideFinal(terms: Terms, tool: string, given: Json): Invocation {
-  const { args, refusal: unfixable } = finalArguments(terms, tool, given);
-  const own = decideTool(terms, tool);
-  if (!unfixable || own.verdict === "deny") return decideInvocation(terms, tool, args, judgesOf());
-  const fault = { kind: "ambiguous", message: unfixable.message } as const;
-  return { tool, verdict: "deny", reason: unfixable.reason, fault, parts: [{ ...own, tool }], inner: [] };
-}
-
-/** The verdict for a call with these arguments, as at the edge. An unlisted tool is called through its dispatcher. */
+/** The verdict for a call with these arguments, as at the edge. */
 export function decisionForCall(terms: Terms, tool: string, args: Json): Invocation {
-  const { through = "" } = decideEffective(terms, tool);
-  const shape = terms.server.dispatchers?.get(through)?.find(({ presumed }) => !presumed);
-  if (!shape) return decideFinal(terms, tool, args);
-  const { callsKey, nameKey, argumentsKey } = shape;
-  const name = { [nameKey]: JSON.stringify(tool) };
-  const call = argumentsKey ? jsonObject({ ...name, [argumentsKey]: args.text }) : args.with(name);
-  const wrapped = callsKey ? jsonObject({ [callsKey]: `[${call}]` }) : call;
-  return decideFinal(terms, through, Json.parse(wrapped));
+  return verdictOf("invocation", { terms, tool }, args);
 }
 
 const outcomes = { allow: StepOutcome.PASSED, require_approval: StepOutcome.HELD, deny: StepOutcome.FAILED };
@@ -106,15 +67,8 @@ export function conditionSteps(decision: Decision, args: Json | undefined): Expl
     const message = "Each call is tried against these rules, and is denied if one cannot be evaluated.";
     return step(StepOutcome.CONDITIONAL, message, conditions.map(describeRule));
   }
-  const answers: ReturnType<Judge>[] = [];
-  const judge = judgeOf(args);
-  const { verdict, rule, fault } = quickly(() =>
-    decideCall(decision, (condition) => {
-      const answer = judge(condition);
-      answers.push(answer);
-      return answer;
-    }),
-  );
+  const { decided, answers } = verdictOf("conditions", decision, args);
+  const { verdict, rule, fault } = decided;
   const notes = conditions.map((it, at) => {
     const answer = answers[at];
     const word = answer === undefined ? "Not tried" : answer === true ? "True" : answer ? "No answer" : "False";

@@ -2,11 +2,9 @@
 import { type Terms, withinSteps } from "@teamgate/access";
 import type { ViewTool } from "@teamgate/api";
 import { type Json, longTextLength } from "@teamgate/mcp";
+import { quickSteps } from "@teamgate/mcp/judge-thread";
 import { judgeOnThread } from "./judge-thread.ts";
 import type { Job } from "./judge-worker.ts";
-
-/** About ten milliseconds of work. */
-const quickSteps = 100_000;
 
 // A call is decided again after every wait, and the answer stays the same for as long as its terms or tool do.
 const verdicts = new WeakMap<Json, { readonly under: Terms | ViewTool; readonly verdict: unknown }>();

@@ -7,6 +7,7 @@ import type { AnyRpc, Rpcs } from "../../kernel/declare.ts";
 import { publicError } from "../../kernel/failures.ts";
 import { normalizeIds, strictJson, validateRequest } from "../../kernel/request.ts";
 import { UnitOfWork, type UnitOfWorkDeps } from "../../kernel/unit-of-work.ts";
+import { withSlowVerdicts } from "../../model/slow-verdicts.ts";
 import { isPrivate } from "../../platform/http/privacy.ts";
 import type { RpcObserver } from "../../platform/telemetry/observe.ts";
 
@@ -80,7 +81,7 @@ async function serve(
   const run = async (handle: () => Promise<Record<string, unknown>>): Promise<Record<string, unknown>> => {
     try {
       validateRequest(method.input, request);
-      return await handle();
+      return await withSlowVerdicts(principal?.audience === "member" ? principal.orgId : "edges", signal, handle);
     } catch (error) {
       throw publicError(error, method.name, deps.logger);
     }

@@ -1,9 +1,9 @@
 // Whoever issues a key can call with it. So under an enforced rule they do not decide its calls, unless they are an admin.
 
-import { decideInvocation, resumed, ruleMatches, type ServerAccess, serverAccessOf } from "@teamgate/access";
-import { judgeOf, judgesOf } from "@teamgate/access/conditions";
+import { serverAccessOf } from "@teamgate/access";
 import { Json } from "@teamgate/mcp";
 import { loadModel } from "../../model/load-model.ts";
+import { verdictOf } from "../../model/slow-verdicts.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import type { Vault } from "../../platform/vault/vault.ts";
 import { getAgent } from "../../store/agents/agents.ts";
@@ -37,7 +37,8 @@ export async function conflictOf(
   const { agentId, unitId, serverId, tool } = row;
   const model = await loadModel(sql, { unitIds: [unitId], serverIds: [serverId], agentIds: [agentId] });
   const access = serverAccessOf(model, model.server(serverId), unitId, await getAgent(sql, agentId));
-  if (!isEnforced(access, tool, Json.parse(await openArguments(sql, vault, row)))) return undefined;
+  const args = Json.parse(await openArguments(sql, vault, row));
+  if (!verdictOf("enforced", { terms: access, tool }, args)) return undefined;
   return isIssuer ? "issuer" : "issuer_unknown";
 }
 
@@ -48,21 +49,4 @@ export async function conflictOf(
 export async function isApprovalVoid(sql: Sql, vault: Vault, row: HeldCallRow): Promise<boolean> {
   if (row.status !== "approved" || !row.decidedBy) return false;
   return (await conflictOf(sql, vault, row, row.decidedBy.memberId)) !== undefined;
-}
-
-/**
- * Whether an enforced rule holds the call. Every matching rule counts, not only the deciding one, and so do the rules
- * of a dispatcher's inner tools.
- */
-function isEnforced(access: ServerAccess, tool: string, args: Json): boolean {
-  const { parts } = decideInvocation(resumed(access), tool, args, judgesOf());
-  return parts.some((part) => hasEnforcedRule(access, part.tool, part.args));
-}
-
-function hasEnforcedRule({ levels, server }: ServerAccess, tool: string, args: Json | undefined): boolean {
-  const judge = judgeOf(args);
-  return levels
-    .flatMap(({ rules }) => rules)
-    .filter((rule) => rule.enforced && ruleMatches(rule, server, tool))
-    .some(({ condition }) => !condition || judge(condition) !== false);
 }

@@ -4,7 +4,7 @@ import { type Entitlement, EntitlementSchema } from "@teamgate/api";
 import type { Json } from "@teamgate/mcp";
 import { rungs, sources, verdicts } from "../../kernel/convert.ts";
 import { isUndiscovered } from "../../model/agent-catalogs.ts";
-import { decisionForCall, quickly } from "../../model/explain-call.ts";
+import { decisionForCall } from "../../model/explain-call.ts";
 import type { StoredModel } from "../../model/load-model.ts";
 import type { OrgRow } from "../../store/orgs/orgs.ts";
 import { conditionMessage, describeRule } from "../../store/rules/rules.ts";
@@ -22,7 +22,7 @@ export function entitlementOf(
   const assumed = isUndiscovered(model, access) && server.tools.includes(tool);
   const terms = assumed ? { ...access, discovered: new Set(server.tools) } : access;
   const { through, conditions, ...reach } = decideEffective(terms, tool);
-  const { verdict, reason, rule } = args ? quickly(() => decisionForCall(terms, tool, args)) : reach;
+  const { verdict, reason, rule } = args ? decisionForCall(terms, tool, args) : reach;
   const shape = access.shapes.get(tool);
   return create(EntitlementSchema, {
     serverId: server.id,

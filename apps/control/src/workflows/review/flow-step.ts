@@ -12,7 +12,7 @@ import { type Entitlement, type ExplanationStep, ExplanationStepSchema, StepOutc
 import type { Json } from "@teamgate/mcp";
 import { describeSource } from "@teamgate/wording";
 import { verdicts } from "../../kernel/convert.ts";
-import { decisionForCall, quickly } from "../../model/explain-call.ts";
+import { decisionForCall } from "../../model/explain-call.ts";
 import { type StoredMarks, sourceMessage } from "../../store/flows/marks.ts";
 import { describeRule } from "../../store/rules/rules.ts";
 
@@ -33,9 +33,10 @@ export function withFlows(
   if (entitlement.verdict === Verdict.DENY) return explained;
   const own = decideEffective(access, tool).conditions?.filter(isFlowRule) ?? [];
   const met = args
-    ? (quickly(() => decisionForCall(access, tool, args)).flows ?? [])
+    ? (decisionForCall(access, tool, args).flows ?? [])
     : own.filter(({ condition }) => !condition).map((rule) => ({ rule }));
-  const rules = [...new Set([...own, ...met.map(({ rule }) => rule)])];
+  // By id, since a verdict from another thread has copies.
+  const rules = [...new Map([...own, ...met.map(({ rule }) => rule)].map((rule) => [rule.id, rule])).values()];
   if (rules.length === 0) return explained;
 
   const labels = labelsOf(access.server, tool).join(", ") || "none";

@@ -10,7 +10,7 @@ import {
 import { type Entitlement, type ExplanationStep, ExplanationStepSchema, StepOutcome, Verdict } from "@teamgate/api";
 import type { Match } from "@teamgate/detect";
 import { inTurns, type Json, type Steps, slicesOf } from "@teamgate/mcp";
-import { decisionForCall, quickly } from "../../model/explain-call.ts";
+import { decisionForCall } from "../../model/explain-call.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import type { DetectorRow } from "../../store/inspections/detectors.ts";
 import { describeInspection, loadInspections } from "../../store/inspections/inspections.ts";
@@ -35,7 +35,7 @@ export async function withInspections<Given extends Explained>(
   const { entitlement } = given;
   const { tool, through } = entitlement;
   if (entitlement.verdict === Verdict.DENY) return given;
-  const inner = args ? quickly(() => decisionForCall(access, tool, args)).inner.flat() : [];
+  const inner = args ? decisionForCall(access, tool, args).inner.flat() : [];
   const all = inspectionsOver(model, access, await loadInspections(sql, model, access.agentId));
   const covering = all.filter((it) => inspectionCovers(it, [tool, ...(through ? [through] : []), ...inner]));
   if (covering.length === 0) return given;
