@@ -7,6 +7,7 @@ import { loadRoute } from "../src/model/load-route.ts";
 import { loadOwnFacts } from "../src/model/own-facts.ts";
 import { Database } from "../src/platform/database/database.ts";
 import { connectDatabase } from "../src/platform/database/open.ts";
+import { agentsNear } from "../src/store/bindings/bindings.ts";
 import { uuids } from "../src/workflows/impact/scope.ts";
 import { findCallers } from "../src/workflows/resolver/callers.ts";
 import { RouteCache } from "../src/workflows/resolver/route-cache.ts";
@@ -96,4 +97,22 @@ test("a preview's list of ids is a constant of the plan, so it is not parsed aga
   const ids = [randomUUID(), randomUUID()];
   const plan = await pool`explain select from units where id = any(${uuids(pool, ids)})`.values();
   expect(plan.join()).toContain(`ANY ('{${ids}}'::uuid[])`);
+});
+
+test("the agents near a popular server are found without comparing each binding with each unit", async () => {
+  const org = await furnish();
+  await crowd(org);
+  const [[[{ Plan }]]] = await new Database(connection.pool).read(org.orgId, (sql) =>
+    sql`explain (analyze, timing off, format json) ${agentsNear(sql, sql`b.server_id = ${org.serverId}`)}`.values(),
+  );
+  const rowsMet = (node) =>
+    node["Actual Loops"] * (node["Actual Rows"] + (node["Rows Removed by Join Filter"] ?? 0)) +
+    (node.Plans ?? []).reduce((sum, child) => sum + rowsMet(child), 0);
+  expect(Plan["Actual Rows"]).toBe(teams + 1);
+  expect(rowsMet(Plan)).toBeLessThan(50 * teams);
+});
+
+test("no statement is compiled to machine code", async () => {
+  const { orgId } = await furnish();
+  expect([...(await new Database(connection.pool).read(orgId, (sql) => sql`show jit`))]).toEqual([{ jit: "off" }]);
 });

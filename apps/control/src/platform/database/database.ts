@@ -134,9 +134,10 @@ async function enter(sql: Sql, orgId: string | null): Promise<void> {
   const role = orgId === null ? "teamgate_instance" : "teamgate_tenant";
   // Orgs share connections, and a plan that was cached for a small org can take minutes in a large one.
   const plans = orgId === null ? "auto" : "force_custom_plan";
+  // Postgres would spend a second compiling any statement that reads some thousands of rows, to save milliseconds.
   await sql`
     select set_config('role', ${role}, true), set_config('app.org_id', ${orgId ?? ""}, true),
-      set_config('plan_cache_mode', ${plans}, true)`;
+      set_config('plan_cache_mode', ${plans}, true), set_config('jit', 'off', true)`;
 }
 
 /**

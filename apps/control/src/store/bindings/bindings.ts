@@ -49,14 +49,21 @@ export async function getBinding(sql: Sql, id: string): Promise<BindingRow> {
 
 /** The agents within sight of the bindings `b` that meet a condition. It narrows a search; the model decides. */
 export function agentsNear(sql: Sql, condition: Fragment): Fragment {
+  const owners = (key: Fragment, which: Fragment): Fragment => sql`
+    select ${key} from bindings b join units owner on owner.id = b.unit_id where (${condition}) and ${which}`;
+  // Three sets to look each unit up in. A join would compare every binding of a popular server with every unit.
   return sql`
-    select au.agent_id
-    from bindings b join units owner on owner.id = b.unit_id
-    join units u on u.id = owner.id
-      or (b.visibility = 'inherit_down' and owner.id = any(u.lineage))
-      or (b.visibility = 'shared_siblings' and owner.parent_id is not distinct from u.parent_id)
-    join agent_units au on au.unit_id = u.id
-    where ${condition}`;
+    select agent_id from agent_units where unit_id in (
+      select id from units u
+      where u.id in (${owners(sql`owner.id`, sql`true`)})
+        or coalesce(u.parent_id, u.org_id) in (
+          ${owners(sql`coalesce(owner.parent_id, owner.org_id)`, sql`b.visibility = 'shared_siblings'`)}
+        )
+        or u.id in (
+          select id from (select id, unnest(lineage) as above from units) lines
+          where above in (${owners(sql`owner.id`, sql`b.visibility = 'inherit_down'`)})
+        )
+    )`;
 }
 
 export async function insertBinding(

@@ -49,8 +49,9 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
         // A review must not miss an agent only because its first discovery is still to come.
         const undiscovered = isUndiscovered(model, access);
         const assumed = undiscovered ? { ...access, discovered: new Set([...server.tools, ...tools]) } : access;
-        const { allow, require_approval } = Object.groupBy(tools, (tool) => decideEffective(assumed, tool).verdict);
-        const suspendedTools = tools.filter((tool) => decideEffective(assumed, tool).reason === "suspended");
+        const decisions = new Map(tools.map((tool) => [tool, decideEffective(assumed, tool)]));
+        const { allow, require_approval } = Object.groupBy(tools, (tool) => decisions.get(tool)?.verdict ?? "deny");
+        const suspendedTools = tools.filter((tool) => decisions.get(tool)?.reason === "suspended");
         if (!(allow || require_approval || suspendedTools.length > 0 || (undiscovered && tools.length === 0)))
           return [];
         return {
@@ -62,13 +63,11 @@ export const callerRpcs: SomeRpcs<typeof EntitlementService, "listToolCallers"> 
           bindingId: access.binding?.id,
           allowedTools: allow,
           approvalTools: require_approval,
-          conditionalTools: tools.filter((tool) => decideEffective(assumed, tool).conditions),
+          conditionalTools: tools.filter((tool) => decisions.get(tool)?.conditions),
           suspendedTools,
           through: [
             ...new Set(
-              [...(allow ?? []), ...(require_approval ?? [])].flatMap(
-                (tool) => decideEffective(assumed, tool).through ?? [],
-              ),
+              [...(allow ?? []), ...(require_approval ?? [])].flatMap((tool) => decisions.get(tool)?.through ?? []),
             ),
           ],
           delegated: server.delegated,
