@@ -42,7 +42,8 @@ export function adviseOnServer(session: Session, serverId: string, unitId?: stri
     ]);
     const steps = missingSteps(present(server), bindings, credentials);
     const more = steps.length > mostSteps ? ["… and more: teamgate doctor"] : [];
-    const failures = catalogs.filter((catalog) => failsNow(catalog, credentials ?? [], unitId));
+    const byId = new Map(credentials?.map((credential) => [credential.id, credential]));
+    const failures = catalogs.filter((catalog) => failsNow(catalog, byId.get(catalog.credentialId), unitId));
     return [
       ...steps.slice(0, mostSteps).map((step) => `Still needed: ${step}`),
       ...more,
@@ -55,9 +56,8 @@ export function adviseOnServer(session: Session, serverId: string, unitId?: stri
  * Whether a catalog's failure still matters. Another unit's failure does not, nor that of a secret which has since been
  * replaced.
  */
-function failsNow(catalog: MCPServerCatalog, credentials: readonly MCPServerCredential[], unitId?: string): boolean {
+function failsNow(catalog: MCPServerCatalog, credential: MCPServerCredential | undefined, unitId?: string): boolean {
   if (catalog.error === "" || !catalog.attemptedAt) return false;
-  const credential = credentials.find(({ id }) => id === catalog.credentialId);
   if (unitId && credential?.unitId && credential.unitId !== unitId) return false;
   return !credential?.setAt || timestampMs(credential.setAt) <= timestampMs(catalog.attemptedAt);
 }
@@ -132,6 +132,7 @@ function missingSteps(
     steps.push(`an admin's approval of the server: teamgate server approve ${server.name}`);
   }
   if (bindings.length === 0) steps.push(`a binding to a unit: teamgate binding create ${server.name} UNIT`);
+  const owners = credentials && new Set(credentials.map(({ scope, unitId }) => ownerOf(scope, unitId)));
   for (const binding of bindings) {
     const unit = shellWord(binding.unitPath);
     const status = binding.approval?.status;
@@ -139,7 +140,7 @@ function missingSteps(
     if (status === ApprovalStatus.PENDING) {
       steps.push(`a manager's or admin's approval of the binding: teamgate binding approve ${server.name} ${unit}`);
     }
-    if (server.authMode !== AuthMode.NONE && credentials?.some((credential) => serves(credential, binding)) === false) {
+    if (server.authMode !== AuthMode.NONE && owners && !isServed(binding, owners)) {
       const scope = binding.requirePerAgent ? "--agent AGENT" : `--unit ${unit}`;
       const verb = server.oauth?.grantType === GrantType.AUTHORIZATION_CODE ? "connect" : "set";
       steps.push(`a credential: teamgate credential ${verb} ${server.name} ${scope}`);
@@ -148,11 +149,13 @@ function missingSteps(
   return steps;
 }
 
+function ownerOf(scope: IdentityRung, unitId: string): string {
+  return scope === IdentityRung.AGENT ? "agent" : scope === IdentityRung.ORG ? "org" : unitId;
+}
+
 // Whether a credential could serve a binding. This is only a hint: `teamgate doctor` has the exact answer for each
 // agent.
-function serves(credential: MCPServerCredential, binding: MCPServerBinding): boolean {
+function isServed(binding: MCPServerBinding, owners: ReadonlySet<string>): boolean {
   const accepted = acceptedRungs({ ...binding, ...plainBindingSettings(binding) });
-  if (credential.scope === IdentityRung.AGENT) return accepted.includes("agent");
-  if (credential.scope === IdentityRung.ORG) return accepted.includes("org");
-  return credential.unitId === binding.unitId && accepted.includes("team");
+  return accepted.some((rung) => owners.has(rung === "team" ? binding.unitId : rung));
 }

@@ -71,7 +71,7 @@ export async function findControl(
 }
 
 export async function controlTransport(access: ControlAccess, caFile?: string): Promise<Transport> {
-  const { createConnectTransport } = await import("@connectrpc/connect-node");
+  const { createConnectTransport } = await import("./node-transport.ts");
   const ca = caFile === undefined ? undefined : (await import("@teamgate/egress")).readCertificates(caFile);
   return createConnectTransport({
     baseUrl: access.url,

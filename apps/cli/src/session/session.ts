@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Clients, createClients, ifMatchHeader, pages } from "@teamgate/api";
+import { type Clients, createClients, ifMatchHeader, pages, reasonOf } from "@teamgate/api";
 import { askToContinue } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
 import { Output } from "../terminal/output.ts";
@@ -124,15 +124,15 @@ export class Session {
   /** The public base URL of an edge, or empty when none runs. */
   readonly edgeUrl = once(async () => (await this.whoAmI()).edgeUrl);
 
-  readonly unitPaths = namer(async () => {
-    const units = await all(this.api.orgs.listUnits, {}, "units");
-    return units.map((unit) => [unit.id, unit.path]);
-  });
+  readonly unitPaths = namer(
+    async (unitId) => (await this.api.orgs.getUnit({ unitId })).unit?.path,
+    async () => (await all(this.api.orgs.listUnits, {}, "units")).map((unit) => [unit.id, unit.path]),
+  );
 
-  readonly serverNames = namer(async () => {
-    const servers = await all(this.api.servers.listMCPServers, {}, "servers");
-    return servers.map((server) => [server.id, server.name]);
-  });
+  readonly serverNames = namer(
+    async (serverId) => (await this.api.servers.getMCPServer({ serverId })).server?.name,
+    async () => (await all(this.api.servers.listMCPServers, {}, "servers")).map((server) => [server.id, server.name]),
+  );
 }
 
 type Paged = { nextPageToken: string };
@@ -161,8 +161,20 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   };
 }
 
-/** Turns ids into names with one listing. What the caller may not see keeps its id. */
-function namer(list: () => Promise<[string, string][]>): (ids: readonly string[]) => Promise<string[]> {
-  const names = once(async () => new Map(await list()));
-  return (ids) => Promise.all(ids.map(async (id) => (await names()).get(id) ?? id));
+const maxSingleLookUps = 8;
+
+/** Turns ids into names: the first few one by one, and the rest with one listing. What is gone keeps its id. */
+function namer(
+  get: (id: string) => Promise<string | undefined>,
+  list: () => Promise<[string, string][]>,
+): (ids: readonly string[]) => Promise<string[]> {
+  const few = new Map<string, Promise<string | undefined>>();
+  const listed = once(async () => new Map(await list()));
+  const unlessGone = (error: unknown): Promise<undefined> | undefined =>
+    reasonOf(error) === "not_found" ? undefined : Promise.reject(error);
+  const nameOf = async (id: string): Promise<string> => {
+    if (id && !few.has(id) && few.size < maxSingleLookUps) few.set(id, get(id).catch(unlessGone));
+    return (few.has(id) ? await few.get(id) : (await listed()).get(id)) ?? id;
+  };
+  return (ids) => Promise.all(ids.map(nameOf));
 }
