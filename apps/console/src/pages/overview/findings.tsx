@@ -1,19 +1,34 @@
+import { useInfiniteQuery } from "@connectrpc/connect-query";
 import { EntitlementService } from "@teamgate/api";
 import { CircleCheck } from "lucide-react";
-import type { ReactNode } from "react";
-import { useList } from "../../api/lists.ts";
+import { type ReactNode, useEffect } from "react";
 import { severities } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { Table } from "../../ui/table.tsx";
+import { moreOf, Table } from "../../ui/table.tsx";
 import { MonoLines, Untrusted } from "../../ui/text.tsx";
 
+/** Finding all of a large org's takes seconds, and this is the first page that an admin sees. */
+const pageSize = 500;
+
 export function Findings(): ReactNode {
-  const query = useList(EntitlementService.method.listFindings, {}, (page) => page.findings);
+  const query = useInfiniteQuery(
+    EntitlementService.method.listFindings,
+    { pageSize, pageToken: "" },
+    { pageParamKey: "pageToken", getNextPageParam: (page) => page.nextPageToken || undefined },
+  );
+  const found = query.data?.pages.flatMap((page) => page.findings);
+  // A page can be short, or empty, and still have a next one.
+  const short = query.hasNextPage && (found?.length ?? 0) < pageSize;
+  useEffect(() => {
+    if (short && !query.isFetching && !query.isError) void query.fetchNextPage();
+  });
+  const note =
+    query.hasNextPage && !short ? "The first part of what teamgate doctor reports" : "What teamgate doctor reports";
   return (
-    <Card title="Findings" note="What teamgate doctor reports">
-      <Loaded query={query}>
+    <Card title="Findings" note={note}>
+      <Loaded query={{ ...query, data: short ? undefined : found }}>
         {(findings) => (
           <Table
             label="Findings"
@@ -34,6 +49,7 @@ export function Findings(): ReactNode {
                 </span>
               ),
             }}
+            more={moreOf(query)}
             empty={<Empty icon={CircleCheck} title="Nothing needs attention" />}
           />
         )}
