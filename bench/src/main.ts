@@ -18,6 +18,7 @@ import { results } from "./suites/results.ts";
 import { scale } from "./suites/scale.ts";
 import { starts } from "./suites/starts.ts";
 import { crowds, firstCalls, manyAgents } from "./suites/views.ts";
+import { waits } from "./suites/waits.ts";
 
 const suites: Readonly<Record<string, Suite>> = {
   calls,
@@ -38,16 +39,20 @@ const suites: Readonly<Record<string, Suite>> = {
   "live-backup": liveBackup,
   detectors: detection,
   inspection,
+  waits,
 };
 
 const usage = `Usage: ./dev bench [SUITE...] [--rounds N] [--seconds N] [--records N] [--agents N] [--apply N]
+                   [--divisions N] [--only REGEX]
 
   SUITE        ${Object.keys(suites).join(", ")}. Default: all
   --rounds N   Turns for each contender, of which the median counts. Default: 5
   --seconds N  The length of a turn. Default: 1
   --records N  The size of the log that the audit suite searches and adds to. Default: 300000
   --agents N   The number of agents in the many-agents suite. Default: 100000
-  --apply N    The new agents in the file that the locks suite applies. Default: 3000`;
+  --apply N    The new agents in the file that the locks suite applies. Default: 3000
+  --divisions N  The size of the large org in the waits suite, in 1,000 teams and 10,000 agents each. Default: 1
+  --only REGEX   What the waits suite times, by kind and name, such as "^Page" or "who-can". Default: all`;
 
 function readArguments(): { pace: Pace; names: string[] } {
   const options = {
@@ -56,6 +61,8 @@ function readArguments(): { pace: Pace; names: string[] } {
     records: { type: "string", default: "300000" },
     agents: { type: "string", default: "100000" },
     apply: { type: "string", default: "3000" },
+    divisions: { type: "string", default: "1" },
+    only: { type: "string", default: "" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const pace = {
@@ -64,6 +71,8 @@ function readArguments(): { pace: Pace; names: string[] } {
     records: Number(values.records),
     agents: Number(values.agents),
     newAgents: Number(values.apply),
+    divisions: Number(values.divisions),
+    only: new RegExp(values.only),
   };
   if (!(Number.isInteger(pace.rounds) && pace.rounds >= 1 && pace.rounds <= 100)) {
     throw new Error("--rounds takes a whole number from 1 to 100.");
@@ -77,6 +86,9 @@ function readArguments(): { pace: Pace; names: string[] } {
   }
   if (!(Number.isInteger(pace.agents) && pace.agents >= 1000 && pace.agents <= 100_000)) {
     throw new Error("--agents takes a whole number from 1000 to 100000.");
+  }
+  if (!(Number.isInteger(pace.divisions) && pace.divisions >= 1 && pace.divisions <= 10)) {
+    throw new Error("--divisions takes a whole number from 1 to 10.");
   }
   const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
   if (unknown) throw new Error(`There is no suite ${JSON.stringify(unknown)}.`);

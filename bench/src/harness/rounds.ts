@@ -11,6 +11,9 @@ export interface Pace {
   readonly agents: number;
   /** How many agents the locks suite applies at once. */
   readonly newAgents: number;
+  /** The size of the waits suite's large org, and what it times there. */
+  readonly divisions: number;
+  readonly only: RegExp;
 }
 
 /** A process under load. */

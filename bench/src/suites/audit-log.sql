@@ -4,9 +4,9 @@ set local maintenance_work_mem = '256MB';
 set local work_mem = '128MB';
 
 insert into units (id, name, lineage, path)
-select pg_temp.id(1, n), 'dept' || n, array[pg_temp.id(1, n)], 'dept' || n from generate_series(0, 9) n;
+select pg_temp.id(8, n), 'dept' || n, array[pg_temp.id(8, n)], 'dept' || n from generate_series(0, 9) n;
 insert into units (id, parent_id, name, lineage, path)
-select pg_temp.id(2, n), pg_temp.id(1, n / 10), 'team' || n, array[pg_temp.id(1, n / 10), pg_temp.id(2, n)],
+select pg_temp.id(2, n), pg_temp.id(8, n / 10), 'team' || n, array[pg_temp.id(8, n / 10), pg_temp.id(2, n)],
   'dept' || n / 10 || '/team' || n
 from generate_series(0, 99) n;
 

@@ -13,7 +13,7 @@ import { seededId } from "./seed.ts";
 type Filter = MessageInitShape<typeof CallFilterSchema>;
 
 /** As in audit-log.sql. */
-export const kinds = { department: 1, team: 2, agent: 3, server: 4, key: 5, binding: 6 } as const;
+export const kinds = { department: 8, team: 2, agent: 3, server: 4, key: 5, binding: 6 } as const;
 /** Enough for Postgres to try a generic plan too. */
 const runs = 8;
 

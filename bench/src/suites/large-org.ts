@@ -49,11 +49,10 @@ async function sealSecrets({ sql, dataDir }: Gateway, hubId: string): Promise<vo
   await sql`vacuum analyze credentials`;
 }
 
-/** A gateway and a database of its own, so that a scan of a whole table shows in the figures. */
-export async function startLargeOrg(divisions: number, upstreamUrl: string): Promise<LargeOrg> {
-  const gateway = await startGateway();
+/** Fills the gateway's org from large-org.sql. Returns the id of the server that every team has. */
+export async function seedLargeOrg(gateway: Gateway, divisions: number, hubUrl: string): Promise<string> {
   const { servers } = gateway.admin;
-  const registration = { name: "hub", url: `${upstreamUrl}/modern`, authMode: AuthMode.BEARER };
+  const registration = { name: "hub", url: hubUrl, authMode: AuthMode.BEARER };
   const hubId = (await servers.registerMCPServer(registration)).server?.id ?? "";
   await servers.setMCPServerCredential({
     serverId: hubId,
@@ -65,7 +64,13 @@ export async function startLargeOrg(divisions: number, upstreamUrl: string): Pro
   // The second leaves out the checks of foreign keys, which are most of the time.
   await seed(gateway, "large-org.sql", { "bench.divisions": String(divisions), session_replication_role: "replica" });
   await sealSecrets(gateway, hubId);
+  return hubId;
+}
 
+/** A gateway and a database of its own, so that a scan of a whole table shows in the figures. */
+export async function startLargeOrg(divisions: number, upstreamUrl: string): Promise<LargeOrg> {
+  const gateway = await startGateway();
+  const hubId = await seedLargeOrg(gateway, divisions, `${upstreamUrl}/modern`);
   const edge = await gateway.startEdge();
   let drawn = 0;
   return {

@@ -14,11 +14,11 @@ export async function seed({ admin, sql }: Gateway, file: string, settings: Reco
       await sql`select set_config(${name}, ${value}, true)`;
     }
     await sql`
-      create function pg_temp.id(kind integer, n bigint) returns uuid language sql immutable
+      create or replace function pg_temp.id(kind integer, n bigint) returns uuid language sql immutable
         return (to_hex(kind) || lpad(to_hex(n + 1), 31, '0'))::uuid`;
     // The columns by which call records are searched, as the control plane makes them.
     await sql`
-      create function pg_temp.search_key(value text) returns integer language sql stable
+      create or replace function pg_temp.search_key(value text) returns integer language sql stable
         return ('x' || encode(substring(sha256(convert_to(current_org() || value, 'UTF8')) for 4), 'hex'))::bit(32)::integer`;
     await sql.unsafe(await readFile(new URL(file, import.meta.url), "utf8")).simple();
   });
