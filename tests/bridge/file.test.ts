@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the file's variables.
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { tempDir } from "@teamgate/testkit";
 import { expect, test } from "vitest";
@@ -31,6 +31,21 @@ test("a file as people save it gives its entries", async () => {
       },
     },
   ]);
+});
+
+test.each([[["docs"]], [["--root=./docs"]], [["-m", "docs.server"]], [["-m", "lone"]]])(
+  "a command with %j runs in the file's folder",
+  async (args) => {
+    await mkdir(join(dir, "docs"), { recursive: true });
+    await writeFile(join(dir, "lone.py"), "");
+    const [{ target }] = await read(JSON.stringify({ mcpServers: { a: { command: "x", args } } }));
+    expect(target.cwd).toBe(dir);
+  },
+);
+
+test("~ in an argument is the operator's home, and not the sandbox's", async () => {
+  const [{ target }] = await read('{"mcpServers": {"a": {"command": "x", "args": ["~/docs", ""]}}}');
+  expect([target.args, target.cwd]).toEqual([[join(dir, "docs"), ""], undefined]);
 });
 
 test.each([

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { startUpstream, tempDir } from "@teamgate/testkit";
 import { startSystem } from "@teamgate/testkit/system";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { readBridgeFile } from "../../apps/cli/src/import/bridge-file.ts";
 import { createShell } from "./shell.ts";
 
 // On the embedded database, where a first import and its previews usually run.
@@ -223,6 +224,29 @@ describe("stdio and SSE servers", () => {
       Array(3).fill("exists"),
     );
     expect(await shell.json("audit changes")).toEqual(log);
+  });
+
+  test("a project's servers get neither its tokens nor each other's code", async () => {
+    const script = await save("app/tools/server.js", "");
+    const [project, data] = [join(home, "app"), dirname(await save("app/data/page.md", ""))];
+    const mcpServers = {
+      tree: { command: "sh", args: ["server-filesystem", ".", data] },
+      own: { command: "sh", args: ["tools/server.js"], env: { API_KEY: token } },
+    };
+    const source = await save("app/.mcp.json", { mcpServers });
+    const [tree, own] = JSON.parse((await run(`${source} --json --bridge-config ${file()}`, { env })).stdout);
+    expect((await written()).tree.sandbox).toEqual({ network: false, read: [project], write: [data] });
+    expect(tree.notes).toContain(`It can only read ${project}, which holds the program ${script}.`);
+    expect(own.notes[0]).toContain(
+      `the network (also this host's loopback and private addresses), and ${project} to read`,
+    );
+    expect((await readBridgeFile({ env: {} }, file())).hide).toEqual([source]);
+  });
+
+  test("server-memory gets a place to write", async () => {
+    const [{ notes }] = await add({ graph: { command: "sh", args: ["@modelcontextprotocol/server-memory"] } });
+    expect((await written()).graph.env).toEqual({ MEMORY_FILE_PATH: "/home/sandbox/memory.jsonl" });
+    expect(notes.join(" ")).toContain("To keep its memory");
   });
 
   test("another command under a known name is another server", async () => {

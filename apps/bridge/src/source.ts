@@ -7,6 +7,7 @@ import type { BridgeLimits } from "./limits.ts";
 import type { Peer } from "./peer.ts";
 import { Refusal } from "./refusal.ts";
 import { SandboxedCommand } from "./sandbox/command.ts";
+import { codeOf, codeWithin, findProgram } from "./sandbox/paths.ts";
 import { type Machine, Sandbox } from "./sandbox/sandbox.ts";
 import { guessSecrets, redacting, redactorFor } from "./secrets.ts";
 import { openSse } from "./sse-peer.ts";
@@ -35,6 +36,7 @@ export async function openSources(
 ): Promise<Map<string, Source>> {
   const sources = new Map<string, Source>();
   let sandbox: Sandbox | undefined;
+  let code: string[] | undefined;
   for (const entry of entries) {
     const { name, target } = entry;
     try {
@@ -44,6 +46,14 @@ export async function openSources(
       else {
         sandbox ??= await Sandbox.open(machine);
         const sandboxed = new SandboxedCommand(sandbox, target, target.sandbox, variablesOf(target), limits);
+        for (const path of target.sandbox.write) {
+          code ??= codeOfAll(entries, machine);
+          const program = codeWithin(path, code);
+          if (!program) continue;
+          throw new Error(
+            `Its sandbox cannot have ${path}, which holds the program ${program}, so it can only be read.`,
+          );
+        }
         sources.set(name, commandSource(entry, target, limits, sandboxed));
       }
     } catch (error) {
@@ -51,6 +61,15 @@ export async function openSources(
     }
   }
   return sources;
+}
+
+/** A server that could change one of these would run its own code with another's secrets, or outside its sandbox. */
+function codeOfAll(entries: readonly Entry[], { env: { PATH = "" } }: Machine): string[] {
+  const bwrap = findProgram("bwrap", PATH);
+  const code = entries.flatMap(({ target }) =>
+    "command" in target ? codeOf(target, variablesOf(target).PATH ?? PATH) : [],
+  );
+  return bwrap ? [...code, bwrap] : code;
 }
 
 /** Each value is filled in once, so a secret's text is never read as a template. Without values, only literals are set. */

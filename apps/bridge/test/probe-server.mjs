@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // A stdio server with no dependencies, whose tools say what its process has been given.
 import { createHash, randomUUID } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 // Every sandbox has the same process ids, so a process names itself.
@@ -17,6 +17,7 @@ const tools = {
   read: ({ path }) => readFileSync(path, "utf8"),
   list: ({ path }) => readdirSync(path),
   write: ({ path }) => writeFileSync(path, instance) ?? "written",
+  move: ({ from, to }) => renameSync(from, to) ?? "moved",
   get: async ({ url }) => (await fetch(url)).status,
   hold: (_, { progressToken }) => {
     say({ method: "notifications/progress", params: { progressToken, progress: 1 } });

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { chmod, copyFile, mkdir, readFile, rename, symlink, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { findProgram, serveOnLoopback } from "@teamgate/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { createMachine, probeServer, startProbe } from "./file-bridge.ts";
@@ -72,6 +73,66 @@ test("an entry that cannot be confined stops the start", async () => {
   await expect(start({ write: [path("home")] })).rejects.toThrow("can only be read");
   await expect(start({ read: ["/"] })).rejects.toThrow("the whole machine");
   await expect(start({}, { env: { PATH: path("docs") } })).rejects.toThrow(/bwrap on the PATH.*"sandbox": false/);
+});
+
+test("a folder above the home is given without it", async () => {
+  const machine = await createMachine();
+  const { path } = machine;
+  await mkdir(path("home/shared"));
+  for (const file of ["home/notes", "home/shared/page", "docs/page"]) await writeFile(path(file), "text");
+  const root = dirname(path("home"));
+  const stated = await probe(machine, { read: [root, path("home/shared")] });
+  const named = await probe(machine, {}, { args: [path("program/probe.mjs"), root, path("home/shared")] });
+  for (const { call } of [stated, named]) {
+    expect(await call("read", { path: path("home/notes") })).toBe("ENOENT");
+    for (const file of ["home/shared/page", "docs/page"]) expect(await call("read", { path: path(file) })).toBe("text");
+  }
+  await expect(probe({ ...machine, hidden: [] }, { write: [root] })).rejects.toThrow("can only be read");
+});
+
+test("a script in the home runs by its relative path, with what it imports and no more", async () => {
+  const machine = await createMachine();
+  const { path } = machine;
+  await mkdir(path("home/lib"));
+  await copyFile(probeServer, path("home/lib/probe.mjs"));
+  await writeFile(path("home/main.mjs"), 'import "./middle.cjs";');
+  await writeFile(path("home/middle.cjs"), 'require("./lib/last");');
+  await writeFile(path("home/lib/last.js"), "import('./probe.mjs');");
+  for (const file of ["home/other.mjs", "home/settings.yaml"]) await writeFile(path(file), "text");
+  const { call } = await probe(machine, {}, { args: ["main.mjs", "--config=./settings.yaml"], cwd: path("home") });
+  expect(await call("read", { path: "settings.yaml" })).toBe("text");
+  expect(await call("read", { path: "other.mjs" })).toBe("ENOENT");
+});
+
+test("a Python script has the modules beside it that it imports", async () => {
+  const machine = await createMachine();
+  const { path } = machine;
+  await mkdir(path("docs/tools"));
+  await writeFile(path("docs/server.py"), "import os, helper as h\nfrom tools.search import run\n");
+  for (const file of ["helper.py", "tools/search.py", "other.py"]) await writeFile(path(`docs/${file}`), "pass");
+  const { call } = await probe(machine, {}, { args: [path("program/probe.mjs"), path("docs/server.py")] });
+  expect(await call("list", { path: path("docs") })).toEqual(["helper.py", "server.py", "tools"]);
+});
+
+test("no server can write where a program is, and a script among Teamgate's files stops the start", async () => {
+  const machine = await createMachine();
+  const { path } = machine;
+  for (const folder of [path("program"), import.meta.dirname.replace(/test$/, "src")]) {
+    await expect(probe(machine, { write: [folder] })).rejects.toThrow(/holds the program .*can only be read/);
+  }
+  await copyFile(probeServer, path("home/data/probe.mjs"));
+  await expect(probe(machine, {}, { args: [path("home/data/probe.mjs")] })).rejects.toThrow("is Teamgate's own");
+});
+
+test("a file that the operator hides stays hidden in a folder that can be written", async () => {
+  const machine = await createMachine();
+  const { path } = machine;
+  await mkdir(path("out/.cursor"));
+  await writeFile(path("out/.cursor/mcp.json"), "text");
+  const { call } = await probe({ ...machine, withheld: [path("out/.cursor/mcp.json")] }, { write: [path("out")] });
+  expect(await call("read", { path: path("out/.cursor/mcp.json") })).not.toBe("text");
+  expect(await call("write", { path: path("out/.cursor/rules") })).toBe("written");
+  expect(await call("move", { from: path("out/.cursor"), to: path("out/moved") })).toBe("EBUSY");
 });
 
 test("a path that has become a link is not followed", async () => {

@@ -7,7 +7,16 @@ import type { Allowance, Command } from "../entry.ts";
 import type { BridgeLimits } from "../limits.ts";
 import { trialHandshake } from "../message.ts";
 import { messagesOf, openAfter, type Peer } from "../peer.ts";
-import { filesOfArguments, filesOfProgram, findProgram, isWithin, realPath, withInterpreters } from "./paths.ts";
+import {
+  filesOfArguments,
+  filesOfProgram,
+  findProgram,
+  isScript,
+  isWithin,
+  pathsNamed,
+  realPath,
+  withInterpreters,
+} from "./paths.ts";
 import { type Confinement, isSystemPath, type Mount, type Sandbox, sandboxHome } from "./sandbox.ts";
 
 type Variables = Readonly<Record<string, string>>;
@@ -52,23 +61,28 @@ export class SandboxedCommand {
 
     const stated = [
       ...allowance.write.map((path) => ({ path, writable: true })),
-      ...[...allowance.read, program].map((path) => ({ path, writable: false })),
+      ...[...allowance.read, program, ...pathsNamed(args, cwd).filter(isScript)].map((path) => ({
+        path,
+        writable: false,
+      })),
     ];
     for (const { path, writable } of stated) {
       const obstacle = sandbox.obstacleTo(path, writable);
       if (obstacle) throw new Error(`Its sandbox cannot have ${path}, which ${obstacle}.`);
     }
-    const implied = [...this.#programFiles, ...filesOfArguments(args, cwd, home), ...(cwd ? [cwd] : [])]
-      .filter((path) => !sandbox.obstacleTo(path, false) && !isWithin(realPath(home), realPath(path)))
+    const realHome = realPath(home);
+    const around = [...this.#programFiles, ...(cwd ? [cwd] : [])].filter((path) => !isWithin(realHome, realPath(path)));
+    const implied = [...around, ...filesOfArguments(args, cwd, home)]
+      .filter((path) => !sandbox.obstacleTo(path, false) && realPath(path) !== realHome)
       .map((path) => ({ path, writable: false }));
-    const mounts = outermost([...stated, ...implied]);
+    const mounts = outermost([...stated, ...implied], realHome);
 
     const PATH = [...new Set([...programs.map(dirname), "/usr/local/bin", "/usr/bin", "/bin"])].join(delimiter);
     this.#offline = launchers.get(basename(command));
     this.#confinement = {
       words: [program, ...args],
       env: { PATH, HOME: sandboxHome, LANG: "C.UTF-8", ...(this.#offline && launcherSettings), ...literals },
-      cwd: cwd && mounts.some(({ path }) => isWithin(cwd, path)) ? cwd : sandboxHome,
+      cwd: cwd && mounts.some(({ path }) => isWithin(cwd, path) || isWithin(path, cwd)) ? cwd : sandboxHome,
       network: allowance.network,
       mounts,
     };
@@ -132,7 +146,10 @@ export class SandboxedCommand {
     const download: Partial<Confinement> = {
       env: { ...route, ...env },
       network: true,
-      mounts: outermost([...seen, ...authorities.map(([, path]) => path)].map((path) => ({ path, writable: false }))),
+      mounts: outermost(
+        [...seen, ...authorities.map(([, path]) => path)].map((path) => ({ path, writable: false })),
+        realPath(this.#sandbox.machine.home),
+      ),
       home: { folder: this.#packages, kept: true },
       ...(!network && { cwd: sandboxHome }),
     };
@@ -152,12 +169,15 @@ export class SandboxedCommand {
 }
 
 /** Leaves out what the system's files or another path already give. Parents come before what lies in them. */
-function outermost(wanted: readonly Omit<Mount, "source">[]): Mount[] {
+function outermost(wanted: readonly Omit<Mount, "source">[], home: string): Mount[] {
   const mounts: Mount[] = [];
   const inOrder = wanted.toSorted((a, b) => a.path.length - b.path.length || Number(b.writable) - Number(a.writable));
   for (const { path, writable } of inOrder) {
-    const isGiven = mounts.some((it) => isWithin(path, it.path) && (it.writable || !writable));
-    if (!isGiven && (writable || !isSystemPath(path))) mounts.push({ path, source: realPath(path), writable });
+    const source = realPath(path);
+    // A folder above the home does not give what is in the home.
+    const givers = mounts.filter((it) => !isWithin(source, home) || isWithin(it.source, home));
+    const isGiven = givers.some((it) => isWithin(path, it.path) && (it.writable || !writable));
+    if (!isGiven && (writable || !isSystemPath(path))) mounts.push({ path, source, writable });
   }
   return mounts;
 }

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import type { Launch } from "../command-peer.ts";
 import { findProgram, isWithin, realPath } from "./paths.ts";
@@ -11,6 +11,8 @@ export interface Machine {
   readonly home: string;
   /** Files and folders that no server may see, whatever its entry says: the data directory, keys and the bridge's file. */
   readonly hidden: readonly string[];
+  /** More that no server may see. A server can still be given a folder above these to write to. */
+  readonly withheld?: readonly string[];
   /** Where downloaded packages are kept. */
   readonly packagesDir: string;
 }
@@ -73,12 +75,16 @@ export class Sandbox {
   readonly hasOverlays: boolean;
   readonly #program: string;
   readonly #hidden: readonly string[];
+  readonly #withheld: readonly string[];
+  readonly #home: string;
 
   private constructor(machine: Machine, program: string, hasOverlays: boolean) {
     this.machine = machine;
     this.hasOverlays = hasOverlays;
     this.#program = program;
     this.#hidden = machine.hidden.map(realPath);
+    this.#withheld = machine.withheld?.map(realPath) ?? [];
+    this.#home = realPath(machine.home);
   }
 
   /** Rejects, with the cause and the way out, unless a sandbox really starts on this machine. */
@@ -105,7 +111,13 @@ export class Sandbox {
     const hidden = this.#hidden.find((it) => isWithin(source, it) || (writable && isWithin(it, source)));
     // A hidden path could be moved aside with the folder above it, so it is not enough to cover it.
     if (hidden) return isWithin(source, hidden) ? "is Teamgate's own" : `holds ${hidden}, so it can only be read`;
+    if (this.#withheld.some((it) => isWithin(source, it))) return `is listed in "hide"`;
+    if (writable && this.#isAboveHome(source)) return "holds the home directory, so it can only be read";
     return undefined;
+  }
+
+  #isAboveHome(source: string): boolean {
+    return source !== this.#home && isWithin(this.#home, source) && existsSync(this.#home);
   }
 
   /** The command line of bubblewrap has only the operator's words. Variables go by a pipe, so `/proc` shows none. */
@@ -122,7 +134,13 @@ export class Sandbox {
       ...systemOptions(),
       ...(network ? ["--share-net"] : []),
       ...homeOptions,
-      ...mounts.flatMap(({ path, source, writable }) => [writable ? "--bind" : "--ro-bind", source, path]),
+      ...mounts.flatMap(({ path, source, writable }) => [
+        writable ? "--bind" : "--ro-bind",
+        source,
+        path,
+        ...(this.#isAboveHome(source) ? ["--tmpfs", join(path, relative(source, this.#home))] : []),
+      ]),
+      ...mounts.flatMap((mount) => (mount.writable ? this.#pins(mount) : [])),
       ...[...system, ...mounts].flatMap((mount) => this.#covers(mount)),
       "--chdir",
       cwd,
@@ -132,9 +150,22 @@ export class Sandbox {
     return { command: this.#program, args: ["--args", "3", "--", ...words], env: {}, privateInput };
   }
 
+  /** Mounts each folder on the way to a withheld path on itself. A mount point cannot be moved out from under its cover. */
+  #pins({ path, source }: Mount): string[] {
+    const folders = new Set<string>();
+    for (const withheld of this.#withheld.filter((it) => isWithin(it, source) && existsSync(it))) {
+      for (let at = dirname(withheld); at.length > source.length; at = dirname(at)) folders.add(at);
+    }
+    const moved = [...folders].find((it) => realpathSync(it) !== it);
+    if (moved) throw new Error(`could not be started: ${moved} leads elsewhere than it did`);
+    return [...folders].sort().flatMap((it) => ["--bind", it, join(path, relative(source, it))]);
+  }
+
   /** Covers the hidden paths that lie below a mount. */
   #covers({ path, source }: Omit<Mount, "writable">): string[] {
-    const below = this.#hidden.filter((it) => isWithin(it, source) && existsSync(it));
+    const below = [...new Set([...this.#hidden, ...this.#withheld])].filter(
+      (it) => isWithin(it, source) && existsSync(it),
+    );
     return below
       .filter((it) => !below.some((other) => other !== it && isWithin(it, other)))
       .flatMap((it) => {

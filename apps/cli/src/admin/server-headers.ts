@@ -15,7 +15,7 @@ export const headerFlags = {
   ),
   namedSecret: many(
     plainType("name=place", namedSecretForm, readNamedSecret),
-    "For bearer: a secret that each credential holds, as NAME=bearer, NAME=header:HEADER or NAME=query:PARAMETER",
+    "For bearer: a secret that each credential holds, as NAME=bearer, NAME=header:HEADER, NAME=query:PARAMETER or, for a bridged server, NAME=variable",
   ),
 };
 

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { relative } from "node:path";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AuthMode, bridgeUrl, type MCPServer, SecretPlace } from "@teamgate/api";
+import { codeOf, codeWithin, isWithin, realPath } from "@teamgate/bridge/paths";
 import { writePrivateFile } from "@teamgate/files";
 import { applyEdits, modify, parse } from "jsonc-parser";
 import type { Io } from "../terminal/io.ts";
@@ -17,10 +18,14 @@ interface Place {
   readonly bridge: string;
   /** Folders that no sandbox may write to. */
   readonly dataDirs: readonly string[];
+  /** The clients' files, whose tokens no server may read. */
+  readonly sources: readonly string[];
+  readonly home: string;
+  readonly searchPath: string;
 }
 
 function holds(folder: string, path: string): boolean {
-  return !relative(folder, path).startsWith("..");
+  return isWithin(realPath(path), realPath(folder));
 }
 
 /** The bridge's file as an import adds to it. Its entries and its comments stay as they are. */
@@ -31,6 +36,7 @@ export class BridgeDraft {
   readonly #named: Map<string, Launch>;
   readonly #written: Set<string>;
   #text: string;
+  #code: string[] | undefined;
 
   private constructor(place: Place, text: string) {
     this.path = place.path;
@@ -46,6 +52,7 @@ export class BridgeDraft {
       const document = new Document(text, ".json");
       document.fields(document.root, "The file");
       document.fields(nodesAt(document.root, ["mcpServers"])[0], "mcpServers");
+      document.texts(nodesAt(document.root, ["hide"])[0], "hide");
     });
     return new BridgeDraft(place, text);
   }
@@ -84,25 +91,51 @@ export class BridgeDraft {
   async add(name: string, { launch, wants, obstacle, notes }: Bridged, dryRun: boolean): Promise<string[]> {
     if (this.#written.has(name)) return [`${this.path} keeps the entry that it has.`];
     const sandbox = wants && this.#grant(wants);
-    const entry = { ...launch, ...(sandbox && { sandbox }), ...(obstacle && { disabled: true }) };
-    const formattingOptions = { insertSpaces: true, tabSize: 2 };
-    this.#text = applyEdits(this.#text, modify(this.#text, ["mcpServers", name], entry, { formattingOptions }));
+    this.#set(["mcpServers", name], { ...launch, ...(sandbox && { sandbox }), ...(obstacle && { disabled: true }) });
+    for (const source of this.#place.sources) {
+      const hidden: string[] = parse(this.#text).hide ?? [];
+      if (!hidden.includes(source)) this.#set(["hide", hidden.length], source);
+    }
     this.#written.add(name);
     if (!dryRun) await writePrivateFile(this.path, this.#text.trimEnd());
     return [
       ...(obstacle ? [`Its entry is turned off: ${obstacle}, and take out "disabled".`] : []),
-      ...(sandbox ? [describe(sandbox)] : []),
+      ...(sandbox ? [describe(sandbox, launch.cwd, this.#place.home)] : []),
+      ...(sandbox?.read ?? [])
+        .filter((path) => wants?.write.includes(path))
+        .map((path) => `It can only read ${path}, which holds ${this.#guardedIn(path)}.`),
       ...notes,
     ];
   }
 
-  /** A server that could write to a folder above the file or the data could choose commands. */
+  #set(path: (string | number)[], value: unknown): void {
+    const formattingOptions = { insertSpaces: true, tabSize: 2 };
+    this.#text = applyEdits(this.#text, modify(this.#text, path, value, { formattingOptions }));
+  }
+
   #grant({ network, read, write }: NonNullable<Bridged["wants"]>): NonNullable<Bridged["wants"]> {
-    const own = [this.path, ...this.#place.dataDirs];
-    const isOutside = (path: string): boolean => !own.some((it) => holds(it, path));
-    const writable = write.filter((path) => isOutside(path) && !own.some((it) => holds(path, it)));
+    const { dataDirs, sources } = this.#place;
+    const isOutside = (path: string): boolean => ![this.path, ...dataDirs, ...sources].some((it) => holds(it, path));
+    const writable = write.filter((path) => isOutside(path) && !this.#guardedIn(path));
     const readable = [...read, ...write].filter((path) => isOutside(path) && !writable.includes(path));
     return { network, read: readable, write: writable };
+  }
+
+  /** What a server could choose commands with, if it could write to this folder. */
+  #guardedIn(folder: string): string | undefined {
+    const { dataDirs, home, searchPath } = this.#place;
+    const own = [this.path, ...dataDirs].find((it) => holds(folder, it));
+    if (own) return own;
+    if (holds(folder, home) && !holds(home, folder)) return "the home directory";
+    this.#code ??= [...this.#named.values()].flatMap((launch) => {
+      // An entry that is in the file already may have any form.
+      const { command, args, cwd, env } = launch ?? {};
+      if (typeof command !== "string") return [];
+      const words = Array.isArray(args) ? args.map(String) : [];
+      return codeOf({ command, args: words, cwd: `${cwd ?? dirname(this.path)}` }, `${env?.PATH ?? searchPath}`);
+    });
+    const program = codeWithin(folder, this.#code);
+    return program && `the program ${program}`;
   }
 }
 
@@ -110,9 +143,12 @@ function isSame(known: Launch, launch: Launch): boolean {
   return (["url", "command", "args", "env", "cwd"] as const).every((key) => isDeepStrictEqual(known[key], launch[key]));
 }
 
-function describe({ network, read, write }: NonNullable<Bridged["wants"]>): string {
+function describe(sandbox: NonNullable<Bridged["wants"]>, cwd: string | undefined, home: string): string {
+  const { network, write } = sandbox;
+  const hasFolder = cwd && !holds(cwd, home) && ![...sandbox.read, ...write].some((it) => holds(it, cwd));
+  const read = hasFolder ? [cwd, ...sandbox.read.filter((it) => !holds(cwd, it))] : sandbox.read;
   const given = [
-    network ? "the network" : "no network",
+    network ? "the network (also this host's loopback and private addresses)" : "no network",
     ...(write.length > 0 ? [`${write.join(", ")} to write`] : []),
     ...(read.length > 0 ? [`${read.join(", ")} to read`] : []),
   ];

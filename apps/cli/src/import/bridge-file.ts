@@ -1,8 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the file has such variables.
 // The bridge's file: the `mcpServers` form of MCP clients, with a few keys of its own. No message quotes a value.
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Entry, Isolation, Template } from "@teamgate/bridge";
+import { pathsNamed } from "@teamgate/bridge/paths";
 import { readText } from "../terminal/input.ts";
 import type { Io } from "../terminal/io.ts";
 import { Document, ImportProblem, type Node } from "./document.ts";
@@ -12,6 +13,8 @@ import { type ClientContext, isVariable, partsOf, valueIn } from "./variables.ts
 export interface BridgeFile {
   readonly path: string;
   readonly entries: readonly Entry[];
+  /** Files that no sandbox may see, such as a client's with tokens in it. */
+  readonly hide: readonly string[];
   /** An error that says where an entry is. */
   problemWith(entry: string, message: string): Error;
 }
@@ -50,7 +53,7 @@ export async function readBridgeFile(io: Io, path: string): Promise<BridgeFile> 
   return placing(path, () => {
     const document = new Document(text, `${path}.json`);
     const reader = new EntryReader(document, { env: io.env, home: homeOf(io.env), workspace: dirname(path) });
-    const top = reader.fields(document.root, "The file", ["mcpServers", "sandbox", "$schema"]);
+    const top = reader.fields(document.root, "The file", ["mcpServers", "sandbox", "hide", "$schema"]);
     if (!top.has("mcpServers")) throw new ImportProblem('It has no "mcpServers".');
     const isSandboxed = reader.flag(top.get("sandbox"), "The file's sandbox") ?? true;
     const nodes = document.fields(top.get("mcpServers"), "mcpServers");
@@ -67,6 +70,7 @@ export async function readBridgeFile(io: Io, path: string): Promise<BridgeFile> 
     return {
       path,
       entries,
+      hide: reader.hidden(top.get("hide")),
       problemWith: (name, message) => new Error(`${path}:${lines.get(name)}: ${name}: ${message}`),
     };
   });
@@ -74,7 +78,10 @@ export async function readBridgeFile(io: Io, path: string): Promise<BridgeFile> 
 
 /** Whether a command names something by a path that is relative to `folder`, so that it must run there. */
 export function needsFolder(words: readonly string[], folder: string): boolean {
-  return words.some((word) => !isAbsolute(word) && /[./]/.test(word) && existsSync(resolve(folder, word)));
+  const [command = "", ...args] = words;
+  // A bare command is looked up on the PATH.
+  const named = command.includes("/") ? words : args;
+  return pathsNamed(named, folder).length > pathsNamed(named, undefined).length;
 }
 
 class EntryReader {
@@ -110,13 +117,22 @@ class EntryReader {
     }
     if (!command) throw new ImportProblem("It has neither a command nor a url.");
     this.#choice(type, "The type of an entry with a command", ["stdio"]);
-    const [first = "", ...args] = [this.#literal(command, "command"), ...this.#literals(fields.get("args"), "args")];
+    const words = [this.#literal(command, "command"), ...this.#literals(fields.get("args"), "args")];
+    const [first = "", ...args] = words.map((word) => this.#withHome(word));
     const { workspace } = this.#context;
     const given = fields.get("cwd");
     const cwd = given ? this.#path(given, "cwd") : needsFolder([first, ...args], workspace) ? workspace : undefined;
     const env = this.#variables(fields.get("env"));
     const sandbox = this.#sandbox(fields.get("sandbox"), isSandboxed);
-    return { name, isolation, relayRoots, target: { command: this.#withHome(first), args, env, cwd, sandbox } };
+    return { name, isolation, relayRoots, target: { command: first, args, env, cwd, sandbox } };
+  }
+
+  /** These need not exist: a client's file may be deleted once it is imported. */
+  hidden(node: Node | undefined): string[] {
+    return this.#literals(node, "hide").map((text) => {
+      if (text === "") this.#fail(node, "Each of hide must be a path.");
+      return resolve(this.#context.workspace, this.#withHome(text));
+    });
   }
 
   /** A misspelt key may be meant to restrict a server, so none is passed over. */

@@ -32,6 +32,7 @@ export interface Bridged {
 }
 
 const worksOffline = /(^|[/@-])(server-(filesystem|memory|sequential-thinking)|mcp-server-(time|git|sqlite))($|[/@=])/;
+const memoryServer = /(^|[/@-])server-memory($|[/@=])/;
 /** A store has a journal beside it, or is made on first use, so its folder is needed. */
 const storeFile = /\.(db|sqlite3?|jsonl)$/;
 const systemPath = /^\/($|(usr|etc|bin|sbin|lib\w*|opt|proc|sys|dev)(\/|$))/;
@@ -107,6 +108,9 @@ export function bridgedProgram(program: Program, context: ClientContext): Bridge
   if (secrets.length > maxSecrets) throw new ImportProblem(`It has more than ${maxSecrets} secrets.`);
   // The project's own environment leads to a Python outside the sandbox, so uv would delete it and make another.
   if (basename(command) === "uv" && args.includes("run")) env.set("UV_PROJECT_ENVIRONMENT", "/tmp/venv");
+  // By default it writes into its own package, which a sandbox can only read.
+  const forgets = [command, ...args].some((word) => memoryServer.test(word)) && !env.has("MEMORY_FILE_PATH");
+  if (forgets) env.set("MEMORY_FILE_PATH", "/home/sandbox/memory.jsonl");
 
   const secretNames = secrets.map(({ name }) => name);
   const missing = secrets.find((it) => it.missing)?.missing;
@@ -120,6 +124,8 @@ export function bridgedProgram(program: Program, context: ClientContext): Bridge
     kept.length > 0 && `These variables stay in the file, the same for every team: ${kept.join(", ")}.`,
     doubtful.length > 0 &&
       `Argument ${doubtful.join(", ")} may be a secret. It stays in the file, every team acts with it, and other processes can read it. If the server takes it as a variable, move it to env.`,
+    forgets &&
+      'To keep its memory, set its MEMORY_FILE_PATH to a file in a folder that its "write" lists. All its agents then share that.',
     program.hasEnvFile && "Its envFile is not read. Add those variables to the entry's env.",
   ];
   return {

@@ -1,3 +1,4 @@
+import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { localBridge } from "@teamgate/api";
 import { count } from "@teamgate/wording";
@@ -10,6 +11,7 @@ import { all, type Session } from "../session/session.ts";
 import { messageOf, UsageError } from "../terminal/errors.ts";
 import { present } from "../terminal/output.ts";
 import { shellWord } from "../terminal/printable.ts";
+import { homeOf } from "./places.ts";
 import { addressKey, type Choices, Registrar } from "./registrar.ts";
 import type { Remote } from "./remote.ts";
 import { combined } from "./restrictions.ts";
@@ -57,13 +59,17 @@ export const importCommand = command({
     if (!/^[a-z][a-z\d-]{0,23}$/.test(choices.bridge))
       throw new UsageError("--bridge takes 1 to 24 of a-z, 0-9 and -.");
     const { survey } = await import("./survey.ts");
-    const findings = (await survey(session.io, file)).filter(
+    const found = await survey(session.io, file);
+    const sources = [...new Set(found.flatMap((it) => (it.name && it.file !== "-" ? it.file : [])))]
+      .filter((it) => statSync(it).isFile())
+      .map((it) => realpathSync(it));
+    const findings = found.filter(
       ({ name, kind }) => only.length === 0 || only.includes(name) || (!name && kind === "failed"),
     );
     const absent = only.find((wanted) => findings.every(({ name }) => name && name !== wanted));
     if (absent !== undefined) throw new Error(`No entry is called "${absent}". Nothing was imported.`);
 
-    const outcomes = await carryOut(session, choices, findings);
+    const outcomes = await carryOut(session, choices, findings, sources);
     if (outcomes.some(({ result }) => result === "failed")) session.exitCode = 1;
     if (session.out.format === "json") session.out.json(outcomes);
     else print(session, outcomes, choices);
@@ -74,12 +80,15 @@ async function carryOut(
   session: Session,
   choices: Choices & BridgeChoices,
   findings: readonly Finding[],
+  sources: readonly string[],
 ): Promise<Outcome[]> {
   const hasAny = (...kinds: string[]): boolean => findings.some(({ kind }) => kinds.includes(kind));
   const servers = hasAny("remote", "bridge") ? await all(session.api.servers.listMCPServers, {}, "servers") : [];
   const { dataDir } = await session.host();
   const { bridge, bridgeConfig = join(dataDir, "bridge.json") } = choices;
-  const place = { path: bridgeConfig, bridge, dataDirs: [dataDir, defaultDataDir(session.io.env)] };
+  const { env } = session.io;
+  const dataDirs = [dataDir, defaultDataDir(env)];
+  const place = { path: bridgeConfig, bridge, dataDirs, sources, home: homeOf(env), searchPath: env.PATH ?? "" };
   const draft = hasAny("bridge")
     ? await (await import("./bridge-draft.ts")).BridgeDraft.open(session.io, place)
     : undefined;

@@ -47,9 +47,15 @@ export async function openFileBridge(
     import("../import/bridge-file.ts"),
     import("@teamgate/bridge"),
   ]);
-  const { entries, problemWith } = await readBridgeFile(io, config);
+  const { entries, hide: withheld, problemWith } = await readBridgeFile(io, config);
   const hidden = [dataDir, defaultDataDir(io.env), config, ...secretFiles].filter((path) => path !== undefined);
-  const machine = { env: io.env, home: homeOf(io.env), hidden, packagesDir: join(dataDir, "bridge-packages") };
+  const machine = {
+    env: io.env,
+    home: homeOf(io.env),
+    hidden,
+    withheld,
+    packagesDir: join(dataDir, "bridge-packages"),
+  };
   const bridge = await startFileBridge({ ...rest, entries, machine, logger }).catch((error: unknown) => {
     throw error instanceof EntryProblem ? problemWith(error.entry, error.message) : error;
   });
