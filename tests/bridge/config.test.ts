@@ -141,6 +141,25 @@ test("a rotation, a suspension and an offboarding each end the old process", asy
   await expect.poll(processes).toBe(0);
 });
 
+test.each(["legacy", "modern"])(
+  "no %s call that starts after a rotation or a revocation reaches the old process",
+  async (era) => {
+    const team = await teamWith(`rotating-${era}`, "canary-first");
+    const { call } = await agentOf(team.unitId, `rotating-${era}`, era);
+    await call("whoami");
+    for (const TOKEN of ["canary-second", "canary-third"]) {
+      await admin.servers.setMCPServerCredential({
+        serverId,
+        scope: { case: "unitId", value: team.unitId },
+        values: { TOKEN },
+      });
+      expect((await call("whoami")).token).toBe(hash("sha256", TOKEN));
+    }
+    await team.revoke();
+    await expect(call("whoami")).rejects.toThrow();
+  },
+);
+
 test("registering the bridge by hand starts nothing, and a moved server sends no ticket", async () => {
   const other = system.as((await admin.orgs.createOrg({ name: "other" })).adminToken);
   async function discoveryOf(as, name, url) {

@@ -173,6 +173,53 @@ describe("a fixed argument", () => {
     expect(upstreams.modern.got("tools/call").at(-1).params.arguments).toEqual({ q: "a", project: "ours" });
   });
 
+  test("from above two teams holds whichever of them acts, and one team's own binds as its deny does", async () => {
+    const { team, server, serverId, unitId, set, send } = await stage();
+    const [one, two] = await Promise.all(
+      ["one", "two"].map(async (name) => (await admin.orgs.createUnit({ name, parentId: unitId })).unit.id),
+    );
+    await set({ unitId: one, fixedArgumentsJson: '{"limit":1}' });
+    const scope = { case: "unitId", value: one };
+    await admin.policies.setToolPolicy({ serverId, scope, tool: "other", action: PolicyAction.DENY });
+    const client = await rawClient(server.url, team.token, "modern");
+    const actingAs = async (...unitIds) => {
+      await admin.agents.setAgentUnits({ agentId: team.agentId, unitIds });
+      return [await send('{"project":"x"}', "search", client), await send("{}", "other", client)];
+    };
+    expect(await actingAs(one, two)).toEqual([{ project: "ours", limit: 1 }, "denied_by_policy"]);
+    expect(await actingAs(two, one)).toEqual([{ project: "ours" }, {}]);
+  });
+
+  test("holds when its tool comes back, and while only another credential is shown the tool", async () => {
+    const upstream = await scriptedServer("modern", script());
+    const { serverId, server, send, set } = await stage("modern", upstream);
+    await set({ name: "find" });
+    await admin.servers.updateMCPServer({ serverId, autoAccept: true });
+    const unitId = (await admin.orgs.createUnit({ name: `other-${++count}` })).unit.id;
+    const { binding } = await admin.servers.createMCPServerBinding({ serverId, unitId });
+    await admin.servers.approveMCPServerBinding({ bindingId: binding.id });
+    const secret = { case: "bearerToken", value: "another-secret" };
+    await admin.servers.setMCPServerCredential({ serverId, scope: { case: "unitId", value: unitId }, secret });
+    async function shownTo(isShown) {
+      const { tools, definitions } = script();
+      const names = ({ authorization }) => Object.keys(tools).filter((it) => it !== "search" || isShown(authorization));
+      upstream.script.methods = {
+        "tools/list": ({ answer, headers }) =>
+          answer({ tools: names(headers).map((name) => ({ name, ...takes({}), ...definitions[name] })) }),
+      };
+      await admin.servers.refreshMCPServerTools({ serverId });
+      const inner = await send('{"name":"search","arguments":{"project":"x"}}', server.tool("execute_tool"));
+      return [await send('{"project":"x"}', server.tool("find")), inner.arguments ?? inner];
+    }
+    const fixed = { project: "ours" };
+    expect(await shownTo(() => false)).toEqual(["unknown_tool", fixed]);
+    expect(await shownTo((header) => header.endsWith(secret.value))).toEqual([
+      "unknown_tool",
+      expect.toBeOneOf([fixed, "unknown_tool"]),
+    ]);
+    expect(await shownTo(() => true)).toEqual([fixed, fixed]);
+  });
+
   test("closes its tool once the server no longer has it", async () => {
     const upstream = await scriptedServer("modern", script());
     const { serverId, server, send, list, set, explain, override } = await stage("modern", upstream);
