@@ -99,10 +99,9 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
   const secret = () => `${pick(["push+pull", "push+pull", "edit", "edit+push", "drop"])}/${randomUUID()}`;
   const visibility = () => pick([Visibility.PRIVATE, Visibility.INHERIT_DOWN, Visibility.SHARED_SIBLINGS]);
   const credentialMode = () => pick([CredentialMode.TEAM_SHARED, CredentialMode.PER_AGENT]);
-  const rule = (scope) =>
+  const rule = (scope, targets = [...servers.map((serverId) => ({ serverId })), { allServers: true }]) =>
     org.policies.setToolPolicy({
-      // The org's rule for all servers does reach the whole org.
-      ...pick([...servers.map((serverId) => ({ serverId })), ...(scope ? [{ allServers: true }] : [])]),
+      ...pick(targets),
       ...pick([{}, {}, { condition: "has(args.force)" }, { annotations: [AnnotationMatch.DESTRUCTIVE] }]),
       scope,
       tool: pick(["*", "p*", "*d*", "push"]),
@@ -157,6 +156,7 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
       await apply(org, { rules: [{ server: server.name, tool: pick(["pu*", "e*", "r*"]), action: "deny" }] });
     },
     orgRule: () => rule(undefined),
+    orgRuleForAllServers: () => rule(undefined, [{ allServers: true }]),
     unitRule: () => rule(team(pick(units))),
     agentRule: () => rule(ofAgent(pick(agents))),
     monitoredRule: () =>

@@ -6,6 +6,12 @@ export type Reach = readonly (readonly string[])[];
 
 export const wholeOrg: Reach = [[]];
 
+/**
+ * Stands for the org's guardrails for all servers. Every view rests on it, and no token's answer does. A change of it
+ * alone lets the control plane keep all else that it has read.
+ */
+export const orgRules = "00000000-0000-0000-0000-000000000000";
+
 export function presentIds(...ids: (string | null)[]): string[] {
   return [...new Set(ids)].filter((id): id is string => Boolean(id));
 }

@@ -1,6 +1,6 @@
 import * as api from "@teamgate/api";
 import { defineKind } from "../../kernel/kinds.ts";
-import { reachOfScoped } from "../../kernel/reach.ts";
+import { orgRules, type Reach, reachOfScoped } from "../../kernel/reach.ts";
 import { touchScoped } from "../../kernel/touches.ts";
 import { describeHolders } from "../roles/authority.ts";
 import { scopesInFile } from "../scopes/scope.ts";
@@ -11,9 +11,7 @@ import { ruleSpec } from "./spec.ts";
 export const ruleKind = defineKind({
   name: "policy",
   schema: api.ToolPolicySchema,
-  // A flow rule has its agents marked on every route, so a unit's reaches the views of their other units too.
-  reach: ({ states }) =>
-    reachOfScoped({ states: states.map((it) => (it.after.length > 0 ? { ...it, unitId: "", serverId: "" } : it)) }),
+  reach: ({ states }) => states.flatMap(reachOfRule),
   touch: ({ states }, touches) =>
     touchScoped({ states: states.map((it) => (it.after.length > 0 ? { ...it, unitId: "" } : it)) }, touches),
   loosens: (before, after) =>
@@ -60,6 +58,12 @@ function demotion(before?: api.ToolPolicy, after?: api.ToolPolicy): string[] {
   if (!before || !after?.monitor) return [];
   const [server, owner] = [before.serverName || "all servers", before.ownerName || "the org"];
   return [`The rule for ${before.tool} on ${server} is only monitored for ${owner}, and stops no call any more.`];
+}
+
+function reachOfRule(rule: api.ToolPolicy): Reach {
+  // A flow rule has its agents marked on every route, so a unit's reaches the views of their other units too.
+  if (rule.after.length > 0) return reachOfScoped({ states: [{ ...rule, unitId: "", serverId: "" }] });
+  return rule.serverId || rule.unitId || rule.agentId ? reachOfScoped({ states: [rule] }) : [[orgRules]];
 }
 
 /** A rule that is no longer enforced in full could be waived at a lower level, even if none does so yet. */

@@ -29,8 +29,9 @@ import type { Vault } from "../../platform/vault/vault.ts";
 import { type Caller, type Claim, claimsOf, findCallers } from "./callers.ts";
 import type { CatalogRequests } from "./catalog-requests.ts";
 import type { CompiledRoute } from "./compiled-route.ts";
+import type { Cohort } from "./loads.ts";
 import { type PartMessages, Parts, UnreadableCredentials } from "./parts.ts";
-import { type Cohort, type OrgState, RouteCache } from "./route-cache.ts";
+import { type OrgState, RouteCache } from "./route-cache.ts";
 import { findOrgs } from "./route-orgs.ts";
 
 /** What answering an edge's look-ups needs. */

@@ -1,5 +1,5 @@
 import type { Agent, Model, Route, ServerAccess } from "@teamgate/access";
-import { presentIds } from "../../kernel/reach.ts";
+import { orgRules, presentIds } from "../../kernel/reach.ts";
 
 /** The ids on which a route's status depends: a team's lineage, or another route's servers. */
 export function routeRestsOn(model: Model, route: Route): string[] {
@@ -7,11 +7,11 @@ export function routeRestsOn(model: Model, route: Route): string[] {
 }
 
 /**
- * The ids on which a view depends besides its agent: its servers, the units that may act with their ancestors, and the
- * siblings that lend them a binding.
+ * The ids on which a view depends besides its agent: its servers, the units that may act with their ancestors, the
+ * siblings that lend them a binding, and the org's guardrails.
  */
 export function viewRestsOn(model: Model, route: Route, agent: Agent, accesses: readonly ServerAccess[]): string[] {
   const units = agent.unitIds.flatMap((id) => model.lineage(id));
   const serverParts = accesses.flatMap(({ server, binding }) => [server.id, binding?.unitId ?? ""]);
-  return presentIds(...routeRestsOn(model, route), ...units, ...serverParts);
+  return presentIds(...routeRestsOn(model, route), ...units, ...serverParts, orgRules);
 }

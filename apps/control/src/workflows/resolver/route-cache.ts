@@ -1,16 +1,14 @@
 // Keeps compiled routes, and checks them against the log of changes in the snapshot of each look-up. So an answer is as
 // good as one compiled afresh in that snapshot, on any replica and without notifications.
 
-import type { Route } from "@teamgate/access";
-import { type Route as NamedRoute, RouteKind, reasonOf } from "@teamgate/api";
+import { RouteKind, reasonOf } from "@teamgate/api";
 import { LRUCache } from "lru-cache";
+import { orgRules } from "../../kernel/reach.ts";
 import { loggedRevisions, type Stamp } from "../../kernel/revisions.ts";
-import { loadModel } from "../../model/load-model.ts";
-import { findRoute } from "../../model/load-route.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { Sql } from "../../platform/database/database.ts";
-import { getOrg } from "../../store/orgs/orgs.ts";
-import { CompiledRoute, OrgPart } from "./compiled-route.ts";
+import type { CompiledRoute } from "./compiled-route.ts";
+import { type Cohort, type Entry, type Load, loadCohorts, withPresentOrgRules } from "./loads.ts";
 
 /** The state of an org in one snapshot. */
 export interface OrgState {
@@ -19,25 +17,6 @@ export interface OrgState {
   /** Of its latest change, and of the latest that reached all of it. */
   readonly revision: bigint;
   readonly wholeRevision: bigint;
-}
-
-/** A route, and the units in which its callers may act. */
-export interface Cohort {
-  readonly named: NamedRoute;
-  readonly unitIds: readonly string[];
-}
-
-interface Entry {
-  readonly compiled: CompiledRoute;
-  /** No change up to this revision has touched it. */
-  checked: bigint;
-}
-
-/** Routes that were loaded together. They share memory, so they are evicted together. */
-interface Load {
-  readonly part: OrgPart;
-  readonly revision: bigint;
-  readonly entries: Map<string, Entry>;
 }
 
 /** In rows and compiled tools, for all orgs together. */
@@ -67,26 +46,29 @@ export class RouteCache {
     const keys = cohorts.map(keyOf);
     const wanted = new Map(cohorts.map((cohort, index) => [keys[index] as string, cohort]));
     const keeps = unreadable.size === 0;
-    const { routes, loads } = await this.#current(sql, state, keeps ? wanted.keys() : []);
+    const { routes, loads, renewable } = await this.#current(sql, state, keeps ? wanted.keys() : []);
     const weights = new Map(loads.keys().map((id) => [id, loads.get(id)?.part.weight]));
-
-    const missing = [...wanted].filter(([key]) => !routes.has(key));
-    // Teams are loaded together, since they share their ancestors and servers.
-    for (const group of Map.groupBy(missing, ([, { named }]) => named.kind === RouteKind.TEAM || named.id).values()) {
-      const load = await loadCohorts(sql, state, group, unreadable).catch((error: unknown) => {
-        // The group, or the whole org, is gone.
-        if (reasonOf(error) !== "not_found") throw error;
-      });
-      if (!load) continue;
-      const id = String(this.#nextId++);
+    const take = (load: Load): void => {
       for (const [key, { compiled }] of load.entries) routes.set(key, compiled);
       // How much is left of the wait for a first discovery changes without a revision.
-      if (!keeps || load.part.model.facts.catalogs.some(({ awaitedMs }) => (awaitedMs ?? 0) > 0)) continue;
+      if (!keeps || load.part.model.facts.catalogs.some(({ awaitedMs }) => (awaitedMs ?? 0) > 0)) return;
+      const id = String(this.#nextId++);
       for (const key of load.entries.keys()) {
         this.#forget(key);
         this.#index.set(key, id);
       }
       loads.set(id, load);
+    };
+    for (const load of renewable) take(await withPresentOrgRules(sql, state.stamp, load));
+
+    const missing = [...wanted].filter(([key]) => !routes.has(key));
+    // Teams are loaded together, since they share their ancestors and servers.
+    for (const group of Map.groupBy(missing, ([, { named }]) => named.kind === RouteKind.TEAM || named.id).values()) {
+      const load = await loadCohorts(sql, state.stamp, group, unreadable).catch((error: unknown) => {
+        // The group, or the whole org, is gone.
+        if (reasonOf(error) !== "not_found") throw error;
+      });
+      if (load) take(load);
     }
 
     const value = use(keys.map((key) => routes.get(key)));
@@ -102,7 +84,7 @@ export class RouteCache {
     sql: Sql,
     { stamp, revision, wholeRevision }: OrgState,
     keys: Iterable<string>,
-  ): Promise<{ routes: Map<string, CompiledRoute>; loads: Map<string, Load> }> {
+  ): Promise<{ routes: Map<string, CompiledRoute>; loads: Map<string, Load>; renewable: Load[] }> {
     const found: { key: string; id: string; load: Load; entry: Entry }[] = [];
     for (const key of keys) {
       const id = this.#index.get(key) ?? "";
@@ -120,7 +102,20 @@ export class RouteCache {
       if (entry.checked < stamp.revision) entry.checked = stamp.revision;
       return true;
     });
+    const others = changes.filter(({ ids }) => ids[0] !== orgRules);
+    const lacksOnlyOrgRules = ([, entry]: [string, Entry]): boolean =>
+      entry.checked >= oldest &&
+      entry.checked >= wholeRevision &&
+      isTouched(entry, changes) &&
+      !isTouched(entry, others);
+    const asked = others.length < changes.length && changes.length <= maxChanges ? found : [];
+    // All of a load's routes are renewed at once, so that they go on sharing their memory.
+    const outdated = new Set(asked.filter(({ key, entry }) => lacksOnlyOrgRules([key, entry])).map(({ load }) => load));
     return {
+      renewable: Array.from(outdated, (load) => ({
+        ...load,
+        entries: new Map(load.entries.entries().filter(lacksOnlyOrgRules)),
+      })),
       routes: new Map(current.map(({ key, entry }) => [key, entry.compiled])),
       loads: new Map(current.map(({ id, load }) => [id, load])),
     };
@@ -143,28 +138,4 @@ function changesAfter(sql: Sql, revision: bigint): Promise<Change[]> {
 function isTouched({ compiled, checked }: Entry, changes: readonly Change[]): boolean {
   const restsOn = new Set(compiled.restsOn);
   return changes.some(({ revision, ids }) => ids.every((id) => restsOn.has(id)) && BigInt(revision) > checked);
-}
-
-/** Loads teams' routes, or the cohorts of one other route. */
-async function loadCohorts(
-  sql: Sql,
-  { stamp }: OrgState,
-  cohorts: readonly (readonly [key: string, Cohort])[],
-  unreadable: ReadonlySet<string>,
-): Promise<Load> {
-  const named = cohorts[0]?.[1].named as NamedRoute;
-  const first = await findRoute(sql, named);
-  const serverIds = first.kind === "team" ? undefined : first.serverIds;
-  const unitIds = cohorts.flatMap(([, cohort]) => cohort.unitIds);
-  const [org, model] = await Promise.all([getOrg(sql), loadModel(sql, { unitIds, serverIds, forViews: true })]);
-  const part = new OrgPart(stamp.epoch, org, model, unreadable);
-  const units = new Set(model.facts.units.map(({ id }) => id));
-  const entries = new Map<string, Entry>();
-  for (const [key, { named, unitIds }] of cohorts) {
-    const route: Route = first.kind === "team" ? { kind: "team", unitId: named.id } : first;
-    const exists =
-      route.kind === "team" ? units.has(named.id) : route.kind === "group" || model.facts.servers.length > 0;
-    if (exists) entries.set(key, { compiled: new CompiledRoute(part, route, unitIds), checked: stamp.revision });
-  }
-  return { part, revision: stamp.revision, entries };
 }
