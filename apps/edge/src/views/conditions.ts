@@ -1,10 +1,12 @@
-import { type Action, decideCall, type Fault, type Judge, type Terms } from "@teamgate/access";
+import type { CalledTool } from "../core/target.ts";
+import { actionOf, ruleOf } from "./view-rules.ts";
+import { decideCall, type Fault, type Judge, type Terms } from "@teamgate/access";
 import { Verdict, type ViewTool } from "@teamgate/api";
 import type { Json } from "@teamgate/mcp";
 
 /** A tool with the verdict that its conditions give one call, and the rule that gave it. */
 export interface Judged {
-  readonly tool: ViewTool;
+  readonly tool: CalledTool;
   readonly fault?: Fault;
 }
 
@@ -14,7 +16,7 @@ let library: typeof import("@teamgate/access/conditions") | undefined;
 export async function loadConditions(tools: readonly ViewTool[], terms: Terms | undefined): Promise<void> {
   if (library) return;
   const inTerms = terms?.trialLevels || terms?.levels.some(({ rules }) => rules.some(({ condition }) => condition));
-  if (inTerms || tools.some(({ conditions }) => conditions.length > 0)) {
+  if (inTerms || tools.some(({ conditions }) => conditions.some(({ expression }) => expression))) {
     library = await import("@teamgate/access/conditions");
   }
 }
@@ -28,31 +30,28 @@ function loaded(): NonNullable<typeof library> {
 export function judges(): (args: Json | undefined) => Judge {
   let judgeOf: ((args: Json | undefined) => Judge) | undefined;
   return (args) => {
-    judgeOf ??= loaded().judgesOf();
-    return judgeOf(args);
+    // A flow rule may have no condition, and then the library is not loaded.
+    let judge: Judge | undefined;
+    return (condition) => {
+      judgeOf ??= loaded().judgesOf();
+      judge ??= judgeOf(args);
+      return judge(condition);
+    };
   };
 }
 
-function actionOf(verdict: Verdict): Action {
-  return verdict === Verdict.ALLOW ? "allow" : verdict === Verdict.REQUIRE_APPROVAL ? "require_approval" : "deny";
-}
-
-function judge(tool: ViewTool, params: Json): Judged {
-  const conditions = tool.conditions.map(({ policyId, verdict, expression }) => ({
-    policyId,
-    action: actionOf(verdict),
-    condition: expression,
-  }));
-  const { verdict, rule, fault } = decideCall(
-    { verdict: actionOf(tool.verdict), conditions },
-    loaded().judgeOf(params.get("arguments")),
+function judge(listed: ViewTool, params: Json): Judged {
+  const { verdict, rule, fault, flows } = decideCall(
+    { verdict: actionOf(listed.verdict), conditions: listed.conditions.map(ruleOf) },
+    judges()(params.get("arguments")),
   );
+  const tool = flows ? { ...listed, flows } : listed;
   if (!rule) return { tool };
   const outcome =
     verdict === "deny"
       ? { verdict: Verdict.DENY, reason: "denied_by_policy" }
       : { verdict: Verdict.REQUIRE_APPROVAL, reason: "approval_required" };
-  return { tool: { ...tool, ...outcome, policyId: rule.policyId }, fault };
+  return { tool: { ...tool, ...outcome, policyId: rule.id }, fault };
 }
 
 // A call is decided again after every wait, and the answer stays the same for as long as the tool's entry does.

@@ -4,11 +4,11 @@ import { type Action, decideInner, isFlowRule, type Terms } from "@teamgate/acce
 import { ToolLabel, Verdict, type ViewCondition } from "@teamgate/api";
 import type { CalledTool, FlowRule } from "../core/target.ts";
 
-function actionOf(verdict: Verdict): Action {
+export function actionOf(verdict: Verdict): Action {
   return verdict === Verdict.ALLOW ? "allow" : verdict === Verdict.REQUIRE_APPROVAL ? "require_approval" : "deny";
 }
 
-function ruleOf({ policyId, verdict, expression, after, quietSeconds }: ViewCondition): FlowRule {
+export function ruleOf({ policyId, verdict, expression, after, quietSeconds }: ViewCondition): FlowRule {
   const marks = after.map((label) => (label === ToolLabel.PRIVATE ? "private" : "untrusted"));
   return { id: policyId, action: actionOf(verdict), condition: expression, after: marks, quietSeconds };
 }
