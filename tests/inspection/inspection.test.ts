@@ -180,6 +180,22 @@ test.each(eras)("a %s client of the SDK understands a long result that is blocke
   expect(await records(4)).toMatchObject(Array(4).fill({ reason: "blocked_by_inspection" }));
 });
 
+test.each([["secrets"], ["slow"]])(
+  "a clean long result comes whole through a block with %s, and another is stopped",
+  async (name) => {
+    const long = filler.repeat(8);
+    const tools = { clean: ({ answer }) => answer(say(long)), last: ({ answer }) => answer(say(`${long}${key}`)) };
+    const { inspect, team, a } = await stage("legacy", await scriptedServer("legacy", { tools }));
+    await admin.inspections.setDetector({ name: "slow", pattern: "ghp_\\w+" });
+    await inspect(RESULTS, BLOCK, { detectors: [name] });
+    const sdk = await connectClient(team.url, team.token, { era: "legacy" });
+    onTestFinished(() => sdk.close());
+    const call = async (tool) => textOf({ result: await sdk.callTool({ name: a.tool(tool), arguments: {} }) });
+    expect((await call("clean")) === long).toBe(true);
+    expect((await call("last")).slice(0, 100)).toContain("withheld");
+  },
+);
+
 test("what a server sends outside any call is inspected by the inspections of the moment", async () => {
   const upstream = await scriptedServer("legacy", { ...script, capabilities: { logging: {} } });
   const { inspect, call, client } = await stage("legacy", upstream);

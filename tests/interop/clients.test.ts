@@ -45,7 +45,13 @@ const leaked = new SensitiveValues("interop").fill("ghp_<b36>").value;
 const padding = " ".repeat(300_000);
 const streamed = ({ answer }) =>
   answer(`{${padding}"content":[{"type":"text","text":"The key is ${leaked}."}]${padding}}`);
-const files = { tools: { open: streamed, dump: streamed } };
+const files = {
+  tools: {
+    open: streamed,
+    dump: streamed,
+    dump_clean: ({ answer }) => answer(`{${padding}"content":[{"type":"text","text":"All clear."}]}`),
+  },
+};
 
 describe.concurrent.each(clients)("$name", (client) => {
   const closers = [];
@@ -108,7 +114,7 @@ describe.concurrent.each(clients)("$name", (client) => {
     const ofFiles = await bindServer(system.admin, { name: "files", url: leaky.url, unitId });
     const looking = { serverId: ofFiles.serverId, detectors: ["secrets"], direction: Direction.RESULTS };
     await system.admin.inspections.setInspection({ ...looking, action: InspectionAction.REDACT });
-    await system.admin.inspections.setInspection({ ...looking, tool: "dump", action: InspectionAction.BLOCK });
+    await system.admin.inspections.setInspection({ ...looking, tool: "dump*", action: InspectionAction.BLOCK });
     ({ apiKey } = await system.admin.agents.registerAgent({ name: "builder", unitIds: [unitId] }));
     conversation = await talk(await newHome(), apiKey);
   }, 300_000);
@@ -138,6 +144,7 @@ describe.concurrent.each(clients)("$name", (client) => {
 
   step("gets a redacted key from a streamed result, and understands one that is blocked half-way", async () => {
     expect(await conversation.call("files__open", {})).toContain("The key is [redacted:secrets].");
+    expect(await conversation.call("files__dump_clean", {})).toContain("All clear.");
     expect(await conversation.call("files__dump", {})).toContain("its reply was withheld");
   });
 

@@ -1,10 +1,12 @@
 import {
+  inTurns,
   type Receiver,
   type RpcMessage,
   type RpcNotification,
   type RpcRequest,
   type RpcResponse,
   type Sink,
+  type Steps,
   UpstreamError,
 } from "@teamgate/mcp";
 import type { InspectionPlan } from "../../inspect/content/inspection-plan.ts";
@@ -62,6 +64,27 @@ class ResultGuard implements Receiver, Sink {
   }
 
   write(chunk: Buffer): boolean {
+    if (!this.#plan.isSlow) return this.#scan(chunk);
+    // The exchange is paused meanwhile. If the client is behind, its catching up resumes it.
+    const scanning = (this.#backlog ?? Promise.resolve()).then(() => inTurns(this.#scanInSteps(chunk)));
+    this.#await(
+      scanning.then((hasRoom) => void (hasRoom && this.#attempt.exchange?.resume())),
+      chunk.length,
+    );
+    return false;
+  }
+
+  *#scanInSteps(chunk: Buffer): Steps<boolean> {
+    const { sliceLength } = this.#plan;
+    let hasRoom = true;
+    for (let at = 0; at < chunk.length; at += sliceLength) {
+      hasRoom = this.#scan(chunk.subarray(at, at + sliceLength));
+      yield;
+    }
+    return hasRoom;
+  }
+
+  #scan(chunk: Buffer): boolean {
     const long = this.#long;
     if (!long || this.#call.finished) return true;
     const hasRoom = this.#pour(long.pass.write(chunk));
@@ -78,8 +101,18 @@ class ResultGuard implements Receiver, Sink {
     if (answer) {
       this.#attempt.exchange = undefined;
       this.#take(answer, (it) => receiver.onDone(it));
-      return;
+    } else if (this.#backlog) {
+      this.#await(
+        this.#backlog.then(() => this.#endLong()),
+        0,
+      );
+    } else {
+      this.#endLong();
     }
+  }
+
+  #endLong(): void {
+    const { receiver } = this.#call;
     try {
       if (this.#long && !this.#call.finished) this.#pour(this.#long.pass.end());
     } catch (error) {
@@ -121,24 +154,29 @@ class ResultGuard implements Receiver, Sink {
     };
     try {
       const inspected = this.#backlog?.then(() => (this.#call.finished ? undefined : inspect())) ?? inspect();
-      if (!(inspected instanceof Promise)) {
-        conclude(inspected);
-        return;
-      }
-      const backlog: Promise<void> = inspected
-        .then((it) => it && conclude(it))
-        .catch((error: unknown) => this.#call.receiver.fail(error))
-        .then(() => {
-          this.#waitingLength -= length;
-          if (!this.#call.finished) this.#call.incoming.reply.holding?.give(length);
-          if (this.#backlog === backlog) this.#backlog = undefined;
-        });
-      this.#backlog = backlog;
-      this.#waitingLength += length;
-      this.#count(length);
+      if (inspected instanceof Promise)
+        this.#await(
+          inspected.then((it) => it && conclude(it)),
+          length,
+        );
+      else conclude(inspected);
     } catch (error) {
       this.#call.receiver.fail(error);
     }
+  }
+
+  /** Makes later messages wait for this work, and counts its text as held until it is done. */
+  #await(work: Promise<void>, length: number): void {
+    const backlog: Promise<void> = work
+      .catch((error: unknown) => this.#call.receiver.fail(error))
+      .then(() => {
+        this.#waitingLength -= length;
+        if (!this.#call.finished) this.#call.incoming.reply.holding?.give(length);
+        if (this.#backlog === backlog) this.#backlog = undefined;
+      });
+    this.#backlog = backlog;
+    this.#waitingLength += length;
+    this.#count(length);
   }
 
   #count(bytes: number): void {

@@ -1,13 +1,12 @@
 import type { Direction, InspectedTools, Treatment } from "@teamgate/access";
 import { Direction as ApiDirection } from "@teamgate/api";
-import type { Detector } from "@teamgate/detect";
+import { builtInDetectors, type Detector } from "@teamgate/detect";
 import { inTurns, Json, type Steps, slicesOf } from "@teamgate/mcp";
 import type { Findings } from "../findings.ts";
 import { OutsideInspector } from "./outside-inspector.ts";
 import { Pass, type Verdicts } from "./pass.ts";
 
-/** A text up to this length is scanned on the spot, and a longer one in turns of this much. */
-const sliceLength = 16 * 1024;
+const sliceLengths = { builtIn: 16 * 1024, own: 4 * 1024 };
 
 /** The message that is inspected, and where its findings go. */
 export interface Occasion {
@@ -33,6 +32,10 @@ export interface Inspected extends Verdicts {
 export class InspectionPlan {
   /** Whether a finding can stop a message. */
   readonly blocks: boolean;
+  /** Whether it has patterns or words of the org's, which can be a hundred times slower than built-in detectors. */
+  readonly isSlow: boolean;
+  /** A text up to this length is scanned on the spot, and a longer one in turns of this much. */
+  readonly sliceLength: number;
   readonly #direction: Direction;
   readonly #treatments: ReadonlyMap<string, Treatment>;
   readonly #detectors: Detector[] = [];
@@ -51,13 +54,16 @@ export class InspectionPlan {
       if (detector instanceof OutsideInspector) this.#inspectors.push(detector);
       else this.#detectors.push(detector);
     }
+    this.isSlow = this.#detectors.some(({ name }) => !builtInDetectors.has(name));
+    this.sliceLength = this.isSlow ? sliceLengths.own : sliceLengths.builtIn;
   }
 
   /** Inspects one part of a message. It is a promise if the text is long, or an outside inspector must see it. */
   inspect(json: Json, occasion: Occasion): Inspected | Promise<Inspected> {
     const prefix = this.#direction === "results" ? occasion.part : "";
     const pass = new Pass(this.#direction, this.#detectors, this.#treatments, occasion, prefix);
-    if (json.text.length > sliceLength || this.#inspectors.length > 0) return this.#inspectSlowly(json, pass, occasion);
+    if (json.text.length > this.sliceLength || this.#inspectors.length > 0)
+      return this.#inspectSlowly(json, pass, occasion);
     const pieces = pass.end(Buffer.from(json.text));
     return pass.outcome(pass.hasChanged ? Json.parse(Buffer.concat(pieces).toString()) : json);
   }
@@ -72,7 +78,7 @@ export class InspectionPlan {
     const { agentId, serverName, tools, part, handles } = occasion;
     const direction = this.#direction === "results" ? ApiDirection.RESULTS : ApiDirection.ARGUMENTS;
     const request = { direction, agentId, serverName, part, tools: tools === "unknown" ? [] : [...tools] };
-    let json = this.#detectors.length > 0 ? await inTurns(scanInSteps(given, pass)) : given;
+    let json = this.#detectors.length > 0 ? await inTurns(scanInSteps(given, pass, this.sliceLength)) : given;
     for (const inspector of this.#inspectors) {
       if (pass.stop) break;
       const own = (of?: Json) => Object.fromEntries(handles.map((key) => [key, of?.get(key)?.text]));
@@ -85,7 +91,7 @@ export class InspectionPlan {
   }
 }
 
-function* scanInSteps(json: Json, pass: Pass): Steps<Json> {
+function* scanInSteps(json: Json, pass: Pass, sliceLength: number): Steps<Json> {
   // A piece may end inside a character only where the next one goes on with it.
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   let text = "";
