@@ -14,7 +14,8 @@ const lineBreak = /\r\n?|\n/g;
 
 const eventStart = "event: message\ndata: ";
 const eventEnd = "\n\n";
-/** The last `event` field names an event, and clients pass over any that is not a `message`. */
+// A retractable event gets its type last. Clients pass over any that is not a `message`, and some refuse two types.
+const confirmation = "\nevent: message\n\n";
 const retraction = "\nevent: retracted\n\n";
 
 /** Puts JSON on one line, in place. A line break in JSON can only be white space. */
@@ -113,8 +114,11 @@ export class HttpReply implements Reply {
     if (!this.#becomeStream()) return undefined;
     this.#mode = "pipe";
     this.#retractable = retractable;
-    response.write(eventStart);
-    return { write: (bytes) => response.write(onOneLine(bytes)), end: () => this.#endPipe(eventEnd) };
+    response.write(retractable ? "data: " : eventStart);
+    return {
+      write: (bytes) => response.write(onOneLine(bytes)),
+      end: () => this.#endPipe(retractable ? confirmation : eventEnd),
+    };
   }
 
   finish(text: string | undefined, status = 200): void {
