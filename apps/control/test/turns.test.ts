@@ -3,9 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { OrgRole } from "@teamgate/api";
 import { startUpstream } from "@teamgate/testkit";
 import postgres from "postgres";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Database } from "../src/platform/database/database.ts";
 import { requestCatalogs } from "../src/workflows/discovery/first-use.ts";
+import * as sync from "../src/workflows/org-file/sync.ts";
 import { bearer, orgKit, outcome, startPlane, team } from "./harness.ts";
 
 let plane;
@@ -208,6 +209,21 @@ describe("on one connection", () => {
     expect(await Promise.all(reads)).toEqual([0, 0]);
     expect(await done).toBe(2);
     expect(await database.read(org.id, marks)).toBe(1);
+  });
+
+  test("what is to be suspended can be found by its name during a plan, as the CLI does", async () => {
+    const embedded = await startPlane({ embedded: true });
+    onTestFinished(embedded.close);
+    const org = await embedded.newOrg();
+    await org.agent("bot", [await org.unit("eng")]);
+    const [begun, ended] = [Promise.withResolvers(), Promise.withResolvers()];
+    const stuck = vi.spyOn(sync, "syncFile").mockImplementationOnce(() => begun.resolve() ?? ended.promise);
+    onTestFinished(() => ended.reject(new Error("The test has ended.")) ?? stuck.mockRestore());
+    const plan = outcome(org.orgFile.planOrgFile({ proposal: { orgJson: '{"version":1}' } }));
+    await begun.promise;
+    const { agents } = await org.agents.listAgents({ name: "bot" }, { timeoutMs: 10_000 });
+    await org.suspensions.suspend({ target: { case: "agentId", value: agents[0].id }, reason: "leak" });
+    expect(await plan).toBe("ok");
   });
 
   test("work that would cost the edges their leases is refused", async () => {

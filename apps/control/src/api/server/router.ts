@@ -16,6 +16,12 @@ const principalKey = createContextKey<Principal | undefined>(undefined);
 
 export type Declared = readonly [DescService, Readonly<Record<string, AnyRpc | undefined>>];
 
+/**
+ * The reads by which a client finds what it is about to revoke. On the embedded database they would otherwise wait out
+ * an apply, and the revocation with them.
+ */
+const findsTargets = /^(?:Get|List)(?:Agent|AgentKey|Member|Unit|MCPServer|MCPServerBinding)s?$/;
+
 /** Routes every method in the services' descriptors. One that has no declaration is refused. */
 export function addRpcs(
   router: ConnectRouter,
@@ -26,7 +32,8 @@ export function addRpcs(
   const authenticator = new Authenticator(deps.database);
   for (const [service, rpcs] of declared) {
     for (const method of service.methods) {
-      const rpc = rpcs[method.localName];
+      const given = rpcs[method.localName];
+      const rpc: AnyRpc | undefined = given && findsTargets.test(method.name) ? { ...given, lane: "view" } : given;
       const requestGate = async ({ requestHeader, values }: HandlerContext): Promise<void> => {
         if (!rpc) throw undeclared(method);
         if (rpc.audience !== "member" && !values.get(isPrivate)) throw inTheClear();
@@ -97,7 +104,8 @@ async function serve(
 
   const { tokenHash } = principal;
   const revokes = rpc.lane === "revocation";
-  const own = revokes ? { ...deps, database: deps.database.inLane(authenticator.laneOf(tokenHash, rpc.lane)) } : deps;
+  const lane = authenticator.laneOf(tokenHash, rpc.lane);
+  const own = lane === "other" ? deps : { ...deps, database: deps.database.inLane(lane) };
   const unitOfWork = new UnitOfWork(own, { ...principal, action: method.name, subjectIds, signal });
   return run(async () => {
     if (rpc.writes) unitOfWork.expect(deps.kinds.etags.precondition(context.requestHeader.get(ifMatchHeader)));

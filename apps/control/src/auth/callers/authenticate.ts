@@ -44,9 +44,9 @@ export class Authenticator {
   // For an address past its limit of failures, this finds the good tokens that have not been seen yet.
   readonly #sieve = new Sieve(batchSize, (batch: Shown[]) => this.#screen(batch));
   // Long work gives way in the urgent lanes, so those are closed to a token whose revocations are refused time and
-  // again, and to all unknown tokens once one of them has proved bad there.
+  // again, and each to all unknown tokens once one of them has proved bad in it.
   readonly #refusals = new LRUCache<string, number>({ max: 10_000, ttl: suspicionMs });
-  #strangersWaitUntil = 0;
+  readonly #strangersWaitUntil = new Map<Lane, number>();
 
   constructor(database: Database) {
     this.#database = database;
@@ -56,7 +56,7 @@ export class Authenticator {
   laneOf(hash: string, lane: Lane): Lane {
     const isSuspect = this.#good.has(hash)
       ? (this.#refusals.get(hash) ?? 0) >= mostRefusalsInARow
-      : performance.now() < this.#strangersWaitUntil;
+      : performance.now() < (this.#strangersWaitUntil.get(lane) ?? 0);
     return isSuspect ? "other" : lane;
   }
 
@@ -109,7 +109,7 @@ export class Authenticator {
     }
     const principal = await lookUp(this.#database.inLane(this.laneOf(hash, lane)));
     if (!principal) {
-      if (!known && lane !== "other") this.#strangersWaitUntil = performance.now() + suspicionMs;
+      if (!known && lane !== "other") this.#strangersWaitUntil.set(lane, performance.now() + suspicionMs);
       this.#good.delete(hash);
       this.#bad.set(hash, true);
       throw invalidToken();

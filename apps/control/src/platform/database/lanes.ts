@@ -1,6 +1,6 @@
 // Who gets the next connection. Those who wait here hold none.
 
-/** What a transaction is for. Leases go first, then revocations. A `view` is a look-up that an agent's call waits for. */
+/** What a transaction is for. Leases go first, then revocations. A `view` is a look-up that a call or revocation waits for. */
 export type Lane = "lease" | "revocation" | "view" | "other";
 
 export interface Need {
