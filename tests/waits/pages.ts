@@ -16,6 +16,26 @@ export const pageIds = {
   "/members/:id": "memberId",
 };
 
+/** Returns a function that waits until the page asks for nothing more. Some lists load after the page shows. */
+function watchRequests(page) {
+  const pending = new Set();
+  let sent = 0;
+  page.on("request", (request) => {
+    // These wait for news.
+    if (/GetOrgVersion|ListNewCallRecords/.test(request.url())) return;
+    pending.add(request);
+    sent++;
+  });
+  for (const end of ["requestfinished", "requestfailed"]) page.on(end, (request) => pending.delete(request));
+  page.on("load", () => pending.clear());
+  return async () => {
+    for (let seen = -1; seen < sent || pending.size > 0; ) {
+      seen = pending.size > 0 ? -1 : sent;
+      await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
+    }
+  };
+}
+
 /** Each page, reached by a link with nothing cached, and the console's first load. */
 export function pageWaits(stage) {
   let signedIn;
@@ -28,13 +48,13 @@ export function pageWaits(stage) {
     page.setDefaultTimeout(300_000);
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-    return { page, devtools };
+    return { page, devtools, untilQuiet: watchRequests(page) };
   }
 
   /** `from` is a page that asks for nothing of the org. */
   const visit = (from, reach) => async () => {
     signedIn ??= await startPage();
-    const { page, devtools } = signedIn;
+    const { page, devtools, untilQuiet } = signedIn;
     await from(page, devtools);
     const busy = async () =>
       (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1e6;
@@ -42,6 +62,7 @@ export function pageWaits(stage) {
     const before = await busy();
     return async () => {
       await go();
+      await untilQuiet();
       const after = await busy();
       // A page that is left open goes on asking.
       await page.goto("about:blank");
