@@ -28,8 +28,11 @@ export function rpcWaits(stage) {
     const { method, label } = variant;
     const attempt = (reshape) => async () => {
       const full = requestFor(variant, await worldFor(method.name, stage));
-      // The world's digest is that of no plan.
-      if (method.name === "ApplyOrgFile") full.planDigest = undefined;
+      if (method.name === "ApplyOrgFile") {
+        const planning = method.parent.method.planOrgFile;
+        const { body } = await post(plane.controlUrl, planning, plane.adminToken, { proposal: full.proposal });
+        full.planDigest = body.plan.digest;
+      }
       const request = reshape?.(full) ?? full;
       if (reshape && JSON.stringify(request) === JSON.stringify(full)) return undefined;
       return async () => {
