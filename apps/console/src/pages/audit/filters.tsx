@@ -1,11 +1,16 @@
 import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { type Option, Search, Select } from "../../ui/fields.tsx";
+import { includesText } from "../../ui/format.ts";
 import { useParams } from "../../ui/params.ts";
 import { useDebounced } from "../../ui/typing.ts";
 
+/** A browser takes seconds to lay out a select with all of a large org's agents. */
+const mostOptions = 500;
+
 export function ParamSelect({
   name,
+  options,
   ...select
 }: {
   name: string;
@@ -14,7 +19,22 @@ export function ParamSelect({
   options: readonly Option[];
 }): ReactNode {
   const params = useParams();
-  return <Select {...select} value={params.get(name)} onChange={(value) => params.set({ [name]: value })} />;
+  const [search, setSearch] = useState("");
+  const chosen = params.get(name);
+  const matching = search ? options.filter(({ label }) => includesText(label, search)) : options;
+  const shown = new Set([...options.filter(({ value }) => value === chosen), ...matching.slice(0, mostOptions)]);
+  const isLong = options.length > mostOptions;
+  return (
+    <>
+      {isLong && <Search label={`Narrow the ${select.label.toLowerCase()} list`} value={search} onChange={setSearch} />}
+      <Select
+        {...select}
+        options={isLong ? [...shown] : options}
+        value={chosen}
+        onChange={(value) => params.set({ [name]: value })}
+      />
+    </>
+  );
 }
 
 /** A search field kept in the URL. Each search scans the whole log, so it waits for a pause in typing. */
