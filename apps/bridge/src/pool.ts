@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Json, printable } from "@teamgate/mcp";
 import type { Logger } from "pino";
-import { type Caller, ownerOf } from "./caller.ts";
+import { type Caller, isDiscovery, ownerOf } from "./caller.ts";
 import { Crashes, type Failure } from "./crashes.ts";
 import type { Entry } from "./entry.ts";
 import type { BridgeLimits } from "./limits.ts";
@@ -17,6 +17,8 @@ import type { Source } from "./source.ts";
 interface Instance {
   readonly key: string;
   readonly entry: string;
+  /** A discovery's, which ends by itself as soon as it has listed what the server has. */
+  readonly isBrief: boolean;
   readonly sessions: Set<Session>;
   /** Those who have used it and still may. It ends with the last of them. */
   readonly owners: Set<string>;
@@ -44,6 +46,11 @@ interface PoolOptions {
 
 /** A caller waits this long for a restart, and is told to come back if it is further off. */
 const maxRestartWaitMs = 2000;
+/** At the limit, a caller waits this long for a discovery to end. */
+const maxTurnWaitMs = 15_000;
+const turnPollMs = 50;
+/** A discovery that has asked nothing for this long has been given up. */
+const abandonedMs = 5000;
 const maxSessionsOfInstance = 1000;
 const keptLines = 20;
 
@@ -68,6 +75,7 @@ export class Pool {
     const source = sources.get(caller.entry);
     if (!source) throw new Refusal(404, `The bridge's file has no entry ${caller.entry}.`);
     const key = sharingKey(source.entry, caller, handshake);
+    const waitsUntil = performance.now() + maxTurnWaitMs;
     for (;;) {
       if (this.#isClosing) throw new Refusal(503, "The bridge is shutting down.");
       const running = this.#instances.values().find((it) => it.key === key && !it.gone);
@@ -79,7 +87,7 @@ export class Pool {
         throw new Refusal(503, why, errorCodes.transport, seconds);
       }
       if (waitMs > 0) await sleep(waitMs);
-      else if (this.#instances.size >= limits.maxSessions) await this.#makeRoom();
+      else if (this.#instances.size >= limits.maxSessions) await this.#makeRoom(waitsUntil);
       else return this.#join(this.#start(source, caller, key), source.entry, caller);
     }
   }
@@ -142,6 +150,7 @@ export class Pool {
     const instance: Instance = {
       key: key ?? randomUUID(),
       entry,
+      isBrief: isDiscovery(caller),
       sessions: new Set(),
       owners: new Set(),
       leftAt: startedAt,
@@ -174,10 +183,13 @@ export class Pool {
   }
 
   /** Few clients end their sessions, and an edge keeps a stream open on each, so only an open request protects one. */
-  #makeRoom(): Promise<void> {
+  #makeRoom(waitsUntil: number): Promise<void> {
     const leaving = this.#instances.values().find(({ gone }) => gone);
-    const idlest = leaving ?? longestIdle(this.#instances, idleSince);
+    const now = performance.now();
+    const isDiscovering = (it: Instance): boolean => it.isBrief && (idleSince(it) ?? now) > now - abandonedMs;
+    const idlest = leaving ?? longestIdle(this.#instances, (it) => (isDiscovering(it) ? undefined : idleSince(it)));
     if (idlest) return this.#end(idlest, "The session made room for a new one.");
+    if (now < waitsUntil && this.#instances.values().some(isDiscovering)) return sleep(turnPollMs);
     const limit = this.#options.limits.maxSessions;
     throw new Refusal(503, `The bridge is at its limit of ${limit} processes, and all are busy. Try again later.`);
   }

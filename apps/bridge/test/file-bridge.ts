@@ -61,7 +61,7 @@ export async function startProbe(machine, { isolation = "agent", limits, ...targ
   });
 
   function ticketFor(agentId, token = "canary-token-of-a-team") {
-    const ticket = `${agentId}.${randomBytes(32).toString("base64url")}`;
+    const ticket = `${agentId || "discovery"}.${randomBytes(32).toString("base64url")}`;
     callers.set(ticket, { entry: "probe", agentId, identity: token, values: new Map([["TOKEN", new Secret(token)]]) });
     return ticket;
   }

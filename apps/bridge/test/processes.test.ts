@@ -83,6 +83,21 @@ test("abandoned clients lock nobody out, and a busy process is kept", async () =
   expect(await busy.call("release")).toBe(1);
 });
 
+test("discoveries take turns at the limit, and a call waits for them", async () => {
+  const { ticketFor, connect } = await startProbe(machine, { limits: { maxSessions: 1 } });
+  async function use(agentId) {
+    const { client, transport } = await connect(ticketFor(agentId));
+    const { tools } = await client.listTools();
+    if (!agentId) await transport.terminateSession();
+    return tools[0].name;
+  }
+  expect(await Promise.all([use(""), use(""), use("")])).toEqual(Array(3).fill("whoami"));
+  const { transport } = await connect(ticketFor(""));
+  const call = use("a");
+  await transport.terminateSession();
+  expect(await call).toBe("whoami");
+});
+
 test("an idle process ends, although a stream is open", async () => {
   const { ticketFor, connect, report } = await startProbe(machine, { limits: { sessionIdleMs: 300 } });
   await connect(ticketFor("a"));
