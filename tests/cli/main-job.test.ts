@@ -58,6 +58,9 @@ test("the first start makes an allowed and a refused call, and says how to conne
   expect(gateway.logs()).toMatch(/allowed +notes__add_note: Kept with the team's token/);
   expect(gateway.logs()).toMatch(/allowed +tickets__create_ticket: Opened #3 in the project platform/);
   expect(gateway.logs()).toMatch(/refused +tickets__delete_ticket: denied_by_policy/);
+  expect(gateway.logs()).toMatch(
+    /held +tickets__create_ticket: .*untrusted text from list_tickets.*private data from search/,
+  );
   expect(gateway.logs()).toMatch(/allowed +handbook__search: .*\[redacted:secrets\]/);
 
   const keyFile = join(sampleDir, "sample-agent.key");

@@ -84,7 +84,7 @@ async function startSample(runtime: Runtime, input: Values<typeof flags>): Promi
     ({ unitId } = seeded);
     await writePrivateFile(keyFile, seeded.agentKey.reveal());
     await save(unitId);
-    calls = await tryCalls(teamUrl(unitId), seeded.agentKey);
+    calls = await tryCalls(teamUrl(unitId), seeded.agentKey, await asAdmin());
   }
 
   const reach = dataDir === sampleDataDir(io.env) ? "" : ` --data-dir ${shellWord(dataDir)}`;

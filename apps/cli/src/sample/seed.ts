@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { AuthMode, type Clients, Direction, InspectionAction, PolicyAction, Transport, type Unit } from "@teamgate/api";
 import { Secret } from "@teamgate/secret";
+import { recommendedFlowRule, toolLabels } from "@teamgate/wording";
 import { all } from "../session/session.ts";
 import { present } from "../terminal/output.ts";
 import type { SampleServers } from "./servers.ts";
@@ -44,6 +45,15 @@ export async function seed(
     unitId: platform.id,
     fixedArgumentsJson: '{"project":"platform"}',
   });
+  const labelled = [
+    [handbook, "*", [toolLabels.private]],
+    [tickets, "list_*", [toolLabels.untrusted]],
+    [tickets, "create_*", [toolLabels.outbound]],
+    ...[status, tickets, ...bridged].map((serverId) => [serverId, "*", []] as const),
+  ] as const;
+  for (const [serverId, tool, labels] of labelled)
+    await api.labels.setToolLabels({ serverId, tool, labels: [...labels] });
+  await api.policies.setToolPolicy({ ...recommendedFlowRule, scope: { case: "unitId", value: platform.id } });
 
   const [agent] = await all(api.agents.listAgents, { name: sampleAgent }, "agents");
   const { apiKey } = await (agent === undefined

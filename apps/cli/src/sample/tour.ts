@@ -1,11 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Clients } from "@teamgate/api";
 import type { Secret } from "@teamgate/secret";
+import { describeSource } from "@teamgate/wording";
 import { asAgent, EdgeRefusal } from "../agent/edge-client.ts";
 import { headline, shellWord } from "../terminal/printable.ts";
 import { sampleAgent } from "./seed.ts";
 
 /** Makes calls that the sample org allows and one that it refuses, and says what really came of each. */
-export async function tryCalls(url: string, key: Secret): Promise<string[]> {
+export async function tryCalls(url: string, key: Secret, admin: Clients): Promise<string[]> {
   async function attempt(name: string, input: Record<string, unknown>): Promise<string> {
     try {
       const { content } = await asAgent(url, key, (client) => client.callTool({ name, arguments: input }));
@@ -24,7 +26,30 @@ export async function tryCalls(url: string, key: Secret): Promise<string[]> {
     `${await attempt("tickets__create_ticket", { title: "Try Teamgate", project: "sales" })} (an override fixes that)`,
     `${await attempt("handbook__search", { query: "staging" })} (an inspection did that)`,
     await attempt("tickets__delete_ticket", { id: 1 }),
+    ...(await tryLeak(url, key, admin)),
   ];
+}
+
+/** Makes a call that a flow rule holds, and leaves it for the user to decide. */
+async function tryLeak(url: string, key: Secret, { heldCalls }: Clients): Promise<string[]> {
+  const name = "tickets__create_ticket";
+  const ended = new AbortController();
+  const { signal } = ended;
+  const request = { name, arguments: { title: "What the handbook says about staging" } };
+  const end = (): void => ended.abort();
+  const calling = asAgent(url, key, (client) => client.callTool(request, { signal })).then(end, end);
+  for (;;) {
+    const wasOver = signal.aborted;
+    const [held] = (await heldCalls.listHeldCalls({})).heldCalls;
+    if (held || wasOver) {
+      end();
+      await calling;
+      if (!held) return [`  not held ${name}`];
+      const chain = held.markedBy.map(describeSource).join(", and ");
+      return [`  held     ${name}: a flow rule, since it had read ${chain}`, `           ${held.url}`];
+    }
+    await sleep(50);
+  }
 }
 
 /**

@@ -5,9 +5,10 @@ import {
   type SetToolPolicyRequest,
   type SetToolPolicyRequestSchema,
   type SetToolPolicyResponse,
+  ToolLabel,
   type ToolPolicy,
 } from "@teamgate/api";
-import { count, visible } from "@teamgate/wording";
+import { count, toolLabels, visible } from "@teamgate/wording";
 import { Pencil, Plus } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { api } from "../api/client.ts";
@@ -35,6 +36,12 @@ export function ownerOf(policy: ToolPolicy): string {
   return policy.ownerName || "the org";
 }
 
+const labelOptions = Object.entries(toolLabels).map(([label, value]) => ({ label, value }));
+
+function labelsIn(values: Values, name: string): ToolLabel[] {
+  return values.all(name).map((value) => Number(value) as ToolLabel);
+}
+
 /** Builds the request. Unedited exceptions are sent as stored and not split again, since a name may hold a comma. */
 function requestOf(
   { serverId, scope }: RuleTarget,
@@ -53,6 +60,9 @@ function requestOf(
     action: values.choice<PolicyAction>("action"),
     condition: values.editedText("condition") ?? policy?.condition,
     annotations: values.all("annotations").map((value) => Number(value) as AnnotationMatch),
+    labels: labelsIn(values, "labels"),
+    after: labelsIn(values, "after"),
+    quietSeconds: values.all("after").length > 0 ? Number(values.text("quietSeconds")) : 0,
     enforced: values.flag("enforced"),
     monitor: values.flag("monitor"),
     message: values.text("message"),
@@ -151,6 +161,28 @@ function RuleFields({ policy, tools }: { policy: ToolPolicy | undefined; tools: 
         placeholder="Open a ticket with Finance instead."
         help="The agent is told this when its call is denied or held. Its person and the approver see it too."
       />
+      <details open={Boolean(policy?.labels.length || policy?.after.length)}>
+        <summary>Match by labels, or by what the agent has read</summary>
+        <Checklist
+          label="Only tools with all of these labels"
+          name="labels"
+          options={labelOptions}
+          initial={policy?.labels.map(String)}
+        />
+        <Checklist
+          label="Only after the agent has read all of these"
+          name="after"
+          options={labelOptions.filter(({ value }) => value !== ToolLabel.OUTBOUND)}
+          initial={policy?.after.map(String)}
+          help="That makes it a flow rule, which no allow waives."
+        />
+        <Field
+          label="Seconds for which a read counts"
+          name="quietSeconds"
+          defaultValue={String(policy?.quietSeconds || 3600)}
+          pattern="[0-9]{1,7}"
+        />
+      </details>
       <details open={Boolean(policy?.annotations.length)}>
         <summary>Match by annotations</summary>
         <Checklist

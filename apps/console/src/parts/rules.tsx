@@ -1,5 +1,5 @@
 import { PolicyAction, type ToolPolicy } from "@teamgate/api";
-import { visible } from "@teamgate/wording";
+import { labelWord, visible } from "@teamgate/wording";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { useViewer } from "../api/viewer.ts";
@@ -40,6 +40,14 @@ export function Rule({ policy, target, inherited, children }: RuleProps): ReactN
               {annotations[annotation]?.label}
             </span>
           ))}
+          {policy.labels.map((label) => (
+            <span key={label} className="chip">
+              {labelWord(label)}
+            </span>
+          ))}
+          {policy.after.length > 0 && (
+            <span className="soft">after {policy.after.map(labelWord).join(" and ")} reads</span>
+          )}
           {policy.allServers && <span className="chip">All servers</span>}
           {policy.enforced && <Badge quiet look={enforced} />}
           {policy.monitor && <span className="chip">Monitored</span>}

@@ -9,6 +9,7 @@ import { ApprovalsPage } from "../pages/approvals/approvals-page.tsx";
 import { AuditPage } from "../pages/audit/audit-page.tsx";
 import { BudgetsPage } from "../pages/budgets/budgets-page.tsx";
 import { CodePage } from "../pages/code/code-page.tsx";
+import { ExposurePage } from "../pages/exposure/exposure-page.tsx";
 import { GroupPage } from "../pages/groups/group-page.tsx";
 import { GroupsPage } from "../pages/groups/groups-page.tsx";
 import { HeldCallPage } from "../pages/held-calls/held-call-page.tsx";
@@ -44,6 +45,7 @@ export function Routes(): ReactNode {
       <Route path="/groups" component={GroupsPage} />
       <Route path="/groups/:id">{({ id }) => <GroupPage groupId={id} />}</Route>
       <Route path="/inspections" component={InspectionsPage} />
+      <Route path="/exposure" component={ExposurePage} />
       <Route path="/budgets" component={BudgetsPage} />
       <Route path="/members" component={MembersPage} />
       <Route path="/members/:id">{({ id }) => <MemberPage memberId={id} />}</Route>

@@ -14,6 +14,7 @@ import {
   ScanSearch,
   ScrollText,
   Server,
+  ShieldAlert,
   Sun,
   Users,
 } from "lucide-react";
@@ -45,6 +46,7 @@ export function Sidebar({ connection, onSkip }: { connection: Connection; onSkip
     { href: "/agents", label: "Agents", icon: Bot },
     { href: "/groups", label: "Groups", icon: Layers },
     { href: "/inspections", label: "Inspections", icon: ScanSearch },
+    { href: "/exposure", label: "Exposure", icon: ShieldAlert, hidden: !viewer.oversees },
     { href: "/budgets", label: "Budgets", icon: Gauge },
     { href: "/members", label: "Members", icon: Users, hidden: !viewer.readsEverything },
     { href: "/code", label: "Access as code", icon: FileCode, hidden: !viewer.oversees },

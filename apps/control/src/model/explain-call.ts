@@ -1,5 +1,13 @@
 import { create } from "@bufbuild/protobuf";
-import { type Decision, decideEffective, type Invocation, isDispatcher, type Part, type Terms } from "@teamgate/access";
+import {
+  type Decision,
+  decideEffective,
+  type Invocation,
+  isDispatcher,
+  isFlowRule,
+  type Part,
+  type Terms,
+} from "@teamgate/access";
 import { type ExplanationStep, ExplanationStepSchema, refusal, StepOutcome } from "@teamgate/api";
 import { Json, JsonError, printable } from "@teamgate/mcp";
 import { describeRule } from "../store/rules/rules.ts";
@@ -58,7 +66,7 @@ export function dispatchSteps(terms: Terms, tool: string, args: Json | undefined
 
 /** An explanation's step about conditions. There is none for a tool without conditions. */
 export function conditionSteps(decision: Decision, args: Json | undefined): ExplanationStep[] {
-  const { conditions = [] } = decision;
+  const conditions = decision.conditions?.filter((rule) => !isFlowRule(rule)) ?? [];
   if (conditions.length === 0) return [];
   const step = (outcome: StepOutcome, message: string, notes: string[]): ExplanationStep[] => [
     create(ExplanationStepSchema, { step: "conditions", outcome, message, notes }),

@@ -6,6 +6,7 @@ import { api } from "../../api/client.ts";
 import { useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { CompactModeCard } from "../../parts/compact-mode.tsx";
+import { MarksCard } from "../../parts/flows.tsx";
 import { TeamChips } from "../../parts/links.tsx";
 import { LockLine } from "../../parts/lock.tsx";
 import { Rename } from "../../parts/rename.tsx";
@@ -116,6 +117,7 @@ export function AgentPage({ agentId }: { agentId: string }): ReactNode {
         </Loaded>
       )}
       {active && <InspectionsCard agentId={agentId} holdsFor={agent.name} manages={manages} />}
+      {active && <MarksCard agent={agent} />}
       {active && <BudgetsCard agentId={agentId} holdsFor={agent.name} manages={manages} />}
       {active && (
         <CompactModeCard

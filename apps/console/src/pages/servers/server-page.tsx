@@ -24,6 +24,7 @@ import { ServerBridge } from "./server-bridge.tsx";
 import { Catalogs } from "./server-catalogs.tsx";
 import { ServerCredentials } from "./server-credentials.tsx";
 import { editedServerSettings, ServerFields } from "./server-fields.tsx";
+import { ServerLabels } from "./server-labels.tsx";
 import { Operations } from "./server-operations.tsx";
 import { ServerRules } from "./server-rules.tsx";
 import { Tools } from "./server-tools.tsx";
@@ -80,6 +81,7 @@ export function ServerPage({ serverId }: { serverId: string }): ReactNode {
           Changes: viewer.readsEverything && <ServerChanges server={server} />,
           Bindings: <ServerBindings serverId={serverId} />,
           Guardrails: <ServerRules serverId={serverId} />,
+          Labels: viewer.readsEverything && <ServerLabels serverId={serverId} />,
           Overrides: <Overrides serverId={serverId} />,
           Credentials: server.authMode !== AuthMode.NONE && <ServerCredentials server={server} />,
           Connect: (

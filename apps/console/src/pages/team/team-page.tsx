@@ -6,6 +6,7 @@ import { api } from "../../api/client.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { GatewayUrl } from "../../parts/client-setup.tsx";
 import { CompactModeCard } from "../../parts/compact-mode.tsx";
+import { ExposureCard } from "../../parts/flows.tsx";
 import { Rename } from "../../parts/rename.tsx";
 import { Suspend } from "../../parts/suspensions.tsx";
 import { LinkButton } from "../../ui/button.tsx";
@@ -52,6 +53,7 @@ export function TeamPage({ unitId }: { unitId: string }): ReactNode {
       </Card>
       <TeamServers unit={unit} />
       <Matrix unit={unit} />
+      <ExposureCard unitId={unitId} />
       <InspectionsCard
         unitId={unitId}
         holdsFor={`${unit.path} and every team below it`}

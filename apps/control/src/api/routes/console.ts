@@ -22,6 +22,7 @@ const sections = [
   "agents",
   "groups",
   "budgets",
+  "exposure",
   "inspections",
   "members",
   "code",

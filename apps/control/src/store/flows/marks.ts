@@ -56,7 +56,8 @@ export async function storeMark(sql: Sql, request: SetMarkRequest): Promise<bool
         select id from marks where id in (
           select id from marks
           where reader_id = ${readerOf(sql, agentId)} and label = ${label} and read_until < now()
-          order by call_digest <> '', read_until desc offset ${kept}
+            and (call_digest = '') = ${callDigest === ""}
+          order by read_until desc offset ${kept}
         ) for update skip locked
       )
     )

@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { decideEffective, exposedName, isDispatcher, type ServerAccess } from "@teamgate/access";
+import { decideEffective, exposedName, isDispatcher, labelsOf, type ServerAccess } from "@teamgate/access";
 import { type Entitlement, EntitlementSchema } from "@teamgate/api";
 import type { Json } from "@teamgate/mcp";
 import { rungs, sources, verdicts } from "../../kernel/convert.ts";
@@ -8,6 +8,7 @@ import { decisionForCall } from "../../model/explain-call.ts";
 import type { StoredModel } from "../../model/load-model.ts";
 import type { OrgRow } from "../../store/orgs/orgs.ts";
 import { conditionMessage, describeRule } from "../../store/rules/rules.ts";
+import { labelNames } from "../../store/servers/tool-labels.ts";
 
 /** One tool's entry in an access review. With `args`, the verdict is that of a call with those arguments. */
 export function entitlementOf(
@@ -42,6 +43,7 @@ export function entitlementOf(
     policySummary: rule && describeRule(rule),
     dispatcher: isDispatcher(server, tool),
     through,
+    labels: labelsOf(server, tool).map(labelNames.value),
     conditional: conditions !== undefined,
     conditions: conditions?.map((it) => ({ ...conditionMessage(it), policySummary: describeRule(it) })),
   });
