@@ -1,8 +1,8 @@
-import type { CalledTool } from "../core/target.ts";
-import { actionOf, ruleOf } from "./view-rules.ts";
 import { decideCall, type Fault, type Judge, type Terms } from "@teamgate/access";
 import { Verdict, type ViewTool } from "@teamgate/api";
 import type { Json } from "@teamgate/mcp";
+import type { CalledTool } from "../core/target.ts";
+import { actionOf, ruleOf } from "./view-rules.ts";
 
 /** A tool with the verdict that its conditions give one call, and the rule that gave it. */
 export interface Judged {
