@@ -243,6 +243,12 @@ describe("stdio and SSE servers", () => {
     expect((await readBridgeFile({ env: {} }, file())).hide).toEqual([source]);
   });
 
+  test("the project that uv runs is only read", async () => {
+    const project = dirname(await save("weather/weather.py", ""));
+    await add({ weather: { command: "uv", args: ["--directory", project, "run", "weather.py"] } });
+    expect((await written()).weather.sandbox).toMatchObject({ read: [project], write: [] });
+  });
+
   test("server-memory gets a place to write", async () => {
     const [{ notes }] = await add({ graph: { command: "sh", args: ["@modelcontextprotocol/server-memory"] } });
     expect((await written()).graph.env).toEqual({ MEMORY_FILE_PATH: "/home/sandbox/memory.jsonl" });

@@ -9,6 +9,7 @@ const script = /\.([cm]?[jt]s|py)$/;
 const relativeImport = /\b(?:from|import|require)[ (]{0,3}["'](\.\.?\/[^"'\n\0]{1,200})["']/g;
 const importEndings = ["", ".js", ".json", ".ts", "/index.js"];
 const pythonImport = /^[ \t]*(?:from +\.?([\w.]+) +import\b|import +([\w., ]+))/gm;
+const projectFlag = /^--(directory|project|from)$/;
 const maxInterpreters = 4;
 const maxImports = 200;
 const maxScriptBytes = 2 ** 20;
@@ -92,14 +93,20 @@ export function filesOfArguments(args: readonly string[], cwd: string | undefine
   ]);
 }
 
-/** The programs and scripts that a command runs. Whoever can write to a folder above one chooses what runs. */
+/** The programs, scripts and projects that a command runs. Whoever can write to a folder above one chooses what runs. */
 export function codeOf(
   { command, args, cwd }: { readonly command: string; readonly args: readonly string[]; readonly cwd?: string },
   searchPath: string,
 ): string[] {
   const program = findProgram(command, searchPath, cwd);
   const scripts = pathsNamed(args, cwd).filter(isScript);
-  const modules = args.includes("-m") ? pathsNamed(args.slice(args.indexOf("-m")).slice(0, 2), cwd) : [];
+  const name = basename(command);
+  const modules = args.flatMap((arg, index) => {
+    const flag = args[index - 1] ?? "";
+    if (flag === "-m") return pathsNamed([flag, arg], cwd);
+    const isProject = /^uvx?$/.test(name) && projectFlag.test(arg.startsWith("--") ? (arg.split("=")[0] ?? "") : flag);
+    return isProject || (name === "node" && index === 0) ? pathsNamed([arg], cwd) : [];
+  });
   return [...(program ? withInterpreters(program, searchPath) : []), ...scripts, ...modules].flatMap(withImports);
 }
 
