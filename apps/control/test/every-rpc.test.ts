@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { OrgRole, PolicyAction } from "@teamgate/api";
+import { OrgRole, PolicyAction, Transport } from "@teamgate/api";
 import { mintToken } from "@teamgate/secret";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
@@ -246,13 +246,18 @@ describe("paging", () => {
     for (const _ of [1, 2]) await stage.plane.operator.instance.rotateSigningKey({ immediately: false });
     await prepare({ name: "RotateRootKey" }, place, stage.plane);
     await stage.plane.operator.instance.rotateRootKey(values);
+    const openapi = { document: "openapi: 3.1.0\npaths: {/: {get: {}, put: {}}}" };
+    const restId = await org.server("rest", values.url, { transport: Transport.OPENAPI, openapi });
 
     for (const method of paged) {
+      const own = method.name === "ListMCPServerOperations" ? { serverId: restId } : {};
       const leased = method.name === "ListEdges" ? [randomUUID(), randomUUID()] : [];
       for (const edgeId of leased) await stage.plane.resolver.sync({ edgeId, url: values.url });
-      const { jsonName } = listsOf(method).at(-1);
+      // The matrix's exposures come whole, with its first page.
+      const { jsonName } = listsOf(method).at(method.name === "GetTeamEntitlementMatrix" ? 0 : -1);
       const fetchPage = async (paging) =>
-        (await stage.call(method, stage.tokenFor(method, place), { ...wholeList(method, place), ...paging })).body;
+        (await stage.call(method, stage.tokenFor(method, place), { ...wholeList(method, place), ...own, ...paging }))
+          .body;
       async function readBothWays() {
         const whole = await fetchPage({ pageSize: 1000 });
         expect(whole[jsonName]?.length, method.name).toBeGreaterThan(1);
