@@ -5,7 +5,9 @@ import {
   AuthMode,
   CallOutcome,
   CompactMode,
+  Direction,
   HeldCallStatus,
+  InspectionAction,
   PolicyAction,
   SecretPlace,
 } from "@teamgate/api";
@@ -14,6 +16,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { rawClient, reasonIn } from "../protocol/raw-client.ts";
 import { signIn } from "../upstream-auth/browser.ts";
 import { modes, client as oauthClient, team } from "../upstream-auth/stage.ts";
+import { petsDocument } from "./pets.ts";
 import { secret, startRestStage, useApi } from "./stage.ts";
 
 const { plane, edge, scene } = await startRestStage();
@@ -169,6 +172,65 @@ test("a fixed argument holds, whichever name the agent tries", async () => {
   await org.overrides.setToolOverride({ serverId, unitId, tool: "listPets", fixedArgumentsJson: '{"page_size":5}' });
   for (const args of [{}, { page_size: 500 }, { "page[size]": 500 }]) await call("listPets", args);
   expect(new Set(api.requests.map(({ url }) => url))).toEqual(new Set(["/v1/pets?page%5Bsize%5D=5"]));
+});
+
+test("no path value reaches another operation, even one that is not picked", async () => {
+  const document = petsDocument();
+  Object.assign(document.paths, { "/pets/export": { get: {} }, "/pets/{id}/owner": { get: {} } });
+  const openapi = { document: JSON.stringify(document), pick: { tags: ["pets"] } };
+  const { api, call, update, refresh } = await scene(() => ({ openapi }));
+  for (const id of ["export", "7/owner"]) expect(reasonIn(await call("getPet", { id })), id).toBe("invalid_arguments");
+  await call("getPet", { id: "7/vet" });
+  document.paths["/pets/{id}/vet"] = { get: {} };
+  await update({ document: JSON.stringify(document) });
+  expect((await refresh()).waitingCount).toBe(0);
+  expect(reasonIn(await call("getPet", { id: "7/vet" }))).toBe("invalid_arguments");
+  expect(api.requests.map(({ url }) => url)).toEqual(["/v1/pets/7%2Fvet"]);
+});
+
+test("a condition on a parameter's own name holds for the listed one", async () => {
+  const { org, api, call, serverId } = await scene();
+  const condition = '"page[size]" in args && args["page[size]"] > 10';
+  await org.policies.setToolPolicy({ serverId, action: PolicyAction.DENY, tool: "listPets", condition });
+  expect(reasonIn(await call("listPets", { page_size: 500 }))).toBe("invalid_arguments");
+  expect(reasonIn(await call("listPets", { "page[size]": 500 }))).toBe("denied_by_policy");
+  await call("listPets", { "page[size]": 5 });
+  expect(api.requests.map(({ url }) => url)).toEqual(["/v1/pets?page%5Bsize%5D=5"]);
+});
+
+test("an inspection redacts an argument under either name", async () => {
+  const parameters = [{ name: "filter[to]", in: "query", schema: { type: "string" } }];
+  const document = JSON.stringify({ openapi: "3.1.0", paths: { "/": { get: { parameters } } } });
+  const { org, api, call } = await scene(() => ({ openapi: { document } }));
+  await org.inspections.setInspection({
+    detectors: ["emails"],
+    direction: Direction.ARGUMENTS,
+    action: InspectionAction.REDACT,
+  });
+  for (const name of ["filter[to]", "filter_to"]) await call("get", { [name]: "ann@mail.acme.io" });
+  expect(api.requests.map(({ url }) => url)).toEqual(Array(2).fill(expect.stringMatching(/to%5D=%5Bredacted/i)));
+});
+
+test("a 503 counts for the breaker, and a 500 is an answer", async () => {
+  const { api, call } = await scene();
+  const reasons = async (status) => {
+    api.answer = answering(status);
+    const seen = new Set();
+    for (let count = 0; count < 22; count++) seen.add(reasonIn(await call("listPets")));
+    return seen;
+  };
+  expect(await reasons(500)).not.toContain("breaker_open");
+  expect(await reasons(503)).toContain("breaker_open");
+});
+
+test("doctor learns the scopes that a 403 asks for", async () => {
+  const { org, api, call } = await scene();
+  api.answer = answering(403, { "www-authenticate": `Bearer error="insufficient_scope", scope="pets:read ${secret}"` });
+  expect((await call("listPets")).result._meta["teamgate/status"]).toBe(403);
+  const finding = async () =>
+    (await org.entitlements.listFindings({})).findings.find(({ kind }) => kind === "scopes_missing")?.message;
+  await expect.poll(finding).toContain("pets:read");
+  expect(await finding()).not.toContain(secret);
 });
 
 test("a call through compact mode is held, runs once when approved, and is cancelled by a suspension", async () => {

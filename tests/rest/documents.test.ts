@@ -143,3 +143,14 @@ test("a document and its references are fetched after approval, from its own ori
   });
   expect(other.requests).toEqual([]);
 });
+
+test("a document's own large numbers reach the client, and a change in their last digit is reviewed", async () => {
+  const document = (id) => `openapi: 3.1.0
+paths:
+  /: {get: {parameters: [{name: id, in: query, schema: {type: integer, enum: [${id}], default: ${id}}}]}}`;
+  const { client, update, refresh } = await scene(() => ({ openapi: { document: document("9007199254740993") } }));
+  const listed = await (await client.fetch(client.compose("tools/list", {}))).text();
+  expect(listed).toContain('"enum":[9007199254740993],"default":9007199254740993');
+  await update({ document: document("9007199254740992") });
+  expect((await refresh()).waitingCount).toBe(1);
+});

@@ -130,6 +130,16 @@ describe("input schemas", () => {
     expect(["cat", "Dog", "Cat"].map((kind) => validatorOf(schema)({ body: { kind } }))).toEqual([true, true, false]);
   });
 
+  test("tell apart options that inherit one list of a discriminator's values", async () => {
+    const Base = { properties: { kind: { enum: ["Cat", "Dog"] } } };
+    const schemas = { Base, Cat: { allOf: [ref("Base")] }, Dog: { allOf: [ref("Base")] } };
+    const { schema } = await taking(
+      { oneOf: [ref("Cat"), ref("Dog")], discriminator: { propertyName: "kind" } },
+      schemas,
+    );
+    expect(validatorOf(schema)({ body: { kind: "Cat" } })).toBe(true);
+  });
+
   test("stay small where inlining references or aliases would double them at each level", async () => {
     const levels = Array.from({ length: 60 }, (_, n) => n);
     const schemas = levels.map((n) => [

@@ -26,9 +26,9 @@ export async function operation(path: string, fields: object, { method = "post",
   });
   if (!byName.it) throw new Error(operations[0].problem);
   const base = baseOf({ url: "https://api.test/", ...address });
-  function request(args: object | string, ownNames = false) {
+  function request(args: object | string, guards = {}) {
     const json = Json.parse(typeof args === "string" ? args : JSON.stringify(args));
-    const { headers, ...rest } = buildRequest(byName.it._meta[templateKey], json, base, ownNames);
+    const { headers, ...rest } = buildRequest(byName.it._meta[templateKey], json, base, guards);
     return {
       ...rest,
       headers: Object.fromEntries(headers.flatMap((name, at) => (at % 2 ? [] : [[name, headers[at + 1]]]))),

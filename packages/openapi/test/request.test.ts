@@ -1,7 +1,7 @@
 import { Secret } from "@teamgate/secret";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ArgumentError } from "../src/request/index.ts";
+import { ArgumentError, Routes } from "../src/request/index.ts";
 import { bodyOf, operation, text } from "./compiled.ts";
 
 const values = ["blue", ["blue", "black"], { R: 100, G: 200 }];
@@ -102,9 +102,13 @@ test("names that clash, or that a model's API refuses, get arguments of their ow
     body: '{"id":"f"}',
   });
   const byOwnName = { id: "a", "page[size]": "d", body: 1 };
-  expect(request(byOwnName, true).path).toBe("/a?page%5Bsize%5D=d");
-  expect(() => request(byOwnName)).toThrow("is unknown");
-  expect(() => request({ ...byOwnName, page_size: "e" }, true)).toThrow("given twice");
+  expect(request(byOwnName).path).toBe("/a?page%5Bsize%5D=d");
+  const conditions = ["args.page_size > 1", 'args["page[size]"] > 1'];
+  expect(() => request(byOwnName, { conditions: conditions.slice(0, 1) })).toThrow('must be given as "page_size"');
+  expect(() => request(byOwnName, { conditions })).toThrow("by two names");
+  expect(() => request({ ...byOwnName, page_size: "e" })).toThrow("given twice");
+  // As when `at_lt` is fixed to be left out.
+  expect(() => request({ ...byOwnName, at_lt: null, "at<": "e" })).toThrow("given twice");
 });
 
 describe("arguments stay arguments", () => {
@@ -113,6 +117,63 @@ describe("arguments stay arguments", () => {
     async (id) => {
       const { request } = await operation("/files/{id}/meta", {});
       expect(() => request({ id })).toThrow(ArgumentError);
+    },
+  );
+
+  test.each([`%${"25".repeat(5)}2e`.repeat(2), "．．／a"])("the disguised step %j is refused", async (id) => {
+    const { request } = await operation("/files/{id}/meta", {});
+    expect(() => request({ id })).toThrow(ArgumentError);
+  });
+
+  test.each([
+    ["/pets/{id}", ["mine", "MINE", "mine/", "/mine", "mine;a", "mine?a", "%6dine", "7:sell", ";a", "#"], true],
+    ["/pets/{id}", ["7/owner", "7\\owner", "7%2Fowner", "7//owner/", "7;a/owner;b", "7/owner#", "7/toys/8"], true],
+    [
+      "/pets/{id}",
+      ["7", "minefield", "a/b", "7/photos", "group/sub/project", "https://a.test/b?c", "a;b", "5%", "dir/"],
+      false,
+    ],
+    ["/pets/{id}/owner", ["7/toys", "7/toys/8?", "7?"], true],
+    ["/pets/{id}/owner", ["mine", "a/b"], false],
+    ["/pets/{id}:sell", ["7", "mine"], false],
+  ])("in %s the values %j reach another operation: %s", async (path, ids, reaches) => {
+    const paths = ["", "/{id}", "/mine", "/{id}:sell", "/{id}/owner", "/{id}/toys/{toy}"];
+    const routes = new Routes([...paths.map((it) => `POST /pets${it}`), "GET /pets/{id}/photos", "POST /{kind}/{id}"]);
+    const { request } = await operation(path, {});
+    for (const id of ids) {
+      if (reaches) expect(() => request({ id }, { routes }), id).toThrow("another operation");
+      else expect(decodeURIComponent(request({ id }, { routes }).path)).toBe(path.replace("{id}", id));
+    }
+  });
+
+  test("no value takes the place of a later one", async () => {
+    const { request } = await operation("/{a}/in/{team}", {});
+    const routes = new Routes(["POST /{a}/in/{team}"]);
+    expect(() => request({ a: "7/in/theirs?", team: "ours" }, { routes })).toThrow("another operation");
+  });
+
+  test("the matrix style's own semicolon leads nowhere else", async () => {
+    const { request } = await operation("/pets/{id}", { parameters: [{ name: "id", in: "path", style: "matrix" }] });
+    expect(request({ id: "a b" }, { routes: new Routes(["POST /pets", "POST /pets/{id}"]) }).path).toBe(
+      "/pets/;id=a%20b",
+    );
+  });
+
+  test("a deep object's keys pass for no other parameter", async () => {
+    const parameters = [inQuery("filter[project]"), inQuery("filter", {}, { style: "deepObject" })];
+    const { request } = await operation("/", { parameters });
+    for (const project of ["x", ["x"]]) expect(() => request({ filter: { project } })).toThrow("another parameter");
+    expect(request({ filter: { projects: "x" } }).path).toBe("/?filter%5Bprojects%5D=x");
+  });
+
+  test.each(["application/x-www-form-urlencoded", "multipart/form-data"])(
+    "no field of %s sets another",
+    async (type) => {
+      const { request } = await operation("/", bodyOf(type, {}, { encoding: { more: { style: "form" } } }));
+      for (const rival of [{ more: { project: "x" } }, { "project[0]": "x" }]) {
+        expect(() => request({ body: { project: "ours", ...rival } })).toThrow("another field");
+      }
+      expect(request({ body: { project: "ours", more: { a: 1 }, "b[0]": 1, "b[1]": 2 } }).body).toBeDefined();
     },
   );
 
@@ -181,7 +242,7 @@ describe("arguments stay arguments", () => {
       inQuery("ids", { type: "array", items: { type: "integer" } }),
     ];
     const { request } = await operation("/", { parameters });
-    for (const args of [{ name: ["prod"] }, { id: "5" }, { id: 1.5 }, { ids: ["5"] }, { ids: 5 }]) {
+    for (const args of [{ name: ["prod"] }, { id: "5" }, { id: 1.5 }, '{"id":5e1}', { ids: ["5"] }, { ids: 5 }]) {
       expect(() => request(args)).toThrow("of the type");
     }
     expect(request({ name: null, id: 5, ids: [6] }).path).toBe("/?id=5&ids=6");
@@ -190,7 +251,7 @@ describe("arguments stay arguments", () => {
   test("missing, unknown and overlong arguments are named", async () => {
     const { request } = await operation("/", { parameters: [inQuery("q", {}, { required: true })] });
     expect(() => request({})).toThrow('"q" is required');
-    expect(() => request({ Q: 1 })).toThrow('"Q" is unknown, or given twice. This tool takes q');
+    expect(() => request({ Q: 1 })).toThrow('"Q" is unknown. This tool takes q');
     expect(() => request({ q: Array(30_000).fill(1) })).toThrow("longer than");
   });
 });

@@ -198,10 +198,9 @@ export class Call implements Receiver, SessionCall {
     const server = state.plan?.server;
     let refusal = error;
     if (server && error instanceof UpstreamError) {
-      state.seat?.failed(error);
+      this.#noteFailure(error);
       // A server that has moved to another era since its discovery answers with one of these.
       if ([400, 404, 405].includes(error.status ?? 0)) reporter.report(state.incoming.caller.access, server);
-      if (error.scope) reporter.reportScopes(state.incoming.caller.access, server, server.exit.scopes(error));
       refusal = upstreamRefusal(server, error);
     }
     this.#abandon(() => refuser.refuseRequest(state.outgoing, refusal, state.record));
@@ -215,13 +214,22 @@ export class Call implements Receiver, SessionCall {
       this.#state.followUp = outcome.followUp;
       this.#failOnError(runSteps(steps, this.#services, this.#state));
     } else if (outcome.kind === "answer" && !this.#state.finished) {
-      const { seat, record, incoming } = this.#state;
+      const { seat, record, incoming, connection } = this.#state;
       this.#release();
-      seat?.answered();
+      if (connection?.httpError) this.#noteFailure(connection.httpError);
+      else seat?.answered();
       seat?.leave();
       record.end(outcome.error ? "error" : "ok", outcome.error);
       incoming.reply.finish(outcome.text, outcome.status);
     }
+  }
+
+  /** Tells the breaker of a failure, and the control plane of any scopes that it asks for. */
+  #noteFailure(error: UpstreamError): void {
+    const { seat, plan, incoming } = this.#state;
+    seat?.failed(error);
+    if (plan && error.scope)
+      this.#services.reporter.reportScopes(incoming.caller.access, plan.server, plan.server.exit.scopes(error));
   }
 
   #failOnError(work: Promise<void>): void {

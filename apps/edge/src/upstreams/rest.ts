@@ -1,4 +1,4 @@
-import { type Exchange, emptyObject, idKey, Json, type Receiver } from "@teamgate/mcp";
+import { type Exchange, emptyObject, idKey, Json, type Receiver, statusError, type UpstreamError } from "@teamgate/mcp";
 import {
   ArgumentError,
   buildRequest,
@@ -30,8 +30,9 @@ function requestFor({ request }: Incoming, { server, tool, edits }: Plan, templa
   const args = (edits.arguments ? Json.parse(edits.arguments) : request.params.get("arguments")) ?? emptyObject;
   try {
     if (!args.isObject && args.text !== "null") throw new ArgumentError("arguments", "must be an object");
-    // A condition knows each argument by one name, so where there is one, no other spelling may pass.
-    return buildRequest(template, args, server.exit.base, tool?.conditions.length === 0 && !tool.dispatches);
+    const expressions = tool?.conditions.flatMap(({ expression }) => expression || []) ?? [];
+    const conditions = expressions.length > 0 || tool?.dispatches ? expressions : undefined;
+    return buildRequest(template, args, server.exit.base, { routes: server.catalog.routes, conditions });
   } catch (error) {
     if (!(error instanceof ArgumentError)) throw error;
     throw new Refusal("invalid_arguments", `This call was not sent. ${error.message}`, {
@@ -43,6 +44,7 @@ function requestFor({ request }: Incoming, { server, tool, edits }: Plan, templa
 }
 
 class RestConnection implements Connection {
+  httpError: UpstreamError | undefined;
   readonly #plan: Plan;
   readonly #template: RequestTemplate;
   readonly #request: HttpRequest;
@@ -64,6 +66,7 @@ class RestConnection implements Connection {
       request,
       renewsToken: this.#renewsToken,
       secrets: this.#plan.server.exit,
+      onErrorStatus: this.#noteError.bind(this),
     };
     return {
       method: "POST",
@@ -89,5 +92,9 @@ class RestConnection implements Connection {
 
   showsOutdatedCatalog(): boolean {
     return false;
+  }
+
+  #noteError(...[status, headers]: Parameters<typeof statusError>): void {
+    this.httpError = statusError(status, headers);
   }
 }

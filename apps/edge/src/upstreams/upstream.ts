@@ -30,6 +30,8 @@ export interface UpstreamCall {
 export interface Connection {
   /** Present where the server can send requests and notifications of its own in a session. */
   readonly upstreamSession?: UpstreamSession;
+  /** Present where an answer stands for an HTTP error, which says as much of the server as a failure would. */
+  readonly httpError?: UpstreamError;
   /** Turns the client's request into the server's. */
   translate(incoming: Incoming, round: Round): Sent;
   /** Sends the request in this synchronous step. The receiver may be told of a failure before this returns. */

@@ -1,6 +1,6 @@
 import type { Catalog as CatalogMessage } from "@teamgate/api";
 import { type Era, eraOf, type HeaderParam, Json, readHeaderParams } from "@teamgate/mcp";
-import { catalogVersionPrefix, type RequestTemplate, templateKey } from "@teamgate/openapi/request";
+import { catalogVersionPrefix, type RequestTemplate, Routes, templateKey } from "@teamgate/openapi/request";
 import { plainUi, readUi, type ToolUi } from "./tool-ui.ts";
 
 /** What a call has to know of a tool's definition. */
@@ -57,6 +57,8 @@ export class Catalog {
   /** Definitions as JSON text, by the upstream's name. */
   readonly tools: ReadonlyMap<string, string>;
   readonly prompts: ReadonlyMap<string, string>;
+  /** Of a REST API: all that its document describes. */
+  readonly routes: Routes | undefined;
   /** The catalog's rough size in bytes. */
   readonly size: number;
   readonly #traits = new Map<string, ToolTraits>();
@@ -72,9 +74,10 @@ export class Catalog {
     this.hasResources = this.offers("resources");
     this.tools = new Map(message.tools.map(({ name, json }) => [name, json]));
     this.prompts = new Map(message.prompts.map(({ name, json }) => [name, json]));
+    this.routes = this.kind === "rest" ? new Routes(message.routes) : undefined;
     this.size = [...message.tools, ...message.prompts].reduce(
       (sum, { json }) => sum + json.length,
-      1000 + this.instructions.length,
+      1000 + this.instructions.length + 200 * message.routes.length,
     );
   }
 

@@ -20,7 +20,7 @@ const guardedHeader =
   /^(authorization|cookie|forwarded|x-forwarded-.*|x-(http-)?method(-override)?|x-(original|rewrite)-ur[il])$/;
 /** Reserved for a registration, but harmless in one request, and some operations need them. */
 const describingHeader = /^(accept-(language|version)|content-(language|md5|digest|range|disposition))$/;
-/** The names that the APIs of Anthropic's and Google's models take for an argument. */
+/** Anthropic's API refuses a whole request if any tool has a top-level argument outside `^[a-zA-Z0-9_.-]{1,64}$`. */
 const maxNameLength = 64;
 
 export function isJsonType(mediaType: string): boolean {

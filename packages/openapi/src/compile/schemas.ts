@@ -115,8 +115,11 @@ export class Schemas {
     return listOf(schema[keyword]).map((option) => {
       const name = lastStep(fieldsOf(option).$ref);
       const own = this.parts(this.properties(option).get(propertyName));
-      if (!name || own.some((it) => it.enum ?? it.const)) return option;
-      const values = mapped.get(name)?.map(([value]) => value) ?? [name];
+      const named = mapped.get(name)?.map(([value]) => value) ?? [name];
+      // Options may inherit one list of all values, and every value would then fit them all.
+      const values = named.filter((value) => own.every((it) => !it.enum || listOf(it.enum).includes(value)));
+      const isChosen = own.some((it) => it.const !== undefined || listOf(it.enum).length === 1);
+      if (!name || isChosen || values.length === 0) return option;
       return { allOf: [option], properties: { [propertyName]: { enum: values } }, required: [propertyName] };
     });
   }

@@ -85,7 +85,21 @@ function readFile(argument: string, value: Json): File {
 
 function fieldsOf({ fields = [] }: Body, value: Json): [Field, Json][] {
   const declared = new Map(fields.map((field) => [field.name, field]));
-  return membersOf(value).map(([name, member]) => [declared.get(name) ?? { name }, member]);
+  const members = membersOf(value);
+  checkRivals(members, declared);
+  return members.map(([name, member]) => [declared.get(name) ?? { name }, member]);
+}
+
+/** A server reads `a[b]`, or the key `a` of an exploded object, as the field `a`, which may be fixed or under a condition. */
+function checkRivals(members: readonly [string, Json][], declared: ReadonlyMap<string, Field>): void {
+  const names = new Set(members.map(([name]) => foldName(name)));
+  const rootOf = (name: string): string => foldName(name.trimStart().split("[")[0] ?? "");
+  for (const [name, member] of members) {
+    const { style, explode = style === "form" } = declared.get(name) ?? {};
+    const keys = explode && style !== "deepObject" && member.isObject ? membersOf(member).map(([key]) => key) : [];
+    const isRival = (key: string): boolean => rootOf(key) !== foldName(name) && names.has(rootOf(key));
+    if ([name, ...keys].some(isRival)) throw new ArgumentError(`body.${name}`, "would set another field of the form");
+  }
 }
 
 /** Returns a function that checks each field of one form. */

@@ -1,10 +1,11 @@
-import { unescape as percentDecode } from "node:querystring";
 import type { Json } from "@teamgate/mcp";
 import { ArgumentError } from "./argument-error.ts";
 import { type Base, isAmong } from "./base.ts";
 import { encodeBody, overridesMethod } from "./body.ts";
+import { decodings, type Routes } from "./routes.ts";
+import { keyOf } from "./spellings.ts";
 import { addPairs, encodeKeepingReserved, expand, isNull, itemsOf, percentEncode } from "./styles.ts";
-import { foldName, type JsonType, type Parameter, type RequestTemplate } from "./template.ts";
+import { foldName, isWithin, type JsonType, type Parameter, type RequestTemplate } from "./template.ts";
 
 export interface HttpRequest {
   readonly method: string;
@@ -13,6 +14,13 @@ export interface HttpRequest {
   /** A flat list of names and values. */
   readonly headers: string[];
   readonly body: string | Buffer | undefined;
+}
+
+/** What a request must not get round. */
+interface Guards {
+  readonly routes?: Routes;
+  /** The expressions of the tool's conditions. Absent if nothing reads its arguments. */
+  readonly conditions?: readonly string[];
 }
 
 type Given = readonly [Parameter, Json];
@@ -28,12 +36,9 @@ function tooLong(parameter: Parameter): ArgumentError {
   return new ArgumentError(argumentOf(parameter), `makes the URL and headers longer than ${maxHeadLength} bytes`);
 }
 
-/**
- * Makes an operation's request from a call's arguments, or throws `ArgumentError`. With `ownNames`, a parameter whose
- * argument has another name may also be given under its own.
- */
-export function buildRequest(template: RequestTemplate, args: Json, base: Base, ownNames = false): HttpRequest {
-  const { given, body } = readArguments(template, args, ownNames);
+/** Makes an operation's request from a call's arguments, or throws `ArgumentError`. */
+export function buildRequest(template: RequestTemplate, args: Json, base: Base, guards: Guards = {}): HttpRequest {
+  const { given, body } = readArguments(template, args, guards);
   const [basePath = "", baseQuery] = base.path.split(/\?(.*)/s);
   const fixed = [baseQuery, template.query].filter(Boolean).join("&");
   const query = fixed ? [fixed] : [];
@@ -59,7 +64,7 @@ export function buildRequest(template: RequestTemplate, args: Json, base: Base, 
   if (cookies.length > 0) headers.push("cookie", cookies.join("; "));
   const encoded = template.body && body && encodeBody(template.body, body);
   if (encoded) headers.push("content-type", encoded.mediaType);
-  const path = basePath.replace(/\/$/, "") + fillPath(template.path, given);
+  const path = basePath.replace(/\/$/, "") + fillPath(template, given, guards.routes);
   return {
     method: template.method,
     path: query.length > 0 ? `${path}?${query.join("&")}` : path,
@@ -68,7 +73,7 @@ export function buildRequest(template: RequestTemplate, args: Json, base: Base, 
   };
 }
 
-function readArguments(template: RequestTemplate, args: Json, ownNames: boolean): { given: Given[]; body?: Json } {
+function readArguments(template: RequestTemplate, args: Json, guards: Guards): { given: Given[]; body?: Json } {
   const { parameters = [] } = template;
   const values = new Map(args.members.map(({ key, value }) => [key, value]));
   const take = (name: string): Json | undefined => {
@@ -77,11 +82,10 @@ function readArguments(template: RequestTemplate, args: Json, ownNames: boolean)
     return value && !isNull(value) ? value : undefined;
   };
   const body = template.body && take("body");
-  const listed = parameters.map((parameter) => take(argumentOf(parameter)));
   const given: Given[] = [];
   let missing = template.body?.required && !body ? "body" : undefined;
-  for (const [index, parameter] of parameters.entries()) {
-    const value = listed[index] ?? (ownNames ? take(parameter.name) : undefined);
+  for (const parameter of parameters) {
+    const value = take(keyOf(template, parameter, values, guards.conditions));
     if (value && value.text.length > maxHeadLength) throw tooLong(parameter);
     if (value) given.push([parameter, checkType(parameter, value)]);
     else if (parameter.required) missing ??= argumentOf(parameter);
@@ -90,7 +94,7 @@ function readArguments(template: RequestTemplate, args: Json, ownNames: boolean)
   for (const [name, value] of values) {
     if (isNull(value)) continue;
     const known = [...parameters.map(argumentOf), ...(template.body ? ["body"] : [])];
-    throw new ArgumentError(name, `is unknown, or given twice. This tool takes ${known.join(", ") || "none"}`);
+    throw new ArgumentError(name, `is unknown. This tool takes ${known.join(", ") || "none"}`);
   }
   if (missing !== undefined) throw new ArgumentError(missing, "is required");
   return { given, body };
@@ -100,9 +104,9 @@ function hasType(value: Json, types: readonly JsonType[]): boolean {
   if (value.isArray) return types.includes("array");
   if (value.isObject) return types.includes("object");
   if (value.text.startsWith('"')) return types.includes("string");
-  const { number } = value;
-  if (number === undefined) return types.includes("boolean");
-  return types.includes("number") || (types.includes("integer") && Number.isInteger(number));
+  if (value.number === undefined) return types.includes("boolean");
+  // A condition reads 5e1 as 50, and many servers as 5.
+  return types.includes("number") || (types.includes("integer") && /^-?\d+(\.0+)?$/.test(value.text));
 }
 
 /** In a URL, 5, "5" and [5] are the same. To a guardrail's condition they differ, so only the declared type passes. */
@@ -138,18 +142,20 @@ function checkName(template: RequestTemplate, parameter: Parameter, name: string
   if (name === parameter.name) return;
   const folded = foldName(root);
   const isTaken = (other: string): boolean => foldName(other) === folded || foldName(other) === foldName(name);
+  // The keys of a deep object all start with its own name, which a parameter in another place may share.
+  const isRival = (other: string): boolean =>
+    root === parameter.name ? other !== root && isWithin(name, other) : isTaken(other);
   const taken =
     overridesMethod(root) ||
-    template.parameters?.some(
-      (it) => it !== parameter && it.in !== "header" && root !== parameter.name && isTaken(it.name),
-    ) ||
+    template.parameters?.some((it) => it !== parameter && it.in !== "header" && isRival(it.name)) ||
     (inQuery && new URLSearchParams(fixed).keys().some(isTaken));
   if (taken) throw new ArgumentError(argumentOf(parameter), "has a key that is the name of another parameter");
 }
 
-function fillPath(path: string, given: readonly Given[]): string {
+function fillPath(template: RequestTemplate, given: readonly Given[], routes: Routes | undefined): string {
+  const { path } = template;
   if (!path.includes("{")) return path;
-  return path.replace(/(?:\{[^{}]*\}|[^/{])+/g, (segment) => {
+  const whole = path.replace(/(?:\{[^{}]*\}|[^/{])+/g, (segment) => {
     let last: Parameter | undefined;
     const filled = segment.replace(/\{([^{}]*)\}/g, (_, name: string) => {
       const [parameter, value] = given.find(([it]) => it.in === "path" && it.name === name) ?? [];
@@ -165,11 +171,13 @@ function fillPath(path: string, given: readonly Given[]): string {
     }
     return filled;
   });
+  if (!routes?.leadsElsewhere(template, whole)) return whole;
+  const names = given.flatMap(([it]) => (it.in === "path" ? argumentOf(it) : []));
+  throw new ArgumentError(names.join(" or "), "could make the path of another operation. Call that one's tool instead");
 }
 
 /** Proxies and servers may each decode a path before they resolve its dots, and some drop what follows a `;`. */
 function leavesSegment(segment: string): boolean {
-  let text = segment;
-  for (let layer = 0; layer < 4 && text.includes("%"); layer++) text = percentDecode(text);
-  return /^[/\\]*$|(?:^|[/\\])\.\.?[\s\0]*(?:[/\\;?#]|$)/.test(text);
+  const text = decodings(segment)?.at(-1);
+  return text === undefined || /^[/\\]*$|(?:^|[/\\])\.\.?[\s\0]*(?:[/\\;?#]|$)/.test(text);
 }

@@ -16,6 +16,8 @@ export interface ResultOptions {
   /** Whether a 401 is to fail the exchange, so that the call is sent again with a new token. */
   readonly renewsToken: boolean;
   readonly secrets: Secrets;
+  /** Hears of a response with a status of 400 or above, before its result is written. */
+  onErrorStatus(status: number, headers: Headers): void;
 }
 
 /** How much of a body is held to see what it is. */
@@ -59,6 +61,7 @@ export class ResultWriter implements Dispatcher.DispatchHandler {
       exchange.onResponseStart(controller, status, {});
     } else {
       if (status === 401) exchange.onUnauthorized?.();
+      if (status >= 400) this.#options.onErrorStatus(status, headers);
       this.#status = status;
       this.#headers = headers;
       exchange.onResponseStart(controller, 200, asJson);

@@ -70,3 +70,8 @@ export function defaultStyle(place: Place): Style {
 export function foldName(name: string): string {
   return name.toLowerCase().replace(/[-. ]/g, "_");
 }
+
+/** Whether a pair's name sets another name's value or a part of it, as `a[b][]` does for `a[b]`. */
+export function isWithin(name: string, other: string): boolean {
+  return `${foldName(name.trimStart())}[`.startsWith(`${foldName(other)}[`);
+}

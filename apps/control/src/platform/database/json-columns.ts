@@ -66,6 +66,8 @@ export type Frame = {
   readonly protocolVersion: string;
   readonly capabilitiesJson: string;
   readonly version: string;
+  /** Only of a REST API. */
+  readonly routes?: readonly string[];
 };
 
 /** Where a bridge listens, and which of its runs said so. */

@@ -49,7 +49,7 @@ function flagsOf(capabilities: Json): string {
   return JSON.stringify(Object.fromEntries(flags));
 }
 
-export function* offerOf(found: DiscoveredCatalog): Steps<Offer> {
+export function* offerOf(found: DiscoveredCatalog & Pick<Frame, "routes">): Steps<Offer> {
   const capabilities = Json.parse(found.capabilitiesJson);
   const info = Json.parse(found.serverInfoJson);
   // A plain version number is left out of the definition. Otherwise every release of a server would wait for review.
@@ -65,14 +65,15 @@ export function* offerOf(found: DiscoveredCatalog): Steps<Offer> {
   ];
   for (const { name, json } of found.tools) yield void definitions.push(define("tool", name, json));
   for (const { name, json } of found.prompts) yield void definitions.push(define("prompt", name, json));
-  const frame = { protocolVersion: found.protocolVersion, capabilitiesJson: flagsOf(capabilities), version };
+  const { protocolVersion, routes } = found;
+  const frame = { protocolVersion, capabilitiesJson: flagsOf(capabilities), version, routes };
   const digest = hash("sha256", JSON.stringify([frame, definitions.map((it) => it.digest)]), "hex");
   return { digest, frame, definitions, warnings: found.warnings };
 }
 
 /** A catalog without its tools and prompts. */
 export function catalogHead(
-  { protocolVersion, capabilitiesJson, version }: Frame,
+  { protocolVersion, capabilitiesJson, version, routes = [] }: Frame,
   pins: readonly Definition[],
 ): Catalog {
   const { instructions, server_info: abouts } = Object.groupBy(pins, ({ kind }) => kind);
@@ -80,6 +81,7 @@ export function catalogHead(
   const info = about.get("serverInfo") ?? emptyObject;
   return create(CatalogSchema, {
     protocolVersion,
+    routes: [...routes],
     capabilitiesJson: Json.parse(capabilitiesJson).with({
       tasks: about.get("tasks")?.text,
       extensions: about.get("extensions")?.text,

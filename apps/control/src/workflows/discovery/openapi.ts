@@ -20,7 +20,7 @@ export async function discoverOpenApi(
   { url, pick }: OpenApiSettings,
   stored: () => Promise<string>,
   maxTools: number,
-): Promise<DiscoveredCatalog & { operations: readonly Operation[] }> {
+): Promise<DiscoveredCatalog & { operations: readonly Operation[]; routes: string[] }> {
   const options = { ...toolLimits, maxTools, pick, owned: baseOf(contact).owned };
   const fetcher = url ? new DocumentFetcher(contact, url) : undefined;
   const fetched = await fetcher
@@ -48,5 +48,6 @@ export async function discoverOpenApi(
     prompts: [],
     warnings,
     operations,
+    routes: operations.flatMap(({ method, path }) => (method ? `${method} ${path}` : [])).sort(),
   };
 }
