@@ -170,6 +170,30 @@ describe.each(eras.flatMap((era) => eras.map((of) => [era, of])))("a %s client's
   });
 });
 
+test("an approved call is still denied by the marks that came while it waited", async () => {
+  const { team, a, one, two, call, ran } = await stage({ rule: { action: DENY } });
+  await a.rule("post", REQUIRE_APPROVAL);
+  expect([await call(one, "post"), await call(two, "all")]).toEqual([held, "ok"]);
+  const [{ id: heldCallId }] = (await admin.heldCalls.listHeldCalls({ agentId: team.agentId })).heldCalls;
+  await admin.heldCalls.approveHeldCall({ heldCallId });
+  expect([await call(one, "post"), ran("post")]).toEqual(["denied_by_policy", 0]);
+});
+
+test("a result that outlasts a clearing marks again", async () => {
+  const begun = Promise.withResolvers();
+  function slow({ response, envelope }) {
+    const text = envelope(`"result":${JSON.stringify({ resultType: "complete", ...say("x".repeat(2_000_000)) })}`);
+    response.writeHead(200, { "content-type": "application/json" }).write(text.slice(0, -1000));
+    begun.resolve(() => response.end(text.slice(-1000)));
+  }
+  const { team, a, one, marks } = await stage({ script: { tools: { slow } }, labels: { slow: both } });
+  const reply = await one.start("tools/call", { name: a.tool("slow") });
+  expect((await admin.flows.clearAgentMarks(team)).cleared).toHaveLength(2);
+  (await begun.promise)();
+  expect((await reply.answer()).result.content[0].text).toHaveLength(2_000_000);
+  expect(await marks()).toEqual(both);
+});
+
 test("marks lapse after the quiet time, counted from the last read on any edge", async () => {
   const { one, two, call, marks } = await stage({ rule: { action: DENY, quietSeconds: 2 }, labels: { file: both } });
   let lastRead;

@@ -1,4 +1,4 @@
-import { CompactMode, KeptOutCause, PolicyAction, UnitRole } from "@teamgate/api";
+import { CompactMode, KeptOutCause, PolicyAction, ToolLabel, UnitRole } from "@teamgate/api";
 import { tempDir } from "@teamgate/testkit";
 import { describe, expect, test } from "vitest";
 import { restrictionTables } from "../../apps/control/src/store/people/successor.ts";
@@ -34,6 +34,22 @@ describe("a reset", () => {
     const agent = async () => ({ id: (await stage.memberNamed(org, "ann")).agentId });
     return { org, invite, call, agent, browser: await invite() };
   }
+
+  test("keeps the marks", async () => {
+    const { org, invite, call, agent, browser } = await invited();
+    const rule = { serverId: org.serverId, tool: "read", after: [ToolLabel.PRIVATE], action: PolicyAction.DENY };
+    await org.policies.setToolPolicy(rule);
+    expect(await call(browser)).not.toContain("denied_by_policy");
+    const again = await invite();
+    expect(await call(again)).toContain("has read private data");
+
+    const { token } = await org.members.createMemberToken({ memberId: (await stage.memberNamed(org, "ann")).id });
+    const clearing = stage.system.as(token).flows.clearAgentMarks({ agentId: (await agent()).id });
+    // A token that an admin made is not the person.
+    expect(await outcome(clearing)).toBe("role_required");
+    await org.flows.clearAgentMarks({ agentId: (await agent()).id });
+    expect(await call(again)).not.toContain("denied_by_policy");
+  });
 
   test("keeps the rules, allowlist, budgets and compact mode, under a new id", async () => {
     const { org, invite, call, agent } = await invited();

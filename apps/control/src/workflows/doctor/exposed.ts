@@ -18,6 +18,8 @@ function findingOf(exposed: Exposed): Finding {
 }
 
 export const exposedAgents: Check<AgentRow> = {
-  subjects: (sql) => sql`${selectAgents(sql)} where a.offboarded_at is null`,
+  // In an org with no labels nearly every agent is exposed, and listing them all would bury the other findings.
+  subjects: (sql) => sql`
+    ${selectAgents(sql)} where a.offboarded_at is null and exists (select from servers where tool_labels <> '[]')`,
   examine: async (sql, agents) => (await findExposed(sql, agents)).map(findingOf),
 };
