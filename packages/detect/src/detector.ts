@@ -1,7 +1,7 @@
 import type { Reading } from "./reading.ts";
 
 /** Takes a match: its offsets in the reading, and what it is in a few words, such as "GitHub token". */
-export type OnMatch = (start: number, end: number, kind: string) => void;
+type OnMatch = (start: number, end: number, kind: string) => void;
 
 /**
  * Finds one sort of value, in time that is linear in the reading. A match never holds a `delimiter`, and its first

@@ -13,7 +13,7 @@ export interface Match {
 }
 
 /** Hears of each match before any of it has left the scanner. To stop the text, it throws. */
-export type Judge = (match: Match) => "keep" | "redact";
+type Judge = (match: Match) => "keep" | "redact";
 
 /** A match, or a run of escapes, is too long to hold back until it can be judged. */
 export class TooLongToScan extends Error {

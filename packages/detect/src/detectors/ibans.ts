@@ -1,7 +1,7 @@
 import { type Detector, notAfter } from "../detector.ts";
 
 /** The countries of the IBAN registry, by the length of their numbers. */
-export const ibanCountries: Readonly<Record<number, string>> = {
+const ibanCountries: Readonly<Record<number, string>> = {
   15: "NO",
   16: "BE",
   18: "DK FI FK FO GL NL SD",
