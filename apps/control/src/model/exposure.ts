@@ -8,7 +8,7 @@ import type { UnitRow } from "../store/units/units.ts";
 import { isUndiscovered } from "./agent-catalogs.ts";
 import { loadModel, type StoredModel } from "./load-model.ts";
 
-export interface PlacedStep extends PathStep {
+interface PlacedStep extends PathStep {
   readonly unit: UnitRow;
   readonly serverName: string;
   readonly serverId: string;

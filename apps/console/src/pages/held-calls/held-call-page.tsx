@@ -4,6 +4,7 @@ import { calledTool, count, visible } from "@teamgate/wording";
 import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
+import { Chain } from "../../parts/flows.tsx";
 import { NameLink, TeamChip } from "../../parts/links.tsx";
 import { heldStatuses, rungs } from "../../parts/looks.ts";
 import { isGone, Unloaded } from "../../parts/unloaded.tsx";
@@ -30,6 +31,14 @@ export function HeldCallPage({ heldCallId }: { heldCallId: string }): ReactNode 
       <Card title="Call" padded>
         <CallFacts call={call} />
       </Card>
+      {call.markedBy.length > 0 && (
+        <Card
+          title="What the agent had read"
+          note="An outsider's text may have asked for this call, and private data may be in it"
+        >
+          <Chain markedBy={call.markedBy} />
+        </Card>
+      )}
       <Card
         title="Arguments"
         note={
