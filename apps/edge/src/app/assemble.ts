@@ -10,7 +10,7 @@ import { Refuser } from "../clients/refuser.ts";
 import { Indexes } from "../compact/indexes.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import type { Sealer } from "../core/sealer.ts";
-import { Marker } from "../flows/marker.ts";
+import { Marker } from "../decisions/marks/marker.ts";
 import { Handler } from "../http/handler.ts";
 import type { Site } from "../http/site.ts";
 import { LoadLimiter } from "../load/limiter.ts";

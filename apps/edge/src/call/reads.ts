@@ -3,9 +3,9 @@
 import { allMarks, type Mark, marksOf } from "@teamgate/access";
 import type { RpcNotification, RpcRequest, RpcResponse, Sink } from "@teamgate/mcp";
 import { recordedName } from "../audit/without-secrets.ts";
+import { carriesText, type Marker, marksWithout, type Read } from "../decisions/marks/marker.ts";
+import { Outlet } from "../decisions/marks/outlet.ts";
 import { findOrigin } from "../decisions/task-origin.ts";
-import { carriesText, type Marker, marksWithout, type Read } from "../flows/marker.ts";
-import { Outlet } from "../flows/outlet.ts";
 import { callDigestOf } from "./steps/flow.ts";
 import type { CallState } from "./steps/state.ts";
 

@@ -11,8 +11,8 @@ import {
 import type { Caller, Reply } from "../clients/incoming.ts";
 import type { Refuser } from "../clients/refuser.ts";
 import type { EdgeLimits } from "../core/limits.ts";
-import { carriesText, type Marker, marksWithout } from "../flows/marker.ts";
-import { Outlet } from "../flows/outlet.ts";
+import { carriesText, type Marker, marksWithout } from "../decisions/marks/marker.ts";
+import { Outlet } from "../decisions/marks/outlet.ts";
 import { type Ask, type Questions, relayQuestion } from "../questions/questions.ts";
 import type { Session, SessionStream } from "../sessions/session.ts";
 import type { UpstreamSession } from "../sessions/upstream-session.ts";

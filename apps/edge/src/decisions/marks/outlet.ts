@@ -1,4 +1,4 @@
-import type { Access } from "../views/gate.ts";
+import type { Access } from "../../views/gate.ts";
 import type { Marker, Read } from "./marker.ts";
 
 interface Reader {

@@ -4,9 +4,9 @@ import { allMarks, type Mark, type Marks } from "@teamgate/access";
 import { ToolLabel } from "@teamgate/api";
 import type { MarkingCall } from "@teamgate/audit";
 import pLimit from "p-limit";
-import { Refusal, unavailable } from "../core/refusal.ts";
-import { atMost } from "../core/waiting.ts";
-import type { Access } from "../views/gate.ts";
+import { Refusal, unavailable } from "../../core/refusal.ts";
+import { atMost } from "../../core/waiting.ts";
+import type { Access } from "../../views/gate.ts";
 import { type MarkServices, type Source, StoredMark } from "./stored-mark.ts";
 
 /** Something that is about to reach an agent. */

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import type { Mark } from "@teamgate/access";
 import { MarkChange, ToolLabel } from "@teamgate/api";
-import type { Basis } from "../views/changes.ts";
-import type { Lease } from "../views/lease.ts";
-import type { Resolver } from "../views/resolver.ts";
+import type { Basis } from "../../views/changes.ts";
+import type { Lease } from "../../views/lease.ts";
+import type { Resolver } from "../../views/resolver.ts";
 
 /** Where something that an agent reads comes from. */
 export interface Source {
