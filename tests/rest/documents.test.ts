@@ -144,6 +144,31 @@ test("a document and its references are fetched after approval, from its own ori
   expect(other.requests).toEqual([]);
 });
 
+test("a bad document at a URL is refused by the approval, or by the update of an approved server", async () => {
+  const [{ org, api, update }, docs] = await Promise.all([scene(), useApi()]);
+  docs.answer = (response) => response.end("{\n  oops");
+  const openapi = { url: docs.url };
+  const rest = { name: "other", url: api.base, authMode: AuthMode.NONE, transport: Transport.OPENAPI, openapi };
+  const { server } = await org.servers.registerMCPServer(rest);
+  await org.servers.updateMCPServer({ serverId: server.id, openapi: { url: `${docs.url}/api.json` } });
+  expect(docs.requests).toEqual([]);
+  const before = await org.servers.listMCPServers({});
+  const approve = () => org.servers.approveMCPServer({ serverId: server.id });
+  for (const attempt of [approve, () => update(openapi)]) {
+    const error = await attempt().catch((it) => it);
+    expect([reasonOf(error), error.rawMessage]).toEqual([
+      "invalid_openapi",
+      expect.stringContaining("line 2, column 3"),
+    ]);
+  }
+  expect(await org.servers.listMCPServers({})).toEqual(before);
+
+  // The document may need a credential that is not there yet.
+  docs.answer = (response) => response.writeHead(401).end();
+  await approve();
+  await org.servers.deleteMCPServer({ serverId: server.id, confirm: true });
+});
+
 test("a document's own large numbers reach the client, and a change in their last digit is reviewed", async () => {
   const document = (id) => `openapi: 3.1.0
 paths:

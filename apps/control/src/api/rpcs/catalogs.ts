@@ -23,11 +23,16 @@ import { dispatcherMessages } from "../../store/servers/dispatcher-settings.ts";
 import { administeredServer, getServer } from "../../store/servers/servers.ts";
 import { stopsContact } from "../../store/suspensions/suspensions.ts";
 import type { Discovery } from "../../workflows/discovery/discovery.ts";
+import { documentCheckingWrites } from "./document-checks.ts";
 
 export function catalogRpcs(
   deps: RevisionDeps & { readonly discovery: Discovery },
-): SomeRpcs<typeof MCPServerService, "refreshMCPServerTools" | "listMCPServerTools" | "listMCPServerCatalogs"> {
+): SomeRpcs<typeof MCPServerService, "refreshMCPServerTools" | "listMCPServerTools" | "listMCPServerCatalogs"> &
+  ReturnType<typeof documentCheckingWrites> {
   return {
+    // These take the place of the plain writes.
+    ...documentCheckingWrites(deps.discovery),
+
     refreshMCPServerTools: job({
       allow: administeredServer,
       async run({ orgId, signal, read, write }) {

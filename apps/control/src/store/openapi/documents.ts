@@ -20,7 +20,8 @@ export async function prepareDocument({ openapi }: { openapi?: { document?: stri
   if (openapi?.document) await compileDocument(openapi.document, listing);
 }
 
-async function listOperations(document: string): Promise<readonly Operation[]> {
+/** Refuses a text that is no OpenAPI document. */
+export async function listOperations(document: string): Promise<readonly Operation[]> {
   const outcome = await compileDocument(document, listing);
   if ("compiled" in outcome) return outcome.compiled.operations;
   throw refusal("invalid_openapi", `The OpenAPI document cannot be used. ${outcome.problem}`);

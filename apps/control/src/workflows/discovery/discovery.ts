@@ -17,7 +17,7 @@ import { getDocument } from "../../store/openapi/documents.ts";
 import { usesOAuth } from "../../store/servers/server-settings.ts";
 import type { ServerRow } from "../../store/servers/servers.ts";
 import { type Attempt, beginAttempt, endAttempt, type Found } from "./attempts.ts";
-import { discoverOpenApi } from "./openapi.ts";
+import { checkDocumentAt, discoverOpenApi } from "./openapi.ts";
 import type { DiscoveryQueue } from "./queue.ts";
 
 /** What asking servers for their catalogs needs. */
@@ -69,6 +69,11 @@ export class Discovery {
       for (const id of queue) if (!signal.aborted) await this.#discover(orgId, id, true);
     };
     await Promise.all(Array.from({ length: maxRunningPerServer }, work));
+  }
+
+  /** Refuses a REST API's document at this URL if it is none. */
+  checkDocument(server: ServerRow, url: string, signal: AbortSignal): Promise<void> {
+    return checkDocumentAt(this.#deps.egress, server, url, signal);
   }
 
   async #startDue(): Promise<void> {

@@ -1,17 +1,38 @@
 // The discovery of a REST API: its catalog is compiled from its document.
 import { isPicked } from "@teamgate/access/operation-pick";
+import type { Egress } from "@teamgate/egress";
 import { type DiscoveredCatalog, printable } from "@teamgate/mcp";
 import type { Operation } from "@teamgate/openapi/compile";
 import { baseOf, catalogVersionPrefix } from "@teamgate/openapi/request";
 import type { OpenApiSettings } from "../../platform/database/json-columns.ts";
 import { compileDocument } from "../../platform/openapi/compiler.ts";
-import { toolLimits } from "../../store/openapi/documents.ts";
+import { listOperations, toolLimits } from "../../store/openapi/documents.ts";
+import type { ServerRow } from "../../store/servers/servers.ts";
 import { type Contact, DocumentFetcher } from "./fetch-document.ts";
 
 const maxWarnings = 20;
+const checkTimeoutMs = 10_000;
 
 function unfetched(what: string, error: Error & { status?: number }): Error {
   return Object.assign(new Error(`${what} cannot be fetched: ${error.message}.`), { status: error.status });
+}
+
+/**
+ * Refuses a document at a URL that is none. It is asked for without a credential, so one that cannot be fetched is left
+ * to discovery.
+ */
+export async function checkDocumentAt(
+  egress: Egress,
+  server: ServerRow,
+  url: string,
+  given: AbortSignal,
+): Promise<void> {
+  const plainHeaders = server.plainHeaders.map(({ name, value }) => ({ name: name.toLowerCase(), value }));
+  const additions = { plainHeaders, secretHeaders: [], secretParameters: [] };
+  const signal = AbortSignal.any([given, AbortSignal.timeout(checkTimeoutMs)]);
+  const contact = { dispatcher: egress.dispatcher, url: server.url, credential: undefined, additions, signal };
+  const fetched = await new DocumentFetcher(contact, url).fetch(url).catch(() => undefined);
+  if (fetched) await listOperations(fetched.text);
 }
 
 /** `stored` gives the document that was registered as text. Rejects with one printable line for an operator. */
