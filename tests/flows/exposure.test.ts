@@ -67,6 +67,8 @@ test("the matrix, doctor and previews show a path, and a rule closes it", async 
   expect(await preview("setPolicy", rule)).toMatchObject({ widens: false, newPaths: [] });
   const { policy } = await admin.policies.setToolPolicy(rule);
   expect(await paths()).toEqual([]);
+  const { explanation } = await admin.teamViews.explainTeamAccess({ unitId: team.scope.value, serverId, tool: "post" });
+  expect(explanation.steps.find(({ step }) => step === "flow").notes.join()).toContain("after private and untrusted");
   expect(await preview("deletePolicy", { policyId: policy.id })).toMatchObject({ widens: true, newPaths: [sentence] });
   expect(await preview("setPolicy", { ...rule, quietSeconds: 5, replacePolicyId: policy.id })).toMatchObject({
     widens: true,

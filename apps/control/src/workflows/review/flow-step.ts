@@ -21,12 +21,12 @@ interface Explained {
   readonly steps: ExplanationStep[];
 }
 
-/** Adds what flow rules make of a call, given the marks that the agent has now. */
+/** Adds what flow rules make of a call, given the marks that the agent has now. A team has none. */
 export function withFlows(
   explained: Explained,
   access: ServerAccess,
-  args: Json | undefined,
-  { marks, markedBy }: StoredMarks,
+  args?: Json,
+  { marks, markedBy }: StoredMarks = { marks: {}, markedBy: [] },
 ): Explained {
   const { entitlement, steps } = explained;
   const { tool } = entitlement;
@@ -58,7 +58,7 @@ export function withFlows(
         }
       : {
           entitlement,
-          steps: ending(StepOutcome.PASSED, "No flow rule stops this call, after what the agent has read so far."),
+          steps: ending(StepOutcome.PASSED, "No flow rule stops this call yet. One may, after more is read."),
         };
   }
   const [denies, policySummary] = [stop.verdict === "deny", describeRule(stop.rule)];

@@ -10,6 +10,7 @@ import { type RuleRow, ruleMessage } from "../../store/rules/rules.ts";
 import { getServer } from "../../store/servers/servers.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import { entitlementOf } from "./entitlement.ts";
+import { withFlows } from "./flow-step.ts";
 import { withInspections } from "./inspection-step.ts";
 import { explainSteps } from "./steps.ts";
 
@@ -51,12 +52,12 @@ export const guardrailRpcs: SomeRpcs<typeof TeamViewService, "listTeamGuardrails
     allow: readableTeam,
     async run({ sql }, { serverId, tool }, unit) {
       const { model, access } = await loadAccess(sql, unit, serverId);
+      const entitlement = entitlementOf(await getOrg(sql), model, access, tool);
       return {
         explanation: await withInspections(sql, model, access, undefined, {
           unitId: unit.id,
           unitPath: unit.path,
-          entitlement: entitlementOf(await getOrg(sql), model, access, tool),
-          steps: explainSteps(model, access, tool),
+          ...withFlows({ entitlement, steps: explainSteps(model, access, tool) }, access),
         }),
       };
     },
