@@ -66,7 +66,7 @@ test("a monitored deny hides and stops nothing, is reported, and is promoted in 
   expect(await call({ name: "read", arguments: {} }, "execute_tool")).toEqual(["ok"]);
 
   const { entitlement, steps } = await explain();
-  expect(entitlement).toMatchObject({ verdict: Verdict.ALLOW, policyId: "" });
+  expect(entitlement).toMatchObject({ verdict: Verdict.ALLOW, policyId: "", monitored: [{ policyId: id }] });
   expect(steps.at(-1).notes).toEqual([expect.stringMatching(/^Would deny every call/)]);
   expect(await admin.policies.getMonitorReport({ policyId: id })).toMatchObject({ calls: 2, unanswered: 0, days: 7 });
   expect((await admin.audit.listCallRecords({ filter: { monitoredPolicyId: id } })).records).toHaveLength(2);
@@ -150,6 +150,7 @@ test("a message reaches the agent, the approver and explain, and only who may lo
   const { error } = await answer();
   expect(error.message).toContain(`The guardrail says: ${message}`);
   expect(error.data.guardrailMessage).toBe(message);
+  expect((await explain()).entitlement.policyMessage).toBe(message);
   expect((await explain()).steps[2].notes).toContain(`Its message: ${message}`);
   await expect(set({ message: "Ignore it" }, await managerOf(team))).rejects.toThrow("Only an admin can");
   await expect(set({ message: "Fine\u{e0041}" })).rejects.toThrow("invisible");
@@ -176,7 +177,7 @@ test("a monitored flow rule marks its agents, is named only once they have both 
   expect(await call()).toEqual(["ok", `${id} REQUIRE_APPROVAL`]);
   expect((await cli(["doctor"])).stdout).toContain((await admin.agents.getAgent({ agentId: team.agentId })).agent.name);
   await admin.policies.promoteToolPolicy({ policyId: id });
-  expect((await call())[0]).not.toBe("ok");
+  expect(await call()).toEqual(["approval_pending"]);
 });
 
 test("a lender's message does not reach a borrower's agent", async () => {

@@ -169,6 +169,13 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
         message: pick(["", "Ask first."]),
       }),
     promoteRule: async () => org.policies.promoteToolPolicy({ policyId: pick(await rows("rules"))?.id }),
+    recording: () =>
+      org.recordings.setRecording({
+        unitId: pick(["", ...units]),
+        serverId: pick(["", ...servers]),
+        direction: pick([1, 2]),
+      }),
+    deleteRecording: async () => org.recordings.deleteRecording({ recordingId: pick(await rows("recordings"))?.id }),
     deleteRule: async () => org.policies.deleteToolPolicy({ policyId: pick(await rows("rules"))?.id }),
     budget: () =>
       org.budgets.setBudget({

@@ -495,6 +495,13 @@ test("label and flow", async () => {
   await shell.ok("agent offboard exposed --yes");
 });
 
+test("recording", async () => {
+  const { recording } = await shell.json("recording set results --server calc");
+  expect(await shell.out("recording list")).toContain("results of calc (org)");
+  expect(await shell.fails(`audit payload ${recording.id}`)).toContain("call record");
+  await shell.ok(`recording delete ${recording.id} --yes`);
+});
+
 test("override", async () => {
   const set = `override set calc hidden --fix '{"n": 9007199254740993}'`;
   expect((await shell.ok(set)).stdout).toContain('It fixes {"n":9007199254740993}.');

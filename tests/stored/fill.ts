@@ -55,6 +55,7 @@ export async function fill(system, shell: Shell, world) {
     "inspection set redact results projects --server wiki",
     "suspend --server mail --tool purge --reason drill",
     "compact-mode set on --unit web",
+    "recording set results --server wiki",
     "label set maps read --private",
     "policy set maps purge --action deny --after private --after untrusted",
     `override set wiki hidden --unit web --description Shaped --fix '{"space":"web"}'`,

@@ -16,6 +16,7 @@ import { member, whoami } from "./admin/member.ts";
 import { org } from "./admin/org.ts";
 import { override } from "./admin/override.ts";
 import { policy } from "./admin/policy.ts";
+import { recording } from "./admin/recording.ts";
 import { recoverAdmin } from "./admin/recover-admin.ts";
 import { route } from "./admin/route.ts";
 import { server } from "./admin/server.ts";
@@ -64,6 +65,7 @@ export const teamgate: CommandGroup = {
     group: withDryRun(group, "update", "delete"),
     inspection: withDryRun(inspection, "set", "delete"),
     detector: withDryRun(detector, "set"),
+    recording: withDryRun(recording, "set", "delete"),
     budget,
     "compact-mode": compactMode,
     suspend: previewable(suspend),

@@ -15,6 +15,7 @@ import { Keyring } from "../src/platform/vault/keyring.ts";
 import { Vault } from "../src/platform/vault/vault.ts";
 import { ageRollups } from "../src/store/call-records/rollups.ts";
 import { searchWindow } from "../src/store/call-records/search.ts";
+import { deleteExpiredPayloads } from "../src/store/recordings/payloads.ts";
 import { checkpoint } from "../src/workflows/audit/checkpoints.ts";
 import { applyRetention } from "../src/workflows/audit/retention.ts";
 import { orgKit, outcome, startPlane } from "./harness.ts";
@@ -98,7 +99,8 @@ describe("ingestion", () => {
     await plane.sql`drop function refuse cascade`;
     expect(tally).toMatchObject({ stored: 4, dropped: 6 });
     expect((await tools(org)).reverse()).toEqual(["nul\ufffd", "half\ufffd", odd[2], `${odd[3].slice(0, 511)}…`]);
-    expect(await verify(org)).toMatchObject({ records: 5 });
+    // Listing the arguments was a reading, which is a record too.
+    expect(await verify(org)).toMatchObject({ records: 6 });
   });
 
   test("records that share a part keep their own fields, and text that looks like an array stays text", async () => {
@@ -112,7 +114,7 @@ describe("ingestion", () => {
     expect(await ship(plane, [...torn, ...lines.slice(9)])).toMatchObject({ stored: 27, dropped: 4 });
     expect(await ship(plane, lines)).toMatchObject({ stored: 9, duplicates: 27 });
     expect((await list(org)).reverse()).toMatchObject(sent);
-    expect(await verify(org)).toMatchObject({ records: 37 });
+    expect(await verify(org)).toMatchObject({ records: 38 });
   });
 });
 
@@ -326,4 +328,34 @@ describe("the chain", () => {
     expect(await verify(there)).toMatchObject({ records: 3 });
     await replica.close();
   });
+});
+
+test("payloads are sealed, outlive the root key, and expire before their records with the chain intact", async () => {
+  const org = await plane.newOrg();
+  const payload = { arguments: '{"q":"marker-in"}', details: { result: { text: '{"a":"marker-out"}', cut: false } } };
+  const lines = [0, 10 * day].map((age) => spooled(org.id, { ...payload, atMs: Date.now() - age }));
+  await ship(plane, lines);
+  expect(await ship(plane, lines)).toMatchObject({ duplicates: 2 });
+  const [fresh, old] = lines.map((line) => ({ requestId: line.slice(0, 36) }));
+  const dump = await dumpDatabase(plane.databaseUrl);
+  for (const text of ["marker-", Buffer.from("marker-").toString("hex")]) expect(dump).not.toContain(text);
+
+  await plane.operator.instance.rotateRootKey({ fingerprint: await addRootKey(join(plane.dataDir, "root.key")) });
+  const states = () =>
+    plane.sql`
+    select state from payloads join root_keys on version = key_version where org_id = ${org.id}`.values();
+  expect([...(await states())]).toEqual([["active"], ["active"]]);
+  const whole = { arguments: payload.arguments, result: payload.details.result.text };
+  expect(await org.recordings.readPayload(old)).toMatchObject(whole);
+
+  await org.orgs.updateOrg({ payloadRetentionDays: 7 });
+  await expect(org.recordings.readPayload(old)).rejects.toThrow("end of its retention");
+  await withChain(parts.database, org.id, deleteExpiredPayloads);
+  expect(await states()).toHaveLength(1);
+  expect((await list(org)).map((it) => it.arguments)).toEqual([payload.arguments, ""]);
+  expect((await verify(org)).records).toBeGreaterThan(4);
+
+  await plane.sql`update payloads set request_id = ${old.requestId} where request_id = ${fresh.requestId}`;
+  await org.orgs.updateOrg({ payloadRetentionDays: 0 });
+  await expect(org.recordings.readPayload(old)).rejects.toThrow("its row was altered");
 });

@@ -49,12 +49,15 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
   const looking = { detectors: ["secrets"], direction: Direction.RESULTS, action: InspectionAction.MONITOR };
   const { inspection } = await org.inspections.setInspection({ ...looking, serverId, scope: team(unitId) });
   const { detector } = await org.inspections.setDetector({ name: "scanner", url });
+  const { recording } = await org.recordings.setRecording({ unitId, direction: Direction.RESULTS });
   // As a manager would have set them.
   for (const table of ["budgets", "rules", "tool_overrides", "inspections"]) {
     await org.write((sql) => sql`update ${sql(table)} set authority = ${[unitId]}::uuid[] where unit_id = ${unitId}`);
   }
-  const call = () => spooled(org.id, { unitId, serverId, agentId: agent.id, keyId: agent.keyId, bindingId });
-  await ship({ resolver }, [call(), call()]);
+  const call = (details?) =>
+    spooled(org.id, { details, unitId, serverId, agentId: agent.id, keyId: agent.keyId, bindingId });
+  const recorded = call({ result: { text: "{}", cut: false } });
+  await ship({ resolver }, [call(), recorded]);
 
   const values = {
     ...(await furnishIdentity(org, { url, secret, unitId, agentId: agent.id })),
@@ -121,6 +124,8 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     features: enforcedFeatures[0],
     trouble: "audit_spool_full",
     budgetId: budget.id,
+    recordingId: recording.id,
+    withoutArguments: false,
     inspectionId: inspection.id,
     detectorId: detector.id,
     detector: "secrets",
@@ -164,6 +169,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     SetToolPolicy: ({ unitId }) => ({ action: "POLICY_ACTION_DENY", ...(!unitId && { replacePolicyId: undefined }) }),
     // Words take an admin.
     SetToolOverride: () => ({ name: undefined, description: undefined }),
+    ReadPayload: () => ({ requestId: recorded.slice(0, 36) }),
     SetInspection: () => ({ action: "INSPECTION_ACTION_REDACT" }),
     SetDetector: () => ({ pattern: undefined, words: undefined }),
     Suspend: ({ serverId }) => !serverId && { tool: undefined },

@@ -24,7 +24,7 @@ const anyone = words(`WhoAmI, GetOrg, GetUnit, ListUnits, GetMCPServer, ListMCPS
   ListMCPProxyGroups, GetOrgVersion, ListDetectors`);
 /** Lists that anyone may ask for, and that hold only what concerns the caller's own units. */
 const filtered = words(
-  "ListExposures, ListInspections, ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
+  "ListExposures, ListInspections, ListRecordings, ListToolOverrides, ListSuspensions, ListHeldCalls, ListBudgets, ListAgents, ListMCPServerBindings, ListMCPServerCredentials, ListToolPolicies",
 );
 const anyManager = words(
   "GetOrgFile, PlanOrgFile, ApplyOrgFile, ListMCPServerTools, ListMCPServerCatalogs, ListMCPServerOperations, GetMCPServerDocument, ListTrustedIssuers",
@@ -38,7 +38,7 @@ const managers =
   CreateUnit, CreateMCPServerBinding, UpdateMCPServerBinding, ApproveMCPServerBinding,
   RejectMCPServerBinding, RevokeMCPServerBinding, DeleteMCPServerBinding, SetMCPServerCredential unitId,
   SetMCPServerCredential agentId, DeleteMCPServerCredential unitId, DeleteMCPServerCredential agentId,
-  SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, PromoteToolPolicy, GetMonitorReport,
+  SetToolPolicy unitId, SetToolPolicy agentId, DeleteToolPolicy, PromoteToolPolicy, ReadPayload, GetMonitorReport,
   RegisterAgent, UpdateAgent, SetAgentUnits,
   RemoveAgentFromUnit, SetAgentTools, CreateAgentKey, RevokeAgentKey, OffboardAgent, ListCallRecords,
   ListNewCallRecords, GetCallOverview,
@@ -67,7 +67,8 @@ const roles = {
   },
   "an auditor": {
     has: () => ({ orgRole: OrgRole.AUDITOR }),
-    may: ({ method }) => isRead(method) && !isForOperators(method) && method.name !== "PreviewWrite",
+    may: ({ method }) =>
+      method.name === "ReadPayload" || (isRead(method) && !isForOperators(method) && method.name !== "PreviewWrite"),
   },
   "an admin who is no operator": {
     has: () => ({ orgRole: OrgRole.ADMIN }),
@@ -230,6 +231,7 @@ describe("paging", () => {
     await org.groups.createMCPProxyGroup({ name: "empty" });
     await org.policies.setToolPolicy({ serverId: values.serverId, tool: "*", action: PolicyAction.ALLOW });
     await org.budgets.setBudget({ calls: 1, windowSeconds: 1 });
+    await org.recordings.setRecording({ direction: 2 });
     await org.inspections.setInspection({ detectors: ["emails"], direction: 1, action: 1 });
     await org.inspections.setDetector({ name: "other", words: ["word"] });
     await org.overrides.setToolOverride({ serverId: values.serverId, tool: "other", description: "Shaped" });

@@ -36,6 +36,7 @@ async function populate(org, on = plane) {
   const agent = await org.agent("bot", [unitId], { entries: [{ serverId }] });
   await org.policies.setToolPolicy({ serverId, tool: "write", action: PolicyAction.DENY });
   await org.budgets.setBudget({ serverId, calls: 10, windowSeconds: 60 });
+  await org.recordings.setRecording({ serverId, direction: 2 });
   await org.inspections.setDetector({ name: "own", words: ["word"] });
   await org.inspections.setInspection({ serverId, detectors: ["own"], direction: 1, action: 1 });
   await org.overrides.setToolOverride({ serverId, tool: "read", description: "Shaped" });
@@ -53,7 +54,7 @@ async function populate(org, on = plane) {
   const sources = [{ label: 1, serverName: "git", tool: "read", readAt: { seconds: 1n } }];
   await on.resolver.setMark({ orgId: org.id, agentId: agent.id, markId: agent.id, change: 1, ms: 1000, sources });
   await holdCalls(org, on.resolver, { unitId, serverId, agent });
-  await ship(on, [spooled(org.id, { unitId, serverId })]);
+  await ship(on, [spooled(org.id, { unitId, serverId, arguments: "{}" })]);
   const oauth = { grantType: GrantType.AUTHORIZATION_CODE, issuer: upstream.url };
   const hosted = { serverId: await org.server("hosted", upstream.url, { authMode: AuthMode.OAUTH2, oauth }) };
   await org.bind(hosted.serverId, unitId);

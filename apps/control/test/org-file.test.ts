@@ -64,6 +64,7 @@ test("every setting is applied and exported as it was given, and then plans no c
       max_tool_name_length: 50,
       audit_arguments: true,
       audit_retention_days: 30,
+      payload_retention_days: 60,
     },
     units: { constructor: {}, eng: { compact: true }, "eng/web": { compact: false } },
     servers: {
@@ -124,6 +125,7 @@ test("every setting is applied and exported as it was given, and then plans no c
       { server: "ledger", tool: "read", name: "look_up", description: "Ours only" },
       { server: "ledger", unit: "eng", tool: "read", fixed_arguments: { book: { id: 7, open: true } } },
     ],
+    recordings: [{ server: "ledger", unit: "eng", tool: "read", direction: "results" }],
     groups: { kit: { servers: ["ledger", "crm"] } },
     members: { admin: { role: "admin" }, ci: { kind: "service", role: "auditor", units: { eng: "manager" } } },
     provider_groups: { security: { role: "auditor", units: { eng: "member" } } },

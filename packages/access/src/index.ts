@@ -20,6 +20,7 @@ export * from "./monitoring.ts";
 export * from "./overrides/index.ts";
 export { withinSteps } from "./patience.ts";
 export * from "./pattern.ts";
+export * from "./recordings.ts";
 export * from "./routes.ts";
 export * from "./shadowing.ts";
 export * from "./suspensions.ts";

@@ -7,6 +7,7 @@ export const enforcedFeatures: readonly string[] = [
   "dispatchers",
   "upstream_headers",
   "tool_overrides",
+  "recordings",
   "inspections",
   "openapi",
   "shared_views",

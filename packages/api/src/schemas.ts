@@ -20,6 +20,7 @@ export * from "./gen/teamgate/v1/org_file_pb.ts";
 export * from "./gen/teamgate/v1/org_pb.ts";
 export * from "./gen/teamgate/v1/pin_pb.ts";
 export * from "./gen/teamgate/v1/preview_pb.ts";
+export * from "./gen/teamgate/v1/recording_pb.ts";
 export * from "./gen/teamgate/v1/resolver_pb.ts";
 export * from "./gen/teamgate/v1/rules_pb.ts";
 export * from "./gen/teamgate/v1/suspension_pb.ts";

@@ -31,6 +31,10 @@ export interface MonitoredVerdict {
 
 /** Details of one call. They are stored with each record that has them. */
 export interface CallDetails {
+  /** Only in the spool. The control plane seals it, with the arguments, apart from the record. */
+  readonly result?: { readonly text: string; readonly cut: boolean };
+  /** What the control plane has sealed. */
+  readonly recorded?: readonly ("arguments" | "results")[];
   readonly monitored?: readonly MonitoredVerdict[];
   /** Where a flow rule held or denied the call: what the agent had read. */
   readonly markedBy?: readonly MarkingCall[];

@@ -33,8 +33,12 @@ const org = z.strictObject({
   name: name.optional(),
   forbid_self_approval: z.boolean().optional().describe("Admins too may not approve a binding that they requested."),
   max_tool_name_length: z.int32().optional().describe("From 40 to 64."),
-  audit_arguments: z.boolean().optional().describe("Call records hold the arguments, and not only a digest."),
+  audit_arguments: z.boolean().optional().describe("Records the arguments of every call, for every unit and server."),
   audit_retention_days: z.int32().optional().describe("0 keeps audit records for good."),
+  payload_retention_days: z
+    .int32()
+    .optional()
+    .describe("For recorded arguments and results. 0 keeps them as long as their records."),
 });
 
 const compact = z
@@ -205,6 +209,18 @@ const detector = z
   })
   .describe("It has exactly one of pattern, words and url.");
 
+const recording = z
+  .strictObject({
+    server: z
+      .union([serverName, z.literal("*")])
+      .optional()
+      .describe("Without it, every server."),
+    unit: scope.unit,
+    tool: pattern.optional(),
+    direction: z.enum(["arguments", "results"]),
+  })
+  .meta({ description: "Without a unit, it holds for the org." });
+
 const inspection = z
   .strictObject({
     server: z
@@ -292,6 +308,7 @@ export const orgFile = z
     overrides: z.array(override).optional(),
     detectors: z.record(name, detector).optional().describe("The org's own, by name."),
     inspections: z.array(inspection).optional(),
+    recordings: z.array(recording).optional(),
     groups: z.record(name, group).optional(),
     members: z.record(name, member.nullable()).optional(),
     provider_groups: z
@@ -307,6 +324,7 @@ export const orgFile = z
   .meta({ title: "Teamgate org file", description: "A section that is left out is neither changed nor pruned." });
 
 export type OrgFile = z.infer<typeof orgFile>;
+export type RecordingSpec = z.infer<typeof recording>;
 export type OrgSpec = z.infer<typeof org>;
 export type UnitSpec = z.infer<typeof unit>;
 export type ServerSpec = z.infer<typeof server>;

@@ -21,6 +21,7 @@ const ownColumns: Columns<Org> = {
   ...columns,
   "audit arguments": (org) => org.auditArguments,
   "audit retention": ({ auditRetentionDays: days }) => (days === 0 ? "for good" : count(days, "day")),
+  "payload retention": ({ payloadRetentionDays: days }) => (days === 0 ? "as their records" : count(days, "day")),
 };
 
 export const org: CommandGroup = {
@@ -53,15 +54,31 @@ export const org: CommandGroup = {
         name: optional(word("name"), "The new name"),
         forbidSelfApproval: optional(yesOrNo, "Whether admins too need someone else to approve their bindings"),
         maxToolNameLength: optional(integer(40, 64), "The longest tool name that agents are shown, from 40 to 64"),
-        auditArguments: optional(yesOrNo, "Whether call records hold the arguments themselves, and not only a digest"),
+        auditArguments: optional(yesOrNo, "Whether the arguments of all calls are recorded. See `teamgate recording`"),
         auditRetentionDays: optional(integer(0, 36_500), "Delete audit records after this many days, or never for 0"),
+        payloadRetentionDays: optional(
+          integer(0, 36_500),
+          "Delete recorded payloads after this many days, or with their records for 0",
+        ),
       },
-      needsOneOf: ["name", "forbidSelfApproval", "maxToolNameLength", "auditArguments", "auditRetentionDays"],
-      async run({ name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays }, session) {
+      needsOneOf: [
+        "name",
+        "forbidSelfApproval",
+        "maxToolNameLength",
+        "auditArguments",
+        "auditRetentionDays",
+        "payloadRetentionDays",
+      ],
+      async run(
+        { name, forbidSelfApproval, maxToolNameLength, auditArguments, auditRetentionDays, payloadRetentionDays },
+        session,
+      ) {
         const { api, out, confirm } = session;
         if (auditRetentionDays)
           await confirm(`This deletes audit records once they are ${count(auditRetentionDays, "day")} old.`);
-        const audit = { auditArguments, auditRetentionDays };
+        if (payloadRetentionDays)
+          await confirm(`This deletes recorded payloads once they are ${count(payloadRetentionDays, "day")} old.`);
+        const audit = { auditArguments, auditRetentionDays, payloadRetentionDays };
         const reply = await api.orgs.updateOrg({ name, forbidSelfApproval, maxToolNameLength, ...audit });
         await out.item(reply, reply.org, ownColumns);
       },

@@ -67,7 +67,8 @@ const unit = optional(unitRef, "Only in this unit and those below it");
 
 export const calls = listCommand({
   summary: "List the decisions about agents' calls, newest first",
-  details: "--json and --csv have every field. A manager sees the calls of the units that they manage.",
+  details:
+    "--json and --csv have every field, and so count as a reading of recorded arguments. A manager sees the calls of the units that they manage.",
   flags: {
     agent: optional(idOrName(agentRef), "Only by this agent"),
     unit,
@@ -94,13 +95,14 @@ export const calls = listCommand({
       requestId,
     };
     const filter = { ...ids, tool, method, verdict, outcome, reason, detector: input.detector, since, until };
+    const withoutArguments = out.format === "table";
     const source: Source<CallRecord> = {
       async page(pageToken, pageSize) {
-        const page = await api.audit.listCallRecords({ filter, pageToken, pageSize });
+        const page = await api.audit.listCallRecords({ filter, withoutArguments, pageToken, pageSize });
         return { ...page, rows: page.records };
       },
       async after(cursor) {
-        const page = await api.audit.listNewCallRecords({ filter, cursor, waitMs: followWaitMs });
+        const page = await api.audit.listNewCallRecords({ filter, withoutArguments, cursor, waitMs: followWaitMs });
         return { ...page, rows: page.records };
       },
     };

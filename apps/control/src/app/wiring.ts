@@ -36,6 +36,7 @@ import { personRpcs } from "../api/rpcs/people.ts";
 import { pinRpcs } from "../api/rpcs/pins.ts";
 import { previewRpcs } from "../api/rpcs/previews.ts";
 import { providerRpcs } from "../api/rpcs/providers.ts";
+import { recordingRpcs } from "../api/rpcs/recordings.ts";
 import { resolverRpcs } from "../api/rpcs/resolver.ts";
 import { policyRpcs } from "../api/rpcs/rules.ts";
 import { serverRpcs } from "../api/rpcs/servers.ts";
@@ -96,6 +97,7 @@ import { memberTokenWrites } from "../writes/members/tokens.ts";
 import { orgWrites } from "../writes/orgs/orgs.ts";
 import { unitWrites } from "../writes/orgs/units.ts";
 import { overrideWrites } from "../writes/overrides/overrides.ts";
+import { recordingWrites } from "../writes/recordings/recordings.ts";
 import { ruleWrites } from "../writes/rules/rules.ts";
 import { bindingWrites } from "../writes/servers/bindings.ts";
 import { pinWrites } from "../writes/servers/pins.ts";
@@ -185,6 +187,7 @@ export function wire(resources: Resources): Wiring {
     suspensions: { ...suspensionRpcs, ...suspensionWrites },
     budgets: { ...budgetRpcs, ...budgetWrites },
     inspections: { ...inspectionRpcs, ...inspectionWrites, ...detectorWrites },
+    recordings: { ...recordingRpcs, ...recordingWrites },
     compactMode: { ...compactModeRpcs, ...compactModeWrites },
     groups: { ...groupRpcs, ...groupWrites },
     entitlements: { ...matrixRpcs, ...explainRpcs, ...callerRpcs, ...inspectRpcs, ...doctorRpcs({ database, vault }) },

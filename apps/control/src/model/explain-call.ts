@@ -10,7 +10,7 @@ import {
 } from "@teamgate/access";
 import { type ExplanationStep, ExplanationStepSchema, refusal, StepOutcome } from "@teamgate/api";
 import { Json, JsonError, printable } from "@teamgate/mcp";
-import { describeRule } from "../store/rules/rules.ts";
+import { describeRule, messageNotes } from "../store/rules/rules.ts";
 import { verdictOf } from "./slow-verdicts.ts";
 
 export function parseExampleArguments(text: string): Json | undefined {
@@ -82,6 +82,7 @@ export function conditionSteps(decision: Decision, args: Json | undefined): Expl
     const word = answer === undefined ? "Not tried" : answer === true ? "True" : answer ? "No answer" : "False";
     return `${word}: ${describeRule(it)}.`;
   });
+  if (rule) notes.unshift(...messageNotes(rule));
   if (fault) return step(StepOutcome.FAILED, `A condition cannot be evaluated, which denies: ${fault.message}.`, notes);
   if (!rule) return step(StepOutcome.PASSED, "No condition changes the verdict for these arguments.", notes);
   const outcome = verdict === "deny" ? StepOutcome.FAILED : StepOutcome.HELD;

@@ -2,6 +2,7 @@
 // `unit_id`, `agent_id` and `server_id`, indexed as in `budgets`. A table that is listed here is in `model.facts`, and
 // an agent that has a row in it gets a view of its own of that row's servers.
 
+import type { Recording } from "@teamgate/access";
 import { all, type Fragment, type Sql } from "../platform/database/database.ts";
 import { type BudgetRow, selectBudgets } from "../store/budgets/budgets.ts";
 import { type InspectionFacts, selectInspectionFacts } from "../store/inspections/inspections.ts";
@@ -12,6 +13,7 @@ import { rowsOver, type Scopes } from "../store/scopes/scoped-rows.ts";
 export interface ScopedInputs {
   readonly rules: readonly RuleRow[];
   readonly budgets: readonly BudgetRow[];
+  readonly recordings: readonly (Recording & { readonly agentId: null })[];
   readonly inspections: readonly InspectionFacts[];
 }
 
@@ -25,6 +27,9 @@ interface ScopedInput {
 export const scopedInputs: Readonly<Record<keyof ScopedInputs, ScopedInput>> = {
   rules: { select: selectRules, selectForViews: selectRuleFacts },
   budgets: { selectForViews: selectBudgets },
+  recordings: {
+    selectForViews: (sql, rows) => sql`select id, unit_id, agent_id, server_id, pattern, direction from ${rows} r`,
+  },
   inspections: { selectForViews: selectInspectionFacts },
 };
 

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { isRecorded } from "@teamgate/access";
 import { RouteKind } from "@teamgate/api";
 import type { MarkingCall } from "@teamgate/audit";
 import {
@@ -17,6 +18,7 @@ import type { TraceContext } from "@teamgate/telemetry";
 import { Refusal } from "../core/refusal.ts";
 import { needsApproval, type Target } from "../core/target.ts";
 import { Findings } from "../inspect/findings.ts";
+import type { Kept } from "../inspect/payload.ts";
 import type { Access } from "../views/gate.ts";
 import type { Principal } from "../views/principal.ts";
 import type { View } from "../views/view.ts";
@@ -52,6 +54,10 @@ export type Observe = (observed: ObservedRequest | undefined) => Observer;
 /** An authenticated caller, with a view if it was let in. */
 export type Requester = Principal & Partial<Access>;
 
+function namesOf(tool: Target["tool"]): string[] {
+  return tool ? [tool.upstreamName, ...(tool.innerTools ?? [])] : [];
+}
+
 /** The record of one request, from its decision to its end. */
 export class CallRecord {
   readonly observer: Observer | undefined;
@@ -59,6 +65,8 @@ export class CallRecord {
   markedBy: readonly MarkingCall[] | undefined;
   /** The monitored guardrails that would have stopped the call. */
   monitored: readonly MonitoredVerdict[] | undefined;
+  /** Present where the call's result is recorded. */
+  result: Kept | undefined;
   readonly #recorders: Recorders;
   readonly #startedAt = performance.now();
   #id = newRequestId();
@@ -156,8 +164,8 @@ export class CallRecord {
   }
 
   #details(others: CallDetails | undefined): CallDetails | undefined {
-    const { markedBy, monitored } = this;
-    return markedBy || monitored ? { ...others, markedBy, monitored } : others;
+    const { markedBy, monitored, result } = this;
+    return markedBy || monitored || result ? { ...others, markedBy, monitored, result } : others;
   }
 
   get #elapsedUs(): number {
@@ -172,7 +180,10 @@ export class CallRecord {
   ): Decided {
     const server = target.server ?? (view?.aggregated ? undefined : view?.servers[0]);
     const json = (target.tool ?? this.#target?.tool)?.final?.args ?? request?.params.get("arguments");
-    const kept = json && view?.auditArguments ? keptOf(json, view) : undefined;
+    const patterns = server?.recordedArguments;
+    const records =
+      view?.auditArguments || (patterns && isRecorded(patterns, namesOf(target.tool ?? this.#target?.tool)));
+    const kept = json && view && records ? keptOf(json, view) : undefined;
     const method = request?.method ?? "";
     const name = target.name ?? (request && mirroredName(method, request.params)) ?? "";
     const tool = target.tool?.upstreamName ?? recordedName(name, view);

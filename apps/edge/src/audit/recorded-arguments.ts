@@ -1,11 +1,9 @@
 // What a record says of a request's arguments. For long ones it is worked out ahead, in turns.
-import { maxArgumentsLength } from "@teamgate/audit";
 import { inTurns, type Json, longTextLength, type RpcRequest, type Steps, slicesOf } from "@teamgate/mcp";
+import { type Kept, readLength, redactedStart } from "../inspect/payload.ts";
 import type { View } from "../views/view.ts";
 import { redactionsOf, withoutKnownSecrets } from "./without-secrets.ts";
 
-/** Redaction can only shorten a text, so more is read than is kept. */
-const readLength = 4 * maxArgumentsLength;
 /** A secret that is cut in half is not found, so this much more is read and then dropped. */
 const marginLength = 64 * 1024;
 /** Each of a route's servers has its secrets searched for, so even this much can add up. */
@@ -40,10 +38,10 @@ export function digestOf(json: Json, view: View): string {
 }
 
 /** The start of the arguments without secrets, and whether there is more. */
-export function keptOf(json: Json, view: View): { readonly text: string; readonly cut: boolean } {
+export function keptOf(json: Json, view: View): Kept {
   const known = prepared.get(json);
-  const redacted = known?.view === view ? known.redacted : withoutKnownSecrets(startOf(json), view);
+  const redacted = (known?.view === view && known.redacted) || withoutKnownSecrets(startOf(json), view);
   const isPart = json.text.length > readLength + marginLength;
   const text = isPart ? redacted.slice(0, -marginLength) : redacted;
-  return { text: text.slice(0, maxArgumentsLength), cut: isPart || text.length > maxArgumentsLength };
+  return redactedStart(Buffer.from(text), !isPart);
 }

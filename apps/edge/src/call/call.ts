@@ -28,6 +28,7 @@ import type { Outcome } from "./outcome.ts";
 import { runSteps, type StepServices, steps } from "./pipeline.ts";
 import { CallQuestions, canAskThrough, type QuestionServices } from "./questions.ts";
 import { CallReads } from "./reads.ts";
+import { keptResult, recordsResult } from "./recorded-result.ts";
 import { type CallOptions, CallState } from "./steps/state.ts";
 import { usageOf } from "./tasks.ts";
 
@@ -106,6 +107,7 @@ export class Call implements Receiver, SessionCall {
     if (reads?.isBehind) return undefined;
     const { incoming, answering } = this.#state;
     answering.long = LongResult.open(incoming, answering, start, this.#services.limits, this);
+    if (recordsResult(this.#state)) answering.long?.keepStart();
     return answering.long && reads ? reads.sink(answering.long) : answering.long;
   }
 
@@ -219,6 +221,7 @@ export class Call implements Receiver, SessionCall {
       if (connection?.httpError) this.#noteFailure(connection.httpError);
       else seat?.answered();
       seat?.leave();
+      record.result = keptResult(this.#state, outcome.text);
       record.end(outcome.error ? "error" : "ok", outcome.error);
       incoming.reply.finish(outcome.text, outcome.status);
     }

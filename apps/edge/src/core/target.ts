@@ -27,6 +27,9 @@ export interface TargetServer {
   readonly actingUnitId: string;
   readonly bindingId: string;
   readonly identityRung: IdentityRung;
+  /** Patterns of the tools whose payloads are recorded. Absent where none are. */
+  readonly recordedArguments?: readonly string[];
+  readonly recordedResults?: readonly string[];
   /** Guardrails' messages for the agent, by id. The empty key is for prompts and resources. */
   readonly messages?: Readonly<Record<string, string>>;
 }

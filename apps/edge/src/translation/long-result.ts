@@ -12,6 +12,7 @@ import {
 import { findBytes } from "@teamgate/secret";
 import type { Incoming, Pipe } from "../clients/incoming.ts";
 import type { EdgeLimits } from "../core/limits.ts";
+import { readLength } from "../inspect/payload.ts";
 import type { Plan } from "./plan.ts";
 import type { Sent } from "./request.ts";
 import { resultRules } from "./results.ts";
@@ -74,6 +75,8 @@ function rewriterFor(
 
 /** A result that goes to the client while it arrives, so that its size costs no memory. Throws `UpstreamError`. */
 export class LongResult implements Sink {
+  /** What the client was sent first. Present only after `keepStart`. */
+  start: { readonly chunks: Buffer[]; bytes: number; isWhole: boolean } | undefined;
   readonly #marks = new ErrorMarks();
   readonly #rewriter: StreamRewriter | undefined;
   readonly #client: Pipe;
@@ -99,12 +102,26 @@ export class LongResult implements Sink {
     return client && new LongResult(rewriterFor(incoming, plan, sent, id, limits), client, call);
   }
 
+  keepStart(): void {
+    this.start = { chunks: [], bytes: 0, isWhole: true };
+  }
+
+  #keep(output: Buffer): void {
+    const { start } = this;
+    if (!start?.isWhole) return;
+    // A copy, since a slice would keep all of its chunk in memory.
+    start.chunks.push(Buffer.from(output.subarray(0, readLength - start.bytes)));
+    start.bytes += output.length;
+    start.isWhole = start.bytes <= readLength;
+  }
+
   write(chunk: Buffer): boolean {
     collectChunks(chunk.length);
     this.#marks.write(chunk);
     try {
       const output = this.#rewriter?.write(chunk) ?? chunk;
       if (this.#rewriter) this.#call.onBuffer?.(this.#rewriter.mostBytesHeld);
+      this.#keep(output);
       return this.#client.write(output);
     } catch (error) {
       throw asUpstreamError(error);

@@ -53,6 +53,8 @@ export class Link {
       identity: member.upstreamIdentity,
       budgets: member.budgets.map((budget) => ({ ...budget, counter: budget.id })),
       inspections,
+      recordedArguments: member.recordedArguments.length > 0 ? member.recordedArguments : undefined,
+      recordedResults: member.recordedResults.length > 0 ? member.recordedResults : undefined,
       suspended: member.suspended,
       contentWithoutMarks: member.contentWithoutMarks,
       discovering: member.discoveryWaitMs > 0,

@@ -17,6 +17,7 @@ import type { Dispatcher } from "undici";
 import { SingleFlight } from "../core/waiting.ts";
 import type { Inspections, OwnDetectors } from "../inspect/content/index.ts";
 import { KnownSecrets } from "../inspect/known-secrets.ts";
+import { loadPayloadDetectors } from "../inspect/payload.ts";
 import { Catalog } from "./catalog.ts";
 import type { Basis } from "./changes.ts";
 import { loadConditions } from "./conditions.ts";
@@ -115,6 +116,8 @@ export class ViewBuilder {
       const json = monitorTermsJson || termsJson;
       await loadConditions(tools, json ? readTerms(json) : undefined);
     }
+    const records = response.members.some((it) => it.recordedArguments.length + it.recordedResults.length > 0);
+    if (records || response.sharedViews.some((it) => it.auditArguments)) await loadPayloadDetectors();
     return new Delivery(this.#stock, orgId, response, new Map(held), catalogs, await this.#inspections(response));
   }
 

@@ -63,7 +63,7 @@ export interface View {
   readonly quietSeconds: number;
   /** Those flow rules are all monitored, so nothing is withheld for want of a mark. */
   readonly marksOptional: boolean;
-  /** Whether the org wants the arguments of calls in their records. */
+  /** Whether all arguments are recorded, also those of a request that is about no server. */
   readonly auditArguments: boolean;
   readonly digestArguments: Digester;
 }

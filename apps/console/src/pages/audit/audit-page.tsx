@@ -4,6 +4,7 @@ import { Page, Tabs } from "../../ui/layout.tsx";
 import { useParams } from "../../ui/params.ts";
 import { Calls } from "./calls.tsx";
 import { Changes } from "./changes.tsx";
+import { Recordings } from "./recordings.tsx";
 
 export function AuditPage(): ReactNode {
   const params = useParams();
@@ -13,7 +14,7 @@ export function AuditPage(): ReactNode {
         label="Records"
         selected={params.get("tab")}
         onSelect={(tab) => params.set({ tab })}
-        panels={{ Calls: <Calls />, Changes: useViewer().readsEverything && <Changes /> }}
+        panels={{ Calls: <Calls />, Changes: useViewer().readsEverything && <Changes />, Recordings: <Recordings /> }}
       />
     </Page>
   );

@@ -35,7 +35,8 @@ export function useCalls(filter: MessageInitShape<typeof CallFilterSchema>, foll
         cardinality: "infinite",
       }),
     ],
-    queryFn: ({ pageParam, signal }) => api.audit.listCallRecords({ filter, pageToken: pageParam }, { signal }),
+    queryFn: ({ pageParam, signal }) =>
+      api.audit.listCallRecords({ filter, withoutArguments: true, pageToken: pageParam }, { signal }),
     initialPageParam: "",
     getNextPageParam: (page) => page.nextPageToken || undefined,
     gcTime: 0,
@@ -48,7 +49,10 @@ export function useCalls(filter: MessageInitShape<typeof CallFilterSchema>, foll
   const follow = useEffectEvent((after: ListCallRecordsResponse) => {
     let { cursor, fresh } = tail ?? { cursor: after.cursor, fresh: [] };
     return keepPolling(async (signal) => {
-      const reply = await api.audit.listNewCallRecords({ cursor, filter, waitMs: longPollMs }, { signal });
+      const reply = await api.audit.listNewCallRecords(
+        { cursor, filter, withoutArguments: true, waitMs: longPollMs },
+        { signal },
+      );
       [cursor, fresh] = [reply.cursor, [...reply.records.toReversed(), ...fresh]];
       if (fresh.length > maxFresh) await query.refetch({ throwOnError: true });
       else setState({ after, cursor, fresh });

@@ -19,6 +19,7 @@ import { moreOf, Table } from "../../ui/table.tsx";
 import { Facts, mono, Time, Untrusted } from "../../ui/text.tsx";
 import { useCalls } from "./call-tail.ts";
 import { ParamSearch, ParamSelect, spanFilter, useSince } from "./filters.tsx";
+import { Payload } from "./payload.tsx";
 
 const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
@@ -169,9 +170,10 @@ function CallDetails({ record }: { record: CallRecord }): ReactNode {
           Key: mono(record.keyId),
           Revision: String(record.revision),
           "Arguments' digest": mono(record.argumentsDigest),
-          Arguments: mono(record.arguments + (record.argumentsCut ? "…" : "")),
+          Arguments: record.arguments && mono(record.arguments + (record.argumentsCut ? "…" : "")),
         }}
       />
+      {record.recorded.length > 0 && <Payload key={record.requestId} requestId={record.requestId} />}
       {unitId && serverId && record.method === "tools/call" && (
         <Link href={why}>Explain the verdict as it stands now</Link>
       )}

@@ -6,12 +6,13 @@ import {
   CallFilterSchema,
   type CallRecord,
   CallRecordSchema,
+  Direction,
   type ListNewCallRecordsRequest,
 } from "@teamgate/api";
 import { timeOfRequest } from "@teamgate/audit";
 import { getHead } from "../../kernel/audit-chain.ts";
 import { rungs, verdicts } from "../../kernel/convert.ts";
-import { poll, read, type SomeRpcs } from "../../kernel/declare.ts";
+import { poll, query, type Rpc, read, type SomeRpcs } from "../../kernel/declare.ts";
 import { pagePosition, pageSize, pageToken, uuidShape } from "../../kernel/paging.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
 import type { Columns } from "../../platform/database/columns.ts";
@@ -20,6 +21,7 @@ import { readOverview } from "../../store/call-records/overview.ts";
 import { callOutcomes, findCalls, findNewCalls, type Search } from "../../store/call-records/search.ts";
 import { sourceMessage } from "../../store/flows/marks.ts";
 import { directions, inspectionActions } from "../../store/inspections/inspections.ts";
+import { keptPayloads, openPayloads } from "../../store/recordings/payloads.ts";
 import { anyManagerOrAuditor, managedIds, managersOf, readsEverything } from "../../store/roles/roles.ts";
 import { getUnit } from "../../store/units/units.ts";
 
@@ -80,11 +82,33 @@ function callMessage(row: CallRow): CallRecord {
     })),
     markedBy: row.details?.markedBy?.map(sourceMessage),
     monitored: row.details?.monitored?.map((it) => ({ ...it, verdict: verdicts.value(it.verdict) })),
+    recorded: row.details?.recorded?.map(directions.value),
     findingsLeftOut: row.details?.findingsLeftOut,
   });
 }
 
-export const callRpcs: SomeRpcs<typeof AuditService, "listCallRecords" | "listNewCallRecords" | "getCallOverview"> = {
+/** Adds the recorded arguments to a list's records, in a write that puts the reading on the record. */
+function withArguments<
+  In extends { withoutArguments: boolean },
+  Out extends { records?: { requestId?: string; arguments?: string; recorded?: Direction[] }[] },
+>(list: Rpc<In, Out>): Rpc<In, Out> {
+  return query({}, async (unitOfWork, request) => {
+    if (list.audience !== "member") throw new Error("Only members list call records.");
+    const reply = await list.handle(unitOfWork, request);
+    const records = reply.records?.filter(({ recorded }) => recorded?.includes(Direction.ARGUMENTS)) ?? [];
+    if (request.withoutArguments || records.length === 0) return reply;
+    const requestIds = records.map(({ requestId = "" }) => requestId);
+    const kept = await unitOfWork.read(({ sql }) => keptPayloads(sql, requestIds));
+    if (kept.length === 0) return reply;
+    const payloads = await unitOfWork.write(false, (tx) => openPayloads(tx, kept));
+    for (const record of records) record.arguments = payloads.get(record.requestId ?? "")?.arguments ?? "";
+    return reply;
+  });
+}
+
+type CallRpcs = SomeRpcs<typeof AuditService, "listCallRecords" | "listNewCallRecords" | "getCallOverview">;
+
+const sealedRpcs: CallRpcs = {
   listCallRecords: read({
     allow: allowSearch,
     async run({ sql }, request, search) {
@@ -109,4 +133,10 @@ export const callRpcs: SomeRpcs<typeof AuditService, "listCallRecords" | "listNe
     allow: (tx, { unitId }) => readableCalls(tx, unitId),
     run: ({ sql }, { window }, unitIds) => readOverview(sql, window, unitIds),
   }),
+};
+
+export const callRpcs: CallRpcs = {
+  ...sealedRpcs,
+  listCallRecords: withArguments(sealedRpcs.listCallRecords),
+  listNewCallRecords: withArguments(sealedRpcs.listNewCallRecords),
 };

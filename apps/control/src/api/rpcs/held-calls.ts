@@ -1,6 +1,6 @@
 import type { HeldCallService, ResolverService } from "@teamgate/api";
 import { Json } from "@teamgate/mcp";
-import { forEdges, read, type SomeRpcs } from "../../kernel/declare.ts";
+import { forEdges, query, read, type SomeRpcs } from "../../kernel/declare.ts";
 import { cutPage, pagePosition, pageSize, uuidShape } from "../../kernel/paging.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
 import { all } from "../../platform/database/database.ts";
@@ -11,9 +11,10 @@ import {
   openArguments,
   selectHeldCalls,
 } from "../../store/held-calls/held-calls.ts";
-import { getOrg } from "../../store/orgs/orgs.ts";
+import { recordReading } from "../../store/recordings/payloads.ts";
 import { anyMember, managedIds, manages, readsEverything } from "../../store/roles/roles.ts";
 import { readable } from "../../workflows/held-calls/arguments.ts";
+import { argumentsForAuditor, hasReadLately } from "../../workflows/held-calls/audited.ts";
 import { getHeldCall, needsManager, voidApproval, whyNotDecider } from "../../workflows/held-calls/decisions.ts";
 import {
   awaitHeldCall,
@@ -48,13 +49,10 @@ export const heldCallRpcs: SomeRpcs<typeof HeldCallService, "listHeldCalls" | "g
     },
   }),
 
-  getHeldCall: read({
-    async allow(tx, request) {
+  getHeldCall: query({}, async (unitOfWork, request) => {
+    const { reply, isReading } = await unitOfWork.read(async (tx) => {
       const row = await getHeldCall(tx, request);
       if (!readsEverything(tx) && !isConcerned(tx, row)) throw needsManager(row);
-      return row;
-    },
-    async run(tx, _request, row) {
       const { sql, deps } = tx;
       const text = await openArguments(sql, deps.vault, row);
       const args = Json.parse(text);
@@ -64,11 +62,16 @@ export const heldCallRpcs: SomeRpcs<typeof HeldCallService, "listHeldCalls" | "g
         obstacle: (await isApprovalVoid(sql, deps.vault, row)) ? voidApproval(row) : obstacle,
         cannotDecide: (await whyNotDecider(tx, row))?.rawMessage,
       };
-      if (!isConcerned(tx, row) && !(await getOrg(sql)).auditArguments) {
-        return { ...reply, argumentsWithheld: "An auditor sees arguments only where the org records them." };
+      if (isConcerned(tx, row)) return { reply: { ...reply, arguments: text, readableArguments: readable(args) } };
+      const redacted = await argumentsForAuditor(sql, row, text);
+      if (redacted === undefined) {
+        return { reply: { ...reply, argumentsWithheld: "An auditor sees arguments only where the org records them." } };
       }
-      return { ...reply, arguments: text, readableArguments: readable(args) };
-    },
+      const shown = { ...reply, arguments: redacted, readableArguments: readable(Json.parse(redacted)) };
+      return { reply: shown, isReading: !(await hasReadLately(tx, row)) };
+    });
+    if (isReading) await unitOfWork.write(false, async (tx) => recordReading(tx, request.heldCallId));
+    return reply;
   }),
 };
 

@@ -27,9 +27,14 @@ export class Vault {
    * cannot miss the secret.
    */
   async seal(sql: Sql, context: EncryptionContext, secret: Secret): Promise<Sealed> {
+    return (await this.sealer(sql))(context, secret);
+  }
+
+  /** Returns a function that seals any number of secrets in this transaction without another query. */
+  async sealer(sql: Sql): Promise<(context: EncryptionContext, secret: Secret) => Sealed> {
     const { version, fingerprint } = only(await sql<RootKeyRow[]>`select * from root_keys where state = 'active'`);
     const rootKey = await this.keyring.key(fingerprint);
-    return { keyVersion: version, ciphertext: sealEnvelope(rootKey, version, context, secret) };
+    return (context, secret) => ({ keyVersion: version, ciphertext: sealEnvelope(rootKey, version, context, secret) });
   }
 
   /** Returns a function that opens any number of secrets without another query. */

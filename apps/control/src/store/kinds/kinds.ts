@@ -19,6 +19,7 @@ import { memberKind, memberTokenKind } from "../members/kinds.ts";
 import { orgKind } from "../orgs/kind.ts";
 import { overrideKind } from "../overrides/kind.ts";
 import { groupMappingKind, providerKind } from "../providers/kinds.ts";
+import { payloadReadingKind, recordingKind } from "../recordings/kinds.ts";
 import { rootKeyKind } from "../root-keys/kind.ts";
 import { ruleKind } from "../rules/kind.ts";
 import { serverKind } from "../servers/kind.ts";
@@ -43,6 +44,8 @@ export const kindList = [
   marksKind,
   detectorKind,
   inspectionKind,
+  recordingKind,
+  payloadReadingKind,
   groupKind,
   memberKind,
   groupMappingKind,

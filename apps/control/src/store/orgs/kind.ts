@@ -16,7 +16,10 @@ function selfApproval(before?: api.Org, after?: api.Org): string[] {
 }
 
 function shorterMemory(before?: api.Org, after?: api.Org): string[] {
-  return before && after && shortensRetention(before.auditRetentionDays, after.auditRetentionDays)
-    ? ["Audit records are deleted sooner."]
-    : [];
+  const shortens = (days: "auditRetentionDays" | "payloadRetentionDays"): boolean =>
+    before !== undefined && after !== undefined && shortensRetention(before[days], after[days]);
+  return [
+    ...(shortens("auditRetentionDays") ? ["Audit records are deleted sooner."] : []),
+    ...(shortens("payloadRetentionDays") ? ["Recorded arguments and results are deleted sooner."] : []),
+  ];
 }

@@ -4,15 +4,23 @@ import { timestamp } from "../../kernel/convert.ts";
 import { found } from "../../kernel/failures.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import { only, type Sql } from "../../platform/database/database.ts";
+import { allArguments, hasKey } from "../recordings/recordings.ts";
 
 export type OrgRow = Columns<
   "orgs",
-  "id" | "name" | "forbidSelfApproval" | "maxToolNameLength" | "auditArguments" | "auditRetentionDays" | "createdAt"
->;
+  | "id"
+  | "name"
+  | "forbidSelfApproval"
+  | "maxToolNameLength"
+  | "auditRetentionDays"
+  | "payloadRetentionDays"
+  | "createdAt"
+> & { readonly auditArguments: boolean };
 
 /** The transaction's org: row-level security shows no other. */
 export async function getOrg(sql: Sql): Promise<OrgRow> {
-  return found(await sql<OrgRow[]>`select * from orgs`, "org");
+  const recorded = sql`exists (select from recordings r where ${hasKey(sql, allArguments)})`;
+  return found(await sql<OrgRow[]>`select *, ${recorded} as audit_arguments from orgs`, "org");
 }
 
 export function orgMessage(row: OrgRow): Org {
@@ -24,6 +32,7 @@ export function orgMessage(row: OrgRow): Org {
     maxToolNameLength,
     auditArguments,
     auditRetentionDays,
+    payloadRetentionDays: row.payloadRetentionDays,
     createdAt: timestamp(row.createdAt),
   });
 }

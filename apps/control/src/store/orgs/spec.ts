@@ -8,5 +8,6 @@ export function orgSpec(org: OrgRow): OrgSpec {
     max_tool_name_length: org.maxToolNameLength,
     audit_arguments: org.auditArguments,
     audit_retention_days: org.auditRetentionDays,
+    payload_retention_days: org.payloadRetentionDays,
   };
 }

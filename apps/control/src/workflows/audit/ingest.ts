@@ -2,16 +2,19 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { readSpooled, type Shared, type SpooledCall } from "@teamgate/audit";
 import type { Logger } from "pino";
 import postgres from "postgres";
-import { withChain } from "../../kernel/audit-chain.ts";
+import { type Head, withChain } from "../../kernel/audit-chain.ts";
 import type { AuditSigner } from "../../kernel/audit-signer.ts";
-import type { Database } from "../../platform/database/database.ts";
+import type { Database, Sql } from "../../platform/database/database.ts";
+import type { Vault } from "../../platform/vault/vault.ts";
 import { appendCalls, unknownCalls } from "../../store/call-records/append-calls.ts";
 import { recordsPerCount } from "../../store/call-records/rollups.ts";
+import { storePayloads, withoutPayload } from "../../store/recordings/payloads.ts";
 
 /** What storing edges' call records needs. */
 export interface IngestDeps {
   readonly database: Database;
   readonly auditSigner: AuditSigner;
+  readonly vault: Vault;
   readonly logger: Logger;
 }
 
@@ -48,13 +51,16 @@ export async function ingest(deps: IngestDeps, spooled: Uint8Array): Promise<Tal
  * Appends calls that are not stored yet. Few batches are sent twice, so ids are looked up only after the unique index
  * has refused one.
  */
-function appendNew({ database }: IngestDeps, orgId: string, calls: SpooledCall[]): Promise<number | undefined> {
+function appendNew({ database, vault }: IngestDeps, orgId: string, calls: SpooledCall[]): Promise<number | undefined> {
   const perCount = recordsPerCount(database);
-  return withChain(database, orgId, (sql, head) => appendCalls(sql, head, calls, perCount)).catch((error: unknown) => {
+  async function append(sql: Sql, head: Head, fresh: readonly SpooledCall[]): Promise<number> {
+    const stored = await appendCalls(sql, head, fresh.map(withoutPayload), perCount);
+    await storePayloads(sql, vault, orgId, fresh);
+    return stored;
+  }
+  return withChain(database, orgId, (sql, head) => append(sql, head, calls)).catch((error: unknown) => {
     if (!(error instanceof postgres.PostgresError && error.constraint_name === "audit_calls_by_time")) throw error;
-    return withChain(database, orgId, async (sql, head) =>
-      appendCalls(sql, head, await unknownCalls(sql, calls), perCount),
-    );
+    return withChain(database, orgId, async (sql, head) => append(sql, head, await unknownCalls(sql, calls)));
   });
 }
 

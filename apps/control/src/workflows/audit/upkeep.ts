@@ -4,6 +4,7 @@ import { pause } from "../../platform/background.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import { listOrgIds } from "../../store/across-orgs/lookups.ts";
 import { ageRollups, countCalls, recordsPerCount } from "../../store/call-records/rollups.ts";
+import { deleteExpiredPayloads } from "../../store/recordings/payloads.ts";
 import { type AuditUpkeepDeps, checkpoint } from "./checkpoints.ts";
 import { applyRetention } from "./retention.ts";
 
@@ -49,6 +50,7 @@ async function tidy(deps: AuditUpkeepDeps, orgId: string): Promise<void> {
   await checkpoint(deps, orgId);
   await countAll(deps, orgId);
   await inSteps(deps, orgId, ageRollups);
+  await inSteps(deps, orgId, deleteExpiredPayloads);
   await applyRetention(deps, orgId);
 }
 

@@ -9,6 +9,7 @@ import { inspectionWrites } from "../../writes/inspections/inspections.ts";
 import { memberWrites } from "../../writes/members/members.ts";
 import { unitWrites } from "../../writes/orgs/units.ts";
 import { overrideWrites } from "../../writes/overrides/overrides.ts";
+import { recordingWrites } from "../../writes/recordings/recordings.ts";
 import { ruleWrites } from "../../writes/rules/rules.ts";
 import { bindingWrites } from "../../writes/servers/bindings.ts";
 import { pinWrites } from "../../writes/servers/pins.ts";
@@ -33,6 +34,8 @@ export const previewedWrites: { readonly [Arm in PreviewedWrite as Arm["case"]]:
   setPolicy: ruleWrites.setToolPolicy,
   deletePolicy: ruleWrites.deleteToolPolicy,
   promotePolicy: ruleWrites.promoteToolPolicy,
+  setRecording: recordingWrites.setRecording,
+  deleteRecording: recordingWrites.deleteRecording,
   setOverride: overrideWrites.setToolOverride,
   deleteOverride: overrideWrites.deleteToolOverride,
   setInspection: inspectionWrites.setInspection,

@@ -70,6 +70,7 @@ export class Draft {
       file.overrides && stored.overrides,
       file.detectors && stored.detectors,
       file.inspections && stored.inspections,
+      file.recordings && stored.recordings,
       file.groups && stored.groups,
       file.members && stored.members.filter(isOwnMember),
       file.provider_groups && stored.mappings,

@@ -9,6 +9,7 @@ import { memberSpec } from "../../store/members/spec.ts";
 import { orgSpec } from "../../store/orgs/spec.ts";
 import { overrideSpec } from "../../store/overrides/spec.ts";
 import type { StoredMapping } from "../../store/providers/kinds.ts";
+import { recordingSpec } from "../../store/recordings/recordings.ts";
 import { ruleSpec } from "../../store/rules/spec.ts";
 import { serverSpec } from "../../store/servers/spec.ts";
 import { compactOf, nameOf } from "../../store/specs/specs.ts";
@@ -67,6 +68,7 @@ export function exportOrg(stored: Stored, withPeople: boolean, documents: Readon
     overrides: stored.overrides.map((override) => withoutDefaults(overrideSpec(override, names))),
     detectors: recordOf(stored.detectors, (it) => [it.name, withoutDefaults(detectorSpec(it))]),
     inspections: stored.inspections.map((it) => withoutDefaults(inspectionSpec(it, names))),
+    recordings: stored.recordings.map((it) => withoutDefaults(recordingSpec(it, names))),
     groups: recordOf(stored.groups, (it) => [it.name, { servers: it.serverIds.map((id) => nameOf(names, id)) }]),
     ...(withPeople && people),
   };

@@ -28,6 +28,7 @@ export async function prune(draft: Draft, things: readonly Thing[]): Promise<voi
   await each("rules", ofStaying(stored.rules), steps.deleteToolPolicy, ({ id }) => ({ policyId: id }));
   await each("budgets", ofStaying(stored.budgets), steps.deleteBudget, ({ id }) => ({ budgetId: id }));
   await each("inspections", ofStaying(stored.inspections), steps.deleteInspection, ({ id }) => ({ inspectionId: id }));
+  await each("recordings", stored.recordings, steps.deleteRecording, ({ id }) => ({ recordingId: id }));
   await each("groups", stored.groups, steps.deleteMCPProxyGroup, ({ id }) => ({ groupId: id }));
   await each("provider_groups", stored.mappings, steps.deleteGroupMapping, ({ id }) => ({ groupMappingId: id }));
   for (const section of ["agents", "servers"]) {

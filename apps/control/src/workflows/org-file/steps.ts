@@ -14,6 +14,7 @@ import { memberWrites } from "../../writes/members/members.ts";
 import { orgWrites } from "../../writes/orgs/orgs.ts";
 import { unitWrites } from "../../writes/orgs/units.ts";
 import { overrideWrites } from "../../writes/overrides/overrides.ts";
+import { recordingWrites } from "../../writes/recordings/recordings.ts";
 import { ruleWrites } from "../../writes/rules/rules.ts";
 import { bindingWrites } from "../../writes/servers/bindings.ts";
 import { serverWrites } from "../../writes/servers/servers.ts";
@@ -38,6 +39,7 @@ export const steps = {
   ...stepsOf(services.labels, labelWrites),
   ...stepsOf(services.compactMode, compactModeWrites),
   ...stepsOf(services.inspections, { ...inspectionWrites, ...detectorWrites }),
+  ...stepsOf(services.recordings, recordingWrites),
   ...stepsOf(services.groups, groupWrites),
   ...stepsOf(services.members, memberWrites),
   ...stepsOf(services.identity, providerWrites),

@@ -13,6 +13,7 @@ import { type Secrets, syncCredentials } from "./sync-credentials.ts";
 import { syncDetectors, syncInspections } from "./sync-inspections.ts";
 import { syncOverrides } from "./sync-overrides.ts";
 import { syncMembers, syncProviderGroups } from "./sync-people.ts";
+import { syncRecordings } from "./sync-recordings.ts";
 import { syncBudgets, syncRules } from "./sync-rules.ts";
 import { syncServers } from "./sync-servers.ts";
 import { syncUnits } from "./sync-units.ts";
@@ -37,6 +38,7 @@ export async function syncFile(
   await syncOverrides(draft);
   await syncDetectors(draft);
   await syncInspections(draft);
+  await syncRecordings(draft);
   await syncGroups(draft);
   // After the approvals, so that a file cannot lift the ban on self-approval and make use of that at once.
   await syncOrg(draft);
@@ -70,14 +72,19 @@ async function syncOrg(draft: Draft): Promise<void> {
   const { org = {} } = draft.file;
   const present = orgSpec(draft.stored.org);
   if (isDeepStrictEqual({ ...present, ...org }, present)) return;
-  const { auditRetentionDays: days } = draft.stored.org;
+  const { auditRetentionDays: days, payloadRetentionDays: payloadDays } = draft.stored.org;
   await draft.perform(["org"], steps.updateOrg, {
     name: org.name,
     forbidSelfApproval: org.forbid_self_approval,
     maxToolNameLength: org.max_tool_name_length,
     auditArguments: org.audit_arguments,
     auditRetentionDays: org.audit_retention_days,
+    payloadRetentionDays: org.payload_retention_days,
   });
+  if (!draft.prune && shortensRetention(payloadDays, org.payload_retention_days ?? payloadDays)) {
+    const message = "A shorter retention deletes recorded arguments and results. Add --prune to accept that.";
+    throw problem(["org", "payload_retention_days"], message, "confirmation_required");
+  }
   if (!draft.prune && shortensRetention(days, org.audit_retention_days ?? days)) {
     const message = "A shorter retention deletes audit records. Add --prune to accept that.";
     throw problem(["org", "audit_retention_days"], message, "confirmation_required");

@@ -1,7 +1,7 @@
 // Compiles how an edge reaches one server for a caller. Secrets are added only when a member is sent.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { contentMarks, type ServerAccess, stoppedBy } from "@teamgate/access";
+import { contentMarks, type Direction, recordingsOver, type ServerAccess, stoppedBy } from "@teamgate/access";
 import type { ViewMemberSchema } from "@teamgate/api";
 import { rungs } from "../../kernel/convert.ts";
 import { type AgentCatalog, wantedCatalogs } from "../../model/agent-catalogs.ts";
@@ -53,6 +53,10 @@ export function compileMember(
   const presented = upstreamIdentityOf(model, access, agent);
   const wanted = wantedCatalogs(model, access, true);
   const aboutToStart = wanted.length > 0 && (!catalog || (catalog.resting && !catalog.digest));
+  const all = model.facts.recordings;
+  const recordings = all.length > 0 ? recordingsOver(all, model.lineage(access.unitId), server.id) : all;
+  const recorded = (direction: Direction): string[] =>
+    [...new Set(recordings.flatMap((it) => (it.direction === direction ? it.pattern : [])))].sort();
   const fields = {
     serverId: server.id,
     serverName: server.name,
@@ -74,6 +78,8 @@ export function compileMember(
       detectors: [...detectors],
     })),
     detectorVersions: [...new Set(inspections.flatMap(({ versions }) => versions))],
+    recordedArguments: recorded("arguments"),
+    recordedResults: recorded("results"),
     upstreamIdentity: identityKeyOf(presented),
     suspended: stoppedBy(access.suspensions) !== undefined,
     minted: usable && usesOAuth(server.authMode),

@@ -1,5 +1,13 @@
 import { create } from "@bufbuild/protobuf";
-import { decideEffective, exposedName, isDispatcher, labelsOf, type ServerAccess } from "@teamgate/access";
+import {
+  decideEffective,
+  exposedName,
+  isDispatcher,
+  labelsOf,
+  monitoredFor,
+  type Rule,
+  type ServerAccess,
+} from "@teamgate/access";
 import { type Entitlement, EntitlementSchema } from "@teamgate/api";
 import type { Json } from "@teamgate/mcp";
 import { rungs, sources, verdicts } from "../../kernel/convert.ts";
@@ -9,6 +17,10 @@ import type { StoredModel } from "../../model/load-model.ts";
 import type { OrgRow } from "../../store/orgs/orgs.ts";
 import { conditionMessage, describeRule } from "../../store/rules/rules.ts";
 import { labelNames } from "../../store/servers/tool-labels.ts";
+
+function summarized(rule: Rule): ReturnType<typeof conditionMessage> & { policySummary: string } {
+  return { ...conditionMessage(rule), policySummary: describeRule(rule) };
+}
 
 /** One tool's entry in an access review. With `args`, the verdict is that of a call with those arguments. */
 export function entitlementOf(
@@ -41,10 +53,12 @@ export function entitlementOf(
     bindingUnitPath: binding && model.unit(binding.unitId).path,
     policyId: rule?.id,
     policySummary: rule && describeRule(rule),
+    policyMessage: rule?.message,
+    monitored: monitoredFor(terms, tool).map(summarized),
     dispatcher: isDispatcher(server, tool),
     through,
     labels: labelsOf(server, tool).map(labelNames.value),
     conditional: conditions !== undefined,
-    conditions: conditions?.map((it) => ({ ...conditionMessage(it), policySummary: describeRule(it) })),
+    conditions: conditions?.map(summarized),
   });
 }

@@ -16,6 +16,7 @@ import { readDecisions } from "../discovery/first-use.ts";
 import { entitlementOf } from "./entitlement.ts";
 import { withFlows } from "./flow-step.ts";
 import { withInspections } from "./inspection-step.ts";
+import { recordingSteps } from "./recording-step.ts";
 import { explainSteps } from "./steps.ts";
 
 export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> = {
@@ -41,18 +42,22 @@ export const explainRpcs: SomeRpcs<typeof EntitlementService, "explainAccess"> =
       const explanations = (request.unitId ? [request.unitId] : agent.unitIds)
         .map((unitId) => model.unit(unitId))
         .filter((unit) => canRead(tx, unit))
-        .map((unit) => {
+        .map(async (unit) => {
           const access = serverAccessOf(model, server, unit.id, agent);
           want(model, access, agent);
           const isMeant = (name: string): boolean =>
             name === given || exposedName(server.name, name, org.maxToolNameLength) === request.tool;
           const [tool = given] = [...access.shapes].find(([, { name }]) => name && isMeant(name)) ?? [];
           const entitlement = entitlementOf(org, model, access, tool, args);
+          const steps = [
+            ...explainSteps(model, access, tool, args),
+            ...(await recordingSteps(sql, model, access, tool)),
+          ];
           return withInspections(sql, model, access, args, {
             unitId: unit.id,
             unitPath: unit.path,
             actingUnit: unit.id === acting,
-            ...withFlows({ entitlement, steps: explainSteps(model, access, tool, args) }, access, args, marks),
+            ...withFlows({ entitlement, steps }, access, args, marks),
           });
         });
       return { explanations: await Promise.all(explanations) };

@@ -1,3 +1,4 @@
+import { withChain } from "../../kernel/audit-chain.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import { openInstanceSecret, storeInstanceSecret } from "../../platform/vault/instance-secrets.ts";
 import { type ResealDeps, type Resealing, resealOrgs } from "../../platform/vault/reseal.ts";
@@ -8,6 +9,8 @@ import { kinds } from "../../store/kinds/kinds.ts";
 export async function finishRotation(deps: ResealDeps, version: number): Promise<Resealing> {
   const { database, vault, logger } = deps;
   const orgIds = await database.readInstance(listOrgIds);
+  // Payloads are sealed under the chain's lock, and not the org's. A batch that read the older key ends first.
+  for (const orgId of orgIds) await withChain(database, orgId, async () => undefined);
   const resealing = await resealOrgs(deps, kinds.sealedTables, orgIds, version);
   await database.writeInstance(async (sql) => {
     const older = await sql<Columns<"instance_secrets", "name">[]>`

@@ -5,6 +5,7 @@ import { bumpRevision } from "../../kernel/revisions.ts";
 import { lockOrg, visit } from "../../platform/database/database.ts";
 import { createOrgWithAdmin } from "../../store/orgs/create-org.ts";
 import { getOrg, orgMessage } from "../../store/orgs/orgs.ts";
+import { allArguments, deleteRecordings, hasKey, saveRecording } from "../../store/recordings/recordings.ts";
 import { admins, operators } from "../../store/roles/roles.ts";
 
 export const orgWrites: SomeRpcs<typeof OrgService, "createOrg" | "updateOrg" | "deleteOrg"> = {
@@ -25,15 +26,18 @@ export const orgWrites: SomeRpcs<typeof OrgService, "createOrg" | "updateOrg" | 
 
   updateOrg: write({
     allow: admins,
-    async run({ sql, record }, request) {
+    async run(tx, request) {
+      const { sql, record } = tx;
       const before = await getOrg(sql);
       await sql`update orgs set ${sql({
         name: request.name ?? before.name,
         forbidSelfApproval: request.forbidSelfApproval ?? before.forbidSelfApproval,
         maxToolNameLength: request.maxToolNameLength ?? before.maxToolNameLength,
-        auditArguments: request.auditArguments ?? before.auditArguments,
+        payloadRetentionDays: request.payloadRetentionDays ?? before.payloadRetentionDays,
         auditRetentionDays: request.auditRetentionDays ?? before.auditRetentionDays,
       })}`;
+      if (request.auditArguments) await saveRecording(tx, allArguments);
+      else if (request.auditArguments === false) await deleteRecordings(tx, hasKey(sql, allArguments));
       const org = orgMessage(await getOrg(sql));
       record(orgMessage(before), org);
       return { org };

@@ -8,6 +8,7 @@ import { deleteInspections } from "../../store/inspections/inspections.ts";
 import { endUnitRoles } from "../../store/members/members.ts";
 import { deleteOverrides } from "../../store/overrides/overrides.ts";
 import { deleteGroupMappings } from "../../store/providers/group-mappings.ts";
+import { deleteRecordings } from "../../store/recordings/recordings.ts";
 import { admins, managersOf } from "../../store/roles/roles.ts";
 import { deleteRules } from "../../store/rules/rules.ts";
 import { checkStaysSuspended } from "../../store/suspensions/lifting.ts";
@@ -85,6 +86,7 @@ export const unitWrites: SomeRpcs<typeof OrgService, "createUnit" | "updateUnit"
       await deleteRules(tx, sql`r.unit_id = ${unit.id}`);
       await deleteBudgets(tx, sql`r.unit_id = ${unit.id}`);
       await deleteInspections(tx, sql`r.unit_id = ${unit.id}`);
+      await deleteRecordings(tx, sql`r.unit_id = ${unit.id}`);
       await deleteOverrides(tx, sql`r.unit_id = ${unit.id}`);
       await deleteSuspensions(tx, sql`r.unit_id = ${unit.id}`);
       await deleteGroupMappings(tx, sql`unit_id = ${unit.id}`);

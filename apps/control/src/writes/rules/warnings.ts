@@ -87,5 +87,8 @@ export function twinWarnings(rule: RuleRow, rules: readonly RuleRow[]): string[]
   return rules
     .filter((other) => other.id !== rule.id && slotOf(other) === slotOf(rule))
     .slice(0, 3)
-    .map((other) => `The rule ${describeRule(other)} stays in force beside it. Its id is ${other.id}.`);
+    .map(
+      (other) =>
+        `The rule ${describeRule(other)} stays ${other.monitor ? "" : "in force "}beside it. Its id is ${other.id}.`,
+    );
 }

@@ -15,6 +15,7 @@ import { leaveGroups } from "../../store/groups/groups.ts";
 import { deleteInspections } from "../../store/inspections/inspections.ts";
 import { changedOpenApi, prepareDocument, storeSource } from "../../store/openapi/documents.ts";
 import { deleteOverrides } from "../../store/overrides/overrides.ts";
+import { deleteRecordings } from "../../store/recordings/recordings.ts";
 import { membersOf, membersWhoWrite } from "../../store/roles/roles.ts";
 import { deleteRules } from "../../store/rules/rules.ts";
 import { decide } from "../../store/servers/approval.ts";
@@ -139,6 +140,7 @@ export const serverWrites: SomeRpcs<
       await deleteSuspensions(tx, sql`r.server_id = ${server.id}`);
       await deleteBudgets(tx, sql`r.server_id = ${server.id}`);
       await deleteInspections(tx, sql`r.server_id = ${server.id}`);
+      await deleteRecordings(tx, sql`r.server_id = ${server.id}`);
       await deleteOverrides(tx, sql`r.server_id = ${server.id}`);
       await leaveGroups(tx, server.id);
       await leaveAllowlists(tx, server.id);

@@ -525,8 +525,26 @@ export interface Tables {
     forbidSelfApproval: boolean;
     maxToolNameLength: number;
     createdAt: Date;
-    auditArguments: boolean;
     auditRetentionDays: number;
+    payloadRetentionDays: number;
+  };
+  payloads: {
+    orgId: string;
+    requestId: string;
+    keyVersion: number;
+    ciphertext: Buffer;
+  };
+  recordings: {
+    orgId: string;
+    id: string;
+    unitId: string | null;
+    agentId: string | null;
+    serverId: string | null;
+    pattern: string;
+    direction: "arguments" | "results";
+    setBy: JsonColumns["setBy"];
+    setAt: Date;
+    createdAt: Date;
   };
   replicas: {
     id: string;
