@@ -1,4 +1,5 @@
 // A real edge's lease decides which answers it may keep. After each random write, those must equal fresh ones.
+
 import { randomUUID } from "node:crypto";
 import {
   AnnotationMatch,
@@ -8,6 +9,7 @@ import {
   PolicyAction,
   RouteKind,
   RouteStatus,
+  ToolLabel,
   UnitRole,
   Visibility,
 } from "@teamgate/api";
@@ -191,6 +193,18 @@ function narrowWrites({ org, units, servers, agents, person, routes, notes, grou
         tool: pick(["read", "write"]),
         fixedArgumentsJson: `{"project":${pick([1, 2, 3])}}`,
       }),
+    flowRule: () =>
+      org.policies.setToolPolicy({
+        scope: pick([team(pick(units)), team(pick(units)), ofAgent(pick(agents))]),
+        serverId: pick(servers),
+        tool: "*",
+        labels: [ToolLabel.OUTBOUND],
+        after: [ToolLabel.PRIVATE],
+        quietSeconds: pick([60, 600]),
+        action: PolicyAction.DENY,
+      }),
+    labels: () =>
+      org.labels.setToolLabels({ serverId: pick(servers), tool: pick(["*", "read"]), labels: [pick([1, 2, 3])] }),
     deleteOverride: async () =>
       org.overrides.deleteToolOverride({ overrideId: pick(await rows("tool_overrides"))?.id }),
     async suspend() {

@@ -482,7 +482,7 @@ test("a REST API's document, operations and pick", async () => {
 
 test("label and flow", async () => {
   await shell.ok("agent register exposed --unit eng");
-  expect(await shell.out("flow exposure --unit eng")).toMatch(/exposed +\w+ on \w+ \(unlabelled\)/);
+  expect(await shell.out("flow exposure --unit eng")).toMatch(/exposed +\S+ on \w+ \(unlabelled\)/);
   expect((await shell.ok("label set calc 'hid*' --private --untrusted")).stdout).toContain("private, untrusted");
   expect(await shell.out("label list calc --patterns")).toMatch(/hid\* +private, untrusted/);
   expect(await shell.out("label list calc")).toContain("its hints");

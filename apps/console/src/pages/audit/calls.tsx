@@ -6,6 +6,7 @@ import { Link } from "wouter";
 import { useAgents, useServers } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { useDetectorOptions } from "../../parts/detectors.ts";
+import { Chain } from "../../parts/flows.tsx";
 import { callOutcomes, rungs } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -174,6 +175,7 @@ function CallDetails({ record }: { record: CallRecord }): ReactNode {
         }}
       />
       {record.recorded.length > 0 && <Payload key={record.requestId} requestId={record.requestId} />}
+      {record.markedBy.length > 0 && <Chain markedBy={record.markedBy} />}
       {unitId && serverId && record.method === "tools/call" && (
         <Link href={why}>Explain the verdict as it stands now</Link>
       )}
