@@ -15,7 +15,7 @@ test("an admin monitors a guardrail, promotes it, and reads the payload of a cal
   const { serverId, tool } = team.servers.bank;
   const { page, problems } = await signIn(browser, admin);
 
-  await go(page, `/servers/${serverId}`);
+  await go(page, `/servers/${serverId}?tab=Guardrails`);
   await act(page, "Add a guardrail", "Save the guardrail", async (dialog) => {
     await dialog.getByLabel("Tool or pattern").fill("pay");
     await dialog.getByText("Monitor only").click();
@@ -29,7 +29,7 @@ test("an admin monitors a guardrail, promotes it, and reads the payload of a cal
   const [{ id: policyId }] = (await admin.policies.listToolPolicies({})).policies;
   await expect.poll(async () => (await admin.policies.getMonitorReport({ policyId })).calls).toBe(1);
 
-  await go(page, `/servers/${serverId}`);
+  await go(page, `/servers/${serverId}?tab=Guardrails`);
   await page.reload();
   await page.getByText("Ask <b>Finance</b>.").waitFor();
   await act(page, "Promote the guardrail for pay", "Promote the guardrail", async (dialog) => {
