@@ -72,12 +72,13 @@ function explanationLines({ unitPath, actingUnit, entitlement, steps }: Explanat
   const remarks = [reason, open && "conditional"].filter(Boolean).join(", ");
   const outcome = label(Verdict, verdict) + (remarks && ` (${remarks})`);
   const width = Math.max(7, ...steps.map((step) => label(StepOutcome, step.outcome).length));
+  const nameWidth = Math.max(10, ...steps.map(({ step }) => step.length));
   const routes = actingUnit ? "team, group and server routes" : "team route";
   return [
     `${serverName} ${tool} through ${unitPath} (${routes}): ${outcome}`,
     ...steps.flatMap((step) => [
-      `  ${step.step.padEnd(10)}  ${label(StepOutcome, step.outcome).padEnd(width)}  ${step.message}`,
-      ...step.notes.map((note) => `${" ".repeat(16 + width)}${note}`),
+      `  ${step.step.padEnd(nameWidth)}  ${label(StepOutcome, step.outcome).padEnd(width)}  ${step.message}`,
+      ...step.notes.map((note) => `${" ".repeat(6 + nameWidth + width)}${note}`),
     ]),
   ];
 }

@@ -1,7 +1,7 @@
 import { type Detector, Direction, type Inspection, InspectionAction } from "@teamgate/api";
 import { type CommandGroup, command, destructiveCommand, listCommand } from "../command/definition.ts";
 import { atLeastOne, many, optional, required, type ValueType } from "../command/parameters.ts";
-import { anyText, choice, enumChoice, integer, path, uuid, word } from "../command/values.ts";
+import { anyText, choice, enumChoice, integer, uuid, word } from "../command/values.ts";
 import { id, lockCell, time } from "../parts/cells.ts";
 import { agentRef, serverRef, unitRef } from "../parts/references.ts";
 import { scopeOf } from "../parts/scope.ts";
@@ -119,15 +119,15 @@ export const detector: CommandGroup = {
       flags: {
         pattern: optional(anyText, "An RE2 expression"),
         word: many(anyText, "A word or phrase, in any letter case"),
-        wordsFile: optional(path("file"), "A file with a word or phrase on each line, or - for standard input"),
+        wordsFile: optional(word("file"), "A file with a word or phrase on each line, or - for standard input"),
         url: optional(word("url"), "An outside inspector, which passes, replaces or rejects each message"),
         timeoutMs: optional(integer(1, 30_000), "How long the outside inspector may take", "2000"),
       },
       async run({ name, pattern, word, wordsFile, url, timeoutMs }, { api, out, io }) {
         const listed = wordsFile === undefined ? "" : await readText(io, wordsFile, "the words", maxWordsBytes);
-        const words = [...word, ...listed.split(/\r\n?|\n/)]
-          .map((it) => it.trim().replace(/\s+/g, " "))
-          .filter(Boolean);
+        // A `#` with a word right after it is a word, such as the name of a channel.
+        const lines = listed.split(/\r\n?|\n/).filter((line) => !/^\s*#+(?:\s|$)/.test(line));
+        const words = [...word, ...lines].map((it) => it.trim().replace(/\s+/g, " ")).filter(Boolean);
         const reply = await api.inspections.setDetector({ name, pattern, words, url, timeoutMs });
         out.done(reply, `Set the detector ${name}.${reply.signingSecret && ` ${secretLine(reply.signingSecret)}`}`);
       },
