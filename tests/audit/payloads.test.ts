@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Direction, OrgRole, PolicyAction, UnitRole } from "@teamgate/api";
+import { Direction, InspectionAction, OrgRole, PolicyAction, UnitRole } from "@teamgate/api";
 import { eras, tempDir, until } from "@teamgate/testkit";
 import { afterAll, expect, test } from "vitest";
 import { startGateway } from "../protocol/gateway.ts";
@@ -93,12 +93,15 @@ test("an auditor sees a held call's arguments only as a recorded payload, and it
   const { team, server, record, call } = await stage();
   const auditor = await member({ orgRole: OrgRole.AUDITOR });
   await admin.policies.setToolPolicy({ serverId: server.serverId, tool: "pay", action: PolicyAction.REQUIRE_APPROVAL });
-  await call("pay", { card });
+  await admin.inspections.setDetector({ name: "customers", pattern: "CUS-\\d+" });
+  const terms = { direction: ARGUMENTS, action: InspectionAction.MONITOR, serverId: server.serverId };
+  await admin.inspections.setInspection({ ...terms, detectors: ["customers"] });
+  await call("pay", { card, customer: "CUS-1" });
   const heldCallId = (await admin.heldCalls.listHeldCalls({ agentId: team.agentId })).heldCalls[0].id;
   const shown = async (to) => (await to.heldCalls.getHeldCall({ heldCallId })).arguments;
   expect(await shown(auditor)).toBe("");
   await record({ direction: ARGUMENTS });
-  for (const _ of [1, 2]) expect(await shown(auditor)).toMatch(/redacted/i);
+  for (const _ of [1, 2]) expect(await shown(auditor)).toMatch(/redacted:payment_cards.*redacted:customers/);
   expect(await shown(admin)).toContain(card);
   expect(await readings(heldCallId)).toEqual(["GetHeldCall"]);
 });

@@ -47,6 +47,7 @@ async function show({ out }: Session, reply: GetHeldCallResponse): Promise<void>
     out.line("\nBefore this call, the agent had read:");
     await out.table(markedBy, chainColumns, "");
   }
+  if (reply.found) out.line(`\n${reply.found}`);
   if (reply.obstacle) out.note(reply.obstacle);
   const { status } = present(reply.heldCall);
   const open = status === HeldCallStatus.PENDING || status === HeldCallStatus.APPROVED;

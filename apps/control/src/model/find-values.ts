@@ -8,26 +8,43 @@ export type Found = Omit<Match, "value">;
 
 const maxFound = 20;
 
-/** What these detectors find in arguments: the first few, and the first of each. Outside inspectors are not asked. */
-export async function findInArguments(sql: Sql, args: Json, names: readonly string[]): Promise<Found[]> {
+/** The JSON with all that these detectors find redacted, or nothing if a match is too long. It asks no outside inspector. */
+export async function redactInTurns(
+  sql: Sql,
+  json: string,
+  names: readonly string[],
+  onMatch?: (match: Match) => void,
+): Promise<string | undefined> {
   const { builtInDetectors, patternDetector, Scanner, TooLongToScan, wordsDetector } = await import("@teamgate/detect");
   const own = await sql<DetectorRow[]>`select * from detectors where name = any(${[...names]}::text[]) and url = ''`;
   const detectors = [
-    ...names.flatMap((name) => builtInDetectors.get(name) ?? []),
+    ...[...new Set(names)].flatMap((name) => builtInDetectors.get(name) ?? []),
     ...own.map(({ name, pattern, words }) => (pattern ? patternDetector(name, pattern) : wordsDetector(name, words))),
   ];
-  const found: Found[] = [];
-  const scanner = new Scanner(detectors, ({ detector, kind, place }) => {
-    if (found.length < maxFound || !found.some((it) => it.detector === detector)) found.push({ detector, kind, place });
-    return "keep";
+  const scanner = new Scanner(detectors, (match) => {
+    onMatch?.(match);
+    return "redact";
   });
-  function* read(): Steps {
-    for (const slice of slicesOf(`{"arguments":${args.text}}`, 4096)) yield void scanner.write(Buffer.from(slice));
-    scanner.end();
+  function* read(): Steps<string> {
+    const pieces: Buffer[] = [];
+    for (const slice of slicesOf(json, 4096)) yield void pieces.push(Buffer.concat(scanner.write(Buffer.from(slice))));
+    return Buffer.concat([...pieces, Buffer.concat(scanner.end())]).toString();
   }
-  await inTurns(read()).catch((error: unknown) => {
-    if (!(error instanceof TooLongToScan)) throw error;
-    throw refusal("invalid_request", `These arguments cannot be inspected: ${error.message}.`);
+  return inTurns(read()).catch((error: unknown) => {
+    if (error instanceof TooLongToScan) return undefined;
+    throw error;
   });
-  return found;
+}
+
+/** What these detectors find in arguments: the first few, and the first of each. */
+export async function findInArguments(sql: Sql, args: Json, names: readonly string[]): Promise<Found[]> {
+  const found: Found[] = [];
+  const redacted = await redactInTurns(sql, `{"arguments":${args.text}}`, names, ({ detector, kind, place }) => {
+    if (found.length < maxFound || !found.some((it) => it.detector === detector)) found.push({ detector, kind, place });
+  });
+  if (redacted !== undefined) return found;
+  throw refusal(
+    "invalid_request",
+    "These arguments cannot be inspected: they have a match or an escape of more than 1 MiB.",
+  );
 }

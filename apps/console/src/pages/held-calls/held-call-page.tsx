@@ -28,6 +28,11 @@ export function HeldCallPage({ heldCallId }: { heldCallId: string }): ReactNode 
   return (
     <Page title={visible(calledTool(call))} trail={[list]} badges={<Badge look={heldStatuses[call.status]} />}>
       {data.obstacle && <Notice tone="warn">{data.obstacle}</Notice>}
+      {data.found && (
+        <Notice tone="info">
+          <Untrusted>{data.found}</Untrusted>
+        </Notice>
+      )}
       <Card title="Call" padded>
         <CallFacts call={call} />
       </Card>

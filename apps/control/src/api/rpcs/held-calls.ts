@@ -16,6 +16,7 @@ import { anyMember, managedIds, manages, readsEverything } from "../../store/rol
 import { readable } from "../../workflows/held-calls/arguments.ts";
 import { argumentsForAuditor, hasReadLately } from "../../workflows/held-calls/audited.ts";
 import { getHeldCall, needsManager, voidApproval, whyNotDecider } from "../../workflows/held-calls/decisions.ts";
+import { whatWasFound } from "../../workflows/held-calls/findings.ts";
 import {
   awaitHeldCall,
   claimHeldCall,
@@ -62,10 +63,18 @@ export const heldCallRpcs: SomeRpcs<typeof HeldCallService, "listHeldCalls" | "g
         obstacle: (await isApprovalVoid(sql, deps.vault, row)) ? voidApproval(row) : obstacle,
         cannotDecide: (await whyNotDecider(tx, row))?.rawMessage,
       };
-      if (isConcerned(tx, row)) return { reply: { ...reply, arguments: text, readableArguments: readable(args) } };
+      if (isConcerned(tx, row)) {
+        const found = await whatWasFound(sql, row, text);
+        return { reply: { ...reply, arguments: text, readableArguments: readable(args), found } };
+      }
       const redacted = await argumentsForAuditor(sql, row, text);
       if (redacted === undefined) {
-        return { reply: { ...reply, argumentsWithheld: "An auditor sees arguments only where the org records them." } };
+        return {
+          reply: {
+            ...reply,
+            argumentsWithheld: "An auditor sees arguments only where the org records them and can redact them.",
+          },
+        };
       }
       const shown = { ...reply, arguments: redacted, readableArguments: readable(Json.parse(redacted)) };
       return { reply: shown, isReading: !(await hasReadLately(tx, row)) };

@@ -1,23 +1,21 @@
 // A held call's arguments are stored whole, since they are what is approved and then sent. Someone who has no part in
 // that decision sees them only as a recorded payload.
-import { isRecorded } from "@teamgate/access";
-import { builtInDetectors, scan, TooLongToScan } from "@teamgate/detect";
+import { builtInDetectorNames, isRecorded } from "@teamgate/access";
 import type { Transaction } from "../../kernel/transaction.ts";
+import { redactInTurns } from "../../model/find-values.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import type { HeldCallRow } from "../../store/held-calls/held-calls.ts";
 import { loadRecordingsOver } from "../../store/recordings/recordings.ts";
+import { inspectingOf } from "./findings.ts";
 
 /** The redacted arguments, if a recording covers them. */
 export async function argumentsForAuditor(sql: Sql, row: HeldCallRow, text: string): Promise<string | undefined> {
   const recordings = await loadRecordingsOver(sql, row.lineage, row.serverId);
   const patterns = recordings.flatMap(({ direction, pattern }) => (direction === "arguments" ? pattern : []));
   if (!isRecorded(patterns, [row.tool, ...row.innerTools])) return undefined;
-  try {
-    return scan(text, [...builtInDetectors.values()], () => "redact");
-  } catch (error) {
-    if (error instanceof TooLongToScan) return undefined;
-    throw error;
-  }
+  const { detectors, outside } = await inspectingOf(sql, row);
+  // An outside inspector does not say where a value is.
+  return outside.length > 0 ? undefined : redactInTurns(sql, text, [...builtInDetectorNames, ...detectors]);
 }
 
 /** The console asks again after every write, so to record each reading would never end. */
