@@ -251,6 +251,9 @@ test("an approver sees what is held and not what is redacted, and the server get
   const { inspect, call, last, team, serverId } = await stage();
   await inspect(ARGUMENTS, REDACT);
   await inspect(ARGUMENTS, REQUIRE_APPROVAL, { detectors: ["payment_cards"] });
+  // A guardrail that holds the call too must not keep the finding from its approver.
+  const condition = "args.note.contains(' and ')";
+  await admin.policies.setToolPolicy({ serverId, tool: "echo", action: PolicyAction.REQUIRE_APPROVAL, condition });
   await admin.overrides.setToolOverride({
     serverId,
     tool: "echo",
@@ -262,11 +265,12 @@ test("an approver sees what is held and not what is redacted, and the server get
   const filter = { agentId: team.agentId, status: HeldCallStatus.PENDING };
   const [{ id: heldCallId }] = (await admin.heldCalls.listHeldCalls(filter)).heldCalls;
   const shown = plain(await admin.heldCalls.getHeldCall({ heldCallId }));
+  expect(shown).toMatch(/An inspection found: Visa card \(detector payment_cards\) in arguments\.note/);
   expect([shown.includes(card), shown.includes(key)]).toEqual([true, false]);
   await admin.heldCalls.approveHeldCall({ heldCallId });
   expect(reasonIn(await call("echo", args))).toBe("ok");
   expect(last().params.arguments).toEqual({ note: `${card} and ${mask}`, to: "fixed" });
-  expect(reasonIn(await call("echo", {}, { _meta: { note: card } }))).toBe("blocked_by_inspection");
+  expect(reasonIn(await call("echo", { note: "" }, { _meta: { note: card } }))).toBe("blocked_by_inspection");
 });
 
 test("a tool's inspection follows it through a dispatcher and compact mode, and spares other tools", async () => {
@@ -380,11 +384,17 @@ test.each([
 });
 
 test("a value too long to judge is withheld, unless it is only monitored", async () => {
-  const endless = `${key}${"a".repeat(3_000_000)}`;
-  const upstream = await scriptedServer("modern", { tools: { endless: ({ answer }) => answer(say(endless)) } });
+  const endless = `Before ${key}${"a".repeat(3_000_000)} "quoted" \\`;
+  const content = [endless, `After ${key}`].map((text) => ({ type: "text", text }));
+  const upstream = await scriptedServer("modern", { tools: { endless: ({ answer }) => answer({ content }) } });
   const { inspect, call, client, a } = await stage("legacy", upstream);
   await inspect(RESULTS, MONITOR);
   expect(textOf(await call("endless")) === endless).toBe(true);
+  await inspect(RESULTS, REDACT);
+  expect((await call("endless")).result.content.map(({ text }) => text)).toEqual([
+    "Before [redacted:secrets, and the rest of this text]",
+    `After ${mask}`,
+  ]);
   await inspect(RESULTS, BLOCK);
   const raw = await (await client.fetch(client.compose("tools/call", { name: a.tool("endless") }))).text();
   expect([raw.includes("ghp_"), raw.includes("inspection_failed")]).toEqual([false, true]);

@@ -19,7 +19,9 @@ export class Place {
 
   /** Such as `result.content[0].text`. A key that is no plain name, or that has a match in it, shows as `*`. */
   toString(): string {
-    const steps = this.#path.map((step) => (typeof step === "number" ? `[${step}]` : `.${isPlain(step) ? step : "*"}`));
+    const steps = this.#path.map((step, depth) =>
+      typeof step === "number" ? `[${step}]` : `.${isPlain(step, depth) ? step : "*"}`,
+    );
     return steps.join("").replace(/^\./, "") + (this.#depth > maxDepth ? "…" : "");
   }
 
@@ -68,6 +70,7 @@ export class Place {
   }
 }
 
-function isPlain(key: string): boolean {
-  return key.length <= maxKeyBytes && plainKey.test(key);
+/** Callers go by a place's first step, so a key such as `arguments.x` must not pass for two. */
+function isPlain(key: string, depth: number): boolean {
+  return (depth > 0 || !key.includes(".")) && key.length <= maxKeyBytes && plainKey.test(key);
 }

@@ -168,3 +168,8 @@ test("a pattern that reads to the end for each match redacts the rest instead", 
     /^(\[redacted:p\] ){1,5000}\[redacted:p\]$/,
   );
 });
+
+test("a number in a list of JSON inside a string leaves that JSON valid", () => {
+  const inner = redactText(`{"cards":[1, ${card}]}`);
+  expect(JSON.parse(inner)).toEqual({ cards: [1, "[redacted:payment_cards]"] });
+});

@@ -21,6 +21,7 @@ export class TooLongToScan extends Error {
   unreleased: Buffer[] = [];
 }
 
+const [quote, backslash] = [0x22, 0x5c];
 const windowBytes = 65_536;
 const maxHeldBytes = 1_048_576;
 /** How much of the released text is read again, for detectors that look at what comes before a value. */
@@ -51,8 +52,13 @@ export class Scanner {
   /** Reading the held bytes again only once they have doubled keeps the work linear. */
   #readAt = 2 * maxLookahead;
   #redactedKeys = 0;
+  readonly #dropsLongMatches: boolean;
+  /** Set while the rest of a string is dropped. */
+  #dropping: { isEscaped: boolean } | undefined;
 
-  constructor(detectors: readonly Detector[], judge: Judge) {
+  /** With `dropsLongMatches`, a match that is too long to hold back is redacted with the rest of its string. */
+  constructor(detectors: readonly Detector[], judge: Judge, dropsLongMatches = false) {
+    this.#dropsLongMatches = dropsLongMatches;
     this.#detectors = detectors;
     this.#judge = judge;
   }
@@ -83,9 +89,41 @@ export class Scanner {
     return released;
   }
 
-  #hold(bytes: Buffer): void {
+  #hold(given: Buffer): void {
+    const bytes = this.#dropping ? this.#drop(given, this.#dropping) : given;
+    if (bytes.length === 0) return;
     this.#held.push(bytes);
     this.#heldBytes += bytes.length;
+  }
+
+  /** Returns what is left from the string's closing quote on. */
+  #drop(bytes: Buffer, state: { isEscaped: boolean }): Buffer {
+    for (let at = 0; at < bytes.length; at++) {
+      if (bytes[at] === quote && !state.isEscaped) {
+        this.#dropping = undefined;
+        return bytes.subarray(at);
+      }
+      state.isEscaped = bytes[at] === backslash && !state.isEscaped;
+    }
+    return nothing;
+  }
+
+  /** Judges the match that starts the held bytes, by as much of it as is known. */
+  #dropLongMatch(reading: Reading, json: Buffer, spans: readonly Span[], cut: number, released: Buffer[]): boolean {
+    const span = spans.find(({ start }) => start >= cut);
+    if (!span || span.end - span.start < maxLookahead || !this.#place.inString || this.#place.inKey) return false;
+    const { detector, kind } = span;
+    const value = reading.bytes.toString("utf8", span.start, span.end);
+    if (this.#judge({ detector, kind, place: this.#place.toString(), value }) === "keep") return false;
+    const start = reading.offsetInJson(span.start);
+    released.push(json.subarray(reading.offsetInJson(cut), start));
+    released.push(Buffer.from(`[redacted:${detector}, and the rest of this text]`));
+    this.hasRedacted = true;
+    this.#context = { jsonBytes: 0, readBytes: 0, startsInString: true };
+    [this.#held, this.#heldBytes, this.#readAt] = [[], 0, 2 * maxLookahead];
+    this.#dropping = { isEscaped: false };
+    this.#hold(json.subarray(start));
+    return true;
   }
 
   #release(isLast: boolean, released: Buffer[]): void {
@@ -117,6 +155,8 @@ export class Scanner {
     if (isLast) return;
 
     this.#place.advance(reading.bytes, placed, cut);
+    const isTooLong = json.length - cutInJson > maxHeldBytes - 8 * contextBytes;
+    if (isTooLong && this.#dropsLongMatches && this.#dropLongMatch(reading, json, spans, cut, released)) return;
     const contextStart = characterStart(reading, Math.max(0, cut - contextBytes));
     const keptFrom = reading.offsetInJson(contextStart);
     const quotes = reading.bytes.subarray(contextStart, cut).filter((byte) => byte === delimiter).length;
@@ -193,11 +233,11 @@ function wholeLiteral({ text }: Reading, span: Span): [start: number, end: numbe
   return [start, end];
 }
 
-/** If a match is a member's number in JSON inside the string, the quote as that JSON's keys spell it. */
+/** If a match is a number, alone or in a short list, of a member of JSON inside the string, the quote as that JSON's keys spell it. */
 function innerQuote(reading: Reading, json: Buffer, { start, end }: Span): string {
   const { text } = reading;
-  if (!/^\d+$/.test(text.slice(start, end)) || !/^(?:\s|\\+[nrt])*[,}]/.test(text.slice(end, end + 64))) return "";
-  const key = /\\*"(\s*:\s*)$/.exec(text.slice(Math.max(0, start - 128), start));
+  if (!/^\d+$/.test(text.slice(start, end)) || !/^(?:\s|\\+[nrt])*[,}\]]/.test(text.slice(end, end + 64))) return "";
+  const key = /\\*"(\s*:\s*(?:\[[\d\s,.-]*)?)$/.exec(text.slice(Math.max(0, start - 128), start));
   if (!key) return "";
   const [from, to] = [start - key[0].length, start - (key[1] as string).length];
   return json.toString("latin1", reading.offsetInJson(from), reading.offsetInJson(to));

@@ -68,7 +68,7 @@ export function assemble(resources: Resources): Parts {
   const reporter = new ChangeReporter(resolver, logger);
   const limiter = new LoadLimiter(limits, logger);
   const peers = new Peers(store, sealer, logger);
-  const sessions = new Sessions({ gate, store, peers, sealer, reporter, limits, logger });
+  const sessions = new Sessions({ gate, audit, store, peers, sealer, reporter, limits, logger });
   const refuser = new Refuser(audit, logger);
   const states = new RequestStates(sealer, limits.inputTimeoutMs);
   const questions = new Questions(peers, limits.inputTimeoutMs);
@@ -100,7 +100,17 @@ export function assemble(resources: Resources): Parts {
   lease.on("stops", (stops) => calls.stop(stops));
 
   const streams = new Set<ClientStream>();
-  const streamServices = { gate, marker, questions, refuser, reporter, limits, listens: new Listens(), open: streams };
+  const streamServices = {
+    gate,
+    audit,
+    marker,
+    questions,
+    refuser,
+    reporter,
+    limits,
+    listens: new Listens(),
+    open: streams,
+  };
   const methods: MethodServices = {
     gate,
     audit,

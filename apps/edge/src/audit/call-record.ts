@@ -25,7 +25,7 @@ import type { View } from "../views/view.ts";
 import { digestOf, keptOf } from "./recorded-arguments.ts";
 import type { Refusals } from "./refusals.ts";
 import type { Running, Spool } from "./spool.ts";
-import { recordedName } from "./without-secrets.ts";
+import { recordedMethod, recordedName } from "./without-secrets.ts";
 
 /** What the records of one edge are written to. */
 export interface Recorders {
@@ -163,6 +163,25 @@ export class CallRecord {
     return this.#id;
   }
 
+  /** Records what was found in a message that belongs to no call. It is rationed as a refusal is. */
+  noteFindings(access: Access, server: Target["server"], method: string, details: CallDetails, reason: string): void {
+    const decided = {
+      ...this.#decided(access, undefined, { server }, reason ? "deny" : "allow"),
+      method: recordedMethod(method, access.view),
+    };
+    this.#recorders.refusals.add(decided, reason, 0, details);
+  }
+
+  /** Whether the request may hold something that an outside inspector objects to, or has not seen. */
+  #isUncleared(view: View, server: Target["server"] | undefined, method: string, called: Target["tool"]): boolean {
+    if (this.#findings?.isCleared("arguments")) return false;
+    const tool = called ?? this.#target?.tool;
+    const tools = !tool && method === "tools/call" ? "unknown" : namesOf(tool);
+    return view.servers.some(
+      ({ id, inspections }) => id === (server?.id ?? id) && inspections?.planFor("arguments", tools)?.asksOutside,
+    );
+  }
+
   #details(others: CallDetails | undefined): CallDetails | undefined {
     const { markedBy, monitored, result } = this;
     return markedBy || monitored || result ? { ...others, markedBy, monitored, result } : others;
@@ -183,10 +202,13 @@ export class CallRecord {
     const patterns = server?.recordedArguments;
     const records =
       view?.auditArguments || (patterns && isRecorded(patterns, namesOf(target.tool ?? this.#target?.tool)));
-    const kept = json && view && records ? keptOf(json, view) : undefined;
     const method = request?.method ?? "";
+    const isUncleared = (): boolean => view !== undefined && this.#isUncleared(view, server, method, target.tool);
+    const kept = json && view && records && !isUncleared() ? keptOf(json, view) : undefined;
     const name = target.name ?? (request && mirroredName(method, request.params)) ?? "";
-    const tool = target.tool?.upstreamName ?? recordedName(name, view);
+    const tool =
+      target.tool?.upstreamName ??
+      (name && method.startsWith("resources/") && isUncleared() ? "[withheld]" : recordedName(name, view));
     // A record cannot show all of such a URI, but an admin can test a guess of it.
     const hidden = json || target.tool || tool === name ? undefined : JSON.stringify(name);
     return {
@@ -202,7 +224,7 @@ export class CallRecord {
       serverName: server?.name ?? "",
       bindingId: server?.bindingId || null,
       identityRung: rungs[server?.identityRung ?? 0] ?? "",
-      method: target.tool ? method : recordedName(method, view),
+      method: target.tool ? method : recordedMethod(method, view),
       tool,
       verdict,
       policyId: target.tool?.policyId || null,

@@ -43,5 +43,5 @@ export function keptOf(json: Json, view: View): Kept {
   const redacted = (known?.view === view && known.redacted) || withoutKnownSecrets(startOf(json), view);
   const isPart = json.text.length > readLength + marginLength;
   const text = isPart ? redacted.slice(0, -marginLength) : redacted;
-  return redactedStart(Buffer.from(text), !isPart);
+  return redactedStart(Buffer.from(text), !isPart, view.servers);
 }

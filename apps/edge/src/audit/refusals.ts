@@ -7,6 +7,8 @@ const rationedFrom = 0.25;
 const closedFrom = 0.5;
 const quota = 100;
 
+const outcomeOf = (reason: string): "refused" | "ok" => (reason ? "refused" : "ok");
+
 interface Fold {
   readonly first: Decided;
   readonly reason: string;
@@ -15,7 +17,8 @@ interface Fold {
 
 /**
  * Writes refusals, which cost their caller nothing and so must not be able to fill the spool. Those that find no room
- * are counted, and later written as one record for each agent, unit and reason.
+ * are counted, and later written as one record for each agent, unit and reason. Findings outside any call cost their
+ * server as little, and go the same way: without a reason if their message went on.
  */
 export class Refusals {
   readonly #spool: Spool;
@@ -30,7 +33,10 @@ export class Refusals {
   add(decided: Decided, reason: string, durationUs: number, details?: CallDetails): void {
     const { agentId, unitId } = decided;
     if (this.#hasRoom(agentId)) {
-      this.#spool.end(spoolStart(decided), spoolEnd({ outcome: "refused", reason, durationUs, count: 1, details }));
+      this.#spool.end(
+        spoolStart(decided),
+        spoolEnd({ outcome: outcomeOf(reason), reason, durationUs, count: 1, details }),
+      );
       this.#spool.flush();
       return;
     }
@@ -44,7 +50,7 @@ export class Refusals {
   writeFolds(last = false): void {
     for (const [key, { first, reason, count }] of this.#folds) {
       if (!last && this.#spool.fullness >= closedFrom) return;
-      const end = spoolEnd({ outcome: "refused", reason, durationUs: null, count });
+      const end = spoolEnd({ outcome: outcomeOf(reason), reason, durationUs: null, count });
       this.#spool.end(spoolStart(first), end);
       this.#folds.delete(key);
     }

@@ -1,9 +1,13 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { CallDetails } from "@teamgate/audit";
 import type { Secret } from "@teamgate/secret";
 import type { Logger } from "pino";
 import type { EdgeLimits } from "../core/limits.ts";
+import type { TargetServer } from "../core/target.ts";
+import type { Access } from "../views/gate.ts";
 import type { Resolver } from "../views/resolver.ts";
+import type { FindingsRecorder } from "../views/unasked.ts";
 import { CallRecord, type Observe, type ObservedRequest, type Recorders } from "./call-record.ts";
 import type { SpoolFolder } from "./folder.ts";
 import { Refusals } from "./refusals.ts";
@@ -38,7 +42,7 @@ export interface TrailOptions {
 }
 
 /** An edge's part of the audit trail: it records decisions, and ships its own spool and those of dead edges. */
-export class AuditTrail {
+export class AuditTrail implements FindingsRecorder {
   readonly #options: TrailOptions;
   readonly #recorders: Recorders;
   readonly #shipper: Shipper;
@@ -72,6 +76,10 @@ export class AuditTrail {
 
   newRecord(observed?: ObservedRequest): CallRecord {
     return new CallRecord(this.#recorders, this.#options.observe?.(observed));
+  }
+
+  recordFindings(access: Access, server: TargetServer, method: string, details: CallDetails, reason: string): void {
+    new CallRecord(this.#recorders, undefined).noteFindings(access, server, method, details, reason);
   }
 
   /** Starts the background work. The key that an instance's edges share tells its spools from another instance's. */

@@ -1,5 +1,6 @@
 // Text that a caller chose, as records and the log may have it.
 import { withoutTokens, withoutUriSecrets } from "@teamgate/secret";
+import { redactedName } from "../inspect/payload.ts";
 import type { View } from "../views/view.ts";
 
 /** How much of a name is redacted. It is more than a record keeps, so that no secret is cut in half first. */
@@ -16,9 +17,15 @@ export function withoutKnownSecrets(json: string, view: View | undefined): strin
   return redactionsOf(view).reduce((text, redact) => redact(text), json);
 }
 
-/** Redacts a URI, a method or a name that is in no catalog. */
+/** Redacts a URI, or a name that is in no catalog. */
 export function recordedName(name: string, view: View | undefined): string {
-  const json = JSON.stringify(name.slice(0, maxReadLength));
+  const text = recordedMethod(name, view);
+  return view && text ? redactedName(text, view.servers) : text;
+}
+
+/** Inspections do not read a method, and a listed word such as "read" must not hide it from a search. */
+export function recordedMethod(method: string, view: View | undefined): string {
+  const json = JSON.stringify(method.slice(0, maxReadLength));
   const text: string = JSON.parse(withoutKnownSecrets(json, view));
   return /[:?#;%@]/.test(text) ? withoutUriSecrets(text) : text;
 }

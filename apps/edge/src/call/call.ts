@@ -17,7 +17,6 @@ import type { InFlight } from "../core/in-flight.ts";
 import type { EdgeLimits } from "../core/limits.ts";
 import type { Marker } from "../decisions/marks/marker.ts";
 import { isStopped, suspended } from "../decisions/stops.ts";
-import type { Findings } from "../inspect/findings.ts";
 import type { Holding } from "../load/byte-budget.ts";
 import type { SessionCall } from "../sessions/session.ts";
 import { isSameUpstreamSession, type UpstreamSession } from "../sessions/upstream-session.ts";
@@ -157,11 +156,6 @@ export class Call implements Receiver, SessionCall {
     if (reads) reads.unsolicited(notification, take);
     else take();
     return taken;
-  }
-
-  findingsAt({ serverId }: UpstreamSession): Findings | undefined {
-    const { attempt, record, incoming } = this.#state;
-    return attempt?.plan.server.id === serverId ? record.findingsIn(incoming.caller.access.view) : undefined;
   }
 
   canAsk(from: UpstreamSession): boolean {

@@ -14,7 +14,11 @@ export function recordsResult(call: CallState): boolean {
 /** What is kept of the answer that the agent gets. Without a text, that is the long result which it was streamed. */
 export function keptResult(call: CallState, text: string | undefined): Kept | undefined {
   if (!recordsResult(call)) return undefined;
-  if (text !== undefined) return redactedStart(Buffer.from(text.slice(0, readLength)), text.length <= readLength);
+  const { view } = call.incoming.caller.access;
+  const asksOutside = call.plan?.server.inspections?.planFor("results", toolsOf(call))?.asksOutside;
+  if (asksOutside && !call.record.findingsIn(view).isCleared("results")) return undefined;
+  if (text !== undefined)
+    return redactedStart(Buffer.from(text.slice(0, readLength)), text.length <= readLength, view.servers);
   const start = call.attempt?.long?.start;
-  return start && redactedStart(Buffer.concat(start.chunks), start.isWhole);
+  return start && redactedStart(Buffer.concat(start.chunks), start.isWhole, view.servers);
 }

@@ -3,7 +3,7 @@ import { errorText, mirroredName, printable, type RpcRequest, TooManyKeys } from
 import type { Logger } from "pino";
 import type { CallRecord, Requester } from "../audit/call-record.ts";
 import type { AuditTrail } from "../audit/trail.ts";
-import { recordedName } from "../audit/without-secrets.ts";
+import { recordedMethod, recordedName } from "../audit/without-secrets.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Principal } from "../views/principal.ts";
 import type { View } from "../views/view.ts";
@@ -100,7 +100,7 @@ export class Refuser {
       reason,
       status,
       ...known,
-      method: method && printable(recordedName(method, view)),
+      method: method && printable(recordedMethod(method, view)),
       subject: name && printable(recordedName(name, view)),
       ...options.log,
     };

@@ -1,3 +1,4 @@
+import type { Direction } from "@teamgate/access";
 import type { CallDetails, Digester, RecordedFinding } from "@teamgate/audit";
 
 const maxFindings = 20;
@@ -8,6 +9,7 @@ export class Findings {
   readonly #kept = new Map<string, RecordedFinding>();
   readonly #sorts = new Set<string>();
   #leftOut = 0;
+  readonly #cleared: Partial<Record<Direction, boolean>> = {};
 
   constructor(digest: Digester) {
     this.#digest = digest;
@@ -24,6 +26,16 @@ export class Findings {
     this.#sorts.add(sort);
     // A call's arguments are inspected again in each of its rounds.
     this.#kept.set(`${sort} ${finding.place} ${digest}`, { ...finding, digest });
+  }
+
+  /** Takes whether outside inspectors left nothing in a message that they object to. */
+  addClearance(direction: Direction, isClear: boolean): void {
+    this.#cleared[direction] = isClear && this.#cleared[direction] !== false;
+  }
+
+  /** Whether outside inspectors were asked, and cleared every message. They do not say where a value is. */
+  isCleared(direction: Direction): boolean {
+    return this.#cleared[direction] === true;
   }
 
   get details(): CallDetails | undefined {

@@ -30,6 +30,11 @@ const wording = {
   },
 };
 
+export function reasonOf(stopper: Stopper | undefined): string {
+  if (!stopper) return "";
+  return stopper.failure === undefined ? "blocked_by_inspection" : "inspection_failed";
+}
+
 export function stopped(direction: Direction, stopper: Stopper, target: Target, details?: CallDetails): Refusal {
   const { detector, kind, place, inspectionId, failure } = stopper;
   const { what, advice } = wording[direction];

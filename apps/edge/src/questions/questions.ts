@@ -86,7 +86,7 @@ interface Relay {
   readonly ask: Ask;
   /** Resolves to the access under which the answer goes to the server. Rejects if it may not go. */
   authorize(): Promise<Access>;
-  readonly asking?: () => Asking;
+  readonly asking: Asking;
 }
 
 /** Puts a legacy upstream's request to the client, and posts the answer if it is still allowed by then. */
@@ -102,7 +102,7 @@ export async function relayQuestion(gate: Gate, relay: Relay, request: RpcReques
     session.questions.delete(key);
   }
   const access = await relay.authorize();
-  answer &&= await inspectAnswer(access, upstreamSession.serverId, answer, relay.asking);
+  answer &&= await inspectAnswer(access, upstreamSession.serverId, request.method, answer, relay.asking);
   const body = answer
     ? jsonObject({ jsonrpc: '"2.0"', id: request.id.text, result: answer.result?.text, error: answer.error?.text })
     : errorText(request.id.text, errorCodes.internalError, "The client did not answer.");

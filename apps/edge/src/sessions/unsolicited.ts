@@ -2,7 +2,6 @@
 // is connected to.
 
 import { answerAlone, canAnswer, idKey, Json, type RpcNotification, type RpcRequest, readMessage } from "@teamgate/mcp";
-import type { Findings } from "../inspect/findings.ts";
 import type { Access } from "../views/gate.ts";
 import type { Principal } from "../views/principal.ts";
 import { inspectUnasked } from "../views/unasked.ts";
@@ -17,8 +16,6 @@ export interface Recipient {
   notify(upstreamSession: UpstreamSession, notification: RpcNotification): boolean;
   canAsk(upstreamSession: UpstreamSession): boolean;
   ask(upstreamSession: UpstreamSession, request: RpcRequest): void;
-  /** The findings of a call that is running at this session's server. */
-  findingsAt?(upstreamSession: UpstreamSession): Findings | undefined;
   /** Ends the call or stream, because the client no longer wants it. */
   cancel(): void;
 }
@@ -72,9 +69,7 @@ export function takeFromUpstream(
     else if (message.kind === "request")
       void tellIfAllowed(services.gate, access, upstreamSession, answerAlone(message));
   };
-  const findings = (): Findings | undefined =>
-    session.calls.items.findLast((call) => call.findingsAt?.(upstreamSession))?.findingsAt?.(upstreamSession);
-  inspectUnasked(access, server, message, take, findings);
+  inspectUnasked(services.audit, access, server, message, take);
 }
 
 function deliver(

@@ -100,9 +100,11 @@ export class ClientStream implements SessionStream {
     this.#pass(upstreamSession.serverId, upstreamSession.identity, request, (access) => {
       const ask: Ask = (method, params) => this.#services.questions.ask(session, this.#reply, method, params);
       const authorize = (): Promise<Access> => this.#services.gate.renew(session.freshen(access));
-      relayQuestion(this.#services.gate, { session, upstreamSession, ask, authorize }, request).catch(
-        (error: unknown) => this.#refuse(error),
-      );
+      relayQuestion(
+        this.#services.gate,
+        { session, upstreamSession, ask, authorize, asking: this.#services.audit },
+        request,
+      ).catch((error: unknown) => this.#refuse(error));
     });
   }
 

@@ -2,13 +2,14 @@ import type { RpcNotification } from "@teamgate/mcp";
 import type { Session } from "../sessions/session.ts";
 import type { ChangeReporter } from "../views/change-reporter.ts";
 import type { Access } from "../views/gate.ts";
-import { inspectUnasked } from "../views/unasked.ts";
+import { type FindingsRecorder, inspectUnasked } from "../views/unasked.ts";
 import { isUsable, opensResources, sameServer, type UsableServer } from "../views/view.ts";
 import type { Watch } from "../views/watch.ts";
 import { type Interests, listNames } from "./interests.ts";
 import type { ListenFilter, Listens, Subscription } from "./listens.ts";
 
 export interface SourceServices {
+  readonly audit: FindingsRecorder;
   readonly listens: Listens;
   readonly reporter: Pick<ChangeReporter, "take">;
 }
@@ -70,7 +71,14 @@ export class Sources {
   #passOn(server: UsableServer, notification: RpcNotification): void {
     this.#watch.when((access) => {
       const present = sameServer(access.view, server.id, server.identity);
-      if (present) inspectUnasked(access, present, notification, (it) => it && this.#onNotification(server, it));
+      if (present)
+        inspectUnasked(
+          this.#services.audit,
+          access,
+          present,
+          notification,
+          (it) => it && this.#onNotification(server, it),
+        );
     });
   }
 

@@ -116,8 +116,10 @@ export class ViewBuilder {
       const json = monitorTermsJson || termsJson;
       await loadConditions(tools, json ? readTerms(json) : undefined);
     }
-    const records = response.members.some((it) => it.recordedArguments.length + it.recordedResults.length > 0);
-    if (records || response.sharedViews.some((it) => it.auditArguments)) await loadPayloadDetectors();
+    const redacts = response.members.some(
+      (it) => it.recordedArguments.length + it.recordedResults.length + it.inspections.length > 0,
+    );
+    if (redacts || response.sharedViews.some((it) => it.auditArguments)) await loadPayloadDetectors();
     return new Delivery(this.#stock, orgId, response, new Map(held), catalogs, await this.#inspections(response));
   }
 

@@ -1,6 +1,7 @@
 import type { InspectedTools } from "@teamgate/access";
 import { Verdict } from "@teamgate/api";
 import { Json, longTextLength, type RpcRequest } from "@teamgate/mcp";
+import { prepareRecord } from "../../audit/recorded-arguments.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { needsApproval } from "../../core/target.ts";
 import { type Decision, decide } from "../../decisions/decide.ts";
@@ -9,12 +10,15 @@ import { findOrigin } from "../../decisions/task-origin.ts";
 import type { Inspected, InspectionPlan } from "../../inspect/content/inspection-plan.ts";
 import type { Party } from "../../inspect/messages.ts";
 import { describeFinding, stopped } from "../../inspect/refusals.ts";
+import { methodsWithInput } from "../../questions/request-state.ts";
 import { awaitVerdict } from "./decide.ts";
 import type { CallState, InspectedRequest } from "./state.ts";
 import { next, type StepResult, waitFor } from "./step.ts";
 
-/** The server gets these only as the edge has checked or sealed them. */
-const handles = ["name", "requestState", "taskId"];
+const named = ["name", "requestState"];
+const taskHandles = ["taskId"];
+const stateHandles = ["requestState"];
+const noHandles: readonly string[] = [];
 const noTools: readonly string[] = [];
 
 /**
@@ -46,7 +50,9 @@ export function inspect(_services: unknown, call: CallState): StepResult {
   if (!(found instanceof Promise)) return conclude(call, adopt(call, plan, found));
   const holding = incoming.reply.holding?.keep();
   const fixed = decision.tool?.final?.fixed;
-  return waitFor(found.then((it) => adopt(call, plan, it, fixed)).finally(() => holding?.release()));
+  // Redacted arguments are a new text, whose digest would otherwise be taken in one go.
+  const adopting = found.then((it) => prepareRecord(incoming.caller.access.view, adopt(call, plan, it, fixed).request));
+  return waitFor(adopting.finally(() => holding?.release()));
 }
 
 /** The tools whose inspections apply to a call. */
@@ -60,6 +66,13 @@ export function toolsOf({ decision, options, incoming }: CallState): InspectedTo
 export function partyOf({ incoming, decision, record }: CallState, tools: InspectedTools): Party {
   const { agent, view } = incoming.caller.access;
   return { findings: record.findingsIn(view), agentId: agent.id, serverName: decision.server.name, tools };
+}
+
+/** The members that the server gets only as the edge has checked or sealed them. In other methods they are content. */
+function handlesOf(method: string): readonly string[] {
+  if (method === "tools/call" || method === "prompts/get") return named;
+  if (method.startsWith("tasks/")) return taskHandles;
+  return methodsWithInput.has(method) ? stateHandles : noHandles;
 }
 
 function scan(
@@ -87,7 +100,7 @@ function scan(
     serverName,
     tools,
     part: "params",
-    handles,
+    handles: handlesOf(request.method),
     mayHold: tool !== undefined,
   });
 }

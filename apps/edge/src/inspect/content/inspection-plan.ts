@@ -58,6 +58,10 @@ export class InspectionPlan {
     this.sliceLength = this.isSlow ? sliceLengths.own : sliceLengths.builtIn;
   }
 
+  get asksOutside(): boolean {
+    return this.#inspectors.length > 0;
+  }
+
   /** Inspects one part of a message. It is a promise if the text is long, or an outside inspector must see it. */
   inspect(json: Json, occasion: Occasion): Inspected | Promise<Inspected> {
     const prefix = this.#direction === "results" ? occasion.part : "";
@@ -71,7 +75,8 @@ export class InspectionPlan {
   /** Starts on a whole answer as it streams. Returns nothing if an outside inspector needs all of it at once. */
   stream(findings: Findings): Pass | undefined {
     if (this.#inspectors.length > 0) return undefined;
-    return new Pass(this.#direction, this.#detectors, this.#treatments, { findings, handles: ["id", "jsonrpc"] }, "");
+    const setting = { findings, handles: ["id", "jsonrpc"], dropsLongMatches: !this.blocks };
+    return new Pass(this.#direction, this.#detectors, this.#treatments, setting, "");
   }
 
   async #inspectSlowly(given: Json, pass: Pass, occasion: Occasion): Promise<Inspected> {
@@ -79,14 +84,17 @@ export class InspectionPlan {
     const direction = this.#direction === "results" ? ApiDirection.RESULTS : ApiDirection.ARGUMENTS;
     const request = { direction, agentId, serverName, part, tools: tools === "unknown" ? [] : [...tools] };
     let json = this.#detectors.length > 0 ? await inTurns(scanInSteps(given, pass, this.sliceLength)) : given;
+    let isClear = true;
     for (const inspector of this.#inspectors) {
       if (pass.stop) break;
       const own = (of?: Json) => Object.fromEntries(handles.map((key) => [key, of?.get(key)?.text]));
       const shown = json.isObject ? json.with(own()) : json.text;
       const opinion = await inspector.ask({ ...request, json: shown });
       const replacement = pass.takeOpinion(inspector.name, opinion, json);
+      isClear &&= opinion.verdict === "pass" || replacement !== undefined;
       if (replacement) json = await inTurns(Json.parseInSteps(replacement.with(own(given)), Infinity));
     }
+    occasion.findings.addClearance(this.#direction, isClear && !pass.stop);
     return pass.outcome(json);
   }
 }

@@ -60,6 +60,14 @@ export class Inspections {
     }
   }
 
+  /** All but outside inspectors, of the inspections in one direction or in both. */
+  detectorsOf(direction?: Direction): Detector[] {
+    return this.#all
+      .flatMap((it) => (it.direction === (direction ?? it.direction) ? it.detectors : []))
+      .map((name) => this.#detectors.get(name) as AnyDetector)
+      .filter((it): it is Detector => !(it instanceof OutsideInspector));
+  }
+
   /** What is to be done with a message, or nothing if no inspection covers it. */
   planFor(direction: Direction, tools: InspectedTools): InspectionPlan | undefined {
     const covering = this.#all.filter((it) => it.direction === direction && inspectionCovers(it, tools));

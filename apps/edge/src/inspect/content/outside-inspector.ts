@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { create, fromJsonString, type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
 import { InspectorVerdict, InspectRequestSchema, InspectResponseSchema, type ViewDetector } from "@teamgate/api";
+import { builtInDetectors, scan } from "@teamgate/detect";
 import { inTurns, Json, printable } from "@teamgate/mcp";
 import { Secret, signedHeaders } from "@teamgate/secret";
 import type { Dispatcher } from "undici";
@@ -86,9 +87,14 @@ function failed(cause: string): Opinion {
   return { verdict: "failed", cause };
 }
 
+/** A kind is recorded and shown to the agent, and a careless inspector quotes what it found. */
+function withoutValues(kind: string): string {
+  return JSON.parse(scan(JSON.stringify(kind.slice(0, 4096)), [...builtInDetectors.values()], () => "redact"));
+}
+
 async function opinionIn(text: string): Promise<Opinion> {
   const reply = fromJsonString(InspectResponseSchema, text, { ignoreUnknownFields: true });
-  const kind = printable(reply.kind, maxKindLength) || "content that is not allowed";
+  const kind = printable(withoutValues(reply.kind), maxKindLength) || "content that is not allowed";
   if (reply.verdict === InspectorVerdict.PASS) return { verdict: "pass" };
   if (reply.verdict === InspectorVerdict.REJECT) return { verdict: "reject", kind };
   if (reply.verdict !== InspectorVerdict.REPLACE) return failed("its reply has no verdict");

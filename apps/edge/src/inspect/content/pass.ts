@@ -25,6 +25,8 @@ interface Setting {
   readonly handles: readonly string[];
   readonly mayHold?: boolean;
   readonly mayRedact?: boolean;
+  /** Set where a message cannot be refused any more, since its start has gone out. */
+  readonly dropsLongMatches?: boolean;
 }
 
 /** One reading of one message: it records each finding, and does what the finding's inspection says. */
@@ -52,7 +54,7 @@ export class Pass implements Verdicts {
     this.#treatments = treatments;
     this.#setting = setting;
     this.#prefix = prefix;
-    this.#scanner = new Scanner(detectors, this.#judge.bind(this));
+    this.#scanner = new Scanner(detectors, this.#judge.bind(this), setting.dropsLongMatches);
   }
 
   get hasChanged(): boolean {
