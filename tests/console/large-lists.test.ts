@@ -26,6 +26,13 @@ test("a large org's findings come in parts, and its agents are narrowed before o
     while ((await page.getByText("The first part").count()) > 0) await more.click();
     await page.getByText("What teamgate doctor reports", { exact: true }).waitFor();
 
+    const asked = [];
+    page.on("request", (request) => asked.push(request.url()));
+    await go(page, "/teams");
+    await page.getByLabel("Filter teams").fill("n1600");
+    await page.getByRole("row", { name: /n1600/ }).getByRole("cell", { name: "0", exact: true }).waitFor();
+    expect(asked.filter((url) => /ListAgents|ListMCPServerBindings/.test(url))).toEqual([]);
+
     await go(page, "/audit");
     const agents = page.getByLabel("Agent", { exact: true });
     await page.getByLabel("Narrow the agent list").waitFor();

@@ -16,6 +16,25 @@ const paths = async (org) => (await org.orgs.listUnits({})).units.map(({ path })
 const below = (value) => ({ case: "parentId", value });
 
 describe("units", () => {
+  test("are summarized on request, for those who may read them", async () => {
+    const org = await plane.newOrg();
+    const [eng, ops, idle] = [await org.unit("eng"), await org.unit("ops"), await org.unit("idle")];
+    for (const name of ["pager", "git"]) await org.bind(await org.server(name, upstream.url), eng);
+    await org.servers.createMCPServerBinding({ serverId: await org.server("wiki", upstream.url), unitId: ops });
+    await org.agent("both", [eng, ops]);
+    await org.agent("one", [eng]);
+    await org.agents.offboardAgent({ agentId: (await org.agent("gone", [idle, eng])).id });
+    const request = { unitIds: [eng, ops], summarize: true };
+    const ofOps = { unitId: ops, agentCount: 1, serverNames: [] };
+    expect(await org.orgs.listUnits(request)).toMatchObject({
+      units: [{ id: eng }, { id: ops }],
+      summaries: [{ unitId: eng, agentCount: 2, serverNames: ["pager", "git"] }, ofOps],
+    });
+    const member = await org.member("member", { memberOf: [ops] });
+    expect((await member.orgs.listUnits(request)).summaries).toMatchObject([ofOps]);
+    expect((await org.orgs.listUnits({})).summaries).toEqual([]);
+  });
+
   test("move with all below them, within the depth limit and never into a cycle", async () => {
     const org = await plane.newOrg();
     const [eng, ops] = [await org.unit("eng"), await org.unit("ops")];

@@ -18,12 +18,24 @@ interface TableProps<Row> {
   /** A row's searchable text. If it is given, a long table gets a filter. */
   textOf?(row: Row): string;
   readonly empty: ReactNode;
+  /** Goes around the table, to load what only the rows on the screen need. */
+  around?(shown: readonly Row[], table: ReactNode): ReactNode;
   /** Fetches the next page, once every loaded row is shown. */
   readonly more?: { readonly pending: boolean; load(): void };
 }
 
 /** On a phone each row becomes a small card. */
-export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty, more }: TableProps<Row>): ReactNode {
+export function Table<Row>({
+  label,
+  rows,
+  keyOf,
+  columns,
+  actions,
+  textOf,
+  empty,
+  more,
+  around,
+}: TableProps<Row>): ReactNode {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(step);
   if (rows.length === 0 && !more) return empty;
@@ -33,7 +45,8 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty
     if (hidden <= 0) more?.load();
     setLimit(Math.min(limit, matching.length) + step);
   }
-  return (
+  const shown = matching.slice(0, limit);
+  const table = (
     <>
       {textOf && (rows.length > 8 || search) && (
         <div className="toolbar">
@@ -56,7 +69,7 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty
           </tr>
         </thead>
         <tbody>
-          {matching.slice(0, limit).map((row) => (
+          {shown.map((row) => (
             <tr key={keyOf(row)}>
               {Object.entries(columns).map(([heading, cell]) => (
                 <td key={heading} data-label={sentence(heading)}>
@@ -80,6 +93,7 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, textOf, empty
       )}
     </>
   );
+  return around ? around(shown, table) : table;
 }
 
 export function moreOf(query: {

@@ -1,25 +1,17 @@
-import { ApprovalStatus, MCPServerService, type Unit } from "@teamgate/api";
+import type { Unit } from "@teamgate/api";
 import { count } from "@teamgate/wording";
 import { CornerDownRight, Network, Plus } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import { useAgents, useList } from "../../api/lists.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { NameLink } from "../../parts/links.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
-import { Empty, Failure } from "../../ui/states.tsx";
+import { Empty } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { CreateTeam } from "./create-team.tsx";
+import { AgentCount, OwnServers, WithSummaries } from "./summaries.tsx";
 
 export function TeamsPage(): ReactNode {
   const viewer = useViewer();
-  const agents = useAgents();
-  const bindings = useList(
-    MCPServerService.method.listMCPServerBindings,
-    { status: ApprovalStatus.APPROVED },
-    (page) => page.bindings,
-  );
-  const bindingsOf = Map.groupBy(bindings.data ?? [], ({ unitId }) => unitId);
-  const agentsOf = Map.groupBy(agents.data?.flatMap(({ unitIds }) => unitIds) ?? [], (unitId) => unitId);
 
   return (
     <Page
@@ -27,7 +19,6 @@ export function TeamsPage(): ReactNode {
       intro="Each team has one gateway URL. Servers and guardrails flow down the tree."
       actions={viewer.managesSome && <CreateTeam label="New team" icon={Plus} variant="primary" />}
     >
-      <Failure error={agents.error ?? bindings.error} />
       <Card title="Org tree" note={count(viewer.units.length, "team")}>
         <Table
           label="Teams"
@@ -36,18 +27,10 @@ export function TeamsPage(): ReactNode {
           textOf={({ path }) => path}
           columns={{
             team: (unit) => <TeamTreeCell unit={unit} />,
-            "own servers": ({ id }) =>
-              bindingsOf.has(id) && (
-                <div className="row">
-                  {bindingsOf.get(id)?.map(({ serverName }) => (
-                    <span key={serverName} className="chip">
-                      {serverName}
-                    </span>
-                  ))}
-                </div>
-              ),
-            agents: ({ id }) => viewer.reads(id) && agents.data && (agentsOf.get(id)?.length ?? 0),
+            "own servers": ({ id }) => <OwnServers unitId={id} />,
+            agents: ({ id }) => <AgentCount unitId={id} />,
           }}
+          around={(shown, table) => <WithSummaries units={shown}>{table}</WithSummaries>}
           actions={({ id, path }) =>
             viewer.manages(id) && (
               <CreateTeam parentId={id} label="Add a team below" of={path} icon={Plus} variant="quiet" />

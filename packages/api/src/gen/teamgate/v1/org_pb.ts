@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file teamgate/v1/org.proto.
  */
 export const file_teamgate_v1_org: GenFile = /*@__PURE__*/
-  fileDesc("ChV0ZWFtZ2F0ZS92MS9vcmcucHJvdG8SC3RlYW1nYXRlLnYxIuIBCgNPcmcSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIcChRmb3JiaWRfc2VsZl9hcHByb3ZhbBgDIAEoCBIcChRtYXhfdG9vbF9uYW1lX2xlbmd0aBgEIAEoBRIuCgpjcmVhdGVkX2F0GAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIXCg9hdWRpdF9hcmd1bWVudHMYCiABKAgSHAoUYXVkaXRfcmV0ZW50aW9uX2RheXMYCyABKAUSHgoWcGF5bG9hZF9yZXRlbnRpb25fZGF5cxgMIAEoBSJ/CgRVbml0EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJcGFyZW50X2lkGAMgASgJEgwKBHBhdGgYBCABKAkSLgoKY3JlYXRlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgGIAEoCSIrChBDcmVhdGVPcmdSZXF1ZXN0EhcKBG5hbWUYASABKAlCCbpIBnIEyMYnASJMChFDcmVhdGVPcmdSZXNwb25zZRIdCgNvcmcYASABKAsyEC50ZWFtZ2F0ZS52MS5PcmcSGAoLYWRtaW5fdG9rZW4YAiABKAlCA4ABASIPCg1HZXRPcmdSZXF1ZXN0Ii8KDkdldE9yZ1Jlc3BvbnNlEh0KA29yZxgBIAEoCzIQLnRlYW1nYXRlLnYxLk9yZyJOCg9MaXN0T3Jnc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACIksKEExpc3RPcmdzUmVzcG9uc2USHgoEb3JncxgBIAMoCzIQLnRlYW1nYXRlLnYxLk9yZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkihAMKEFVwZGF0ZU9yZ1JlcXVlc3QSHAoEbmFtZRgBIAEoCUIJukgGcgTIxicBSACIAQESIQoUZm9yYmlkX3NlbGZfYXBwcm92YWwYAiABKAhIAYgBARIsChRtYXhfdG9vbF9uYW1lX2xlbmd0aBgDIAEoBUIJukgGGgQYQCgoSAKIAQESHAoPYXVkaXRfYXJndW1lbnRzGAogASgISAOIAQESLgoUYXVkaXRfcmV0ZW50aW9uX2RheXMYCyABKAVCC7pICBoGGJSdAigASASIAQESMAoWcGF5bG9hZF9yZXRlbnRpb25fZGF5cxgMIAEoBUILukgIGgYYlJ0CKABIBYgBAUIHCgVfbmFtZUIXChVfZm9yYmlkX3NlbGZfYXBwcm92YWxCFwoVX21heF90b29sX25hbWVfbGVuZ3RoQhIKEF9hdWRpdF9hcmd1bWVudHNCFwoVX2F1ZGl0X3JldGVudGlvbl9kYXlzQhkKF19wYXlsb2FkX3JldGVudGlvbl9kYXlzIjIKEVVwZGF0ZU9yZ1Jlc3BvbnNlEh0KA29yZxgBIAEoCzIQLnRlYW1nYXRlLnYxLk9yZyJNChBEZWxldGVPcmdSZXF1ZXN0EhgKBm9yZ19pZBgBIAEoCUIIukgFcgOwAQESHwoMY29uZmlybV9uYW1lGAIgASgJQgm6SAZyBMjGJwEiEwoRRGVsZXRlT3JnUmVzcG9uc2UiUAoRQ3JlYXRlVW5pdFJlcXVlc3QSGwoEbmFtZRgBIAEoCUINukgKcgjIxicB6MYnARIeCglwYXJlbnRfaWQYAiABKAlCC7pICNgBAXIDsAEBIjUKEkNyZWF0ZVVuaXRSZXNwb25zZRIfCgR1bml0GAEgASgLMhEudGVhbWdhdGUudjEuVW5pdCIrCg5HZXRVbml0UmVxdWVzdBIZCgd1bml0X2lkGAEgASgJQgi6SAVyA7ABASIyCg9HZXRVbml0UmVzcG9uc2USHwoEdW5pdBgBIAEoCzIRLnRlYW1nYXRlLnYxLlVuaXQiiwEKEExpc3RVbml0c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEhoKBG5hbWUYAyABKAlCDLpICXIH2MYnARjoBxIeCglwYXJlbnRfaWQYBCABKAlCC7pICNgBAXIDsAEBIk4KEUxpc3RVbml0c1Jlc3BvbnNlEiAKBXVuaXRzGAEgAygLMhEudGVhbWdhdGUudjEuVW5pdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiSwoRVXBkYXRlVW5pdFJlcXVlc3QSGQoHdW5pdF9pZBgBIAEoCUIIukgFcgOwAQESGwoEbmFtZRgCIAEoCUINukgKcgjIxicB6MYnASI1ChJVcGRhdGVVbml0UmVzcG9uc2USHwoEdW5pdBgBIAEoCzIRLnRlYW1nYXRlLnYxLlVuaXQifwoPTW92ZVVuaXRSZXF1ZXN0EhkKB3VuaXRfaWQYASABKAlCCLpIBXIDsAEBEh0KCXBhcmVudF9pZBgCIAEoCUIIukgFcgOwAQFIABIcCgl0b3BfbGV2ZWwYAyABKAhCB7pIBGoCCAFIAEIUCgtkZXN0aW5hdGlvbhIFukgCCAEiMwoQTW92ZVVuaXRSZXNwb25zZRIfCgR1bml0GAEgASgLMhEudGVhbWdhdGUudjEuVW5pdCIuChFEZWxldGVVbml0UmVxdWVzdBIZCgd1bml0X2lkGAEgASgJQgi6SAVyA7ABASIUChJEZWxldGVVbml0UmVzcG9uc2UyxAYKCk9yZ1NlcnZpY2USSgoJQ3JlYXRlT3JnEh0udGVhbWdhdGUudjEuQ3JlYXRlT3JnUmVxdWVzdBoeLnRlYW1nYXRlLnYxLkNyZWF0ZU9yZ1Jlc3BvbnNlEkEKBkdldE9yZxIaLnRlYW1nYXRlLnYxLkdldE9yZ1JlcXVlc3QaGy50ZWFtZ2F0ZS52MS5HZXRPcmdSZXNwb25zZRJHCghMaXN0T3JncxIcLnRlYW1nYXRlLnYxLkxpc3RPcmdzUmVxdWVzdBodLnRlYW1nYXRlLnYxLkxpc3RPcmdzUmVzcG9uc2USSgoJVXBkYXRlT3JnEh0udGVhbWdhdGUudjEuVXBkYXRlT3JnUmVxdWVzdBoeLnRlYW1nYXRlLnYxLlVwZGF0ZU9yZ1Jlc3BvbnNlEkoKCURlbGV0ZU9yZxIdLnRlYW1nYXRlLnYxLkRlbGV0ZU9yZ1JlcXVlc3QaHi50ZWFtZ2F0ZS52MS5EZWxldGVPcmdSZXNwb25zZRJNCgpDcmVhdGVVbml0Eh4udGVhbWdhdGUudjEuQ3JlYXRlVW5pdFJlcXVlc3QaHy50ZWFtZ2F0ZS52MS5DcmVhdGVVbml0UmVzcG9uc2USRAoHR2V0VW5pdBIbLnRlYW1nYXRlLnYxLkdldFVuaXRSZXF1ZXN0GhwudGVhbWdhdGUudjEuR2V0VW5pdFJlc3BvbnNlEkoKCUxpc3RVbml0cxIdLnRlYW1nYXRlLnYxLkxpc3RVbml0c1JlcXVlc3QaHi50ZWFtZ2F0ZS52MS5MaXN0VW5pdHNSZXNwb25zZRJNCgpVcGRhdGVVbml0Eh4udGVhbWdhdGUudjEuVXBkYXRlVW5pdFJlcXVlc3QaHy50ZWFtZ2F0ZS52MS5VcGRhdGVVbml0UmVzcG9uc2USRwoITW92ZVVuaXQSHC50ZWFtZ2F0ZS52MS5Nb3ZlVW5pdFJlcXVlc3QaHS50ZWFtZ2F0ZS52MS5Nb3ZlVW5pdFJlc3BvbnNlEk0KCkRlbGV0ZVVuaXQSHi50ZWFtZ2F0ZS52MS5EZWxldGVVbml0UmVxdWVzdBofLnRlYW1nYXRlLnYxLkRlbGV0ZVVuaXRSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_rules]);
+  fileDesc("ChV0ZWFtZ2F0ZS92MS9vcmcucHJvdG8SC3RlYW1nYXRlLnYxIuIBCgNPcmcSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIcChRmb3JiaWRfc2VsZl9hcHByb3ZhbBgDIAEoCBIcChRtYXhfdG9vbF9uYW1lX2xlbmd0aBgEIAEoBRIuCgpjcmVhdGVkX2F0GAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIXCg9hdWRpdF9hcmd1bWVudHMYCiABKAgSHAoUYXVkaXRfcmV0ZW50aW9uX2RheXMYCyABKAUSHgoWcGF5bG9hZF9yZXRlbnRpb25fZGF5cxgMIAEoBSJ/CgRVbml0EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJcGFyZW50X2lkGAMgASgJEgwKBHBhdGgYBCABKAkSLgoKY3JlYXRlZF9hdBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgGIAEoCSIrChBDcmVhdGVPcmdSZXF1ZXN0EhcKBG5hbWUYASABKAlCCbpIBnIEyMYnASJMChFDcmVhdGVPcmdSZXNwb25zZRIdCgNvcmcYASABKAsyEC50ZWFtZ2F0ZS52MS5PcmcSGAoLYWRtaW5fdG9rZW4YAiABKAlCA4ABASIPCg1HZXRPcmdSZXF1ZXN0Ii8KDkdldE9yZ1Jlc3BvbnNlEh0KA29yZxgBIAEoCzIQLnRlYW1nYXRlLnYxLk9yZyJOCg9MaXN0T3Jnc1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACIksKEExpc3RPcmdzUmVzcG9uc2USHgoEb3JncxgBIAMoCzIQLnRlYW1nYXRlLnYxLk9yZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkihAMKEFVwZGF0ZU9yZ1JlcXVlc3QSHAoEbmFtZRgBIAEoCUIJukgGcgTIxicBSACIAQESIQoUZm9yYmlkX3NlbGZfYXBwcm92YWwYAiABKAhIAYgBARIsChRtYXhfdG9vbF9uYW1lX2xlbmd0aBgDIAEoBUIJukgGGgQYQCgoSAKIAQESHAoPYXVkaXRfYXJndW1lbnRzGAogASgISAOIAQESLgoUYXVkaXRfcmV0ZW50aW9uX2RheXMYCyABKAVCC7pICBoGGJSdAigASASIAQESMAoWcGF5bG9hZF9yZXRlbnRpb25fZGF5cxgMIAEoBUILukgIGgYYlJ0CKABIBYgBAUIHCgVfbmFtZUIXChVfZm9yYmlkX3NlbGZfYXBwcm92YWxCFwoVX21heF90b29sX25hbWVfbGVuZ3RoQhIKEF9hdWRpdF9hcmd1bWVudHNCFwoVX2F1ZGl0X3JldGVudGlvbl9kYXlzQhkKF19wYXlsb2FkX3JldGVudGlvbl9kYXlzIjIKEVVwZGF0ZU9yZ1Jlc3BvbnNlEh0KA29yZxgBIAEoCzIQLnRlYW1nYXRlLnYxLk9yZyJNChBEZWxldGVPcmdSZXF1ZXN0EhgKBm9yZ19pZBgBIAEoCUIIukgFcgOwAQESHwoMY29uZmlybV9uYW1lGAIgASgJQgm6SAZyBMjGJwEiEwoRRGVsZXRlT3JnUmVzcG9uc2UiUAoRQ3JlYXRlVW5pdFJlcXVlc3QSGwoEbmFtZRgBIAEoCUINukgKcgjIxicB6MYnARIeCglwYXJlbnRfaWQYAiABKAlCC7pICNgBAXIDsAEBIjUKEkNyZWF0ZVVuaXRSZXNwb25zZRIfCgR1bml0GAEgASgLMhEudGVhbWdhdGUudjEuVW5pdCIrCg5HZXRVbml0UmVxdWVzdBIZCgd1bml0X2lkGAEgASgJQgi6SAVyA7ABASIyCg9HZXRVbml0UmVzcG9uc2USHwoEdW5pdBgBIAEoCzIRLnRlYW1nYXRlLnYxLlVuaXQiwgEKEExpc3RVbml0c1JlcXVlc3QSHAoJcGFnZV9zaXplGAEgASgFQgm6SAYaBODGJwESHQoKcGFnZV90b2tlbhgCIAEoCUIJukgGcgQYgIACEhoKBG5hbWUYAyABKAlCDLpICXIH2MYnARjoBxIeCglwYXJlbnRfaWQYBCABKAlCC7pICNgBAXIDsAEBEiIKCHVuaXRfaWRzGAUgAygJQhC6SA2SAQoQ6AciBXIDsAEBEhEKCXN1bW1hcml6ZRgGIAEoCCJ7ChFMaXN0VW5pdHNSZXNwb25zZRIgCgV1bml0cxgBIAMoCzIRLnRlYW1nYXRlLnYxLlVuaXQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEisKCXN1bW1hcmllcxgDIAMoCzIYLnRlYW1nYXRlLnYxLlVuaXRTdW1tYXJ5IkkKC1VuaXRTdW1tYXJ5Eg8KB3VuaXRfaWQYASABKAkSEwoLYWdlbnRfY291bnQYAiABKAUSFAoMc2VydmVyX25hbWVzGAMgAygJIksKEVVwZGF0ZVVuaXRSZXF1ZXN0EhkKB3VuaXRfaWQYASABKAlCCLpIBXIDsAEBEhsKBG5hbWUYAiABKAlCDbpICnIIyMYnAejGJwEiNQoSVXBkYXRlVW5pdFJlc3BvbnNlEh8KBHVuaXQYASABKAsyES50ZWFtZ2F0ZS52MS5Vbml0In8KD01vdmVVbml0UmVxdWVzdBIZCgd1bml0X2lkGAEgASgJQgi6SAVyA7ABARIdCglwYXJlbnRfaWQYAiABKAlCCLpIBXIDsAEBSAASHAoJdG9wX2xldmVsGAMgASgIQge6SARqAggBSABCFAoLZGVzdGluYXRpb24SBbpIAggBIjMKEE1vdmVVbml0UmVzcG9uc2USHwoEdW5pdBgBIAEoCzIRLnRlYW1nYXRlLnYxLlVuaXQiLgoRRGVsZXRlVW5pdFJlcXVlc3QSGQoHdW5pdF9pZBgBIAEoCUIIukgFcgOwAQEiFAoSRGVsZXRlVW5pdFJlc3BvbnNlMsQGCgpPcmdTZXJ2aWNlEkoKCUNyZWF0ZU9yZxIdLnRlYW1nYXRlLnYxLkNyZWF0ZU9yZ1JlcXVlc3QaHi50ZWFtZ2F0ZS52MS5DcmVhdGVPcmdSZXNwb25zZRJBCgZHZXRPcmcSGi50ZWFtZ2F0ZS52MS5HZXRPcmdSZXF1ZXN0GhsudGVhbWdhdGUudjEuR2V0T3JnUmVzcG9uc2USRwoITGlzdE9yZ3MSHC50ZWFtZ2F0ZS52MS5MaXN0T3Jnc1JlcXVlc3QaHS50ZWFtZ2F0ZS52MS5MaXN0T3Jnc1Jlc3BvbnNlEkoKCVVwZGF0ZU9yZxIdLnRlYW1nYXRlLnYxLlVwZGF0ZU9yZ1JlcXVlc3QaHi50ZWFtZ2F0ZS52MS5VcGRhdGVPcmdSZXNwb25zZRJKCglEZWxldGVPcmcSHS50ZWFtZ2F0ZS52MS5EZWxldGVPcmdSZXF1ZXN0Gh4udGVhbWdhdGUudjEuRGVsZXRlT3JnUmVzcG9uc2USTQoKQ3JlYXRlVW5pdBIeLnRlYW1nYXRlLnYxLkNyZWF0ZVVuaXRSZXF1ZXN0Gh8udGVhbWdhdGUudjEuQ3JlYXRlVW5pdFJlc3BvbnNlEkQKB0dldFVuaXQSGy50ZWFtZ2F0ZS52MS5HZXRVbml0UmVxdWVzdBocLnRlYW1nYXRlLnYxLkdldFVuaXRSZXNwb25zZRJKCglMaXN0VW5pdHMSHS50ZWFtZ2F0ZS52MS5MaXN0VW5pdHNSZXF1ZXN0Gh4udGVhbWdhdGUudjEuTGlzdFVuaXRzUmVzcG9uc2USTQoKVXBkYXRlVW5pdBIeLnRlYW1nYXRlLnYxLlVwZGF0ZVVuaXRSZXF1ZXN0Gh8udGVhbWdhdGUudjEuVXBkYXRlVW5pdFJlc3BvbnNlEkcKCE1vdmVVbml0EhwudGVhbWdhdGUudjEuTW92ZVVuaXRSZXF1ZXN0Gh0udGVhbWdhdGUudjEuTW92ZVVuaXRSZXNwb25zZRJNCgpEZWxldGVVbml0Eh4udGVhbWdhdGUudjEuRGVsZXRlVW5pdFJlcXVlc3QaHy50ZWFtZ2F0ZS52MS5EZWxldGVVbml0UmVzcG9uc2ViBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp, file_teamgate_v1_rules]);
 
 /**
  * @generated from message teamgate.v1.Org
@@ -440,6 +440,20 @@ export type ListUnitsRequest = Message<"teamgate.v1.ListUnitsRequest"> & {
    * @generated from field: string parent_id = 4;
    */
   parentId: string;
+
+  /**
+   * Only these units.
+   *
+   * @generated from field: repeated string unit_ids = 5;
+   */
+  unitIds: string[];
+
+  /**
+   * Also fill in `summaries`.
+   *
+   * @generated from field: bool summarize = 6;
+   */
+  summarize: boolean;
 };
 
 /**
@@ -462,6 +476,13 @@ export type ListUnitsResponse = Message<"teamgate.v1.ListUnitsResponse"> & {
    * @generated from field: string next_page_token = 2;
    */
   nextPageToken: string;
+
+  /**
+   * On request: one for each of these units that the caller may read.
+   *
+   * @generated from field: repeated teamgate.v1.UnitSummary summaries = 3;
+   */
+  summaries: UnitSummary[];
 };
 
 /**
@@ -470,6 +491,39 @@ export type ListUnitsResponse = Message<"teamgate.v1.ListUnitsResponse"> & {
  */
 export const ListUnitsResponseSchema: GenMessage<ListUnitsResponse> = /*@__PURE__*/
   messageDesc(file_teamgate_v1_org, 17);
+
+/**
+ * What a unit has itself, without the units above or below it.
+ *
+ * @generated from message teamgate.v1.UnitSummary
+ */
+export type UnitSummary = Message<"teamgate.v1.UnitSummary"> & {
+  /**
+   * @generated from field: string unit_id = 1;
+   */
+  unitId: string;
+
+  /**
+   * Those that are not offboarded.
+   *
+   * @generated from field: int32 agent_count = 2;
+   */
+  agentCount: number;
+
+  /**
+   * The servers of its approved bindings, the oldest binding first.
+   *
+   * @generated from field: repeated string server_names = 3;
+   */
+  serverNames: string[];
+};
+
+/**
+ * Describes the message teamgate.v1.UnitSummary.
+ * Use `create(UnitSummarySchema)` to create a new message.
+ */
+export const UnitSummarySchema: GenMessage<UnitSummary> = /*@__PURE__*/
+  messageDesc(file_teamgate_v1_org, 18);
 
 /**
  * @generated from message teamgate.v1.UpdateUnitRequest
@@ -491,7 +545,7 @@ export type UpdateUnitRequest = Message<"teamgate.v1.UpdateUnitRequest"> & {
  * Use `create(UpdateUnitRequestSchema)` to create a new message.
  */
 export const UpdateUnitRequestSchema: GenMessage<UpdateUnitRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_org, 18);
+  messageDesc(file_teamgate_v1_org, 19);
 
 /**
  * @generated from message teamgate.v1.UpdateUnitResponse
@@ -508,7 +562,7 @@ export type UpdateUnitResponse = Message<"teamgate.v1.UpdateUnitResponse"> & {
  * Use `create(UpdateUnitResponseSchema)` to create a new message.
  */
 export const UpdateUnitResponseSchema: GenMessage<UpdateUnitResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_org, 19);
+  messageDesc(file_teamgate_v1_org, 20);
 
 /**
  * @generated from message teamgate.v1.MoveUnitRequest
@@ -542,7 +596,7 @@ export type MoveUnitRequest = Message<"teamgate.v1.MoveUnitRequest"> & {
  * Use `create(MoveUnitRequestSchema)` to create a new message.
  */
 export const MoveUnitRequestSchema: GenMessage<MoveUnitRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_org, 20);
+  messageDesc(file_teamgate_v1_org, 21);
 
 /**
  * @generated from message teamgate.v1.MoveUnitResponse
@@ -559,7 +613,7 @@ export type MoveUnitResponse = Message<"teamgate.v1.MoveUnitResponse"> & {
  * Use `create(MoveUnitResponseSchema)` to create a new message.
  */
 export const MoveUnitResponseSchema: GenMessage<MoveUnitResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_org, 21);
+  messageDesc(file_teamgate_v1_org, 22);
 
 /**
  * @generated from message teamgate.v1.DeleteUnitRequest
@@ -576,7 +630,7 @@ export type DeleteUnitRequest = Message<"teamgate.v1.DeleteUnitRequest"> & {
  * Use `create(DeleteUnitRequestSchema)` to create a new message.
  */
 export const DeleteUnitRequestSchema: GenMessage<DeleteUnitRequest> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_org, 22);
+  messageDesc(file_teamgate_v1_org, 23);
 
 /**
  * @generated from message teamgate.v1.DeleteUnitResponse
@@ -589,7 +643,7 @@ export type DeleteUnitResponse = Message<"teamgate.v1.DeleteUnitResponse"> & {
  * Use `create(DeleteUnitResponseSchema)` to create a new message.
  */
 export const DeleteUnitResponseSchema: GenMessage<DeleteUnitResponse> = /*@__PURE__*/
-  messageDesc(file_teamgate_v1_org, 23);
+  messageDesc(file_teamgate_v1_org, 24);
 
 /**
  * Tenants, and the tree of units (teams) in each.
