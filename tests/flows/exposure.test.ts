@@ -1,4 +1,4 @@
-import { Severity } from "@teamgate/api";
+import { PolicyAction, pages, Severity } from "@teamgate/api";
 import { expect, test } from "vitest";
 import { startGateway } from "../protocol/gateway.ts";
 import { ok, scriptedServer } from "../protocol/scripted-server.ts";
@@ -107,4 +107,37 @@ test("an org file has labels and flow rules, and can assert that no path exists"
   expect((await exported()).servers[name].labels).toEqual(labels);
   expect((await exported()).rules).toContainEqual(rule);
   expect((await apply({ ...file, rules: [rule] })).changes).toEqual([]);
+});
+
+test("doctor names each exposed agent once at any page size, whatever sets an agent apart from its team", async () => {
+  const open = await stage({ file: [PRIVATE], page: [UNTRUSTED], post: [OUTBOUND] });
+  const harmless = await stage({ "*": [] });
+  const [inOpen, inHarmless] = [open, harmless].map(({ team }) => team.scope.value);
+  const register = async (name, unitIds, allowlist) =>
+    (await admin.agents.registerAgent({ name, unitIds, allowlist })).agent.id;
+  const deny = (value, serverId) =>
+    admin.policies.setToolPolicy({
+      serverId,
+      tool: "post",
+      action: PolicyAction.DENY,
+      scope: { case: "agentId", value },
+    });
+  const [first, second] = [
+    await register("first", [inOpen, inHarmless]),
+    await register("second", [inHarmless, inOpen]),
+  ];
+  const [deniedHere, deniedElsewhere] = [await register("here", [inOpen]), await register("elsewhere", [inOpen])];
+  await deny(deniedHere, open.serverId);
+  await deny(deniedElsewhere, harmless.serverId);
+  const listed = await register("listed", [inOpen], { entries: [{ serverId: open.serverId, tool: "file" }] });
+  const exposed = [open.team.agentId, first, second, deniedElsewhere];
+  const ours = [...exposed, harmless.team.agentId, deniedHere, listed];
+
+  for (const pageSize of [1, 3, 1000]) {
+    const found = [];
+    for await (const { findings } of pages((pageToken) => admin.entitlements.listFindings({ pageSize, pageToken }))) {
+      found.push(...findings.flatMap(({ kind, subjectId }) => (kind === "exposed_agent" ? subjectId : [])));
+    }
+    expect(found.filter((id) => ours.includes(id)).sort()).toEqual(exposed.toSorted());
+  }
 });

@@ -34,7 +34,7 @@ function fileOf(facts, round, former) {
   const everything = new Model({ ...facts, servers });
   const bindings = facts.bindings.filter((it) => withinLimit(everything, everything.server(it.serverId), it.unitId));
   const model = new Model({ ...facts, servers, bindings });
-  const path = (id) => model.lineage(id).reverse().join("/");
+  const path = (id) => model.lineage(id).toReversed().join("/");
   const name = (id) => `${id} ${round >> 2}`;
   const renamed = (section, id) => ({ renamed_from: Object.keys(former[section]).find((it) => stem(it) === id) });
   const has = (serverId, bindingId, agentId) =>

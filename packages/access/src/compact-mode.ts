@@ -5,7 +5,7 @@ export type CompactMode = "on" | "off" | "inherit";
  * nobody's, the mode is off.
  */
 export function compactDecider<Owner extends { readonly compactMode: CompactMode }>(
-  model: { lineage(unitId: string): string[]; unit(id: string): Owner },
+  model: { lineage(unitId: string): readonly string[]; unit(id: string): Owner },
   unitIds: readonly string[],
   agent?: Owner,
 ): Owner | undefined {

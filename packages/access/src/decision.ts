@@ -82,10 +82,17 @@ export function serverAccessOf<S extends Server>(
     levels: guardrailLevels(model, server, unitId, lenderOf(winner), agent?.id),
     trialLevels: trial.some(({ rules }) => rules.some(({ monitor }) => monitor)) ? trial : undefined,
     identity,
-    discovered: new Set(catalog?.tools),
+    discovered: catalog ? setOf(catalog.tools) : new Set(),
     shapes: shapesOf(model, server, unitId, lenderOf(winner), catalog?.digest),
     suspensions: model.facts.suspensions?.filter((it) => suspensionApplies(it, usage)) ?? [],
   };
+}
+
+const toolSets = new WeakMap<readonly string[], ReadonlySet<string>>();
+
+function setOf(tools: readonly string[]): ReadonlySet<string> {
+  if (!toolSets.has(tools)) toolSets.set(tools, new Set(tools));
+  return toolSets.get(tools) as ReadonlySet<string>;
 }
 
 /** The access as it will be once every suspension is lifted. */

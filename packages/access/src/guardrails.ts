@@ -39,10 +39,23 @@ export function guardrailLevels(
   return [null, ...(unitId === null ? [] : unitsOver(model, unitId, lenderId)), agentId]
     .filter((ownerId) => ownerId !== undefined)
     .map((ownerId) => ({
-      rules: rulesOf(ownerId).map(failClosed).sort(byPrecedence),
+      rules: inOrder(rulesOf(ownerId)),
       lender: ownerId === lenderId,
     }))
     .filter((level) => level.rules.length > 0);
+}
+
+/** Every unit below an owner asks for its rules again. */
+const ordered = new WeakMap<readonly Rule[], readonly Rule[]>();
+
+function inOrder(rules: readonly Rule[]): readonly Rule[] {
+  if (rules.length === 0) return rules;
+  let sorted = ordered.get(rules);
+  if (!sorted) {
+    sorted = rules.map(failClosed).sort(byPrecedence);
+    ordered.set(rules, sorted);
+  }
+  return sorted;
 }
 
 // A rule that cannot be evaluated might have been a deny of anything.

@@ -17,11 +17,13 @@ export class Model<F extends Facts = Facts> {
   readonly #credentials: Index<Credential>;
   readonly #catalogs: Index<Catalog>;
   readonly #base: Model<F> | undefined;
+  readonly #lineages: Map<string, readonly string[]>;
 
   /** With a base, the facts are the base's and then `own`, and only the latter are indexed. See `withOwn`. */
   constructor(facts: F, over?: { base: Model<F>; own: OwnFacts<F> }) {
     this.facts = facts;
     this.#base = over?.base;
+    this.#lineages = over ? over.base.#lineages : new Map();
     if (over) {
       this.#units = over.base.#units;
       this.#servers = over.base.#servers;
@@ -67,12 +69,15 @@ export class Model<F extends Facts = Facts> {
   }
 
   /** The unit, then its ancestors from the nearest up. */
-  lineage(unitId: string): string[] {
+  lineage(unitId: string): readonly string[] {
+    const traced = this.#lineages.get(unitId);
+    if (traced) return traced;
     const ids: string[] = [];
     for (let id: string | null = unitId; id !== null; id = this.unit(id).parentId) {
       if (ids.includes(id)) throw new Error(`unit ${id} is its own ancestor`);
       ids.push(id);
     }
+    this.#lineages.set(unitId, ids);
     return ids;
   }
 
@@ -98,13 +103,12 @@ export class Model<F extends Facts = Facts> {
 
   /** Those in force. No monitored rule is among them, so none can reach a verdict. */
   rules(server: Server, ownerId: string | null): readonly Rule[] {
-    const rules = joined(this.#rules.get(null, ownerId), this.#rules.get(server.id, ownerId));
+    const rules = this.#rules.withGeneral(server.id, ownerId);
     return this.#base ? joined(this.#base.rules(server, ownerId), rules) : rules;
   }
 
   monitoredRules(server: Server, ownerId: string | null): readonly Rule[] {
-    const index = this.#monitored;
-    const rules = index ? joined(index.get(null, ownerId), index.get(server.id, ownerId)) : none;
+    const rules = this.#monitored?.withGeneral(server.id, ownerId) ?? none;
     return this.#base ? joined(this.#base.monitoredRules(server, ownerId), rules) : rules;
   }
 
@@ -127,6 +131,7 @@ const none: readonly never[] = [];
 /** Rows by server and owner. It has two levels, since joining the ids into one key would cost more than the look-up. */
 class Index<Row extends { readonly serverId: string | null }> {
   readonly #rows = new Map<string | null, Map<string | null, Row[]>>();
+  #joined: Map<readonly Row[], readonly Row[]> | undefined;
 
   constructor(rows: readonly Row[], ownerOf: (row: Row) => string | null) {
     for (const [serverId, ofServer] of Map.groupBy(rows, (row) => row.serverId)) {
@@ -139,6 +144,16 @@ class Index<Row extends { readonly serverId: string | null }> {
 
   get(serverId: string | null, ownerId: string | null): readonly Row[] {
     return this.#rows.get(serverId)?.get(ownerId || null) ?? none;
+  }
+
+  /** The owner's rows for every server, then those for this one. Always the same array, so that callers can key on it. */
+  withGeneral(serverId: string, ownerId: string | null): readonly Row[] {
+    const [general, own] = [this.get(null, ownerId), this.get(serverId, ownerId)];
+    if (general.length === 0 || own.length === 0) return joined(general, own);
+    this.#joined ??= new Map();
+    const rows = this.#joined.get(own) ?? general.concat(own);
+    this.#joined.set(own, rows);
+    return rows;
   }
 }
 

@@ -7,6 +7,7 @@ import type { Precondition } from "./etags.ts";
 import type { Kinds, Recorded } from "./kinds.ts";
 import { type Reach, wholeOrg } from "./reach.ts";
 import { announceRevision, bumpRevision, orgRevision, type RevisionDeps } from "./revisions.ts";
+import { inSlices } from "./slices.ts";
 import type { Transaction, TransactionDeps, WriteTransaction } from "./transaction.ts";
 
 /** The discoveries that are due. A write may have made some due, and a read may depend on their results. */
@@ -48,7 +49,8 @@ export async function runRecorded<T>(
       narrow = false;
     },
   });
-  const changes = recorded.map((change) => kinds.changeOf(change));
+  const changes: Change[] = [];
+  await inSlices(recorded, undefined, (change) => changes.push(kinds.changeOf(change)));
   if (!narrow) return { result, changes, reach: wholeOrg };
   const reach = await kinds.reachOf(tx.sql, recorded);
   return { result, changes, reach: reach.concat(await kinds.deleteOrphans(tx.sql, recorded)) };

@@ -9,7 +9,7 @@ import type { SealedCredential } from "../store/credentials/secrets.ts";
 import { followedAgents, rulesFollowing } from "../store/flows/flow-rules.ts";
 import { type OverrideRow, ofOrgOr, selectOverrides } from "../store/overrides/overrides.ts";
 import { withUndeclared } from "../store/overrides/undeclared.ts";
-import { type RuleRow, selectRules } from "../store/rules/rules.ts";
+import { type RuleRow, selectRuleFacts, selectRules } from "../store/rules/rules.ts";
 import { isDelegated } from "../store/servers/server-settings.ts";
 import type { ServerRow } from "../store/servers/servers.ts";
 import { type SuspensionRow, suspensionsOver } from "../store/suspensions/suspensions.ts";
@@ -59,6 +59,8 @@ export interface ModelQuery {
   readonly nearMisses?: boolean;
   /** Load only the rules `r` that meet this condition. Such a model must not be asked for verdicts. */
   readonly onlyRules?: Fragment;
+  /** Leave out who set each rule, and the names in it. Such a model must not be asked to describe a rule. */
+  readonly bareRules?: boolean;
   /** As if nothing were suspended, for questions about what the rules grant. */
   readonly resumed?: boolean;
   /**
@@ -117,7 +119,7 @@ export async function loadModel(sql: Sql, query: ModelQuery): Promise<StoredMode
     })),
     bindings,
     ...inputs,
-    rules: inputs.rules.concat(query.onlyRules ? [] : await followingRules(sql, agentIds)),
+    rules: inputs.rules.concat(query.onlyRules ? [] : await followingRules(sql, agentIds, query)),
     credentials,
     suspensions,
     overrides: await withUndeclared(sql, overrides, contents),
@@ -141,9 +143,10 @@ export function particularAgents(sql: Sql, serverIds: readonly string[]): Fragme
   return sql`${followedAgents(sql)} union ${owners("rules")} union ${owners("credentials")} union ${owners("catalogs")} union ${owners("suspensions")}`;
 }
 
-async function followingRules(sql: Sql, agentIds: string[]): Promise<RuleRow[]> {
+async function followingRules(sql: Sql, agentIds: string[], { bareRules }: ModelQuery): Promise<RuleRow[]> {
   if (agentIds.length === 0) return [];
-  return sql<RuleRow[]>`${selectRules(sql, sql`(${forEachId(sql, agentIds, rulesFollowing(sql, sql`each.id`))})`)}`;
+  const select = bareRules ? selectRuleFacts : selectRules;
+  return sql<RuleRow[]>`${select(sql, sql`(${forEachId(sql, agentIds, rulesFollowing(sql, sql`each.id`))})`)}`;
 }
 
 export function selectCredentialFacts(sql: Sql, forViews = false): Fragment {

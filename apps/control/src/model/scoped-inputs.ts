@@ -38,10 +38,10 @@ export const scopedTables = Object.keys(scopedInputs) as (keyof ScopedInputs)[];
 export async function loadScopedInputs(
   sql: Sql,
   scopes: Scopes,
-  { forViews, onlyRules }: { forViews?: boolean; onlyRules?: Fragment },
+  { forViews, onlyRules, bareRules }: { forViews?: boolean; onlyRules?: Fragment; bareRules?: boolean },
 ): Promise<ScopedInputs> {
   const loading = scopedTables.map(async (table) => {
-    const select = scopedInputs[table][forViews ? "selectForViews" : "select"];
+    const select = scopedInputs[table][forViews || (bareRules && table === "rules") ? "selectForViews" : "select"];
     const condition = all(sql, table === "rules" && onlyRules);
     return [table, select ? await sql`${select(sql, rowsOver(sql, table, scopes))} where ${condition}` : []];
   });

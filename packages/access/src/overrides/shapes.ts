@@ -6,7 +6,18 @@ import type { Model } from "../model.ts";
 import { covers, type Fix, readFixes, writeFixes } from "./fixes.ts";
 
 const noShapes: ReadonlyMap<string, ToolShape> = new Map();
-const indexes = new WeakMap<readonly Override[], Map<string, Override[]>>();
+const indexes = new WeakMap<readonly Override[], Map<string, Map<string | null, Override[]>>>();
+
+/** By server, then by unit. */
+function indexOf(overrides: readonly Override[]): Map<string, Map<string | null, Override[]>> {
+  let index = indexes.get(overrides);
+  if (!index) {
+    const byServer = [...Map.groupBy(overrides, ({ serverId }) => serverId)];
+    index = new Map(byServer.map(([id, ofServer]) => [id, Map.groupBy(ofServer, ({ unitId }) => unitId)]));
+    indexes.set(overrides, index);
+  }
+  return index;
+}
 
 /** The overrides of a server's tools that hold for a unit, from the org's down. Without a unit, only the org's. */
 export function overridesOver(
@@ -17,10 +28,10 @@ export function overridesOver(
 ): Override[] {
   const { overrides } = model.facts;
   if (!overrides?.length) return [];
-  const index = indexes.get(overrides) ?? Map.groupBy(overrides, (it) => `${it.serverId} ${it.unitId}`);
-  indexes.set(overrides, index);
+  const byOwner = indexOf(overrides).get(server.id);
+  if (!byOwner) return [];
   const ownerIds = [null, ...(unitId === null ? [] : unitsOver(model, unitId, lenderId))];
-  return ownerIds.flatMap((id) => index.get(`${server.id} ${id}`) ?? []);
+  return ownerIds.flatMap((id) => byOwner.get(id) ?? []);
 }
 
 /** The fixes of one tool's overrides that take effect, from the top down. None changes what is fixed above it. */

@@ -20,5 +20,7 @@ export interface Finding {
 /** Looks at some of an org's things, a batch at a time, and finds at most one fault with each. */
 export interface Check<Subject extends { id: string } = { id: string }> {
   subjects(sql: Sql): Fragment;
+  /** A column of ids by which the subjects come before their own, so that a batch has those that share their facts. */
+  readonly groupedBy?: string;
   examine(sql: Sql, subjects: Subject[], deps: DoctorDeps): Finding[] | Promise<Finding[]>;
 }

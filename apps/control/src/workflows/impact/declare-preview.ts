@@ -1,7 +1,7 @@
 import { query, type Rpc } from "../../kernel/declare.ts";
+import { checkWanted } from "../../kernel/slices.ts";
 import type { Transaction } from "../../kernel/transaction.ts";
 import type { Reader } from "./measure.ts";
-import { checkWanted } from "./slices.ts";
 
 /** By org, the end of its last preview. */
 const queues = new Map<string, Promise<unknown>>();

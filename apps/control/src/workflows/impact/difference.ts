@@ -3,8 +3,9 @@
 import { hash } from "node:crypto";
 import { isDispatcher, mayDiscover, type Rung, type ServerAccess, unlistedTools } from "@teamgate/access";
 import type { ModelServer } from "../../model/load-model.ts";
+import { LevelKeys } from "../../model/rule-content.ts";
 import { type AccessLevel, goesFurther, toolAccessOf } from "./levels.ts";
-import { onlyTightens, placedRules } from "./tightening.ts";
+import { onlyTightens } from "./tightening.ts";
 
 export interface Side {
   readonly access: ServerAccess<ModelServer>;
@@ -43,10 +44,12 @@ const breadth: readonly (Rung | undefined)[] = ["none", "agent", "team", "org"];
 /** Compares each distinct pair of sides once, since most units below a binding have the same access. */
 export class Differ {
   readonly #known = new Map<string, Difference | undefined>();
+  readonly #levelKeys = new LevelKeys();
 
   /** Nothing if nothing differs. */
   between(before: Side | undefined, after: Side | undefined): Difference | undefined {
-    const likeness = JSON.stringify([signature(before), signature(after), sameCredential(before, after)]);
+    const rules = this.#levelKeys.of(before?.access.levels ?? [], after?.access.levels ?? []);
+    const likeness = JSON.stringify([signature(before), signature(after), rules, sameCredential(before, after)]);
     const key = hash("sha256", likeness, "base64url");
     if (!this.#known.has(key)) this.#known.set(key, differenceOf(before, after));
     return this.#known.get(key);
@@ -61,7 +64,6 @@ function signature(side: Side | undefined): unknown {
   return [
     server.id,
     listed,
-    [...placedRules(side.access).keys()],
     identity?.rung,
     side.catalogDigest,
     stopped,

@@ -1,4 +1,5 @@
 import type { AccessImpact } from "@teamgate/api";
+import { inSlices } from "../../kernel/slices.ts";
 import type { Transaction, TransactionDeps } from "../../kernel/transaction.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import { Comparer, closedGroups } from "./compare.ts";
@@ -8,7 +9,6 @@ import { loadRecordedCalls } from "./recorded-calls.ts";
 import { replay, type Stopped } from "./replay.ts";
 import { report } from "./report.ts";
 import { uuids } from "./scope.ts";
-import { inSlices } from "./slices.ts";
 import type { Trial } from "./trial.ts";
 
 export interface ImpactOptions {

@@ -39,8 +39,14 @@ export function newPaths(before: Exposures, after: Exposures): Exposed[] {
   const former = new Map(before.agents.map((agent) => [agent.id, agent]));
   return after.agents.flatMap((agent) => {
     const [old, now] = [former.get(agent.id), after.of(agent)];
-    const open = new Set(old && before.of(old)?.exits.map(({ serverId, tool }) => `${serverId} ${tool}`));
-    const exit = now?.exits.find(({ serverId, tool }) => !open.has(`${serverId} ${tool}`));
+    const open = new Set(
+      old &&
+        before
+          .of(old)
+          ?.exits()
+          .map(({ serverId, tool }) => `${serverId} ${tool}`),
+    );
+    const exit = now?.exits().find(({ serverId, tool }) => !open.has(`${serverId} ${tool}`));
     return now && exit ? { ...now, path: [now.path[0], now.path[1], exit] as const } : [];
   });
 }

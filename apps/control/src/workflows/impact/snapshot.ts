@@ -31,7 +31,7 @@ export async function takeSnapshot(sql: Sql, scope: ImpactScope, resumed: boolea
   const particularIds = await idsFrom(
     sql`select id from (${particularAgents(sql, serverIds)}) particular where id in (${involved})`,
   );
-  const model = await loadModel(sql, { unitIds, serverIds, agentIds: particularIds, resumed });
+  const model = await loadModel(sql, { unitIds, serverIds, agentIds: particularIds, resumed, bareRules: true });
   return new State({ model, unitIds, agents, particularIds, groups, budgets, inspections });
 }
 

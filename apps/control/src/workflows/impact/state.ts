@@ -1,9 +1,9 @@
 import { type Agent, serverAccessOf, winningBinding } from "@teamgate/access";
 import type { ModelServer, StoredModel } from "../../model/load-model.ts";
+import { ruleContent } from "../../model/rule-content.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import type { Side } from "./difference.ts";
-import { ruleContent } from "./tightening.ts";
 
 export interface GroupGate extends Columns<"groups", "id" | "name"> {
   readonly serverIds: readonly string[];
@@ -112,15 +112,19 @@ export class State {
     const particular = this.particularIds.has(agent.id);
     if (!server || !(particular || agent.allowlist)) return "";
     const entries = agent.allowlist?.filter((entry) => entry.serverId === serverId).map(({ tool }) => tool);
-    if (!particular) return JSON.stringify(entries);
+    const asUsual = entries ? JSON.stringify(entries) : "";
+    if (!particular) return asUsual;
     const { model } = this;
     const own = model.credential(server, agent.id);
+    const rules = model.rules(server, agent.id);
+    const suspended = model.facts.suspensions.some(({ agentId }) => agentId === agent.id);
+    // What sets the agent apart is at other servers.
+    if (!own && rules.length === 0 && !suspended && !server.delegated) return asUsual;
     const winner = server.delegated ? winningBinding(model, server, unitId) : undefined;
     const credentials = winner
       ? [own, model.credential(server, winner.binding.id), model.credential(server, null)]
       : [own];
     const digests = credentials.map((it) => it && (model.catalog(server, it.id, agent.id)?.digest ?? ""));
-    const suspended = model.facts.suspensions.some(({ agentId }) => agentId === agent.id);
-    return JSON.stringify([entries, model.rules(server, agent.id).map(ruleContent).sort(), digests, suspended]);
+    return JSON.stringify([entries, rules.map(ruleContent).sort(), digests, suspended]);
   }
 }

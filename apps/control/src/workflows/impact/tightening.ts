@@ -1,44 +1,13 @@
 // Verdicts cannot be compared for tools that are not known yet. For those, a change counts as widening unless its rules
 // show that it only tightens.
 import { isCatchAll, isExact, isFlowRule, type Rule, type ServerAccess } from "@teamgate/access";
-import type { RuleRow } from "../../store/rules/rules.ts";
-
-const contents = new WeakMap<Rule, string>();
-
-/**
- * A key that is equal for rules that decide alike at one level. It includes every field that is not known to be a mere
- * label.
- */
-export function ruleContent(rule: Rule): string {
-  let content = contents.get(rule);
-  if (content === undefined) {
-    const {
-      id,
-      unitId,
-      agentId,
-      serverName,
-      ownerName,
-      setBy,
-      setAt,
-      createdAt,
-      authority,
-      imposedOn,
-      message,
-      ...deciding
-    } = rule as RuleRow;
-    content = JSON.stringify(deciding);
-    contents.set(rule, content);
-  }
-  return content;
-}
+import { placeOf, ruleContent } from "../../model/rule-content.ts";
 
 /** The rules over a caller from least to most specific, each keyed by its level and content. */
-export function placedRules({ levels }: ServerAccess): Map<string, Rule> {
+function placedRules({ levels }: ServerAccess): Map<string, Rule> {
   const placed = levels.flatMap(({ rules, lender }) =>
     rules
-      .map(
-        (rule) => [`${rule.unitId ?? (rule.agentId ? "agent" : "org")} ${lender} ${ruleContent(rule)}`, rule] as const,
-      )
+      .map((rule) => [`${placeOf(rule)} ${lender} ${ruleContent(rule)}`, rule] as const)
       .sort(([a], [b]) => (a < b ? -1 : 1)),
   );
   return new Map(placed);

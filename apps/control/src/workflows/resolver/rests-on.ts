@@ -3,7 +3,7 @@ import { orgRules, presentIds } from "../../kernel/reach.ts";
 
 /** The ids on which a route's status depends: a team's lineage, or another route's servers. */
 export function routeRestsOn(model: Model, route: Route): string[] {
-  return route.kind === "team" ? model.lineage(route.unitId) : [...route.serverIds];
+  return route.kind === "team" ? [...model.lineage(route.unitId)] : [...route.serverIds];
 }
 
 /**

@@ -31,7 +31,12 @@ export function storedFixes(text: string): string {
   }
 }
 
-async function checkName(sql: Sql, server: ModelServer, lineage: string[], wanted: WantedOverride): Promise<void> {
+async function checkName(
+  sql: Sql,
+  server: ModelServer,
+  lineage: readonly string[],
+  wanted: WantedOverride,
+): Promise<void> {
   const { name, tool, unitId } = wanted;
   const taken = (by: string): Error =>
     refusal("invalid_request", `The name ${name} is taken by ${by}. Choose another.`);

@@ -8,14 +8,18 @@ export function checkWanted(signal: AbortSignal): void {
   if (signal.aborted) throw refusal("unavailable", "The comparison was given up. Try again.");
 }
 
-/** Lets other orgs' requests, and the edges' leases, be served during a long comparison. */
-export async function inSlices<T>(items: Iterable<T>, signal: AbortSignal, work: (item: T) => void): Promise<void> {
+/** Lets other orgs' requests, and the edges' leases, be served during long work. */
+export async function inSlices<T>(
+  items: Iterable<T>,
+  signal: AbortSignal | undefined,
+  work: (item: T) => void,
+): Promise<void> {
   let since = performance.now();
   for (const item of items) {
     work(item);
     if (performance.now() - since < sliceMs) continue;
     await nextTurn();
-    checkWanted(signal);
+    if (signal) checkWanted(signal);
     since = performance.now();
   }
 }
