@@ -21,7 +21,6 @@ async function filesFor({ url, jwksJson }) {
   const paths = { "/pets": { get: { operationId: "listPets", responses: {} } } };
   const agents = Array.from({ length: 1000 }, (_, n) => [`new${n}`, { units: ["parent/unit"] }]);
   const texts = {
-    // An export of the large org is past the limit of one file.
     orgFile: JSON.stringify({ version: 1, agents: Object.fromEntries(agents) }),
     jwksFile: jwksJson,
     openapiFile: JSON.stringify({ openapi: "3.1.0", info: { title: "Pets", version: "1" }, paths }),

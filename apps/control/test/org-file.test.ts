@@ -1,5 +1,5 @@
 import { AuditOutcome, ChangeAction, OrgFileProblemSchema, OrgRole, reasonOf, VerdictSchema } from "@teamgate/api";
-import { jsonSchemaText } from "@teamgate/org-file";
+import { jsonSchemaText, maxJsonBytes } from "@teamgate/org-file";
 import { startUpstream } from "@teamgate/testkit";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { syncPeople } from "../src/store/people/people.ts";
@@ -606,4 +606,14 @@ test("what cannot be meant is refused at its place", async () => {
   ]) {
     expect(await refusal(plan(org, file))).toBe(expected);
   }
+});
+
+test("a file may be larger than any other request, as the export of a large org is", async () => {
+  const org = await plane.newOrg();
+  const proposal = { orgJson: JSON.stringify({ version: 1, units: { eng: {} } }) + " ".repeat(maxJsonBytes - 100) };
+  expect(proposal.orgJson.length).toBeGreaterThan(20 * 2 ** 20);
+  const { plan } = await org.orgFile.planOrgFile({ proposal });
+  await org.orgFile.applyOrgFile({ proposal, planDigest: plan.digest });
+  expect((await exported(org)).units).toEqual({ eng: {} });
+  await expect(org.orgs.createUnit({ name: "x".repeat(5 * 2 ** 20) })).rejects.toThrow(/resource_exhausted/);
 });

@@ -3,9 +3,9 @@ import { describeProblem, OrgFileError, type Path } from "./problems.ts";
 import type { OrgFile } from "./schema.ts";
 import { readYaml } from "./yaml.ts";
 
-/** The most that a request can carry, with room for its secrets. */
-export const maxJsonBytes = 3.5 * 1024 * 1024;
-export const maxFileBytes = 8 * 1024 * 1024;
+/** Enough for the export of an org with 100,000 agents and as many guardrails. */
+export const maxJsonBytes = 24 * 1024 * 1024;
+export const maxFileBytes = 48 * 1024 * 1024;
 
 /** An org file that has passed the check of its form. */
 export interface ReadFile {

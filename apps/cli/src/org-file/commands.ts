@@ -64,11 +64,14 @@ export const exportOrg = command({
   details: "Secrets appear only as references to variables or files. A manager gets what they may read.",
   args: { file: optional(word("file"), "A file that does not exist yet", "stdout") },
   async run({ file }, { api, out }) {
-    const { writeOrgFile } = await import("@teamgate/org-file");
+    const { maxFileBytes, maxJsonBytes, writeOrgFile } = await import("@teamgate/org-file");
     const { orgJson, schemaUrl } = await api.orgFile.getOrgFile({});
     const content = JSON.parse(orgJson);
     const text =
       out.format === "json" ? `${JSON.stringify(content, undefined, 2)}\n` : writeOrgFile(content, schemaUrl);
+    if (Buffer.byteLength(text) > maxFileBytes || Buffer.byteLength(orgJson) > maxJsonBytes) {
+      out.note("This is too large to plan as one file. Split it, and apply each part without --prune.");
+    }
     if (file === undefined || file === "-") return out.text(text.trimEnd());
     await writeFile(file, text, { flag: "wx" }).catch((error: unknown) => {
       const code = systemCode(error);

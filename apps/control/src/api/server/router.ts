@@ -1,6 +1,7 @@
 import type { DescMethod, DescMethodUnary, DescService, Message } from "@bufbuild/protobuf";
 import { Code, type ConnectRouter, createContextKey, type HandlerContext } from "@connectrpc/connect";
 import { ifMatchHeader, reasonOf, refusal, services } from "@teamgate/api";
+import { maxJsonBytes } from "@teamgate/org-file";
 import { Authenticator, type Principal } from "../../auth/callers/authenticate.ts";
 import { browserSession } from "../../auth/callers/browser-session.ts";
 import type { AnyRpc, Rpcs } from "../../kernel/declare.ts";
@@ -21,6 +22,9 @@ export type Declared = readonly [DescService, Readonly<Record<string, AnyRpc | u
  * an apply, and the revocation with them.
  */
 const findsTargets = /^(?:Get|List)(?:Agent|AgentKey|Member|Unit|MCPServer|MCPServerBinding)s?$/;
+
+/** With room for the secrets, and for the escapes of a request that is JSON itself. */
+const maxOrgFileRequestBytes = 1.5 * maxJsonBytes;
 
 /** Routes every method in the services' descriptors. One that has no declaration is refused. */
 export function addRpcs(
@@ -58,6 +62,7 @@ export function addRpcs(
             throw error;
           }),
         jsonOptions: strictJson(method.input),
+        ...(method.input.field.proposal && { readMaxBytes: maxOrgFileRequestBytes }),
       });
     }
   }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { create } from "@bufbuild/protobuf";
 import { type OrgPlan, OrgPlanSchema, refusal } from "@teamgate/api";
 import type { Transaction, WriteTransaction } from "../../kernel/transaction.ts";
@@ -68,6 +69,7 @@ export async function planOf(
 ): Promise<OrgPlan> {
   const { loosenings, ...result } = trial.result;
   const impact = await measure(trial, reader, options, loosenings);
+  await nextTurn();
   const basis = JSON.stringify([things, proposal, result.changes, result.secrets, impact.digest]);
   return create(OrgPlanSchema, {
     ...result,

@@ -17,7 +17,11 @@ export function parseOrgJson(json: string): OrgFile {
   let value: unknown;
   try {
     // The schema's maps would drop this key without a word, and then its thing would be pruned.
-    value = JSON.parse(json, (key, it) => (key === "__proto__" ? fail() : it));
+    // Looking at every key is several times slower, and only these can spell it.
+    value = JSON.parse(
+      json,
+      /__proto__|\\u00[5-7]/.test(json) ? (key, it) => (key === "__proto__" ? fail() : it) : undefined,
+    );
   } catch {
     // The parser's message quotes the text.
     throw refusal("invalid_org_file", "org_json must be an org file as JSON, with no key called __proto__.");

@@ -1,7 +1,10 @@
 // Rules and budgets have no names. What tells one from another is what their own RPCs go by.
+
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { create } from "@bufbuild/protobuf";
 import { type SetToolPolicyRequest, SetToolPolicyRequestSchema } from "@teamgate/api";
 import { describePath, type Path, type RuleSpec } from "@teamgate/org-file";
+import { inSlices } from "../../kernel/slices.ts";
 import type { BudgetSettings } from "../../store/budgets/budgets.ts";
 import { actions, annotationNames, type RuleRow } from "../../store/rules/rules.ts";
 import { labelNames } from "../../store/servers/tool-labels.ts";
@@ -102,10 +105,15 @@ async function claimRule(
 export async function syncRules(draft: Draft): Promise<void> {
   const approved = draft.stored.servers.filter(({ id, status }) => status === "approved" && !draft.reset.has(id));
   const discoverable = new Set(approved.map(({ id }) => id));
-  const entries = (draft.file.rules ?? []).map((spec, index) => ruleEntry(draft, spec, ["rules", index]));
+  const entries: ReturnType<typeof ruleEntry>[] = [];
+  await inSlices((draft.file.rules ?? []).entries(), undefined, ([index, spec]) =>
+    entries.push(ruleEntry(draft, spec, ["rules", index])),
+  );
   const listed = Map.groupBy(entries, ({ wanted }) => slotOf(wanted));
   const stored = Map.groupBy(draft.stored.rules, slotOf);
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
+    // An entry that changes nothing waits for nothing, so other requests would get no turn.
+    if (index % 2000 === 0) await nextTurn();
     const { at, request, wanted } = entry;
     const peers = listed.get(slotOf(wanted)) ?? [];
     const first = peers.slice(0, peers.indexOf(entry)).find((it) => !standTogether(it.wanted, wanted));

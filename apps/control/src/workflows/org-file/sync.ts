@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { SecretUse } from "@teamgate/api";
 import { shortensRetention } from "../../store/orgs/orgs.ts";
@@ -30,7 +31,9 @@ export async function syncFile(
   await syncServers(draft);
   await syncMembers(draft);
   await syncProviderGroups(draft);
+  await nextTurn();
   await syncAgents(draft);
+  await nextTurn();
   const uses = await syncCredentials(draft, rotate, secrets);
   await syncLabels(draft);
   await syncRules(draft);
