@@ -269,10 +269,10 @@ test("rules go by pinned annotations, and by the riskier claim where there are t
 test("large definitions end a page early, and the doctor lists all that waits", async () => {
   const it = await scene({ all: [] });
   const { org, serverId } = it;
-  await it.offer({ all: ["a", "b", "c"].map((name) => tool(name, "x".repeat(1_100_000))) });
+  await it.offer({ all: ["a", "b", "c", "d"].map((name) => tool(name, "x".repeat(800_000))) });
   const { changes, nextPageToken: pageToken } = await org.pins.listDefinitionChanges({ serverId });
   const rest = await org.pins.listDefinitionChanges({ serverId, pageToken });
-  expect([changes.length, rest.changes.length, rest.nextPageToken]).toEqual([2, 1, ""]);
+  expect([changes.length, rest.changes.length, rest.nextPageToken]).toEqual([3, 1, ""]);
   await it.accept(changes[0]);
   expect((await actionsOf(it)).at(-1).changes[0].after).not.toHaveProperty("definitionJson");
 

@@ -11,6 +11,7 @@ import { rpcWaits } from "./rpcs.ts";
 import { noteWrites } from "./undo.ts";
 
 /** Furnishes the gateway's org with one of everything. `largest` has the ids of its largest server and team. */
+/** @public The benchmark imports it by its path. */
 export async function startWalk(gateway, largest) {
   const [adminToken, edgeToken] = await Promise.all(
     ["admin.token", "edge.token"].map((file) => tokenIn(join(gateway.dataDir, file))),

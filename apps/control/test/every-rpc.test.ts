@@ -215,10 +215,12 @@ describe("paging", () => {
     const unpaged = methods.filter((method) => isRead(method) && listsOf(method).length > 0 && !paged.includes(method));
     expect(unpaged.map(({ name }) => name).sort()).toEqual([
       "ExplainAccess",
+      "GetAgentMarks",
       "GetCallOverview",
       "GetMCPProxyGroup",
       "GetMonitorReport",
       "ListNewCallRecords",
+      "ListToolLabels",
     ]);
   });
 

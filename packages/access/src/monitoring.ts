@@ -27,7 +27,7 @@ export function monitoredRulesOver({ trialLevels = [], server }: Terms, tool: st
 }
 
 /** The terms as they would be if this monitored rule alone were promoted. */
-export function promoted(terms: Terms, { id }: Rule): Terms {
+function promoted(terms: Terms, { id }: Rule): Terms {
   const levels = (terms.trialLevels ?? terms.levels).map(({ rules, lender }) => ({
     rules: rules.filter((rule) => !rule.monitor || rule.id === id),
     lender,

@@ -50,7 +50,7 @@ describe("a condition is CEL over args", () => {
 
   test("a call without arguments has none", () => expect(judgeOf(undefined)("size(args) == 0")).toBe(true));
 
-  test("arguments are read as JSON.parse reads them", () => {
+  test("arguments are read as JSON.parse reads them", async () => {
     const plain = (value) => {
       if (value === null || typeof value !== "object") return value;
       return value.keys ? Object.fromEntries([...value].map(([k, v]) => [k, plain(v)])) : [...value].map(plain);
@@ -69,7 +69,7 @@ describe("a condition is CEL over args", () => {
       const text = JSON.stringify(value, null, indent);
       expect(plain(readArguments(Json.parse(text), new Meter()))).toEqual(JSON.parse(text));
     };
-    fc.assert(fc.property(tree, fc.constantFrom(0, 2), agrees), { seed: 1, numRuns: 300 });
+    await fc.assert(fc.property(tree, fc.constantFrom(0, 2), agrees), { seed: 1, numRuns: 300 });
   });
 });
 

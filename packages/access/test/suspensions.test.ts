@@ -18,7 +18,7 @@ function suspensionsIn({ units, agents, servers }) {
   );
 }
 
-test("a suspension denies all that it covers, and changes no other verdict", () => {
+test("a suspension denies all that it covers, and changes no other verdict", async () => {
   let stopped = 0;
   const holds = ([org, suspensions]) => {
     const [before, after] = [new Model(org), new Model({ ...org, suspensions })];
@@ -42,6 +42,6 @@ test("a suspension denies all that it covers, and changes no other verdict", () 
     }
   };
   const cases = randomOrg.chain((org) => fc.tuple(fc.constant(org), suspensionsIn(org)));
-  fc.assert(fc.property(cases, holds), { seed: 3, numRuns: 200 });
+  await fc.assert(fc.property(cases, holds), { seed: 3, numRuns: 200 });
   expect(stopped).toBeGreaterThan(50);
 });

@@ -28,13 +28,13 @@ test.each([
   ['"é"', '"e\u0301"'],
 ])("%s and %s differ", (one, other) => expect(canonical(one)).not.toBe(canonical(other)));
 
-test("it keeps the value, and does not depend on the layout", () => {
+test("it keeps the value, and does not depend on the layout", async () => {
   const property = fc.property(fc.json({ stringUnit: "binary" }), (text) => {
     const compact = canonical(text);
     expect(JSON.parse(compact)).toEqual(JSON.parse(text));
     expect(canonical(canonical(text, "  "))).toBe(compact);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test("indented, it reads as JSON.stringify writes, and stops indenting at some depth", () => {

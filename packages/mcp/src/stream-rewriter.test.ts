@@ -31,9 +31,9 @@ const { members } = fc.letrec((tie) => ({
   members: fc.record({ members: fc.dictionary(key, tie("rule"), { maxKeys: 3 }) }),
 }));
 
-test("rewriting in chunks gives what rewriting the whole does, wherever the chunks end", () => {
+test("rewriting in chunks gives what rewriting the whole does, wherever the chunks end", async () => {
   const sizes = fc.array(fc.integer({ min: 0, max: 12 }), { maxLength: 4 }).map((some) => [1, ...some]);
-  fc.assert(
+  await fc.assert(
     fc.property(object, members, fc.constantFrom(0, 1), sizes, (value, rule, indent, sizes) => {
       const text = `${JSON.stringify(value, null, indent)}\n`;
       expect(JSON.parse(streamed(text, rule, sizes))).toEqual(JSON.parse(rewrite(Json.parse(text), rule)));

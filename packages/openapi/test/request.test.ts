@@ -191,7 +191,7 @@ describe("arguments stay arguments", () => {
         if (!(error instanceof ArgumentError)) throw error;
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 2000 });
+    await fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 
   test("none splits a header, or sets one of the gateway's", async () => {

@@ -95,7 +95,7 @@ test("short and empty values are written on their key's line", () => {
   expect(text).toContain("\nunits:\n  eng: {}\n\nagents:\n  bot:\n    units: [eng]\n\ngroups: {}\n");
 });
 
-test("whatever is written is read back the same", () => {
+test("whatever is written is read back the same", async () => {
   const odd = fc.constantFrom(
     "no",
     "007",
@@ -114,7 +114,7 @@ test("whatever is written is read back the same", () => {
   );
   const text = fc.oneof(odd, fc.string({ unit: "binary", minLength: 1 }), fc.string({ minLength: 1 }));
   const key = text.filter((it) => it !== "__proto__");
-  fc.assert(
+  await fc.assert(
     fc.property(key, text, text, (name, tool, condition) => {
       const content = {
         version: 1,

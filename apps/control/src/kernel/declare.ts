@@ -38,7 +38,7 @@ export type Rpcs<Service extends DescService> = {
   readonly [Name in keyof Service["method"]]: RpcOf<Service["method"][Name]>;
 };
 
-export type RpcOf<Method extends DescMethod> = Rpc<MessageShape<Method["input"]>, MessageInitShape<Method["output"]>>;
+type RpcOf<Method extends DescMethod> = Rpc<MessageShape<Method["input"]>, MessageInitShape<Method["output"]>>;
 
 /** Some of a service's RPCs, for a service that is spread over several files. */
 export type SomeRpcs<Service extends DescService, Name extends keyof Service["method"]> = Pick<Rpcs<Service>, Name>;

@@ -30,7 +30,7 @@ test("a request that is larger than its share is taken while the edge is nearly 
   expect(fill(budget, "one", "b")).toBe(1);
 });
 
-test("no order of requests passes the budget, and all is given back", () => {
+test("no order of requests passes the budget, and all is given back", async () => {
   const request = fc.tuple(fc.nat(20), fc.nat(3), fc.oneof(fc.nat(70_000), fc.nat(large)), fc.boolean());
   const holds = (requests) => {
     const budget = new ByteBudget(defaultEdgeLimits);
@@ -44,5 +44,5 @@ test("no order of requests passes the budget, and all is given back", () => {
     for (const holding of holdings) holding.release();
     expect([budget.all.small, budget.all.large, budget.orgs.size, budget.agents.size]).toEqual([0, 0, 0, 0]);
   };
-  fc.assert(fc.property(fc.array(request, { minLength: 200, maxLength: 400 }), holds), { seed: 1, numRuns: 20 });
+  await fc.assert(fc.property(fc.array(request, { minLength: 200, maxLength: 400 }), holds), { seed: 1, numRuns: 20 });
 });

@@ -11,7 +11,7 @@ function blockOf(type: string, chunks: Buffer[], secrets = [secret]) {
   return JSON.parse(writer.opening + inside + writer.closing);
 }
 
-test("bytes come through whole, but for a secret, however they are cut", () => {
+test("bytes come through whole, but for a secret, however they are cut", async () => {
   const piece = fc.oneof(
     fc.constantFrom('"', "\\", "\\u00", "\0", "\xff", ` ${secret} `),
     fc.nat(900).map((n) => "x".repeat(n)),
@@ -32,7 +32,7 @@ test("bytes come through whole, but for a secret, however they are cut", () => {
       );
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test.each([

@@ -39,9 +39,11 @@ export async function unpackEmptyCluster(dir: string): Promise<void> {
 /**
  * A new database, gzipped: a line of JSON with its entries, and then the files' bytes. The package ships it, and a
  * checkout makes it once.
+ *
+ * @public The command's build imports it by its path.
  */
 export async function readEmptyCluster(): Promise<Buffer> {
-  const shipped = new URL(import.meta.resolve("./empty-cluster.gz"));
+  const shipped = join(import.meta.dirname, "empty-cluster.gz");
   const cached = join(app, `node_modules/.cache/empty-cluster-${version}.gz`);
   for (const file of [shipped, cached]) if (existsSync(file)) return readFile(file);
 
