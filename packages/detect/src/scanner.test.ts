@@ -173,3 +173,12 @@ test("a number in a list of JSON inside a string leaves that JSON valid", () => 
   const inner = redactText(`{"cards":[1, ${card}]}`);
   expect(JSON.parse(inner)).toEqual({ cards: [1, "[redacted:payment_cards]"] });
 });
+
+test.each([
+  ["Row 12 415-555-2671", "Row 12 [redacted:phones]"],
+  ["+1 415 555 2671 (415) 555-2672", "[redacted:phones] [redacted:phones]"],
+  ["+14155552671 415.555.2672", "[redacted:phones] [redacted:phones]"],
+  ["Card...4111111111111111", "Card...[redacted:payment_cards]"],
+])("what stands before a number does not hide it in %j", (text, expected) => {
+  expect(redactText(text)).toBe(expected);
+});

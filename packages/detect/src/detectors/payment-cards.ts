@@ -5,7 +5,7 @@ const shortest = 14;
 // A run of digits, or the groups in which cards print them. Not a part of a word, a decimal fraction or a longer id.
 const grouped = String.raw`\d{4}(?<gap>[ .-]|\xc2\xa0)(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5})`;
 const candidate = new RegExp(
-  String.raw`${notAfter("A-Za-z0-9")}(?<!(?<![A-Za-z])\.|[\da-f]{4}-)(?:\d{14,19}|${grouped})(?![A-Za-z0-9]|\.\d|-[\da-f]{4})`,
+  String.raw`${notAfter("A-Za-z0-9")}(?<!(?<![A-Za-z]|\.\.)\.|[\da-f]{4}-)(?:\d{14,19}|${grouped})(?![A-Za-z0-9]|\.\d|-[\da-f]{4})`,
   "y",
 );
 /** Tables of code points have rows of such groups, of which some have a letter. */

@@ -37,7 +37,11 @@ export const emails: Detector = {
 };
 
 const gap = String.raw`(?:[ .-]|\xc2\xa0)`;
-const international = String.raw`\+[1-9](?:${gap}?(?:\d|\(\d{1,4}\))){6,14}`;
+// A number with +1 has ten more digits, so it need not run on into what follows it.
+const plusOne = String.raw`\+1${gap}?(?:\(\d{3}\)|\d{3})${gap}?\d{3}${gap}?\d{4}`;
+const international = String.raw`${plusOne}|\+[1-9](?:${gap}?(?:\d|\(\d{1,4}\))){6,14}`;
+/** Groups with spaces between them may be the end of a longer row of numbers. */
+const notInRow = String.raw`(?!(?<=\d )\d+ )`;
 const northAmerican = String.raw`(?:1${gap})?(?:\([2-9]\d\d\) ?|[2-9]\d\d${gap})[2-9]\d\d${gap}\d{4}`;
 
 /** A national number of another country cannot be told from other digits. */
@@ -45,7 +49,7 @@ export const phones = detectorOf(
   "phones",
   "phone number",
   new RegExp(
-    String.raw`(?=[+(1-9])${notAfter(String.raw`\w+/)`)}(?<!\d[.-])(?:${international}|(?<!\d )${northAmerican})(?!\w|[.:-]\d)`,
+    String.raw`(?=[+(1-9])${notAfter(String.raw`\w+/)`)}(?<!\d[.-])(?:${international}|${notInRow}${northAmerican})(?!\w|[.:-]\d)`,
     "g",
   ),
   (value) => {
