@@ -119,7 +119,9 @@ describe("a reset", () => {
     const ended = ["agent_clients", "agent_keys", "agent_units", "catalogs", "connect_links", "credentials"];
     const tables = await stage.sql`
       select distinct conrelid::regclass::text from pg_constraint where confrelid = 'agents'::regclass`.values();
-    expect(tables.flat().sort()).toEqual([...restrictionTables, ...ended, "held_calls", "issuer_mappings"].sort());
+    // Marks go by a person's first agent, so its successors have them.
+    const kept = ["held_calls", "issuer_mappings", "marks"];
+    expect(tables.flat().sort()).toEqual([...restrictionTables, ...ended, ...kept].sort());
   });
 });
 

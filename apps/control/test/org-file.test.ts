@@ -125,6 +125,10 @@ test("every setting is applied and exported as it was given, and then plans no c
       { server: "ledger", tool: "read", name: "look_up", description: "Ours only" },
       { server: "ledger", unit: "eng", tool: "read", fixed_arguments: { book: { id: 7, open: true } } },
     ],
+    detectors: { projects: { words: ["heron"] } },
+    inspections: [
+      { server: "ledger", unit: "eng", detectors: ["projects", "secrets"], direction: "results", action: "redact" },
+    ],
     recordings: [{ server: "ledger", unit: "eng", tool: "read", direction: "results" }],
     groups: { kit: { servers: ["ledger", "crm"] } },
     members: { admin: { role: "admin" }, ci: { kind: "service", role: "auditor", units: { eng: "manager" } } },
@@ -143,6 +147,9 @@ test("every setting is applied and exported as it was given, and then plans no c
     rules: [],
     budgets: [],
     overrides: [],
+    detectors: {},
+    inspections: [],
+    recordings: [],
     groups: {},
     provider_groups: {},
   };

@@ -64,5 +64,6 @@ export async function withInspections<Given extends Explained>(
   const message = args
     ? "No inspection stops these arguments. Outside inspectors were not asked."
     : "Each call is inspected, and for each detector the strictest action wins.";
-  return explain(StepOutcome.CONDITIONAL, message);
+  const mayStop = treatments.values().some(({ action }) => action === "block" || action === "require_approval");
+  return explain(!args && mayStop ? StepOutcome.CONDITIONAL : StepOutcome.PASSED, message);
 }
