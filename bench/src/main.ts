@@ -6,6 +6,7 @@ import { audit } from "./suites/audit.ts";
 import { busyUp } from "./suites/busy-up.ts";
 import { calls } from "./suites/calls.ts";
 import { detection } from "./suites/detectors.ts";
+import { flows } from "./suites/flows.ts";
 import { inspection } from "./suites/inspection.ts";
 import { liveBackup } from "./suites/live-backup.ts";
 import { locks } from "./suites/locks.ts";
@@ -39,6 +40,7 @@ const suites: Readonly<Record<string, Suite>> = {
   "live-backup": liveBackup,
   detectors: detection,
   inspection,
+  flows,
   waits,
 };
 
