@@ -19,6 +19,7 @@ import { unservedOperations } from "./operations.ts";
 import { outageChecks } from "./outages.ts";
 import { outdatedOverrides } from "./overrides.ts";
 import { suspensionsInForce } from "./suspended.ts";
+import { unlabelledTools } from "./unlabelled.ts";
 import { waitingBindings, waitingDefinitions, waitingServers } from "./waiting.ts";
 
 const credentialsInUse: Check<BindingRow> = {
@@ -194,6 +195,7 @@ export const checks: readonly Check[] = [
   shadowedRules,
   outdatedOverrides,
   exposedAgents,
+  unlabelledTools,
   misspeltRules,
   misspeltAllowlists,
   unusualVisibility,
