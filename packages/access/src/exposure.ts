@@ -2,9 +2,10 @@
 
 import { decideContent, type Terms } from "./decision.ts";
 import { decideEffective, isDispatcher, unlistedTools } from "./dispatch/index.ts";
-import type { Label } from "./facts.ts";
+import type { Label, Rule } from "./facts.ts";
 import { isFlowRule } from "./flows.ts";
-import { contentMarks, givenLabels, labelsOf } from "./labels.ts";
+import { rulingFor } from "./guardrails.ts";
+import { contentMarks, givenLabels, isContentOutbound, labelsOf } from "./labels.ts";
 
 export interface PathStep {
   readonly label: Label;
@@ -12,6 +13,14 @@ export interface PathStep {
   readonly tool: string;
   /** No admin has labelled it. */
   readonly assumed: boolean;
+}
+
+/** The flow rules over a server's resources and prompts: where those are outbound, the rules over all its tools. */
+export function contentFlows({ server, levels }: Pick<Terms, "server" | "levels">): Rule[] {
+  if (!isContentOutbound(server)) return [];
+  // A deny that leaves resources open would end the search before it came to the flow rules.
+  const ofFlows = levels.map((level) => ({ ...level, rules: level.rules.filter(isFlowRule) }));
+  return [...rulingFor(ofFlows, server, "*").conditions];
 }
 
 /**
@@ -32,7 +41,8 @@ export function pathSteps(terms: Terms, offersContent: boolean): PathStep[] {
   });
   if (!offersContent || decideContent(terms).verdict === "deny") return steps;
   const assumed = givenLabels(server, "*") === undefined;
-  return steps.concat(contentMarks(server).map((label) => ({ label, tool: "", assumed })));
+  const exit: Label[] = isContentOutbound(server) && contentFlows(terms).length === 0 ? ["outbound"] : [];
+  return steps.concat([...contentMarks(server), ...exit].map((label) => ({ label, tool: "", assumed })));
 }
 
 /** One path through all that an agent holds, if there is any. It prefers what an admin has labelled. */

@@ -17,11 +17,11 @@ export function givenLabels({ toolLabels = [] }: Labelled, tool: string): readon
 }
 
 /**
- * An unlabelled tool counts as the worst that its pinned hints allow. Only a closed world rules anything out: a tool
- * that just reads the open world still sends its arguments there.
+ * An unlabelled tool counts as the worst that its pinned hints allow. Only a closed world rules anything out, and only
+ * sending: it may well hold tickets or mail from outsiders. A tool that just reads the open world sends its arguments there.
  */
 export function labelsOf(server: Labelled, tool: string): readonly Label[] {
-  return givenLabels(server, tool) ?? (annotationsOf(server, tool).includes("open_world") ? allLabels : ["private"]);
+  return givenLabels(server, tool) ?? (annotationsOf(server, tool).includes("open_world") ? allLabels : allMarks);
 }
 
 /** The marks that an agent takes on from what a tool returns. */
@@ -34,4 +34,14 @@ export function marksOf(server: Labelled, tool: string): Mark[] {
 export function contentMarks({ toolLabels = [] }: Labelled): readonly Mark[] {
   if (!toolLabels.some(({ pattern }) => isCatchAll(pattern))) return allMarks;
   return allMarks.filter((mark) => toolLabels.some(({ labels }) => labels.includes(mark)));
+}
+
+/** The marks of a server's list of resources. Clients ask for it as they start, so only a label of `*` gives it any. */
+export function listMarks(server: Labelled): Mark[] {
+  return allMarks.filter((mark) => givenLabels(server, "*")?.includes(mark));
+}
+
+/** Whether an admin has said that all of a server can send data out, and so its resources' URIs and prompts too. */
+export function isContentOutbound(server: Labelled): boolean {
+  return givenLabels(server, "*")?.includes("outbound") ?? false;
 }

@@ -5,7 +5,10 @@ import type { Logger } from "pino";
 import type { Caller, Incoming } from "../clients/incoming.ts";
 import { InFlight } from "../core/in-flight.ts";
 import type { RunningTask } from "../tasks/running-tasks.ts";
+import type { Access } from "../views/gate.ts";
+import type { UsableServer } from "../views/view.ts";
 import { Call, type CallServices } from "./call.ts";
+import { judgeSubscription } from "./steps/flow.ts";
 import type { CallOptions } from "./steps/state.ts";
 
 const concurrentCancellations = 8;
@@ -47,6 +50,11 @@ export class Calls {
     const isLong = text.length > longTextLength;
     const response = readMessage(isLong ? await inTurns(Json.parseInSteps(text, Infinity)) : Json.parse(text));
     return response?.kind === "response" ? response : undefined;
+  }
+
+  /** Rejects with a `Refusal` if a flow rule keeps the agent from sending this server a URI. */
+  judgeSubscription(access: Access, server: UsableServer): Promise<void> {
+    return judgeSubscription(this.#services, access, server);
   }
 
   /** Ends the calls that suspensions stop, before it returns, and then asks the servers to cancel stopped tasks. */

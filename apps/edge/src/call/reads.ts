@@ -3,25 +3,21 @@
 import { allMarks, type Mark, marksOf } from "@teamgate/access";
 import type { RpcNotification, RpcRequest, RpcResponse, Sink } from "@teamgate/mcp";
 import { recordedName } from "../audit/without-secrets.ts";
-import { carriesText, type Marker, marksWithout, type Read } from "../decisions/marks/marker.ts";
+import { carriesText, type Marker, markOf, marksWithout, type Read } from "../decisions/marks/marker.ts";
 import { Outlet } from "../decisions/marks/outlet.ts";
 import { findOrigin } from "../decisions/task-origin.ts";
 import { callDigestOf } from "./steps/flow.ts";
 import type { CallState } from "./steps/state.ts";
 
-/** Clients ask for lists by themselves as they start, so marking those would mark every agent. */
-const unmarkedMethods = new Set([
-  "resources/list",
-  "resources/templates/list",
-  "resources/subscribe",
-  "resources/unsubscribe",
-]);
+/** Their answers hold nothing that is stored at the server: a template is its maker's text, as a tool's definition is. */
+const unmarkedMethods = new Set(["resources/templates/list", "resources/subscribe", "resources/unsubscribe"]);
 const maxWaiting = 1000;
 
 function marksOfCall({ decision, options, incoming }: CallState): { marks: readonly Mark[]; name: string } {
   const { view } = incoming.caller.access;
   const { method } = incoming.request;
   const { server, tool = options.tool ? findOrigin(view, options.tool)?.tool : undefined } = decision;
+  if (method === "resources/list") return { name: method, marks: server.listMarks.map(markOf) };
   if (!tool)
     return { name: method, marks: unmarkedMethods.has(method) ? [] : marksWithout(server.contentWithoutMarks) };
   const inner = tool.innerTools ?? [];
@@ -119,7 +115,10 @@ export class CallReads {
   }
 
   #ahead(): Read {
-    return this.#call.decision.tool?.flows ? { ...this.#own(), callDigest: callDigestOf(this.#call) } : this.#own();
+    const { tool, server } = this.#call.decision;
+    return (tool ? tool.flows : server.contentFlows)
+      ? { ...this.#own(), callDigest: callDigestOf(this.#call) }
+      : this.#own();
   }
 
   #pass(read: Read, passOn: () => void): void {

@@ -82,6 +82,9 @@ export async function listen(services: ListenServices, incoming: Incoming): Prom
     else services.audit.newRecord().refuse(caller.access, request, unknownTask(name), name);
   }
 
+  for (const server of new Set(resources.map((it) => it.server))) {
+    await services.calls.judgeSubscription(caller.access, server);
+  }
   await Promise.all([
     ...resources.map(({ server, uri }) => recordSubscription(services, incoming, server, uri)),
     ...taskIds.flatMap((taskId) =>

@@ -34,6 +34,8 @@ export async function changeSubscription(services: SubscribeServices, incoming: 
   if (server.catalog.era === "legacy") {
     const response = await services.calls.collect(caller, request.method, request.params.text);
     if (!response?.result) return passOn(incoming, response);
+  } else if (wanted) {
+    await services.calls.judgeSubscription(caller.access, server);
   }
   await recordSubscription(services, incoming, server, uri);
   await session.update(field, () => (wanted ? "1" : undefined));

@@ -13,7 +13,7 @@ import type { Interests } from "../streams/interests.ts";
 import type { Server, UsableServer, View } from "../views/view.ts";
 
 export interface SubscriptionServices {
-  readonly calls: Pick<Calls, "collect">;
+  readonly calls: Pick<Calls, "collect" | "judgeSubscription">;
   readonly audit: Pick<AuditTrail, "newRecord">;
   readonly limits: Pick<EdgeLimits, "maxSubscriptions">;
   readonly newStream: (caller: Caller, reply: Reply, session: Session, interests: Interests) => ClientStream;

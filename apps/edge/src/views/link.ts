@@ -8,6 +8,7 @@ import type { KnownSecrets } from "../inspect/known-secrets.ts";
 import type { MintedToken } from "./minted-token.ts";
 import type { ServerListing } from "./server-listing.ts";
 import type { Server } from "./view.ts";
+import { ruleOf } from "./view-rules.ts";
 
 export interface LinkServices {
   readonly dispatcher: Dispatcher;
@@ -57,6 +58,9 @@ export class Link {
       recordedResults: member.recordedResults.length > 0 ? member.recordedResults : undefined,
       suspended: member.suspended,
       contentWithoutMarks: member.contentWithoutMarks,
+      listMarks: member.listMarks,
+      contentFlows:
+        member.contentFlows.length > 0 ? member.contentFlows.map((it) => ({ rule: ruleOf(it) })) : undefined,
       discovering: member.discoveryWaitMs > 0,
       token,
       catalogId,

@@ -1,7 +1,7 @@
-import type { Terms } from "@teamgate/access";
+import type { MetFlow, Terms } from "@teamgate/access";
 import type { ToolLabel, ViewBudget } from "@teamgate/api";
 import type { Digester } from "@teamgate/audit";
-import type { TargetServer } from "../core/target.ts";
+import type { FlowRule, TargetServer } from "../core/target.ts";
 import type { Inspections } from "../inspect/content/inspections.ts";
 import type { Exit } from "../inspect/exit.ts";
 import type { Catalog } from "./catalog.ts";
@@ -25,6 +25,10 @@ export interface Server extends TargetServer {
   readonly contentReason: string;
   /** The marks that its resources and prompts, and what it sends outside any call, do not set. */
   readonly contentWithoutMarks: readonly ToolLabel[];
+  /** The marks that its list of resources sets. */
+  readonly listMarks: readonly ToolLabel[];
+  /** The flow rules that a resource's URI or a prompt's arguments meet. Absent if there are none. */
+  readonly contentFlows: readonly MetFlow<FlowRule>[] | undefined;
   /** Whether the server's first discovery is still running. */
   readonly discovering: boolean;
   /**

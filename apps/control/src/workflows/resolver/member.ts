@@ -1,7 +1,15 @@
 // Compiles how an edge reaches one server for a caller. Secrets are added only when a member is sent.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { contentMarks, type Direction, recordingsOver, type ServerAccess, stoppedBy } from "@teamgate/access";
+import {
+  contentFlows,
+  contentMarks,
+  type Direction,
+  listMarks,
+  recordingsOver,
+  type ServerAccess,
+  stoppedBy,
+} from "@teamgate/access";
 import type { ViewMemberSchema } from "@teamgate/api";
 import { rungs } from "../../kernel/convert.ts";
 import { type AgentCatalog, wantedCatalogs } from "../../model/agent-catalogs.ts";
@@ -20,9 +28,10 @@ import type { AgentRow } from "../../store/agents/agents.ts";
 import type { BudgetRow } from "../../store/budgets/budgets.ts";
 import { describeBudget } from "../../store/budgets/wording.ts";
 import type { InspectionFacts } from "../../store/inspections/inspections.ts";
+import { conditionMessage } from "../../store/rules/rules.ts";
 import { firstDiscoveryWaitMs } from "../../store/servers/discovery-schedule.ts";
 import { usesOAuth } from "../../store/servers/server-settings.ts";
-import { withoutMarks } from "../../store/servers/tool-labels.ts";
+import { labelNames, withoutMarks } from "../../store/servers/tool-labels.ts";
 import { digestOf } from "./surface.ts";
 
 type Message = MessageInitShape<typeof ViewMemberSchema>;
@@ -61,6 +70,8 @@ export function compileMember(
     serverId: server.id,
     serverName: server.name,
     contentWithoutMarks: withoutMarks(contentMarks(server)),
+    listMarks: listMarks(server).map(labelNames.value),
+    contentFlows: contentFlows(access).map(conditionMessage),
     url: usable ? endpointOf(server) : "",
     budgets: budgets.map((budget) => ({
       id: budget.id,

@@ -2,11 +2,14 @@
 
 import { allMarks, decideFlows, type Marks, type MetFlow } from "@teamgate/access";
 import { Verdict } from "@teamgate/api";
+import type { Incoming } from "../../clients/incoming.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { type FlowRule, needsApproval } from "../../core/target.ts";
 import type { Decision } from "../../decisions/decide.ts";
 import type { Look, Marker } from "../../decisions/marks/marker.ts";
 import { findOrigin } from "../../decisions/task-origin.ts";
+import type { Access } from "../../views/gate.ts";
+import type { UsableServer } from "../../views/view.ts";
 import { flowRulesOf } from "../../views/view-rules.ts";
 import type { CallState } from "./state.ts";
 import { next, type StepResult, waitFor } from "./step.ts";
@@ -48,9 +51,30 @@ export function callDigestOf(call: CallState): string {
   return call.digest;
 }
 
-/** Input for a task has no arguments to try a condition on, so it meets every flow rule of its tool. */
+/** For a URI that goes to a server on a stream, past the pipeline. */
+export async function judgeSubscription({ marker }: FlowServices, access: Access, server: UsableServer): Promise<void> {
+  if (!server.contentFlows) return;
+  const { marks } = await marker.look(access);
+  const stop = decideFlows(server.contentFlows, newest(marks, marker.known(access)));
+  if (stop) throw denial({ server, edits: {} }, stop);
+}
+
+/** Whether a request about resources or prompts takes words of the agent's own choice to the server. */
+function sendsWords({ caller, request }: Incoming, { server, name = "" }: Decision): boolean {
+  const { method, params } = request;
+  const { view } = caller.access;
+  if (method === "prompts/get") return (params.get("arguments")?.text ?? "{}") !== "{}";
+  if (method === "resources/read") return !view.listing.apps.open[view.servers.indexOf(server)]?.has(name);
+  return ["resources/subscribe", "resources/unsubscribe", "completion/complete"].includes(method);
+}
+
+/** Only a tool's call has arguments to try a condition on. Any other request meets every flow rule over its subject. */
 function flowsOf({ decision, incoming, options }: CallState): readonly MetFlow<FlowRule>[] | undefined {
-  if (decision.tool || incoming.request.method !== "tasks/update") return decision.tool?.flows;
+  if (decision.tool) return decision.tool.flows;
+  if (incoming.request.method !== "tasks/update") {
+    const { contentFlows } = decision.server;
+    return contentFlows && sendsWords(incoming, decision) ? contentFlows : undefined;
+  }
   const origin = findOrigin(incoming.caller.access.view, options.tool ?? "");
   const rules = origin ? flowRulesOf(origin.tool, origin.server.terms) : [];
   return rules.length > 0 ? rules.map((rule) => ({ rule })) : undefined;

@@ -29,13 +29,15 @@ const patienceMs = 10_000;
 const optionalPatienceMs = 1000;
 const retryMs = 100;
 const closePatienceMs = 3000;
+const sweepMs = 1000;
+const closingAtOnce = 8;
 
 /** Whether a server's message can put its words before a model or a person. */
 export function carriesText({ method }: { readonly method: string }): boolean {
   return !method.endsWith("/list_changed") && !["ping", "roots/list", "notifications/cancelled"].includes(method);
 }
 
-function markOf(label: ToolLabel): Mark {
+export function markOf(label: ToolLabel): Mark {
   return label === ToolLabel.PRIVATE ? "private" : "untrusted";
 }
 
@@ -50,6 +52,7 @@ export function marksWithout(lacking: readonly ToolLabel[] = []): readonly Mark[
 export class Marker {
   readonly #services: MarkServices;
   readonly #stored = new Map<string, StoredMark>();
+  #sweeping = false;
 
   constructor(services: MarkServices) {
     this.#services = services;
@@ -116,7 +119,7 @@ export class Marker {
 
   /** Reports each mark's last read, so that it lapses on time. */
   close(): Promise<void> {
-    const closing = pLimit(8).map([...this.#stored.values()], (stored) => stored.close());
+    const closing = pLimit(closingAtOnce).map([...this.#stored.values()], (stored) => stored.close());
     return atMost(closePatienceMs, closing);
   }
 
@@ -137,7 +140,19 @@ export class Marker {
     const span = Math.min(Math.max(1000 * view.quietSeconds, spanMs.least), spanMs.most);
     const stored = new StoredMark(this.#services, name, span, source, () => this.#stored.delete(key));
     this.#stored.set(key, stored);
+    if (!this.#sweeping) void this.#sweep();
     return stored.opened;
+  }
+
+  /** A change may have shortened the quiet time, so a row that it has outdated must not wait for its old span's end. */
+  async #sweep(): Promise<void> {
+    this.#sweeping = true;
+    while (this.#stored.size > 0) {
+      await sleep(sweepMs, undefined, { ref: false });
+      const outdated = [...this.#stored.values().filter(({ isOutdated }) => isOutdated)];
+      await pLimit(closingAtOnce).map(outdated, (stored) => stored.close());
+    }
+    this.#sweeping = false;
   }
 }
 

@@ -77,6 +77,12 @@ export class StoredMark {
     return performance.now() < this.#untilMonotonic && Date.now() < this.#untilWall;
   }
 
+  /** Whether a change has reached its agent. No read counts for it after that. */
+  get isOutdated(): boolean {
+    const { lease } = this.#services;
+    return this.#basis !== undefined && lease.held && !lease.isCurrent(this.#basis);
+  }
+
   get quietMs(): number {
     return performance.now() - this.#lastRead;
   }
