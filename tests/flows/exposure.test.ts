@@ -30,7 +30,7 @@ test("an unlabelled tool counts as the worst that its hints allow", async () => 
   const { serverId } = await stage({}, { definitions });
   const all = [PRIVATE, UNTRUSTED, OUTBOUND];
   expect((await admin.labels.listToolLabels({ serverId })).tools).toMatchObject([
-    { tool: "file", labels: [PRIVATE], reviewed: false },
+    { tool: "file", labels: [PRIVATE, UNTRUSTED], reviewed: false },
     { tool: "page", labels: all, suggested: [UNTRUSTED, OUTBOUND] },
     { tool: "post", labels: all, suggested: [OUTBOUND] },
   ]);
@@ -43,6 +43,16 @@ test("a server's resources are a source until * is labelled", async () => {
   );
   expect(await paths()).toEqual([["", "", "post"]]);
   await admin.labels.setToolLabels({ serverId, tool: "*" });
+  expect(await paths()).toEqual([]);
+});
+
+test("where * is outbound, a server's resources are a way out until a rule covers all its tools", async () => {
+  const labels = { "*": [OUTBOUND], file: [PRIVATE], page: [UNTRUSTED], post: [] };
+  const { team, paths } = await stage(labels, { capabilities: { resources: {} } });
+  const rule = { ...flowRule, action: REQUIRE_APPROVAL, scope: team.scope };
+  await admin.policies.setToolPolicy({ ...rule, tool: "post" });
+  expect(await paths()).toEqual([["file", "page", ""]]);
+  await admin.policies.setToolPolicy(rule);
   expect(await paths()).toEqual([]);
 });
 
@@ -140,4 +150,25 @@ test("doctor names each exposed agent once at any page size, whatever sets an ag
     }
     expect(found.filter((id) => ours.includes(id)).sort()).toEqual(exposed.toSorted());
   }
+});
+
+// Last, since its agents would crowd the examples of any later preview.
+test("a label that opens a path widens, also behind an agent with its own rule or many kinds of agent", async () => {
+  const { team, serverId } = await stage({ file: [PRIVATE], page: [], post: [OUTBOUND] });
+  const opening = { serverId, tool: "page", labels: [UNTRUSTED] };
+  const unitIds = [team.scope.value];
+  const { agent } = await admin.agents.registerAgent({ name: "a-ruled", unitIds });
+  const scope = { case: "agentId", value: agent.id };
+  await admin.policies.setToolPolicy({ ...flowRule, action: REQUIRE_APPROVAL, scope });
+  expect(await preview("setLabels", opening)).toMatchObject({ widens: true, newPaths: [expect.any(String)] });
+
+  for (let n = 0; n < 200; n++) {
+    await admin.agents.registerAgent({
+      name: `a-${n}`,
+      unitIds,
+      allowlist: { entries: [{ serverId, tool: `t${n}` }] },
+    });
+  }
+  expect(await preview("setLabels", opening)).toMatchObject({ widens: true });
+  expect(await preview("setLabels", { ...opening, labels: [] })).toMatchObject({ widens: false });
 });

@@ -372,6 +372,15 @@ describe("nobody can act as a person", () => {
     expect(await outcome(org.identity.createSignInLink({ memberId }))).toBe("provider_decides");
   });
 
+  test("the person clears their agent's marks, and that agent's token does not", async () => {
+    const { org, ann, browser, agentId } = await invited();
+    const { access_token } = await stage.authorize(browser, org.engUrl);
+    const clear = (by) => by.flows.clearAgentMarks({ agentId });
+    await expect(clear(stage.system.as(access_token))).rejects.toThrow(/unauthenticated/);
+    await expect(clear(ann)).rejects.toThrow(/permission_denied/);
+    expect((await clear(await stage.login(org, browser))).cleared).toEqual([]);
+  });
+
   test("a personal agent gets no key, client, mapping, name or units from an admin", async () => {
     const { org, agentId } = await invited();
     const { trustedIssuer } = await org.identity.setTrustedIssuer({ issuer: stage.upstreamServer.url });

@@ -25,6 +25,7 @@ test("suspend and resume", async () => {
   expect(await shell.out("who-can git")).toMatch(/SUSPENDED\n.*read +.*push/i);
   expect(await shell.out("explain bot push")).toMatch(/suspension +failed .*a bad release/);
   await shell.ok("resume --server git --tool push");
+  await shell.ok("flow protect");
   expect(await shell.out("doctor")).toContain("Nothing needs attention");
 });
 

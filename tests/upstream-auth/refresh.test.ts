@@ -121,14 +121,15 @@ test("a grant that has ended is reported, asked about once, and mended by connec
 
   await it.ann.connect(it);
   await call();
-  expect(await kinds()).toEqual([]);
+  expect(await kinds()).not.toContain("grant_ended");
 });
 
 test("a grant that expired without a refresh token is reported, though nobody has called since", async () => {
   const it = await stage.scene(modes.authorizationCode, { authority: { refreshes: false } });
   await (await signIn(it.org, "ann", { manages: [it.unitId] })).connect(it);
   const renewable = await connected();
-  const findings = async ({ org }) => (await org.entitlements.listFindings({})).findings;
+  const findings = async ({ org }) =>
+    (await org.entitlements.listFindings({})).findings.filter(({ kind }) => kind !== "tools_unlabelled");
   expect(await findings(it)).toEqual([]);
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 7_200_000 });
   try {

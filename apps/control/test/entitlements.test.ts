@@ -178,6 +178,7 @@ test("the doctor finds each kind of fault, at any page size, until it is mended"
     "group_refused",
     "non_default_visibility",
     "non_default_visibility",
+    "tools_unlabelled",
   ];
   expect(await kinds(0)).toEqual([...lasting, "no_usable_credential", "org_fallback_in_use", "rule_shadowed"].sort());
   expect(await kinds(1)).toEqual(await kinds(0));

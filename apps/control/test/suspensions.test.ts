@@ -100,7 +100,10 @@ test("it shows in the grid, explain, who-can, doctor and the audit trail", async
   const [caller] = (await org.entitlements.listToolCallers({ serverId })).callers;
   expect(caller).toMatchObject({ allowedTools: ["read"], suspendedTools: ["write"] });
   const { findings } = await org.entitlements.listFindings({});
-  expect(findings).toMatchObject([{ kind: "suspended", subjectId: suspension.id, message: said }]);
+  expect(findings).toMatchObject([
+    { kind: "suspended", subjectId: suspension.id, message: said },
+    { kind: "tools_unlabelled" },
+  ]);
   const { events } = await org.audit.listAuditEvents({ subjectId: suspension.id });
   expect(events).toMatchObject([{ action: "Suspend", changes: [{ kind: "suspension" }] }]);
   expect((await org.suspensions.suspend(request("serverId", serverId, "wirte"))).warnings).toHaveLength(1);

@@ -4,7 +4,7 @@ import type { Transaction, TransactionDeps } from "../../kernel/transaction.ts";
 import type { UnitRow } from "../../store/units/units.ts";
 import { Comparer, closedGroups } from "./compare.ts";
 import { looseningsOf } from "./loosenings.ts";
-import { newPaths } from "./new-paths.ts";
+import { newPaths, unseenPaths } from "./new-paths.ts";
 import { loadRecordedCalls } from "./recorded-calls.ts";
 import { replay, type Stopped } from "./replay.ts";
 import { report } from "./report.ts";
@@ -41,6 +41,7 @@ export async function measure(
   await inSlices(trial.cohorts, signal, (cohort) => comparer.addCohort(cohort));
   const { changes, incomplete } = comparer;
   const paths = newPaths(...trial.exposures);
+  const unseen = unseenPaths(trial.recorded, trial.exposures[1]);
 
   return reader.read(async (tx) => {
     const { sql } = tx;
@@ -58,7 +59,9 @@ export async function measure(
       days,
       incomplete,
       callsSampled: sampled,
-      loosenings: [...new Set([...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings])].sort(),
+      loosenings: [
+        ...new Set([...loosenings, ...looseningsOf(trial.recorded), ...comparer.loosenings, ...unseen]),
+      ].sort(),
       closedGroups: closedGroups(trial),
       paths,
       units: new Map(units.map((unit) => [unit.id, unit])),
