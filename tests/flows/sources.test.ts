@@ -124,6 +124,27 @@ test.each(eras)("where * is outbound, a marked agent sends a %s server no URI or
   expect((await client.request("resources/read", requests["resources/read"])).result).toBeDefined();
 });
 
+test("monitored guardrails are named on the prompts and resources that they would refuse", async () => {
+  const labels = { "*": [OUTBOUND] };
+  const { team, a, one, call, policy, setRule } = await stage({ script: content, labels, rule: { monitor: true } });
+  const closing = (await setRule({ labels: [], after: [], action: DENY, except: ["all"], monitor: true })).policy;
+  const client = await rawClient(a.url, team.token, "modern");
+  await call(one, "all");
+  expect((await client.request("resources/read", { uri: "mail:///1" })).result).toBeDefined();
+  expect((await client.request("prompts/get", { name: "greet" })).result).toBeDefined();
+  const records = await until("all three are recorded", async () => {
+    const { records } = await admin.audit.listCallRecords({ filter: { agentId: team.agentId } });
+    return records.length === 3 ? records : undefined;
+  });
+  const named = records.map(({ method, monitored }) => [method, monitored.map((it) => it.policyId).sort()]);
+  expect(Object.fromEntries(named)).toEqual({
+    "tools/call": [],
+    "resources/read": [closing.id, policy.id].sort(),
+    "prompts/get": [closing.id],
+  });
+  expect(await admin.policies.getMonitorReport({ policyId: closing.id })).toMatchObject({ calls: 2 });
+});
+
 test("marks come back with a restore", async () => {
   const { team, a, one, call } = await stage({ rule: { action: DENY } });
   await call(one, "all");

@@ -4,9 +4,10 @@ import type { Json } from "@teamgate/mcp";
 import type { Fault, Judge } from "./call.ts";
 import type { Terms } from "./decision.ts";
 import { decideEffective, decideInvocation } from "./dispatch/invocation.ts";
+import { contentFlows } from "./exposure.ts";
 import type { Action, Rule } from "./facts.ts";
 import { isFlowRule } from "./flows.ts";
-import { ruleMatches } from "./guardrails.ts";
+import { deniesEveryName, ruleMatches } from "./guardrails.ts";
 
 /** What a monitored rule would do to a call. For a flow rule, that is while the agent's marks arm it. */
 export interface Trial {
@@ -64,4 +65,11 @@ export function tryMonitored(
     }
     return verdict !== "allow" && strictness[verdict] > actual ? [{ rule, verdict, fault }] : [];
   });
+}
+
+/** The monitored rules that would refuse a request about resources or prompts. Flow rules need it to send something. */
+export function tryMonitoredContent({ server, trialLevels: levels = [] }: Terms, sends: boolean): Rule[] {
+  const closing = levels.flatMap(({ rules }) => rules.filter(deniesEveryName));
+  const flows = sends ? contentFlows({ server, levels }) : [];
+  return [...closing, ...flows].filter(({ monitor }) => monitor);
 }

@@ -60,7 +60,7 @@ export async function judgeSubscription({ marker }: FlowServices, access: Access
 }
 
 /** Whether a request about resources or prompts takes words of the agent's own choice to the server. */
-function sendsWords({ caller, request }: Incoming, { server, name = "" }: Decision): boolean {
+export function sendsWords({ caller, request }: Incoming, { server, name = "" }: Decision): boolean {
   const { method, params } = request;
   const { view } = caller.access;
   if (method === "prompts/get") return (params.get("arguments")?.text ?? "{}") !== "{}";

@@ -1,8 +1,8 @@
-import { isArmed, isFlowRule, type Marks } from "@teamgate/access";
+import { isArmed, isFlowRule, type Marks, type Terms, tryMonitoredContent } from "@teamgate/access";
 import { needsApproval } from "../../core/target.ts";
 import { atMost } from "../../core/waiting.ts";
 import { maxTrialMs, type Tried, tryCall } from "../../decisions/trials.ts";
-import type { FlowServices } from "./flow.ts";
+import { type FlowServices, sendsWords } from "./flow.ts";
 import type { CallState, TriedCall } from "./state.ts";
 import { next, type StepResult, waitFor } from "./step.ts";
 
@@ -12,15 +12,15 @@ export function monitor(services: FlowServices, call: CallState): StepResult {
   const terms = server.monitorTerms;
   // A later round stands under the trial of the first, so that a call is not judged by its own questions.
   if (call.attempt) return next;
-  if (!terms || !tool) {
+  if (!terms) {
     call.record.monitored = undefined;
     return next;
   }
   const { caller, request, reply } = call.incoming;
-  const args = tool.final?.args ?? request.params.get("arguments");
+  const args = tool?.final?.args ?? request.params.get("arguments");
   const question = { terms, argumentsText: args?.text };
   if (call.tried?.terms !== terms || call.tried.argumentsText !== question.argumentsText) {
-    const trials = tryCall(caller.access.agent.basis.orgId, terms, tool, args);
+    const trials = tool ? tryCall(caller.access.agent.basis.orgId, terms, tool, args) : tryContent(terms, call);
     if (trials instanceof Promise) {
       const holding = reply.holding?.keep();
       const keep = (settled: Tried[]): void => {
@@ -42,6 +42,12 @@ export function monitor(services: FlowServices, call: CallState): StepResult {
   });
   call.record.monitored = stopping.length > 0 ? stopping : undefined;
   return next;
+}
+
+/** A closed server's lists are left out and not refused, and a task is decided as its tool is. */
+function tryContent(terms: Terms, { incoming, decision }: CallState): Tried[] {
+  if (/^tasks\/|\/list$/.test(incoming.request.method)) return [];
+  return tryMonitoredContent(terms, sendsWords(incoming, decision)).map((rule) => ({ rule, verdict: "deny" }));
 }
 
 async function readMarks({ marker }: FlowServices, call: CallState, tried: TriedCall): Promise<void> {
