@@ -230,7 +230,7 @@ async function pooledCatalogs(
 
 function bindingsNear(sql: Sql, query: ModelQuery, lineages: readonly UnitRow[]): Promise<BindingRow[]> {
   const asked = new Set(query.unitIds);
-  const parentIds = lineages.filter(({ id }) => asked.has(id)).map(({ parentId }) => parentId);
+  const parentIds = [...new Set(lineages.filter(({ id }) => asked.has(id)).map(({ parentId }) => parentId))];
   const ofSiblings = all(
     sql,
     !query.nearMisses && sql`b.visibility = 'shared_siblings'`,

@@ -6,25 +6,26 @@ import { loadModel } from "../../model/load-model.ts";
 import type { Columns } from "../../platform/database/columns.ts";
 import type { Sql } from "../../platform/database/database.ts";
 import { type AgentRow, selectAgents } from "../../store/agents/agents.ts";
-import { contentsOf, unionOfTools } from "../../store/catalogs/catalogs.ts";
 import { describeRule, type RuleRow, selectRules, serverIdsOf } from "../../store/rules/rules.ts";
 import type { Check } from "./check.ts";
 
 const mostNames = 5;
 
-/** The known tools of each server. A server with none discovered yet is left out. */
-async function toolsByServer(sql: Sql, serverIds: readonly string[]): Promise<Map<string, Set<string>>> {
-  const contents = (await contentsOf(sql, serverIds)).filter(({ tools }) => tools.length > 0);
-  const groups = Map.groupBy(contents, ({ serverId }) => serverId);
-  return new Map([...groups].map(([id, ofServer]) => [id, new Set(unionOfTools(ofServer))]));
+interface Offered {
+  /** The known tools of each server. A server with none discovered yet is left out. */
+  readonly known: Map<string, Set<string>>;
+  /** By server, a dispatcher behind which it may have tools that it does not list. */
+  readonly dispatchers: Map<string, string>;
 }
 
-/** By server, a dispatcher behind which it may have tools that it does not list. */
-async function dispatchersByServer(sql: Sql, serverIds: readonly string[]): Promise<Map<string, string>> {
+async function offeredBy(sql: Sql, serverIds: readonly string[]): Promise<Offered> {
   const { servers } = (await loadModel(sql, { unitIds: [], serverIds, onlyRules: sql`false` })).facts;
-  return new Map(
-    servers.flatMap((server) => server.tools.filter((it) => isDispatcher(server, it)).map((it) => [server.id, it])),
-  );
+  return {
+    known: new Map(servers.filter(({ tools }) => tools.length > 0).map(({ id, tools }) => [id, new Set(tools)])),
+    dispatchers: new Map(
+      servers.flatMap((server) => server.tools.filter((it) => isDispatcher(server, it)).map((it) => [server.id, it])),
+    ),
+  };
 }
 
 function remedyBehind(dispatcher: string): string {
@@ -44,8 +45,7 @@ export const misspeltRules: Check<RuleRow> = {
   subjects: selectRules,
   async examine(sql, rules) {
     const serverIds = await serverIdsOf(sql, rules);
-    const known = await toolsByServer(sql, serverIds);
-    const dispatchers = await dispatchersByServer(sql, serverIds);
+    const { known, dispatchers } = await offeredBy(sql, serverIds);
     const everyTool = new Set([...known.values()].flatMap((tools) => [...tools]));
     return rules.flatMap((rule) => {
       const tools = rule.serverId === null ? everyTool : known.get(rule.serverId);
@@ -71,11 +71,10 @@ export const misspeltAllowlists: Check<AgentRow> = {
   subjects: (sql) => sql`${selectAgents(sql)} where a.has_allowlist and a.offboarded_at is null`,
   async examine(sql, agents) {
     const serverIds = [...new Set(agents.flatMap(({ allowlist }) => allowlist?.map((it) => it.serverId) ?? []))];
-    const known = await toolsByServer(sql, serverIds);
+    const { known, dispatchers } = await offeredBy(sql, serverIds);
     const servers = await sql<Columns<"servers", "id" | "name">[]>`
       select id, name from servers where id = any(${serverIds}::uuid[])`;
     const names = new Map(servers.map(({ id, name }) => [id, name]));
-    const dispatchers = await dispatchersByServer(sql, serverIds);
     return agents.flatMap(({ id, name, allowlist }) => {
       const entries = (allowlist ?? []).filter(
         ({ serverId, tool }) => tool && known.get(serverId)?.has(tool) === false,

@@ -33,8 +33,13 @@ export async function impactScopeOf(sql: Sql, touches: Touches): Promise<ImpactS
   const { wholeServerIds, moves, renamedIds } = touches;
   const delegated = renamedIds.size > 0 ? (await sql<ServerRow[]>`select * from servers`).filter(isDelegated) : [];
   const anchorIds = [...touches.anchorIds, ...(delegated.length > 0 ? renamedIds : [])];
+  // Not by `lineage &&`, which compares each unit with each of the ids.
   const subtrees = (ids: Iterable<string>): Promise<string[]> =>
-    idsFrom(sql`select id from units where lineage && ${uuids(sql, ids)}`);
+    idsFrom(sql`
+      with recursive below as (
+        select id from units where id in (select unnest(${uuids(sql, ids)}))
+        union select child.id from below join units child on child.parent_id = below.id
+      ) select id from below`);
   const bindings = await sql<(Columns<"bindings", "serverId" | "unitId"> & { lends: boolean })[]>`
     select server_id, unit_id, visibility = 'shared_siblings' as lends from bindings
     where server_id = any(${uuids(sql, wholeServerIds)})
