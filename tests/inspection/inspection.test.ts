@@ -366,10 +366,15 @@ test("the example inspector passes, replaces and rejects, and checks the signatu
   expect(reasonIn(await call("echo"))).toBe("inspection_failed");
 });
 
+const replacingWith = (json) => (response) =>
+  response.end(JSON.stringify({ verdict: "INSPECTOR_VERDICT_REPLACE", json }));
+
 test.each([
   ["is silent", () => {}],
   ["gives no verdict", (response) => response.end("{}")],
   ["replaces with no JSON", (response) => response.end('{"verdict":"INSPECTOR_VERDICT_REPLACE","json":"{"}')],
+  ["replaces the arguments by a number", replacingWith('{"name":"echo","arguments":5}')],
+  ["names two tools", replacingWith('{"name":"echo","Name":"other","arguments":{}}')],
   ["redirects", (response) => response.writeHead(307, { location: "/other" }).end()],
 ])("an inspector that %s stops the call, unless it only monitors", async (_what, answer) => {
   const { inspect, call, sent } = await stage();

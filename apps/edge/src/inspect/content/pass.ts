@@ -1,6 +1,6 @@
 import type { Direction, InspectionAction, Treatment } from "@teamgate/access";
 import { builtInDetectors, type Detector, type Match, Scanner, TooLongToScan } from "@teamgate/detect";
-import type { Json } from "@teamgate/mcp";
+import { foldKey, type Json } from "@teamgate/mcp";
 import type { Findings } from "../findings.ts";
 import type { Stopper } from "../refusals.ts";
 import type { Opinion } from "./outside-inspector.ts";
@@ -81,6 +81,10 @@ export class Pass implements Verdicts {
   /** Acts on what an outside inspector said of a message. Returns the JSON that goes on in its place, if any. */
   takeOpinion(detector: string, opinion: Opinion, json: Json): Json | undefined {
     if (opinion.verdict === "pass") return undefined;
+    if (opinion.verdict === "replace" && !keepsForm(json, opinion.json)) {
+      const cause = "its replacement repeats a key, or turns an object into another value";
+      return this.takeOpinion(detector, { verdict: "failed", cause }, json);
+    }
     const { action, masks, inspectionId } = this.#treatments.get(detector) as Treatment;
     const place = this.#prefix;
     if (opinion.verdict === "failed") {
@@ -143,4 +147,14 @@ export class Pass implements Verdicts {
   #noteRedaction(kind: string): void {
     if (this.redacted.length < maxRedactedKinds && !this.redacted.includes(kind)) this.redacted.push(kind);
   }
+}
+
+/** A replacement comes after the checks of a message's form, and its receiver must read it as the edge does. */
+function keepsForm(original: Json, replacement: Json): boolean {
+  const keys = replacement.members.map(({ key }) => key);
+  const isUnambiguous = new Set(keys.map(foldKey)).size === keys.length;
+  return (
+    isUnambiguous &&
+    original.members.every(({ key }) => !original.get(key)?.isObject || replacement.get(key)?.isObject !== false)
+  );
 }
