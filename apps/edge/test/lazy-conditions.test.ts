@@ -13,7 +13,7 @@ const script = `
   });
   await import("../src/index.ts");
   const { loadConditions } = await import("../src/views/conditions.ts");
-  for (const conditions of [[], [{}]]) {
+  for (const conditions of [[], [{ expression: "true" }]]) {
     await loadConditions([{ conditions }]);
     console.log(String(loaded));
   }`;

@@ -45,5 +45,5 @@ export function followedAgents(sql: Sql): Fragment {
 }
 
 export async function hasFlowRule(sql: Sql, unitId: string): Promise<boolean> {
-  return (await sql`select from rules where unit_id = ${unitId} and after <> '{}' and not monitor limit 1`).length > 0;
+  return (await sql`select from rules where unit_id = ${unitId} and after <> '{}' limit 1`).length > 0;
 }

@@ -63,7 +63,8 @@ export async function storeMark(sql: Sql, request: SetMarkRequest): Promise<bool
     )
     insert into marks (id, reader_id, label, read_until, call_digest, marked_by)
     select ${markId}, coalesce(first_id, id), ${label}, ${fromNow(sql, ms)}, ${callDigest}, ${markedBy}
-    from agents where id = ${agentId} returning 1`;
+    from agents where id = ${agentId}
+    on conflict (id) do update set read_until = greatest(marks.read_until, excluded.read_until) returning 1`;
   return rows.length > 0;
 }
 
