@@ -61,7 +61,8 @@ async function checkPlan(sql: Sql, orgId: string, name: string, filter: Filter):
     const after = await counters();
     most = Math.max(most, after.entries - before.entries);
     if (after.scans > before.scans || most > 2.1 * searchWindow) {
-      throw new Error(`The search "${name}" read more of the log than one search may.`);
+      const read = after.scans > before.scans ? "the whole table" : `${most} index entries`;
+      throw new Error(`The search "${name}" read ${read}, which is more than one search may.`);
     }
   }
   return most;

@@ -41,23 +41,41 @@ for (const table of scopedTables) {
   queries[table] = (sql) =>
     scopedInputs[table].selectForViews(sql, sql`(select * from ${sql(table)} where agent_id = each.id)`);
 }
-queries.rules = (sql) =>
-  selectRuleFacts(
+
+/** An agent's own rules, and the flow rules that follow it from its other units. */
+function withFollowingRules(sql: Sql): Fragment {
+  return selectRuleFacts(
     sql,
     sql`(select * from rules where agent_id = each.id union all ${rulesFollowing(sql, sql`each.id`)})`,
   );
+}
 
-/** A query for the agent with this id, as an `Owner`. */
+/** An `Owner` before `withQuietTimes`. */
+export type OwnerRow = Omit<Owner, "quietSeconds" | "marksOptional"> & { readonly orgHasFlowRules: boolean };
+
+/** A query for the agent with this id, as an `OwnerRow`. */
 export function selectOwner(sql: Sql, id: Fragment): Fragment {
   const tests = Object.keys(queries).map(
     (table) => `(select '${table}' from ${table} where agent_id = agent.id limit 1)`,
   );
   return sql`
     select agent.*, array_remove(array[${sql.unsafe(tests.join())}], null) as owns,
-      ${quietSecondsOf(sql, sql`agent.id`, "min")} as quiet_seconds,
-      case when exists (select from rules where org_id = current_org() and after <> '{}' and monitor)
-        then ${quietSecondsOf(sql, sql`agent.id`, "min", true)} is null end as marks_optional
+      exists (select from rules where org_id = current_org() and after <> '{}') as org_has_flow_rules
     from (${selectAgents(sql)} where a.id = ${id}) agent`;
+}
+
+/** A statement of its own, since planning it costs as much as the rest of a look-up, and many orgs have no flow rule. */
+export async function withQuietTimes<Row extends OwnerRow>(sql: Sql, rows: readonly Row[]): Promise<(Row & Owner)[]> {
+  const ids = rows.filter(({ orgHasFlowRules }) => orgHasFlowRules).map(({ id }) => id);
+  const id = sql`each.id`;
+  const select = sql`
+    select each.id, ${quietSecondsOf(sql, id, "min")} as quiet_seconds,
+      case when exists (select from rules where org_id = current_org() and after <> '{}' and monitor)
+        then ${quietSecondsOf(sql, id, "min", true)} is null end as marks_optional`;
+  type Times = Pick<Owner, "id" | "quietSeconds" | "marksOptional">;
+  const found = ids.length > 0 ? await sql<Times[]>`${forEachId(sql, ids, select)}` : [];
+  const times = new Map(found.map((it) => [it.id, it]));
+  return rows.map((row) => ({ ...row, quietSeconds: null, marksOptional: null, ...times.get(row.id) }));
 }
 
 /** By agent, for those that have any. */
@@ -69,8 +87,9 @@ export async function loadOwnFacts(sql: Sql, agents: readonly Owner[]): Promise<
     const isFollowed = (it: Owner): boolean => table === "rules" && it.quietSeconds !== null && it.unitIds.length > 1;
     const ids = agents.filter((it) => it.owns.some(has) || isFollowed(it)).map(({ id }) => id);
     if (ids.length === 0) return;
+    const select = agents.some(isFollowed) ? withFollowingRules : query;
     const rows = await sql<{ ownerId: string }[]>`
-      ${forEachId(sql, ids, sql`select each.id as owner_id, * from (${query(sql)}) owned`)}`;
+      ${forEachId(sql, ids, sql`select each.id as owner_id, * from (${select(sql)}) owned`)}`;
     for (const [id, own] of Map.groupBy(rows, ({ ownerId }) => ownerId))
       found.set(id, { ...found.get(id), [table]: own });
   });

@@ -118,14 +118,27 @@ export async function findCalls(sql: Sql, search: Search, before: string | undef
     ? callsNear(sql, searchKeys(search.orgId)(tool), range)
     : sql`audit_calls where ${all(sql, range, walked)}`;
   const order = byTool || walked ? newestFirst(sql) : sql`order by request_id desc`;
-  const stored = await sql<StoredCall[]>`
+  return inIndexOrder(sql, async () => {
+    const stored = await sql<StoredCall[]>`
     select * from ${withParts(sql, sql`select * from ${source} ${order} limit ${searchWindow}`)}
     where ${all(sql, ...rest, ...others, ...values)} ${order} limit ${size + 1}`;
-  const rows = stored.slice(0, size).map(callRow);
-  if (stored.length > size) return { rows, next: rows.at(-1)?.requestId };
-  const [last] = await sql<Columns<"audit_calls", "requestId">[]>`
+    const rows = stored.slice(0, size).map(callRow);
+    if (stored.length > size) return { rows, next: rows.at(-1)?.requestId };
+    const [last] = await sql<Columns<"audit_calls", "requestId">[]>`
     select request_id from ${source} ${order} offset ${searchWindow - 1} limit 1`;
-  return { rows, next: last?.requestId };
+    return { rows, next: last?.requestId };
+  });
+}
+
+/**
+ * Where Postgres expects few records it reads and sorts them all, and its statistics know nothing of an agent that has
+ * just become busy. This leaves it only the walk that ends with the window.
+ */
+async function inIndexOrder(sql: Sql, search: () => Promise<Found>): Promise<Found> {
+  await sql`set local enable_sort = off`;
+  const found = await search();
+  await sql`set local enable_sort = on`;
+  return found;
 }
 
 /**

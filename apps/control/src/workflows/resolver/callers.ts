@@ -4,7 +4,7 @@ import { type Lookup, reasonOf, routePath } from "@teamgate/api";
 import { hashToken, looksLikeJwt, Secret } from "@teamgate/secret";
 import { type Bearer, type Proof, selectLiveKey, type Verifier } from "../../auth/agent-tokens/verifier.ts";
 import { required } from "../../kernel/request.ts";
-import { type Owner, selectOwner } from "../../model/own-facts.ts";
+import { type Owner, type OwnerRow, selectOwner, withQuietTimes } from "../../model/own-facts.ts";
 import { forEachId, type Sql } from "../../platform/database/database.ts";
 
 /** A key's hash, a genuine JWT, or why a token is neither. */
@@ -47,20 +47,23 @@ export async function findCallers(sql: Sql, claims: readonly Claim[]): Promise<(
 
 async function ofKeys(sql: Sql, hashes: string[]): Promise<Map<string, Caller>> {
   if (hashes.length === 0) return new Map();
-  const rows = await sql<(Owner & Omit<Bearer, "agentId"> & { hash: string })[]>`
+  const rows = await sql<(OwnerRow & Omit<Bearer, "agentId"> & { hash: string })[]>`
     select shown.hash, key.id as key_id, key.expires_at, owner.*
     from unnest(${hashes}::text[]) shown (hash),
       lateral (${selectLiveKey(sql, sql`shown.hash`)} offset 0) key,
       lateral (${selectOwner(sql, sql`key.agent_id`)} offset 0) owner`;
-  const active = rows.filter(({ offboardedAt }) => !offboardedAt);
+  const active = await withQuietTimes(
+    sql,
+    rows.filter(({ offboardedAt }) => !offboardedAt),
+  );
   return new Map(active.map((agent) => [agent.hash, { agent, keyId: agent.keyId, expiresAt: agent.expiresAt }]));
 }
 
 async function ofProofs(sql: Sql, proofs: readonly Proof[]): Promise<Map<Proof, Caller>> {
   const bearers = await Promise.all(proofs.map(({ find }) => find(sql)));
   const ids = bearers.flatMap((bearer) => bearer?.agentId ?? []);
-  const rows = ids.length > 0 ? await sql<Owner[]>`${forEachId(sql, ids, selectOwner(sql, sql`each.id`))}` : [];
-  const agents = new Map(rows.map((agent) => [agent.id, agent]));
+  const rows = ids.length > 0 ? await sql<OwnerRow[]>`${forEachId(sql, ids, selectOwner(sql, sql`each.id`))}` : [];
+  const agents = new Map((await withQuietTimes(sql, rows)).map((agent) => [agent.id, agent]));
   const callers = new Map<Proof, Caller>();
   for (const [index, bearer] of bearers.entries()) {
     const agent = bearer && agents.get(bearer.agentId);
