@@ -191,7 +191,7 @@ export const commandLines: Record<string, string | Line> = {
   "recording set": "arguments --unit $unitId",
   "recording list": "",
   "recording delete": "$recordingId --yes",
-  "audit payload": like("ReadPayload", "$requestId"),
+  "audit payload": "$recordedId",
   "audit calls": "",
   "audit changes": "",
   "audit overview": "--window month",

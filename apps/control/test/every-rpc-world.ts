@@ -125,6 +125,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     trouble: "audit_spool_full",
     budgetId: budget.id,
     recordingId: recording.id,
+    recordedId: recorded.slice(0, 36),
     withoutArguments: false,
     inspectionId: inspection.id,
     detectorId: detector.id,
@@ -169,7 +170,7 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
     SetToolPolicy: ({ unitId }) => ({ action: "POLICY_ACTION_DENY", ...(!unitId && { replacePolicyId: undefined }) }),
     // Words take an admin.
     SetToolOverride: () => ({ name: undefined, description: undefined }),
-    ReadPayload: () => ({ requestId: recorded.slice(0, 36) }),
+    ReadPayload: () => ({ requestId: values.recordedId }),
     SetInspection: () => ({ action: "INSPECTION_ACTION_REDACT" }),
     SetDetector: () => ({ pattern: undefined, words: undefined }),
     Suspend: ({ serverId }) => !serverId && { tool: undefined },
