@@ -62,7 +62,7 @@ edge:
     storageClass: ""
   service: { type: ClusterIP, annotations: {} }
   resources:
-    requests: { cpu: 500m, memory: 256Mi }
+    requests: { cpu: 500m, memory: 512Mi }
   extraArgs: []
   extraEnv: []
   extraVolumes: []

@@ -1,6 +1,6 @@
 import type { DescMessage, DescMethodUnary, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { callUnaryMethod, createConnectQueryKey } from "@connectrpc/connect-query";
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { type UseInfiniteQueryResult, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import {
   type Agent,
   AgentService,
@@ -10,6 +10,7 @@ import {
   type TeamServer,
   TeamViewService,
 } from "@teamgate/api";
+import { useEffect } from "react";
 import { transport } from "./client.ts";
 
 interface Paged {
@@ -46,6 +47,19 @@ export function useList<In extends DescMessage, Out extends DescMessage, Item>(
   itemsOf: (page: MessageShape<Out>) => Item[],
 ): UseQueryResult<Item[]> {
   return usePages(schema, input, (all) => all.flatMap(itemsOf));
+}
+
+/** The items so far, once there are `size` of them or no more. A page can be short, or empty, and still have a next one. */
+export function useFirstPart<Item>(
+  query: UseInfiniteQueryResult,
+  found: Item[] | undefined,
+  size: number,
+): Item[] | undefined {
+  const short = query.hasNextPage && (found?.length ?? 0) < size;
+  useEffect(() => {
+    if (short && !query.isFetching && !query.isError) void query.fetchNextPage();
+  });
+  return short ? undefined : found;
 }
 
 export function useServers(): UseQueryResult<MCPServer[]> {

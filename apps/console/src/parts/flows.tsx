@@ -1,15 +1,15 @@
-import { useQuery } from "@connectrpc/connect-query";
+import { useInfiniteQuery, useQuery } from "@connectrpc/connect-query";
 import { type Agent, type Exposure, FlowService, type MarkSource, type ToolLabel } from "@teamgate/api";
 import { describeStep, labelWord, recommendedFlowRule } from "@teamgate/wording";
 import { Eraser, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
-import { useList } from "../api/lists.ts";
+import { useFirstPart } from "../api/lists.ts";
 import { useViewer } from "../api/viewer.ts";
 import { Action } from "../ui/dialogs.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { Table } from "../ui/table.tsx";
+import { moreOf, Table } from "../ui/table.tsx";
 import { mono, Time, Untrusted } from "../ui/text.tsx";
 import { Preview } from "./impact/preview.tsx";
 import { NameLink } from "./links.tsx";
@@ -76,7 +76,16 @@ function step(index: number): (exposure: Exposure) => ReactNode {
 /** The exposed agents of a team and those below it, or all that the viewer may read. */
 export function ExposureCard({ unitId = "" }: { unitId?: string }): ReactNode {
   const viewer = useViewer();
-  const query = useList(FlowService.method.listExposures, { unitId }, (page) => page.exposures);
+  const query = useInfiniteQuery(
+    FlowService.method.listExposures,
+    { unitId, pageSize: 200, pageToken: "" },
+    { pageParamKey: "pageToken", getNextPageParam: (page) => page.nextPageToken || undefined },
+  );
+  const data = useFirstPart(
+    query,
+    query.data?.pages.flatMap((page) => page.exposures),
+    50,
+  );
   const rule = { ...recommendedFlowRule, ...(unitId && { scope: { case: "unitId", value: unitId } as const }) };
   const protect = (
     <Action
@@ -94,9 +103,9 @@ export function ExposureCard({ unitId = "" }: { unitId?: string }): ReactNode {
     <Card
       title="Exposed agents"
       note="Each can read private data and an outsider's text, and send data out, with no rule between"
-      actions={viewer.manages(unitId) && Boolean(query.data?.length) && protect}
+      actions={viewer.manages(unitId) && Boolean(data?.length) && protect}
     >
-      <Loaded query={query}>
+      <Loaded query={{ ...query, data }}>
         {(exposures) => (
           <Table
             label="Exposed agents"
@@ -109,6 +118,7 @@ export function ExposureCard({ unitId = "" }: { unitId?: string }): ReactNode {
               untrusted: step(1),
               outbound: step(2),
             }}
+            more={moreOf(query)}
             empty={<Empty icon={ShieldCheck} title="No agent is exposed" />}
           />
         )}

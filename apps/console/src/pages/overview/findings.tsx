@@ -1,7 +1,8 @@
 import { useInfiniteQuery } from "@connectrpc/connect-query";
 import { EntitlementService } from "@teamgate/api";
 import { CircleCheck } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
+import { useFirstPart } from "../../api/lists.ts";
 import { severities } from "../../parts/looks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Card } from "../../ui/layout.tsx";
@@ -18,17 +19,16 @@ export function Findings(): ReactNode {
     { pageSize, pageToken: "" },
     { pageParamKey: "pageToken", getNextPageParam: (page) => page.nextPageToken || undefined },
   );
-  const found = query.data?.pages.flatMap((page) => page.findings);
-  // A page can be short, or empty, and still have a next one.
-  const short = query.hasNextPage && (found?.length ?? 0) < pageSize;
-  useEffect(() => {
-    if (short && !query.isFetching && !query.isError) void query.fetchNextPage();
-  });
+  const data = useFirstPart(
+    query,
+    query.data?.pages.flatMap((page) => page.findings),
+    pageSize,
+  );
   const note =
-    query.hasNextPage && !short ? "The first part of what teamgate doctor reports" : "What teamgate doctor reports";
+    query.hasNextPage && data ? "The first part of what teamgate doctor reports" : "What teamgate doctor reports";
   return (
     <Card title="Findings" note={note}>
-      <Loaded query={{ ...query, data: short ? undefined : found }}>
+      <Loaded query={{ ...query, data }}>
         {(findings) => (
           <Table
             label="Findings"
