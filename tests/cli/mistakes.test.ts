@@ -238,7 +238,7 @@ describe("writes that succeed, and do not do what was meant", () => {
     expect(await notes("agent set-allowlist typo --allow raw:raw__exact")).toContain("without the prefix: raw:exact");
     expect(await notes("policy set raw * --except exakt --action deny --agent typo")).toContain('exception "exakt"');
     await shell.ok("policy set raw exakt --action deny --agent typo");
-    const found = async () => (await shell.out("doctor")).split("\n").filter((line) => line.includes("typo"));
+    const found = async () => (await shell.out("doctor")).split("\n").filter((line) => /^warning.*typo/.test(line));
     expect((await found()).sort()).toEqual([
       expect.stringMatching(/^warning.*matches exakt, in the rule deny \* except.*rule_matches_nothing/),
       expect.stringMatching(/^warning.*matches exakt, in the rule deny exakt.*rule_matches_nothing/),

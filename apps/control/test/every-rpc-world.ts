@@ -56,7 +56,8 @@ export async function furnish(org, { operator, resolver }, { url, secret = "upst
   }
   const call = (details?) =>
     spooled(org.id, { details, unitId, serverId, agentId: agent.id, keyId: agent.keyId, bindingId });
-  const recorded = call({ result: { text: "{}", cut: false } });
+  // Unique and without escapes, so that a search for it finds where a payload shows.
+  const recorded = call({ result: { text: `1${randomUUID().replace(/\D/g, "0")}`, cut: false } });
   await ship({ resolver }, [call(), recorded]);
 
   const values = {

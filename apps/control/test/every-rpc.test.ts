@@ -218,6 +218,7 @@ describe("paging", () => {
       "GetAgentMarks",
       "GetCallOverview",
       "GetMCPProxyGroup",
+      "GetMarks",
       "GetMonitorReport",
       "ListNewCallRecords",
       "ListToolLabels",
@@ -254,17 +255,17 @@ describe("paging", () => {
     const restId = await org.server("rest", values.url, { transport: Transport.OPENAPI, openapi });
 
     for (const method of paged) {
-      const own = method.name === "ListMCPServerOperations" ? { serverId: restId } : {};
+      const own = { ListMCPServerOperations: { serverId: restId }, ListUnits: { unitIds: [] } }[method.name];
       const leased = method.name === "ListEdges" ? [randomUUID(), randomUUID()] : [];
       for (const edgeId of leased) await stage.plane.resolver.sync({ edgeId, url: values.url });
-      // The matrix's exposures come whole, with its first page.
-      const { jsonName } = listsOf(method).at(method.name === "GetTeamEntitlementMatrix" ? 0 : -1);
+      // The matrix's exposures come whole, with its first page, and units have summaries only on request.
+      const { jsonName } = listsOf(method).at(["GetTeamEntitlementMatrix", "ListUnits"].includes(method.name) ? 0 : -1);
       const fetchPage = async (paging) =>
         (await stage.call(method, stage.tokenFor(method, place), { ...wholeList(method, place), ...own, ...paging }))
           .body;
       async function readBothWays() {
         const whole = await fetchPage({ pageSize: 1000 });
-        expect(whole[jsonName]?.length, method.name).toBeGreaterThan(1);
+        expect(whole[jsonName]?.length ?? 0, method.name).toBeGreaterThan(1);
         const entries = [];
         for (let page = { nextPageToken: "" }; page.nextPageToken !== undefined && entries.length <= 1000; ) {
           page = await fetchPage({ pageSize: 1, pageToken: page.nextPageToken });
