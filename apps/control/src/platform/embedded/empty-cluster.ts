@@ -43,7 +43,8 @@ export async function unpackEmptyCluster(dir: string): Promise<void> {
  * @public The command's build imports it by its path.
  */
 export async function readEmptyCluster(): Promise<Buffer> {
-  const shipped = join(import.meta.dirname, "empty-cluster.gz");
+  // Beside the bundled module. The build keeps `import.meta.dirname` at the source's place.
+  const shipped = new URL(import.meta.resolve("./empty-cluster.gz"));
   const cached = join(app, `node_modules/.cache/empty-cluster-${version}.gz`);
   for (const file of [shipped, cached]) if (existsSync(file)) return readFile(file);
 
