@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { cp, glob } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { CompactMode, Direction, HeldCallStatus, InspectionAction, PolicyAction, UnitRole } from "@teamgate/api";
 import { bindServer, eventually, SensitiveValues, startUpstream, until, Visitor } from "@teamgate/testkit";
 import { startIdentityProvider } from "@teamgate/testkit/identity-provider";
@@ -188,6 +189,17 @@ describe.concurrent.each(clients)("$name", (client) => {
     await expectToRun("pay", conversation, marker);
   });
 
+  /** Claude Code backs off between its tries to connect again, and meanwhile refuses calls without sending them. */
+  const reconnecting = {
+    async call(...args) {
+      for (let left = 30; ; left--) {
+        const told = await conversation.call(...args);
+        if (left === 0 || !told.includes("is not connected")) return told;
+        await sleep(1000);
+      }
+    },
+  };
+
   step(`rides out a restart ${client.listsAtEachTurn ? "after" : "during"} the wait on a held call`, async () => {
     const marker = randomUUID();
     const telling = conversation.call("shop__pay", { marker });
@@ -196,13 +208,13 @@ describe.concurrent.each(clients)("$name", (client) => {
     await Promise.allSettled([telling, system.restart()]);
     expect(await telling).toContain("has not run yet");
     await approve(held);
-    await expectToRun("pay", conversation, marker);
+    await expectToRun("pay", reconnecting, marker);
   });
 
   step("rides out a kill -9", async () => {
     await system.kill();
     await system.restart();
-    await expectToRun("read");
+    await expectToRun("read", reconnecting);
     expect(await conversation.end(), conversation.program.output()).toBe(0);
   });
 
